@@ -1,0 +1,225 @@
+/* abi.h: the one contract between compiled kernels and the emulator's core.
+ *
+ * A translation unit describes its device code in a cushim_module. Device code calls the primitives below. On fibers
+ * they are ordinary calls into the core; the simd engine knows them by name and turns them into lane operations.
+ * Device code may call any other function whose name starts with cushim_, one thread at a time. */
+#ifndef CUSHIM_ABI_H
+#define CUSHIM_ABI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__clang__) && defined(__CUDA__)
+#define CUSHIM_DEVICE_CALL __attribute__((device, nothrow))
+#else
+#define CUSHIM_DEVICE_CALL __attribute__((nothrow))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    CUSHIM_ABI_VERSION = 1,
+    CUSHIM_WARP_SIZE = 32,
+    CUSHIM_MAX_BLOCK_THREADS = 1024,
+    /* A block's shared memory is a window: the kernel's own variables, the dynamic bytes, and from
+     * CUSHIM_SHARED_COMMON_START the variables of functions that were not inlined. Its start is page-aligned. */
+    CUSHIM_SHARED_COMMON_START = 256 * 1024,
+    CUSHIM_SHARED_WINDOW_BYTES = 4 * 1024 * 1024,
+    /* Vector loads may touch this many bytes on either side of the window. */
+    CUSHIM_SHARED_MARGIN_BYTES = 4096,
+    /* The stack that a cushim_block_entry may use, beyond that of the functions it calls. */
+    CUSHIM_BLOCK_STACK_BYTES = 64 * 1024 * 1024,
+};
+
+/* What a running kernel sees */
+
+struct cushim_xyz {
+    uint32_t x, y, z;
+};
+
+struct cushim_block {
+    struct cushim_xyz index, size, grid_size; /* blockIdx, blockDim and gridDim */
+    uint32_t dynamic_shared_bytes;
+    char *shared;         /* the window */
+    char *dynamic_shared; /* shared + the kernel's dynamic_shared_offset */
+};
+
+struct cushim_thread {
+    struct cushim_xyz index; /* threadIdx */
+    uint32_t rank;           /* position in the block, x fastest */
+    struct cushim_block *block;
+    const char *site; /* "file:line" of the primitive that it called last, or null */
+};
+
+/* The thread that this pthread runs. Under a cushim_block_entry it points to one scratch record, whose index, rank and
+ * site the kernel fills in before it calls out for a lane. */
+extern __thread struct cushim_thread *cushim_current_thread;
+
+/* What a translation unit holds */
+
+/* `parameters` is laid out as the kernel's table says, 64-byte aligned, and never written. */
+typedef void cushim_thread_entry(const void *parameters);
+typedef void cushim_block_entry(const void *parameters, struct cushim_block *block);
+
+struct cushim_parameter {
+    uint32_t offset, size;
+};
+
+enum cushim_kernel_flags {
+    CUSHIM_KERNEL_SWITCHES = 1, /* its threads may wait or yield; without this they are plain calls, one after another */
+    CUSHIM_KERNEL_POLLS = 2,    /* it may spin on memory that another block or the host writes */
+};
+
+struct cushim_kernel {
+    const char *name;   /* mangled */
+    const void *handle; /* what host code passes to a launch; null in a module without host code */
+    cushim_thread_entry *run_thread;
+    /* The simd code for blocks of this size, or null if they need fibers. The field itself may be null. */
+    cushim_block_entry *(*find_block_entry)(uint32_t x, uint32_t y, uint32_t z);
+    const struct cushim_parameter *parameters;
+    uint32_t parameter_count, parameter_bytes;
+    uint32_t static_shared_bytes; /* as CUDA counts them against its limits */
+    uint32_t dynamic_shared_offset;
+    uint32_t local_bytes; /* a thread's arrays and spills in run_thread's own frame */
+    uint32_t max_threads; /* from __launch_bounds__, or 0 */
+    uint32_t flags;
+};
+
+enum cushim_variable_kind {
+    CUSHIM_VARIABLE_DEVICE,
+    CUSHIM_VARIABLE_CONSTANT,
+    CUSHIM_VARIABLE_MANAGED,
+    /* A __shared__ variable in the window's common part. `address` points to its uint32_t offset, which loading the
+     * module assigns unless another module has done so. */
+    CUSHIM_VARIABLE_COMMON_SHARED,
+};
+
+struct cushim_variable {
+    const char *name;   /* mangled */
+    const void *handle; /* what host code passes as the symbol; null if the host cannot name it */
+    void *address;      /* writable, also for __constant__ */
+    uint64_t size;
+    uint32_t alignment, kind;
+};
+
+struct cushim_module {
+    uint32_t abi_version;
+    uint32_t kernel_count, variable_count;
+    const struct cushim_kernel *kernels;
+    const struct cushim_variable *variables;
+    const char *source;       /* the file that was compiled */
+    const char *cpu_features; /* what its device code needs, in LLVM's spelling: "avx2,fma" */
+    const void *bitcode;      /* the device code before lowering, from which an instrumented twin is made; or null */
+    uint64_t bitcode_bytes;
+};
+
+/* Called by each module's constructor, ahead of the program's own, and by its destructor. */
+void cushim_module_load(const struct cushim_module *module);
+void cushim_module_unload(const struct cushim_module *module);
+
+/* Primitives. In device code a kernel's address is that of its struct cushim_kernel. */
+
+enum cushim_register {
+    CUSHIM_THREAD_X,
+    CUSHIM_THREAD_Y,
+    CUSHIM_THREAD_Z,
+    CUSHIM_THREAD_RANK,
+    CUSHIM_LANE,
+    CUSHIM_BLOCK_X,
+    CUSHIM_BLOCK_Y,
+    CUSHIM_BLOCK_Z,
+    CUSHIM_BLOCK_SIZE_X,
+    CUSHIM_BLOCK_SIZE_Y,
+    CUSHIM_BLOCK_SIZE_Z,
+    CUSHIM_GRID_SIZE_X,
+    CUSHIM_GRID_SIZE_Y,
+    CUSHIM_GRID_SIZE_Z,
+    CUSHIM_DYNAMIC_SHARED_BYTES,
+    CUSHIM_REGISTER_COUNT
+};
+
+/* `which` is a constant enum cushim_register. */
+CUSHIM_DEVICE_CALL uint32_t cushim_read_register(uint32_t which);
+
+/* The running block's window and dynamic bytes. A 32-bit shared address is an offset into the window. */
+CUSHIM_DEVICE_CALL char *cushim_shared_window(void);
+CUSHIM_DEVICE_CALL char *cushim_dynamic_shared(void);
+
+/* Waits for every thread of the block that has not exited, at this barrier or any other. The second form also counts
+ * the threads whose predicate is nonzero. */
+CUSHIM_DEVICE_CALL void cushim_barrier(void);
+CUSHIM_DEVICE_CALL uint32_t cushim_barrier_count(uint32_t predicate);
+
+/* PTX's bar.sync, bar.red and bar.arrive; id 0 is the barrier above, and 0 threads means all. Needs fibers. */
+CUSHIM_DEVICE_CALL uint32_t cushim_named_barrier(uint32_t id, uint32_t threads, uint32_t predicate);
+CUSHIM_DEVICE_CALL void cushim_named_barrier_arrive(uint32_t id, uint32_t threads);
+
+/* One thread of each block calls this between two block barriers; it returns when all blocks have. */
+CUSHIM_DEVICE_CALL void cushim_grid_barrier(void);
+
+/* Each warp primitive waits until the lanes in `mask` that have not exited call the same primitive with the same mask,
+ * from any place in the code. Those lanes take part. */
+
+enum cushim_reduction {
+    CUSHIM_REDUCE_ADD,
+    CUSHIM_REDUCE_MIN,
+    CUSHIM_REDUCE_MAX,
+    CUSHIM_REDUCE_UMIN,
+    CUSHIM_REDUCE_UMAX,
+    CUSHIM_REDUCE_AND,
+    CUSHIM_REDUCE_OR,
+    CUSHIM_REDUCE_XOR,
+};
+
+CUSHIM_DEVICE_CALL void cushim_warp_sync(uint32_t mask);
+/* The value of lane `source`, which is below 32; zero if that lane does not take part. */
+CUSHIM_DEVICE_CALL uint32_t cushim_warp_shuffle(uint32_t mask, uint32_t value, uint32_t source);
+/* The lanes whose predicate is nonzero. */
+CUSHIM_DEVICE_CALL uint32_t cushim_warp_ballot(uint32_t mask, uint32_t predicate);
+/* The lanes whose value equals the caller's. */
+CUSHIM_DEVICE_CALL uint32_t cushim_warp_match(uint32_t mask, uint64_t value);
+/* `reduction` is a constant enum cushim_reduction. */
+CUSHIM_DEVICE_CALL uint32_t cushim_warp_reduce(uint32_t mask, uint32_t value, uint32_t reduction);
+/* The lanes that are at this very call. It waits for nobody who is blocked elsewhere. */
+CUSHIM_DEVICE_CALL uint32_t cushim_warp_active(void);
+
+/* Lets the warp's other lanes reach this point. Fiber code calls it before each volatile access and printf, which keeps
+ * them in lockstep order. */
+CUSHIM_DEVICE_CALL void cushim_take_turns(void);
+/* Lets every other thread run. Fiber code calls it in each round of a loop that polls memory. */
+CUSHIM_DEVICE_CALL void cushim_spin(void);
+
+/* Ends the calling thread, as PTX's exit does. */
+CUSHIM_DEVICE_CALL __attribute__((noreturn)) void cushim_exit_thread(void);
+/* These two end the launch with an error. */
+CUSHIM_DEVICE_CALL __attribute__((noreturn)) void cushim_trap(void);
+CUSHIM_DEVICE_CALL __attribute__((noreturn)) void cushim_assert_fail(const char *expression, const char *file,
+                                                                     uint32_t line, const char *function);
+
+/* Atomics that C's builtins lack; each returns the old value. The float addition flushes subnormals outside shared
+ * memory, as the GPU does. */
+CUSHIM_DEVICE_CALL float cushim_atomic_add_float(float *address, float value);
+CUSHIM_DEVICE_CALL uint32_t cushim_atomic_increment(uint32_t *address, uint32_t limit);
+CUSHIM_DEVICE_CALL uint32_t cushim_atomic_decrement(uint32_t *address, uint32_t limit);
+
+enum cushim_space { CUSHIM_SPACE_GLOBAL, CUSHIM_SPACE_SHARED, CUSHIM_SPACE_CONSTANT, CUSHIM_SPACE_LOCAL };
+
+/* The enum cushim_space that holds an address. */
+CUSHIM_DEVICE_CALL uint32_t cushim_space_of(const void *address);
+
+/* `arguments` holds the promoted arguments, each at its natural alignment. */
+CUSHIM_DEVICE_CALL int cushim_printf(const char *format, const void *arguments);
+CUSHIM_DEVICE_CALL void *cushim_device_malloc(size_t bytes);
+CUSHIM_DEVICE_CALL void cushim_device_free(void *address);
+
+/* clock64(), in cycles of the emulated GPU's clock, and PTX's %globaltimer. */
+CUSHIM_DEVICE_CALL uint64_t cushim_clock(void);
+CUSHIM_DEVICE_CALL uint64_t cushim_nanoseconds(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
