@@ -1,0 +1,63 @@
+/* gpu.h: the emulated devices, numbered from 0: their shape, their limits and their sticky faults.
+ *
+ * Everything in the core may be called from any host thread. It trusts its arguments, device numbers included: the API
+ * above it refuses what a GPU would refuse. */
+#ifndef CUSHIM_CORE_GPU_H
+#define CUSHIM_CORE_GPU_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* An H100's figures. */
+enum {
+    CUSHIM_MULTIPROCESSORS = 132,
+    CUSHIM_MULTIPROCESSOR_THREADS = 2048,
+    CUSHIM_MULTIPROCESSOR_BLOCKS = 32,
+    CUSHIM_CLOCK_KILOHERTZ = 1980000,
+    CUSHIM_DEFAULT_SHARED_BYTES = 48 * 1024,
+    CUSHIM_MAX_GRID_X = INT32_MAX,
+    CUSHIM_MAX_GRID_YZ = 65535,
+    CUSHIM_MAX_BLOCK_Z = 64,
+};
+
+/* What stopped a device. Work that is queued behind a fault, on any queue of the device, is dropped. */
+enum cushim_fault {
+    CUSHIM_FAULT_NONE,
+    CUSHIM_FAULT_ASSERT,
+    CUSHIM_FAULT_TRAP,
+    CUSHIM_FAULT_ADDRESS, /* null or unmapped */
+    CUSHIM_FAULT_MISALIGNED,
+    CUSHIM_FAULT_INSTRUCTION, /* also code that this CPU cannot run */
+    CUSHIM_FAULT_STACK_OVERFLOW,
+    CUSHIM_FAULT_DEADLOCK,
+    CUSHIM_FAULT_TIMEOUT,
+    CUSHIM_FAULT_RESOURCES, /* the host had no memory or no thread for a launch */
+    CUSHIM_FAULT_FORKED,    /* this process is the child of one that had used the device; a reset does not cure it */
+};
+
+enum cushim_limit {
+    CUSHIM_LIMIT_STACK_BYTES,
+    CUSHIM_LIMIT_PRINTF_BYTES,
+    CUSHIM_LIMIT_HEAP_BYTES, /* for malloc in kernels */
+    CUSHIM_LIMIT_PENDING_LAUNCHES,
+    CUSHIM_LIMIT_COUNT
+};
+
+int cushim_gpu_count(void);
+
+/* The sticky fault. As with a GPU, the host learns of it only when a wait or a query meets it. One atomic load. */
+enum cushim_fault cushim_gpu_fault(int device);
+
+size_t cushim_gpu_limit(int device, enum cushim_limit limit);
+/* Fails for the heap's size once a kernel has allocated from it. */
+bool cushim_gpu_set_limit(int device, enum cushim_limit limit, size_t value);
+
+/* Waits for all that has been submitted to the device's queues. */
+enum cushim_fault cushim_gpu_wait(int device);
+
+/* Waits, frees the device's allocations of every kind, restores its variables and limits, and clears its fault. Queues
+ * and markers stay valid until they are released. */
+void cushim_gpu_reset(int device);
+
+#endif

@@ -1,0 +1,52 @@
+/* heap.h: the memory that the host allocates for devices, and the record of each allocation. */
+#ifndef CUSHIM_CORE_HEAP_H
+#define CUSHIM_CORE_HEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CUSHIM_HEAP_ALIGNMENT = 512 };
+
+enum cushim_memory_kind {
+    CUSHIM_MEMORY_DEVICE,
+    CUSHIM_MEMORY_ARRAY, /* device memory that programs reach only through a handle */
+    CUSHIM_MEMORY_MANAGED,
+    CUSHIM_MEMORY_PINNED,
+    CUSHIM_MEMORY_REGISTERED, /* the program's own memory: recorded, but neither allocated nor freed */
+};
+
+struct cushim_allocation {
+    void *address;
+    size_t bytes;
+    enum cushim_memory_kind kind;
+    int device;
+    unsigned flags;   /* the caller's own */
+    void *owner;      /* the caller's own, such as a pool */
+    const void *site; /* a return address in the code that asked for it, or null */
+    uint64_t serial;  /* counts allocations from 1 */
+};
+
+/* Allocates request->bytes (at least 1) of zeroed memory, and records it with the request's other fields; the heap
+ * fills in address and serial. Device and array memory count against CUSHIM_MEMORY. Returns null if there is no room. */
+void *cushim_heap_allocate(const struct cushim_allocation *request);
+
+/* Records request->address as CUSHIM_MEMORY_REGISTERED. Fails if it overlaps another record. */
+bool cushim_heap_register(const struct cushim_allocation *request);
+
+/* Frees or unregisters at once, without waiting for kernels. Fails unless an allocation starts at `address`. */
+bool cushim_heap_free(void *address);
+
+/* Copies out the record of the allocation that holds this byte. */
+bool cushim_heap_find(const void *address, struct cushim_allocation *found);
+
+/* The same for the lowest allocation that starts above `address`; start from null to visit them all. */
+bool cushim_heap_next(const void *address, struct cushim_allocation *found);
+
+/* How much of CUSHIM_MEMORY is in use. */
+size_t cushim_heap_used_bytes(int device);
+
+/* Frees every allocation of a device. */
+void cushim_heap_reset(int device);
+
+#endif

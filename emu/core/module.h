@@ -1,0 +1,27 @@
+/* module.h: finds the kernels and variables of the loaded modules. Each search returns null if there is none. */
+#ifndef CUSHIM_CORE_MODULE_H
+#define CUSHIM_CORE_MODULE_H
+
+#include "emu/abi.h"
+
+/* A kernel's own record serves as a handle too. */
+const struct cushim_kernel *cushim_kernel_by_handle(const void *handle);
+/* File-local kernels may share a name; this finds the one that was loaded first. */
+const struct cushim_kernel *cushim_kernel_by_name(const char *mangled_name);
+const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *kernel);
+
+/* A variable has one address on all devices. Kernels, and copies and fills on a queue, see there the contents that
+ * belong to their own device, so reach variables through a queue. Managed variables have one content. */
+const struct cushim_variable *cushim_variable_by_handle(const void *handle);
+const struct cushim_variable *cushim_variable_by_name(const char *mangled_name);
+/* The variable that holds this byte. */
+const struct cushim_variable *cushim_variable_by_address(const void *address);
+
+/* The loaded modules in the order of loading; null past the last. */
+const struct cushim_module *cushim_module_at(size_t index);
+
+/* Lets an engine that has no constructors load modules on demand. When a search by handle fails, `load` is called, with
+ * no lock held, and the search is tried once more. */
+void cushim_module_set_loader(void (*load)(const void *handle));
+
+#endif

@@ -1,0 +1,49 @@
+/* observer.h: lets a tracer or a checker see what the host asks of the core.
+ *
+ * Each hook is optional. It runs on the host thread that made the request, with no lock held, so it may call the core:
+ * to see memory as a kernel finds or leaves it, wait for the queue in before_launch or after_launch. What a hook itself
+ * asks of the core is not observed, and neither are launches from device code. */
+#ifndef CUSHIM_CORE_OBSERVER_H
+#define CUSHIM_CORE_OBSERVER_H
+
+#include "emu/core/heap.h"
+#include "emu/core/queue.h"
+
+struct cushim_observer {
+    void (*allocated)(const struct cushim_allocation *allocation);
+    void (*freeing)(const struct cushim_allocation *allocation);
+    /* Before these are submitted. */
+    void (*copying)(struct cushim_queue *queue, const struct cushim_transfer *transfer);
+    void (*filling)(struct cushim_queue *queue, const struct cushim_fill *fill);
+    /* On either side of submitting. grid->parameters is set, with zeros for padding between parameters. */
+    void (*before_launch)(struct cushim_queue *queue, const struct cushim_grid *grid);
+    void (*after_launch)(struct cushim_queue *queue, const struct cushim_grid *grid);
+    void (*marked)(struct cushim_queue *queue, struct cushim_marker *marker);
+    void (*following)(struct cushim_queue *queue, struct cushim_marker *marker);
+    /* The host has waited for a marker; or, if that is null, for a queue; or, if that is null too, for the device. */
+    void (*waited)(int device, struct cushim_queue *queue, struct cushim_marker *marker);
+    void (*resetting)(int device);
+
+    struct cushim_observer *next; /* the core's own */
+};
+
+/* Adds an observer for good. Call it before other threads use the core, as from a constructor. */
+void cushim_observe(struct cushim_observer *observer);
+
+/* The core's side: CUSHIM_NOTIFY(hook, arguments...) costs one test of a global while nobody observes. */
+
+extern struct cushim_observer *cushim_observers;
+extern __thread bool cushim_inside_observer;
+
+#define CUSHIM_NOTIFY(hook, ...)                                                                                       \
+    do {                                                                                                               \
+        if (cushim_observers && !cushim_inside_observer) {                                                             \
+            cushim_inside_observer = true;                                                                             \
+            for (const struct cushim_observer *each = cushim_observers; each; each = each->next)                       \
+                if (each->hook)                                                                                        \
+                    each->hook(__VA_ARGS__);                                                                           \
+            cushim_inside_observer = false;                                                                            \
+        }                                                                                                              \
+    } while (0)
+
+#endif

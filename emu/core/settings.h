@@ -1,0 +1,25 @@
+/* settings.h: the CUSHIM_* environment variables that steer the emulator. */
+#ifndef CUSHIM_CORE_SETTINGS_H
+#define CUSHIM_CORE_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CUSHIM_MAX_DEVICES = 16, CUSHIM_MAX_THREADS = 1024 };
+
+struct cushim_settings {
+    uint64_t threads;             /* pthreads that run blocks at one time */
+    uint64_t devices;             /* emulated devices */
+    uint64_t memory_bytes;        /* of each device */
+    uint64_t timeout_nanoseconds; /* the longest that a kernel may run, or 0 */
+    uint64_t seed;                /* shuffles the schedule, unless 0 */
+};
+
+/* Reads the environment on first use. A bad value ends the program with a message and status 2. */
+const struct cushim_settings *cushim_settings(void);
+
+/* The same for a caller that reports the problem itself. On failure `message` names the variable. */
+bool cushim_settings_read(struct cushim_settings *settings, char *message, size_t message_bytes);
+
+#endif
