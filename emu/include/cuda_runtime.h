@@ -1,0 +1,34 @@
+/* cuda_runtime.h: all of the CUDA runtime. The compiler includes it ahead of every .cu file. */
+#ifndef __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_H__
+
+#include <cuda_runtime_api.h>
+#include <driver_functions.h>
+#include <library_types.h>
+#if __has_include(<vector_functions.h>)
+#include <vector_functions.h>
+#endif
+#if __has_include(<channel_descriptor.h>)
+#include <channel_descriptor.h>
+#endif
+
+#ifdef __cplusplus
+#include <cushim/runtime_overloads.h>
+#endif
+
+#ifdef __CUDACC__
+#if __has_include(<cushim/device_language.h>)
+#include <cushim/device_language.h>
+#endif
+#if __has_include(<cushim/device_runtime.h>)
+#include <cushim/device_runtime.h>
+#endif
+
+/* A conditional handle is the address of its value. */
+static __inline__ __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value)
+{
+    __atomic_store_n((unsigned *)handle, value, __ATOMIC_RELAXED);
+}
+#endif
+
+#endif

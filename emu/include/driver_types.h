@@ -1,0 +1,48 @@
+/* driver_types.h: the handles, flags and records of the CUDA runtime API, with CUDA 13.0's values and layouts. */
+#ifndef __DRIVER_TYPES_H__
+#define __DRIVER_TYPES_H__
+
+#include <limits.h>
+#include <stddef.h>
+
+#include <host_defines.h>
+#include <vector_types.h>
+
+#ifndef CUDARTAPI
+#define CUDARTAPI
+#endif
+#define CUDART_CB
+
+enum cudaError {
+#define CUSHIM_ERROR(name, value, message) name = (value),
+#include <cushim/errors.def>
+#undef CUSHIM_ERROR
+};
+typedef enum cudaError cudaError_t;
+
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+typedef struct CUfunc_st *cudaFunction_t;
+typedef struct CUkern_st *cudaKernel_t;
+typedef struct CUmemPoolHandle_st *cudaMemPool_t;
+typedef struct CUgraph_st *cudaGraph_t;
+typedef struct CUgraphNode_st *cudaGraphNode_t;
+typedef struct CUgraphExec_st *cudaGraphExec_t;
+typedef struct CUgraphDeviceUpdatableNode_st *cudaGraphDeviceNode_t;
+typedef struct CUuserObject_st *cudaUserObject_t;
+typedef struct cudaArray *cudaArray_t;
+typedef const struct cudaArray *cudaArray_const_t;
+typedef struct cudaMipmappedArray *cudaMipmappedArray_t;
+typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t;
+
+#include <cushim/device_types.h>
+#include <cushim/launch_types.h>
+#include <cushim/memory_types.h>
+
+#include <cushim/graph_types.h>
+
+#if __has_include(<texture_types.h>)
+#include <texture_types.h>
+#endif
+
+#endif
