@@ -41,8 +41,8 @@ typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t;
 
 #include <cushim/graph_types.h>
 
-#if __has_include(<texture_types.h>)
-#include <texture_types.h>
+#if __has_include(<cushim/array_types.h>)
+#include <cushim/array_types.h>
 #endif
 
 #endif
