@@ -70,6 +70,7 @@ struct cushim_parameter {
 enum cushim_kernel_flags {
     CUSHIM_KERNEL_SWITCHES = 1, /* its threads may wait or yield; without this they are plain calls, one after another */
     CUSHIM_KERNEL_POLLS = 2,    /* it may spin on memory that another block or the host writes */
+    CUSHIM_KERNEL_FLUSHES = 4,  /* it runs with the CPU set to flush subnormal inputs and results to zero */
 };
 
 struct cushim_kernel {

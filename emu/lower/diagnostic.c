@@ -1,0 +1,156 @@
+/* diagnostic.c: messages that point at the user's own file and line. */
+#include "emu/lower/diagnostic.h"
+
+#include "emu/lower/support.h"
+
+#include <dlfcn.h>
+#include <llvm-c/DebugInfo.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static LIST(const char *) toolkit_folders;
+static const char *volatile current_kernel;
+static bool saw_error;
+
+void add_toolkit_folder(const char *folder)
+{
+    const char *resolved = realpath(folder, NULL);
+    APPEND(&toolkit_folders, resolved ? resolved : folder);
+}
+
+static char *path_of(LLVMMetadataRef scope, bool absolute)
+{
+    LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
+    unsigned name_length = 0, folder_length = 0;
+    const char *name = LLVMDIFileGetFilename(file, &name_length);
+    const char *folder = LLVMDIFileGetDirectory(file, &folder_length);
+    char *relative = format_string("%.*s", (int)name_length, name);
+    if (relative[0] == '/' || !folder_length)
+        return relative;
+
+    /* clang moves what an absolute path shares with the working folder into the file's own folder. */
+    char *here = getcwd(NULL, 0);
+    bool from_here = here && strlen(here) == folder_length && strncmp(here, folder, folder_length) == 0;
+    free(here);
+    return from_here && !absolute ? relative : format_string("%.*s/%s", (int)folder_length, folder, relative);
+}
+
+static bool is_in_toolkit(LLVMMetadataRef scope)
+{
+    char *path = realpath(path_of(scope, true), NULL);
+    bool found = false;
+    FOR_EACH (folder, toolkit_folders)
+        found |= path && starts_with(path, folder) && path[strlen(folder)] == '/';
+    free(path);
+    return found;
+}
+
+static const char *site_of_location(LLVMMetadataRef location)
+{
+    while (LLVMDILocationGetInlinedAt(location) && is_in_toolkit(LLVMDILocationGetScope(location)))
+        location = LLVMDILocationGetInlinedAt(location);
+    LLVMMetadataRef scope = LLVMDILocationGetScope(location);
+    return format_string("%s:%u", path_of(scope, false), LLVMDILocationGetLine(location));
+}
+
+const char *site_of(LLVMValueRef where)
+{
+    if (LLVMIsAInstruction(where)) {
+        /* Optimisation leaves some instructions without a line; a neighbour's is the next best. */
+        for (LLVMValueRef near = where; near; near = LLVMGetNextInstruction(near)) {
+            LLVMMetadataRef location = LLVMInstructionGetDebugLoc(near);
+            if (location && LLVMDILocationGetLine(location))
+                return site_of_location(location);
+        }
+        where = LLVMGetBasicBlockParent(LLVMGetInstructionParent(where));
+    }
+    LLVMMetadataRef subprogram = LLVMIsAFunction(where) ? LLVMGetSubprogram(where) : NULL;
+    if (subprogram)
+        return format_string("%s:%u", path_of(subprogram, false), LLVMDISubprogramGetLine(subprogram));
+    size_t length = 0;
+    return LLVMGetSourceFileName(LLVMGetGlobalParent(where), &length);
+}
+
+const char *demangled(const char *name)
+{
+    /* LLVM-C has no demangler, but LLVM brings the C++ runtime, which does. */
+    char *(*demangle)(const char *, char *, size_t *, int *) = NULL;
+    *(void **)&demangle = dlsym(dlopen(NULL, RTLD_LAZY), "__cxa_demangle");
+    const char *plain = demangle && starts_with(name, "_Z") ? demangle(name, NULL, NULL, NULL) : NULL;
+    return plain ? plain : name;
+}
+
+static void print_message(const char *site, const char *severity, const char *format, va_list arguments)
+{
+    fprintf(stderr, "%s: %s: ", site, severity);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void report_error(LLVMValueRef where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(site_of(where), "error", format, arguments);
+    va_end(arguments);
+    saw_error = true;
+}
+
+void report_note(const char *site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(site, "note", format, arguments);
+    va_end(arguments);
+}
+
+void exit_if_errors(void)
+{
+    if (saw_error)
+        exit(EXIT_FAILURE);
+}
+
+void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message("cushim-lower", "error", format, arguments);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+static void write_text(const char *text)
+{
+    if (write(STDERR_FILENO, text, strlen(text)) < 0)
+        _exit(EXIT_FAILURE);
+}
+
+static void explain_crash(int signal_number)
+{
+    write_text("cushim-lower: error: internal fault");
+    if (current_kernel) {
+        write_text(" in kernel ");
+        write_text(current_kernel);
+    }
+    write_text("; this is a bug in cushim. --engine=fiber or --engine=portable may get round it\n");
+    raise(signal_number);
+}
+
+void explain_crashes(void)
+{
+    static char stack[64 * 1024];
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_handler = explain_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+    const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sigaction(signals[i], &action, NULL);
+}
+
+void set_current_kernel(const char *name)
+{
+    current_kernel = name;
+}

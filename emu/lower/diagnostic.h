@@ -1,0 +1,28 @@
+/* diagnostic.h: messages that point at the user's own file and line. */
+#ifndef CUSHIM_LOWER_DIAGNOSTIC_H
+#define CUSHIM_LOWER_DIAGNOSTIC_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+/* Code inlined from headers under this folder is reported at the line that called it. */
+void add_toolkit_folder(const char *folder);
+
+/* "file:line" of an instruction or function; the source file alone for anything else. */
+const char *site_of(LLVMValueRef where);
+
+/* A symbol's name as the user wrote it. */
+const char *demangled(const char *name);
+
+void report_error(LLVMValueRef where, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void report_note(const char *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void exit_if_errors(void);
+
+/* For faults that have no place in the source. */
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Makes a crash of this tool name the kernel at hand, which may be null, and the way round it. */
+void explain_crashes(void);
+void set_current_kernel(const char *name);
+
+#endif
