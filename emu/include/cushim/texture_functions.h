@@ -1,0 +1,128 @@
+/* texture_functions.h: the device functions on texture and surface objects. Each has two forms, tex2D<T>(object, ...)
+ * and tex2D(&result, object, ...). */
+#ifndef CUSHIM_TEXTURE_FUNCTIONS_H
+#define CUSHIM_TEXTURE_FUNCTIONS_H
+
+#include <channel_descriptor.h>
+#include <cushim/sampler.h>
+
+#define CUSHIM_SAMPLER static inline __device__ __attribute__((always_inline))
+
+namespace cushim
+{
+CUSHIM_SAMPLER void narrow_channel(float &channel, const cushim_texel &wide, int index)
+{
+    channel = wide.real[index];
+}
+
+template <class Channel> CUSHIM_SAMPLER void narrow_channel(Channel &channel, const cushim_texel &wide, int index)
+{
+    channel = Channel(wide.bits[index]);
+}
+
+template <class T> CUSHIM_SAMPLER T narrow_texel(const cushim_texel &wide)
+{
+    static_assert(texel<T>::count > 0, "a texture gives 1, 2 or 4 channels of char, short, int or float");
+    typename texel<T>::channel channels[4];
+    for (int i = 0; i < texel<T>::count; i++)
+        narrow_channel(channels[i], wide, i);
+    T result;
+    __builtin_memcpy(&result, channels, sizeof result);
+    return result;
+}
+
+struct texture_point {
+    uint32_t shape;
+    float x, y, z;
+    int layer;
+};
+
+template <class T> CUSHIM_SAMPLER T sample(cudaTextureObject_t object, texture_point at, float level)
+{
+    cushim_texel wide;
+    cushim_texture_sample(&wide, object, at.shape, at.x, at.y, at.z, at.layer, level);
+    return narrow_texel<T>(wide);
+}
+
+/* A gradient has one, two or four floats, of which three count at most. */
+template <class Gradient>
+CUSHIM_SAMPLER float level_of(cudaTextureObject_t object, texture_point at, Gradient across, Gradient down)
+{
+    float position[3] = {at.x, at.y, at.z}, changes[2][4] = {};
+    __builtin_memcpy(changes[0], &across, sizeof across);
+    __builtin_memcpy(changes[1], &down, sizeof down);
+    return cushim_texture_level(object, at.shape, position, changes[0], changes[1]);
+}
+
+template <class T> CUSHIM_SAMPLER T *surface_element(cudaSurfaceObject_t object, int x, int y, int z, uint32_t mode)
+{
+    static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, "a surface moves 1, 2, 4, 8 or 16 bytes");
+    return static_cast<T *>(cushim_surface_address(object, sizeof(T), x, y, z, mode));
+}
+} // namespace cushim
+
+#define CUSHIM_LIST(...) __VA_ARGS__
+
+/* Both forms of one function. Its parameters after the object, and their names, come in parentheses. */
+#define CUSHIM_READER(name, parameters, names, ...)                                                                    \
+    template <class T> CUSHIM_SAMPLER T name(unsigned long long object, CUSHIM_LIST parameters)                        \
+    {                                                                                                                  \
+        __VA_ARGS__;                                                                                                   \
+    }                                                                                                                  \
+    template <class T> CUSHIM_SAMPLER void name(T *result, unsigned long long object, CUSHIM_LIST parameters)          \
+    {                                                                                                                  \
+        *result = name<T>(object, CUSHIM_LIST names);                                                                  \
+    }
+
+/* texSHAPE, texSHAPELod and texSHAPEGrad; the last arguments complete a texture_point. */
+#define CUSHIM_TEXTURE(shape, Gradient, parameters, names, ...)                                                        \
+    CUSHIM_READER(tex##shape##Lod, (CUSHIM_LIST parameters, float level), (CUSHIM_LIST names, level),                  \
+                  return cushim::sample<T>(object, {cudaTextureType##shape, __VA_ARGS__}, level))                      \
+    CUSHIM_READER(tex##shape, parameters, names, return tex##shape##Lod<T>(object, CUSHIM_LIST names, 0))              \
+    CUSHIM_READER(tex##shape##Grad, (CUSHIM_LIST parameters, Gradient across, Gradient down),                          \
+                  (CUSHIM_LIST names, across, down),                                                                   \
+                  const cushim::texture_point at = {cudaTextureType##shape, __VA_ARGS__};                              \
+                  return cushim::sample<T>(object, at, cushim::level_of(object, at, across, down)))
+
+CUSHIM_TEXTURE(1D, float, (float x), (x), x, 0, 0, 0)
+CUSHIM_TEXTURE(2D, float2, (float x, float y), (x, y), x, y, 0, 0)
+CUSHIM_TEXTURE(3D, float4, (float x, float y, float z), (x, y, z), x, y, z, 0)
+CUSHIM_TEXTURE(Cubemap, float4, (float x, float y, float z), (x, y, z), x, y, z, 0)
+CUSHIM_TEXTURE(1DLayered, float, (float x, int layer), (x, layer), x, 0, 0, layer)
+CUSHIM_TEXTURE(2DLayered, float2, (float x, float y, int layer), (x, y, layer), x, y, 0, layer)
+CUSHIM_TEXTURE(CubemapLayered, float4, (float x, float y, float z, int layer), (x, y, z, layer), x, y, z, layer)
+
+CUSHIM_READER(tex1Dfetch, (int index), (index), cushim_texel wide; cushim_texture_fetch(&wide, object, index);
+              return cushim::narrow_texel<T>(wide))
+
+CUSHIM_READER(tex2Dgather, (float x, float y, int channel = 0), (x, y, channel), cushim_texel wide;
+              cushim_texture_gather(&wide, object, x, y, channel); return cushim::narrow_texel<T>(wide))
+
+/* surfSHAPEread and surfSHAPEwrite; the last arguments are x, y and z. */
+#define CUSHIM_SURFACE(shape, parameters, names, ...)                                                                  \
+    CUSHIM_READER(surf##shape##read, (CUSHIM_LIST parameters, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap),    \
+                  (CUSHIM_LIST names, mode), const T *element = cushim::surface_element<T>(object, __VA_ARGS__, mode); \
+                  return element ? *element : T())                                                                     \
+    template <class T>                                                                                                 \
+    CUSHIM_SAMPLER void surf##shape##write(T value, cudaSurfaceObject_t object, CUSHIM_LIST parameters,                \
+                                           cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap)                        \
+    {                                                                                                                  \
+        if (T *element = cushim::surface_element<T>(object, __VA_ARGS__, mode))                                        \
+            *element = value;                                                                                          \
+    }
+
+CUSHIM_SURFACE(1D, (int x), (x), x, 0, 0)
+CUSHIM_SURFACE(2D, (int x, int y), (x, y), x, y, 0)
+CUSHIM_SURFACE(3D, (int x, int y, int z), (x, y, z), x, y, z)
+CUSHIM_SURFACE(Cubemap, (int x, int y, int face), (x, y, face), x, y, face)
+CUSHIM_SURFACE(1DLayered, (int x, int layer), (x, layer), x, 0, layer)
+CUSHIM_SURFACE(2DLayered, (int x, int y, int layer), (x, y, layer), x, y, layer)
+CUSHIM_SURFACE(CubemapLayered, (int x, int y, int face), (x, y, face), x, y, face)
+
+#undef CUSHIM_SURFACE
+#undef CUSHIM_TEXTURE
+#undef CUSHIM_READER
+#undef CUSHIM_LIST
+#undef CUSHIM_SAMPLER
+
+#endif
