@@ -1,21 +1,19 @@
-
-# The host side of CUDA.
+# The device language's headers, and the little of the archive that only they call.
 toolkit_headers += \
-    emu/include/builtin_types.h \
-    emu/include/cuda.h \
-    emu/include/cuda_profiler_api.h \
-    emu/include/cuda_runtime.h \
-    emu/include/cuda_runtime_api.h \
-    emu/include/driver_functions.h \
-    emu/include/driver_types.h \
-    emu/include/library_types.h \
-    emu/include/cushim/device_attributes.def \
-    emu/include/cushim/device_types.h \
-    emu/include/cushim/driver_api.def \
-    emu/include/cushim/errors.def \
-    emu/include/cushim/graph_types.h \
-    emu/include/cushim/launch_types.h \
-    emu/include/cushim/memory_types.h \
-    emu/include/cushim/refused.h \
-    emu/include/cushim/runtime_api.def \
-    emu/include/cushim/runtime_overloads.h
+	emu/include/cushim/abi.h \
+	emu/include/cushim/atomics.h \
+	emu/include/cushim/bits.h \
+	emu/include/cushim/device_language.h \
+	emu/include/cushim/device_libc.h \
+	emu/include/cushim/device_support.h \
+	emu/include/cushim/memory_access.h \
+	emu/include/cushim/synchronization.h \
+	emu/include/cushim/vectors.def \
+	emu/include/cushim/warp.h \
+	emu/include/device_functions.h \
+	emu/include/device_launch_parameters.h \
+	emu/include/host_defines.h \
+	emu/include/vector_functions.h \
+	emu/include/vector_types.h
+
+emu_sources += emu/device/wide_atomic.c

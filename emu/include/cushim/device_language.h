@@ -1,0 +1,41 @@
+/* device_language.h: all that device code may use without including a header. */
+#ifndef CUSHIM_DEVICE_LANGUAGE_H
+#define CUSHIM_DEVICE_LANGUAGE_H
+
+#include <cushim/abi.h>
+#include <device_launch_parameters.h>
+#include <vector_functions.h>
+
+#ifdef __CUSHIM_PORTABLE__
+#include <cushim/portable_primitives.h>
+#endif
+
+/* Ahead of the C++ library, which must see the device's overloads. */
+#include <cushim/device_libc.h>
+
+#if __has_include(<math_functions.h>) && __has_include(<cushim/intrinsics.h>)
+#include <math_functions.h>
+
+#include <cushim/intrinsics.h>
+#endif
+
+#include <cushim/atomics.h>
+#include <cushim/memory_access.h>
+#include <cushim/synchronization.h>
+#include <cushim/warp.h>
+#if __has_include(<cushim/texture_functions.h>)
+#include <cushim/texture_functions.h>
+#endif
+
+/* nvcc includes these in every .cu file, and programs rely on it. */
+#include <cmath>
+#include <cstdlib>
+#include <ctype.h>
+#include <limits.h>
+#include <limits>
+#include <math.h>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#endif
