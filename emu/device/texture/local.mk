@@ -5,5 +5,5 @@ toolkit_headers += \
 	emu/include/cushim/array_types.h \
 	emu/include/cushim/sampler.h \
 	emu/include/cushim/texel_types.def \
-	emu/include/cushim/texture_api.h \
+	emu/include/cushim/texture_api.def \
 	emu/include/cushim/texture_functions.h

@@ -6,21 +6,19 @@
 #include <channel_descriptor.h>
 #include <cushim/sampler.h>
 
-#define CUSHIM_SAMPLER static inline __device__ __attribute__((always_inline))
-
 namespace cushim
 {
-CUSHIM_SAMPLER void narrow_channel(float &channel, const cushim_texel &wide, int index)
+CUSHIM_DEVICE_INLINE void narrow_channel(float &channel, const cushim_texel &wide, int index)
 {
     channel = wide.real[index];
 }
 
-template <class Channel> CUSHIM_SAMPLER void narrow_channel(Channel &channel, const cushim_texel &wide, int index)
+template <class Channel> CUSHIM_DEVICE_INLINE void narrow_channel(Channel &channel, const cushim_texel &wide, int index)
 {
     channel = Channel(wide.bits[index]);
 }
 
-template <class T> CUSHIM_SAMPLER T narrow_texel(const cushim_texel &wide)
+template <class T> CUSHIM_DEVICE_INLINE T narrow_texel(const cushim_texel &wide)
 {
     static_assert(texel<T>::count > 0, "a texture gives 1, 2 or 4 channels of char, short, int or float");
     typename texel<T>::channel channels[4];
@@ -37,7 +35,7 @@ struct texture_point {
     int layer;
 };
 
-template <class T> CUSHIM_SAMPLER T sample(cudaTextureObject_t object, texture_point at, float level)
+template <class T> CUSHIM_DEVICE_INLINE T sample(cudaTextureObject_t object, texture_point at, float level)
 {
     cushim_texel wide;
     cushim_texture_sample(&wide, object, at.shape, at.x, at.y, at.z, at.layer, level);
@@ -46,7 +44,7 @@ template <class T> CUSHIM_SAMPLER T sample(cudaTextureObject_t object, texture_p
 
 /* A gradient has one, two or four floats, of which three count at most. */
 template <class Gradient>
-CUSHIM_SAMPLER float level_of(cudaTextureObject_t object, texture_point at, Gradient across, Gradient down)
+CUSHIM_DEVICE_INLINE float level_of(cudaTextureObject_t object, texture_point at, Gradient across, Gradient down)
 {
     float position[3] = {at.x, at.y, at.z}, changes[2][4] = {};
     __builtin_memcpy(changes[0], &across, sizeof across);
@@ -54,7 +52,8 @@ CUSHIM_SAMPLER float level_of(cudaTextureObject_t object, texture_point at, Grad
     return cushim_texture_level(object, at.shape, position, changes[0], changes[1]);
 }
 
-template <class T> CUSHIM_SAMPLER T *surface_element(cudaSurfaceObject_t object, int x, int y, int z, uint32_t mode)
+template <class T>
+CUSHIM_DEVICE_INLINE T *surface_element(cudaSurfaceObject_t object, int x, int y, int z, uint32_t mode)
 {
     static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, "a surface moves 1, 2, 4, 8 or 16 bytes");
     return static_cast<T *>(cushim_surface_address(object, sizeof(T), x, y, z, mode));
@@ -65,11 +64,11 @@ template <class T> CUSHIM_SAMPLER T *surface_element(cudaSurfaceObject_t object,
 
 /* Both forms of one function. Its parameters after the object, and their names, come in parentheses. */
 #define CUSHIM_READER(name, parameters, names, ...)                                                                    \
-    template <class T> CUSHIM_SAMPLER T name(unsigned long long object, CUSHIM_LIST parameters)                        \
+    template <class T> CUSHIM_DEVICE_INLINE T name(unsigned long long object, CUSHIM_LIST parameters)                  \
     {                                                                                                                  \
         __VA_ARGS__;                                                                                                   \
     }                                                                                                                  \
-    template <class T> CUSHIM_SAMPLER void name(T *result, unsigned long long object, CUSHIM_LIST parameters)          \
+    template <class T> CUSHIM_DEVICE_INLINE void name(T *result, unsigned long long object, CUSHIM_LIST parameters)    \
     {                                                                                                                  \
         *result = name<T>(object, CUSHIM_LIST names);                                                                  \
     }
@@ -104,8 +103,8 @@ CUSHIM_READER(tex2Dgather, (float x, float y, int channel = 0), (x, y, channel),
                   (CUSHIM_LIST names, mode), const T *element = cushim::surface_element<T>(object, __VA_ARGS__, mode); \
                   return element ? *element : T())                                                                     \
     template <class T>                                                                                                 \
-    CUSHIM_SAMPLER void surf##shape##write(T value, cudaSurfaceObject_t object, CUSHIM_LIST parameters,                \
-                                           cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap)                        \
+    CUSHIM_DEVICE_INLINE void surf##shape##write(T value, cudaSurfaceObject_t object, CUSHIM_LIST parameters,          \
+                                                 cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap)                  \
     {                                                                                                                  \
         if (T *element = cushim::surface_element<T>(object, __VA_ARGS__, mode))                                        \
             *element = value;                                                                                          \
@@ -123,6 +122,5 @@ CUSHIM_SURFACE(CubemapLayered, (int x, int y, int face), (x, y, face), x, y, fac
 #undef CUSHIM_TEXTURE
 #undef CUSHIM_READER
 #undef CUSHIM_LIST
-#undef CUSHIM_SAMPLER
 
 #endif
