@@ -100,6 +100,15 @@ void report_error(LLVMValueRef where, const char *format, ...)
     saw_error = true;
 }
 
+void report_error_at(const char *site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(site, "error", format, arguments);
+    va_end(arguments);
+    saw_error = true;
+}
+
 void report_note(const char *site, const char *format, ...)
 {
     va_list arguments;

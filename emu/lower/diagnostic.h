@@ -15,6 +15,7 @@ const char *site_of(LLVMValueRef where);
 const char *demangled(const char *name);
 
 void report_error(LLVMValueRef where, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void report_error_at(const char *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void report_note(const char *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void exit_if_errors(void);
 

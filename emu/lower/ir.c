@@ -83,6 +83,28 @@ bool is_volatile(LLVMValueRef instruction)
     return address_of(instruction) && LLVMGetVolatile(instruction);
 }
 
+static bool roots_pass(LLVMValueRef pointer, bool (*test)(LLVMValueRef root), struct map *seen)
+{
+    LLVMOpcode opcode = LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : opcode_of(pointer);
+    if (opcode == LLVMGetElementPtr || opcode == LLVMFreeze)
+        return roots_pass(operand(pointer, 0), test, seen);
+    if (opcode != LLVMPHI && opcode != LLVMSelect)
+        return test(pointer);
+    if (set_add(seen, pointer))
+        for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(pointer); i++)
+            if (!roots_pass(operand(pointer, i), test, seen))
+                return false;
+    return true;
+}
+
+bool all_roots_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef root))
+{
+    struct map seen = {0};
+    bool passed = roots_pass(pointer, test, &seen);
+    map_clear(&seen);
+    return passed;
+}
+
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind)
 {
     return LLVMGetTypeKind(type) == kind;

@@ -39,6 +39,8 @@ bool is_atomic(LLVMValueRef instruction);
 bool is_volatile(LLVMValueRef instruction);
 /* The pointer that a load, store or atomic goes through; null for any other instruction. */
 LLVMValueRef address_of(LLVMValueRef instruction);
+/* Whether each object that a pointer may derive from, through offsets, phis and selects, passes a test. */
+bool all_roots_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef root));
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind);
 /* An integer type's width; 0 for any other type. */
 unsigned integer_bits(LLVMTypeRef type);
@@ -97,10 +99,23 @@ LLVMValueRef build_overloaded(const struct ir *ir, const char *name, LLVMTypeRef
 
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
 void rename_value(LLVMValueRef value, const char *name);
+/* Puts a new block on the edges from one block to another. */
+LLVMBasicBlockRef split_edge(const struct ir *ir, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 void delete_body(LLVMValueRef function);
+/* Deletes the variable of this name, if there is one. */
+void delete_global(const struct ir *ir, const char *name);
+bool has_local_linkage(LLVMValueRef global);
+
+/* An instruction's metadata of one kind, as a tuple of constants or as a node to read. */
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef *values, size_t count);
+LLVMValueRef get_metadata(LLVMValueRef instruction, const char *kind);
+void drop_metadata(LLVMValueRef instruction, const char *kind);
+/* The text of a metadata string; "" for anything else. */
+const char *metadata_text(LLVMValueRef value);
 
 /* Attributes of a function (LLVMAttributeFunctionIndex) or of its parameters (from 1). */
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
+void add_string_attribute(LLVMValueRef function, const char *name, const char *value);
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 

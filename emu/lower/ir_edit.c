@@ -17,6 +17,40 @@ void rename_value(LLVMValueRef value, const char *name)
     LLVMSetValueName2(value, name, strlen(name));
 }
 
+/* LLVM-C cannot edit a phi's blocks, so this makes a new phi. */
+static void redirect_phi(const struct ir *ir, LLVMValueRef phi, LLVMBasicBlockRef from, LLVMBasicBlockRef between)
+{
+    position_before(ir, phi);
+    LLVMValueRef redirected = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
+    bool has_between = false;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        if (block != from || !has_between)
+            LLVMAddIncoming(redirected, &value, block == from ? &between : &block, 1);
+        has_between |= block == from;
+    }
+    replace_instruction(phi, redirected);
+}
+
+LLVMBasicBlockRef split_edge(const struct ir *ir, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    position_at_end(ir, from);
+    LLVMBasicBlockRef between = new_block(ir, "edge");
+    position_at_end(ir, between);
+    LLVMBuildBr(ir->builder, to);
+
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+        if (LLVMGetSuccessor(terminator, i) == to)
+            LLVMSetSuccessor(terminator, i, between);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to), next; opcode_of(phi) == LLVMPHI; phi = next) {
+        next = LLVMGetNextInstruction(phi);
+        redirect_phi(ir, phi, from, between);
+    }
+    return between;
+}
+
 void delete_body(LLVMValueRef function)
 {
     value_list instructions = instructions_of(function);
@@ -25,6 +59,46 @@ void delete_body(LLVMValueRef function)
     free(instructions.items);
     while (LLVMGetFirstBasicBlock(function))
         LLVMDeleteBasicBlock(LLVMGetFirstBasicBlock(function));
+}
+
+void delete_global(const struct ir *ir, const char *name)
+{
+    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, name);
+    if (global)
+        LLVMDeleteGlobal(global);
+}
+
+bool has_local_linkage(LLVMValueRef global)
+{
+    return LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
+static unsigned metadata_kind(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)), kind, strlen(kind));
+}
+
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef *values, size_t count)
+{
+    LLVMValueRef node = LLVMMDNodeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)), values, count);
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind), node);
+}
+
+LLVMValueRef get_metadata(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, metadata_kind(instruction, kind));
+}
+
+void drop_metadata(LLVMValueRef instruction, const char *kind)
+{
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind), NULL);
+}
+
+const char *metadata_text(LLVMValueRef value)
+{
+    unsigned length = 0;
+    const char *text = value ? LLVMGetMDString(value, &length) : NULL;
+    return text ? format_string("%.*s", (int)length, text) : "";
 }
 
 static unsigned attribute_kind(const char *name)
@@ -37,6 +111,13 @@ void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *
     assert(attribute_kind(name));
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, attribute_kind(name), value));
+}
+
+void add_string_attribute(LLVMValueRef function, const char *name, const char *value)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAttributeRef attribute = LLVMCreateStringAttribute(context, name, strlen(name), value, strlen(value));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
 }
 
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)

@@ -1,0 +1,29 @@
+/* calls.h: which functions a call can reach, and what they may do. */
+#ifndef CUSHIM_LOWER_CALLS_H
+#define CUSHIM_LOWER_CALLS_H
+
+#include "emu/lower/unit.h"
+
+struct reach {
+    value_list functions; /* those with bodies here */
+    bool leaves_module;   /* it may also run another translation unit's device code */
+};
+
+/* What running a function can reach, itself included. */
+struct reach reach_of(const struct unit *unit, LLVMValueRef function);
+
+/* Whether a call runs device code that was not inlined, rather than an intrinsic or the runtime. */
+bool calls_device_code(LLVMValueRef instruction);
+
+/* Whether some instruction that such a call can reach passes a test. Code in other units is assumed to. */
+bool call_may_reach(const struct unit *unit, LLVMValueRef call, bool (*test)(LLVMValueRef instruction));
+
+/* The kernel whose run_thread this is, or null. */
+struct kernel *kernel_of(const struct unit *unit, LLVMValueRef function);
+
+/* The functions that run as one thread: all but the simd engine's. */
+value_list thread_functions(const struct unit *unit);
+
+#define SIMD_PREFIX "simd."
+
+#endif

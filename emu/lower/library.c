@@ -1,0 +1,145 @@
+/* library.c: link in the device library, and refuse what neither it nor the runtime defines.
+ *
+ * Leaves: the user's functions named with DEVICE_PREFIX, and internal unless -rdc exports them. */
+#include "emu/lower/diagnostic.h"
+#include "emu/lower/passes.h"
+#include "emu/lower/target.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+/* Libraries' inline functions reach these through clang's builtins; the backend would hand them to the host's libm. */
+static const char *const libm_intrinsics[] = {"sin",  "cos", "tan",  "asin",  "acos", "atan", "sinh",  "cosh",
+                                              "tanh", "exp", "exp2", "exp10", "log",  "log2", "log10", "pow"};
+
+/* Only the functions that are used get read and linked. */
+static LLVMModuleRef open_library(const struct unit *unit)
+{
+    LLVMModuleRef library = NULL;
+    if (LLVMGetBitcodeModuleInContext2(unit->device.context, read_file(unit->options.library_path), &library))
+        fail("%s is not LLVM bitcode", unit->options.library_path);
+    retarget(&unit->target, library);
+    value_list functions = defined_functions(library), variables = global_variables(library);
+    FOR_EACH (variable, variables)
+        APPEND(&functions, variable);
+    FOR_EACH (symbol, functions)
+        if (!LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage)
+            LLVMSetLinkage(symbol, LLVMLinkOnceODRLinkage);
+    return library;
+}
+
+static const char *libm_name(const struct ir *ir, LLVMValueRef declaration)
+{
+    if (!LLVMGetIntrinsicID(declaration))
+        return name_of(declaration);
+    bool is_float = LLVMGetReturnType(LLVMGlobalGetValueType(declaration)) == ir->f32;
+    for (size_t i = 0; i < COUNT_OF(libm_intrinsics); i++)
+        if (strcmp(name_of(declaration), format_string("llvm.%s.f%d", libm_intrinsics[i], is_float ? 32 : 64)) == 0)
+            return format_string("%s%s", libm_intrinsics[i], is_float ? "f" : "");
+    return NULL;
+}
+
+/* Sends a call of sinf to the library's cushim_sinf. */
+static bool bind_to_library(const struct ir *ir, LLVMModuleRef library, LLVMValueRef declaration)
+{
+    const char *plain = libm_name(ir, declaration);
+    const char *name = plain ? format_string("cushim_%s", plain) : NULL;
+    LLVMValueRef ours = name ? LLVMGetNamedFunction(library, name) : NULL;
+    if (!ours || LLVMGlobalGetValueType(ours) != LLVMGlobalGetValueType(declaration))
+        return false;
+    LLVMValueRef local = LLVMGetNamedFunction(ir->module, name);
+    LLVMReplaceAllUsesWith(declaration,
+                           local ? local : LLVMAddFunction(ir->module, name, LLVMGlobalGetValueType(ours)));
+    return true;
+}
+
+static bool is_provided(LLVMValueRef symbol)
+{
+    return starts_with(name_of(symbol), "llvm.") || starts_with(name_of(symbol), "cushim");
+}
+
+static void claim_function(struct unit *unit, LLVMModuleRef library, LLVMValueRef function)
+{
+    if (!LLVMIsDeclaration(function)) {
+        /* The user's __noinline__ is a hint for a GPU; the library's marks a slow path. */
+        remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+        if (!unit->options.debug)
+            remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+    } else if ((library && bind_to_library(&unit->device, library, function)) || is_provided(function)) {
+        return;
+    }
+    LLVMSetComdat(function, NULL);
+    rename_value(function, format_string(DEVICE_PREFIX "%s", name_of(function)));
+}
+
+static void hide_definitions(const struct unit *unit)
+{
+    value_list symbols = defined_functions(unit->device.module), variables = global_variables(unit->device.module);
+    FOR_EACH (variable, variables)
+        if (!LLVMIsDeclaration(variable) && LLVMGetLinkage(variable) != LLVMAppendingLinkage)
+            APPEND(&symbols, variable);
+    FOR_EACH (symbol, symbols) {
+        bool is_entry = starts_with(name_of(symbol), DEVICE_PREFIX "thread.");
+        bool is_users = LLVMIsAGlobalVariable(symbol) || starts_with(name_of(symbol), DEVICE_PREFIX);
+        LLVMSetComdat(symbol, NULL);
+        if (!is_entry && !has_local_linkage(symbol) && !(unit->options.relocatable && is_users))
+            LLVMSetLinkage(symbol, LLVMInternalLinkage);
+    }
+}
+
+void link_library(struct unit *unit)
+{
+    LLVMModuleRef module = unit->device.module;
+    LLVMModuleRef library = unit->options.library_path ? open_library(unit) : NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        claim_function(unit, library, function);
+    if (library && LLVMLinkModules2(module, library))
+        fail("cannot link %s", unit->options.library_path);
+    retarget(&unit->target, module);
+    hide_definitions(unit);
+}
+
+/* An instruction that uses a symbol, perhaps through constants; else the symbol itself. */
+static LLVMValueRef first_use_of(LLVMValueRef symbol)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(symbol); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAConstant(user) && !LLVMIsAGlobalValue(user))
+            user = first_use_of(user);
+        if (LLVMIsAInstruction(user) || LLVMIsAGlobalValue(user))
+            return user;
+    }
+    return symbol;
+}
+
+static void check_declaration(const struct unit *unit, LLVMValueRef symbol)
+{
+    const char *name = name_of(symbol);
+    LLVMValueRef use = first_use_of(symbol);
+    if (use == symbol)
+        return;
+    if (starts_with(name, "llvm.nvvm.")) {
+        report_error(use, "cushim lacks the builtin %s", name);
+    } else if (starts_with(name, "llvm.va_")) {
+        report_error(use, "cushim lacks va_list in device code");
+    } else if (!unit->options.relocatable) {
+        bool is_users_function = starts_with(name, DEVICE_PREFIX);
+        if (is_users_function || (LLVMIsAGlobalVariable(symbol) && !is_provided(symbol)))
+            report_error(use,
+                         "device code uses %s, which this file does not define; if another does, build with -rdc=true",
+                         demangled(name + (is_users_function ? strlen(DEVICE_PREFIX) : 0)));
+    }
+}
+
+void check_undefined(struct unit *unit)
+{
+    LLVMModuleRef module = unit->device.module;
+    value_list symbols = global_variables(module);
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        APPEND(&symbols, function);
+    FOR_EACH (symbol, symbols)
+        if (LLVMIsDeclaration(symbol))
+            check_declaration(unit, symbol);
+}

@@ -1,0 +1,103 @@
+/* main.c: the command line of cushim-lower, which cushim-cc runs on the bitcode that clang makes of a CUDA source. */
+#include "emu/lower/diagnostic.h"
+#include "emu/lower/passes.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct option long_options[] = {
+    {"device", required_argument, NULL, 'd'},
+    {"host", required_argument, NULL, 'h'},
+    {"library", required_argument, NULL, 'l'},
+    {"toolkit", required_argument, NULL, 'k'},
+    {"engine", required_argument, NULL, 'e'},
+    {"target", required_argument, NULL, 't'},
+    {"cpu", required_argument, NULL, 'c'},
+    {"features", required_argument, NULL, 'f'},
+    {"fmad", required_argument, NULL, 'm'},
+    {"dump", required_argument, NULL, 'D'},
+    {"rdc", no_argument, NULL, 'r'},
+    {"ftz", no_argument, NULL, 'z'},
+    {"debug", no_argument, NULL, 'g'},
+    {"verbose", no_argument, NULL, 'v'},
+    {0},
+};
+
+static bool choose(const char *value, const char *yes, const char *no)
+{
+    if (strcmp(value, yes) != 0 && strcmp(value, no) != 0)
+        fail("'%s' is neither %s nor %s", value, yes, no);
+    return strcmp(value, yes) == 0;
+}
+
+static void apply_option(struct options *options, int option, const char *value)
+{
+    switch (option) {
+    case 'd':
+        options->device_path = value;
+        break;
+    case 'h':
+        options->host_path = value;
+        break;
+    case 'l':
+        options->library_path = value;
+        break;
+    case 'o':
+        options->output_path = value;
+        break;
+    case 'k':
+        add_toolkit_folder(value);
+        break;
+    case 'e':
+        options->simd = choose(value, "simd", "fiber");
+        break;
+    case 't':
+        options->triple = value;
+        break;
+    case 'c':
+        options->cpu = value;
+        break;
+    case 'f':
+        options->features = value;
+        break;
+    case 'm':
+        options->fuse = choose(value, "true", "false");
+        break;
+    case 'D':
+        options->dump_folder = value;
+        break;
+    case 'O':
+        if (value[0] < '0' || value[0] > '3' || value[1])
+            fail("-O%s is not a level from 0 to 3", value);
+        options->host_level = (unsigned)(value[0] - '0');
+        break;
+    case 'r':
+        options->relocatable = true;
+        break;
+    case 'z':
+        options->flush = true;
+        break;
+    case 'g':
+        options->debug = true;
+        break;
+    case 'v':
+        options->verbose = true;
+        break;
+    default:
+        exit(EXIT_FAILURE);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static struct unit unit = {.options = {.simd = true, .fuse = true}};
+    for (int option; (option = getopt_long(argc, argv, "o:O:", long_options, NULL)) != -1;)
+        apply_option(&unit.options, option, optarg);
+    if (optind < argc || !unit.options.device_path || !unit.options.output_path)
+        fail("usage: cushim-lower --device=FILE.bc [--host=FILE.bc] [OPTIONS] -o FILE.o");
+
+    explain_crashes();
+    lower_unit(&unit);
+    return EXIT_SUCCESS;
+}

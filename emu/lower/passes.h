@@ -1,0 +1,28 @@
+/* passes.h: the entry point of each pass. pipeline.c runs them in order; each file says what it needs and leaves. */
+#ifndef CUSHIM_LOWER_PASSES_H
+#define CUSHIM_LOWER_PASSES_H
+
+#include "emu/lower/unit.h"
+
+void lower_unit(struct unit *unit);
+
+void lower_builtins(struct unit *unit);
+void define_gpu_arithmetic(struct unit *unit);
+void flatten_variables(struct unit *unit);
+void wrap_kernels(struct unit *unit);
+void link_library(struct unit *unit);
+void check_undefined(struct unit *unit);
+void inline_and_optimize(struct unit *unit);
+void lower_index_variables(struct unit *unit);
+void fuse_multiply_add(struct unit *unit);
+void flush_subnormals(struct unit *unit);
+void guard_divisions(struct unit *unit);
+void lay_out_shared(struct unit *unit);
+void build_simd_code(struct unit *unit);
+void prepare_for_fibers(struct unit *unit);
+void lower_thread_state(struct unit *unit);
+void detach_host_registration(struct unit *unit);
+void build_module_table(struct unit *unit);
+void merge_into_host(struct unit *unit);
+
+#endif

@@ -1,0 +1,86 @@
+/* pipeline.c: the passes that turn a CUDA source's two modules into one host object, in order. */
+#include "emu/lower/diagnostic.h"
+#include "emu/lower/passes.h"
+#include "emu/lower/ptx/ptx.h"
+#include "emu/lower/target.h"
+
+#include <llvm-c/DebugInfo.h>
+
+static void translate_ptx(struct unit *unit)
+{
+    translate_inline_ptx(unit->device.module);
+}
+
+static void retarget_device(struct unit *unit)
+{
+    retarget(&unit->target, unit->device.module);
+}
+
+/* The line tables were for our own messages; only -G keeps them. */
+static void drop_line_tables(struct unit *unit)
+{
+    if (!unit->options.debug)
+        LLVMStripModuleDebugInfo(unit->device.module);
+}
+
+static void optimize_host(struct unit *unit)
+{
+    if (unit->host.module)
+        run_passes(&unit->target, unit->host.module, format_string("default<O%u>", unit->options.host_level));
+}
+
+#define PASS(function) {#function, function}
+
+static const struct {
+    const char *name;
+    void (*run)(struct unit *unit);
+} passes[] = {
+    PASS(detach_host_registration),
+    PASS(optimize_host),
+
+    /* From code for a GPU to scalar code that means the same on a CPU. Both engines start from its bits. */
+    PASS(define_gpu_arithmetic),
+    PASS(translate_ptx),
+    PASS(retarget_device),
+    PASS(lower_builtins),
+    PASS(flatten_variables),
+    PASS(wrap_kernels),
+    PASS(link_library),
+    PASS(inline_and_optimize),
+    PASS(check_undefined),
+    PASS(fuse_multiply_add),
+    PASS(flush_subnormals),
+    PASS(lay_out_shared),
+
+    PASS(guard_divisions),
+    PASS(prepare_for_fibers),
+    PASS(lower_thread_state),
+    PASS(drop_line_tables),
+    PASS(build_module_table),
+};
+
+static void load_modules(struct unit *unit)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiscardValueNames(context, !unit->options.dump_folder);
+    unit->device_bitcode = read_file(unit->options.device_path);
+    unit->device = ir_open(parse_module(context, unit->device_bitcode));
+    if (unit->options.host_path) {
+        unit->host = ir_open(parse_module(context, read_file(unit->options.host_path)));
+        unit->options.triple = format_string("%s", LLVMGetTarget(unit->host.module));
+    }
+    unit->target = open_target(&unit->options);
+}
+
+void lower_unit(struct unit *unit)
+{
+    load_modules(unit);
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        passes[i].run(unit);
+        exit_if_errors();
+        dump_module(unit, passes[i].name);
+    }
+    verify_module(unit->device.module);
+    merge_into_host(unit);
+    write_object(&unit->target, unit->host.module, unit->options.output_path);
+}

@@ -1,0 +1,153 @@
+/* table.c: describe the device code in a struct cushim_module, and hand it to the core from a constructor.
+ *
+ * The structs built here mirror those of abi.h, field by field. */
+#include "emu/lower/host.h"
+#include "emu/lower/passes.h"
+
+#include <assert.h>
+
+/* Priorities up to 100 are the C library's. A program's own constructors may launch kernels, so we come next. */
+enum { CONSTRUCTOR_PRIORITY = 101 };
+
+static LLVMValueRef record(const struct ir *ir, size_t size, LLVMValueRef *fields, size_t count)
+{
+    LLVMValueRef value = LLVMConstStructInContext(ir->context, fields, count, false);
+    assert(size_of(ir, LLVMTypeOf(value)) == size);
+    (void)size;
+    return value;
+}
+
+static LLVMValueRef private_constant(const struct ir *ir, const char *name, LLVMValueRef value)
+{
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    return global;
+}
+
+static LLVMValueRef table_of(const struct ir *ir, const char *name, const value_list *rows)
+{
+    if (!rows->count)
+        return LLVMConstNull(ir->pointer);
+    return private_constant(ir, name, LLVMConstArray2(LLVMTypeOf(rows->items[0]), rows->items, rows->count));
+}
+
+static LLVMValueRef describe_kernel(const struct unit *unit, const struct kernel *kernel)
+{
+    const struct ir *ir = &unit->device;
+    value_list parameters = {0};
+    FOR_EACH (parameter, kernel->parameters)
+        APPEND(&parameters, record(ir, sizeof parameter,
+                                   VALUES(constant(ir->i32, parameter.offset), constant(ir->i32, parameter.size))));
+    LLVMSetLinkage(kernel->run_thread, LLVMInternalLinkage);
+    LLVMValueRef fields[] = {
+        constant_string(ir, kernel->name),
+        host_handle(unit, kernel->name),
+        kernel->run_thread,
+        kernel->find_block_entry ? kernel->find_block_entry : LLVMConstNull(ir->pointer),
+        table_of(ir, "cushim.parameter_table", &parameters),
+        constant(ir->i32, parameters.count),
+        constant(ir->i32, kernel->parameter_bytes),
+        constant(ir->i32, kernel->static_shared_bytes),
+        constant(ir->i32, kernel->dynamic_shared_offset),
+        constant(ir->i32, kernel->local_bytes),
+        constant(ir->i32, kernel->max_threads),
+        constant(ir->i32, kernel->flags),
+    };
+    return record(ir, sizeof(struct cushim_kernel), fields, COUNT_OF(fields));
+}
+
+/* Device code, under -rdc also another unit's, launches a kernel by the address of its row. */
+static void publish_descriptor(const struct unit *unit, const struct kernel *kernel, LLVMValueRef row)
+{
+    const struct ir *ir = &unit->device;
+    LLVMValueRef stand_in = LLVMGetNamedGlobal(ir->module, kernel->descriptor_name);
+    if (stand_in) {
+        LLVMReplaceAllUsesWith(stand_in, row);
+        LLVMDeleteGlobal(stand_in);
+    }
+    if (unit->options.relocatable)
+        LLVMSetLinkage(LLVMAddAlias2(ir->module, ir->i8, 0, row, format_string(DEVICE_PREFIX "%s", kernel->name)),
+                       LLVMWeakAnyLinkage);
+}
+
+static LLVMValueRef kernel_table(const struct unit *unit)
+{
+    const struct ir *ir = &unit->device;
+    value_list rows = {0};
+    FOR_EACH (kernel, unit->kernels)
+        APPEND(&rows, describe_kernel(unit, kernel));
+    LLVMValueRef table = table_of(ir, "cushim.kernel_table", &rows);
+    FOR_EACH (kernel, unit->kernels)
+        publish_descriptor(unit, kernel,
+                           LLVMConstGEP2(LLVMTypeOf(rows.items[0]), table, VALUES(constant(ir->i64, kernel_index))));
+    return table;
+}
+
+static LLVMValueRef variable_table(const struct unit *unit)
+{
+    const struct ir *ir = &unit->device;
+    value_list rows = {0};
+    FOR_EACH (variable, unit->variables) {
+        LLVMValueRef fields[] = {
+            constant_string(ir, variable.name), host_handle(unit, variable.name),      variable.storage,
+            constant(ir->i64, variable.size),   constant(ir->i32, variable.alignment), constant(ir->i32, variable.kind),
+        };
+        APPEND(&rows, record(ir, sizeof(struct cushim_variable), fields, COUNT_OF(fields)));
+    }
+    return table_of(ir, "cushim.variable_table", &rows);
+}
+
+static LLVMValueRef module_record(const struct unit *unit)
+{
+    const struct ir *ir = &unit->device;
+    size_t length = 0, bitcode_bytes = unit->kernels.count ? LLVMGetBufferSize(unit->device_bitcode) : 0;
+    LLVMValueRef bitcode =
+        LLVMConstStringInContext2(ir->context, LLVMGetBufferStart(unit->device_bitcode), bitcode_bytes, true);
+    LLVMValueRef fields[] = {
+        constant(ir->i32, CUSHIM_ABI_VERSION),
+        constant(ir->i32, unit->kernels.count),
+        constant(ir->i32, unit->variables.count),
+        kernel_table(unit),
+        variable_table(unit),
+        constant_string(ir, LLVMGetSourceFileName(ir->module, &length)),
+        constant_string(ir, unit->target.required_features),
+        bitcode_bytes ? private_constant(ir, "cushim.bitcode", bitcode) : LLVMConstNull(ir->pointer),
+        constant(ir->i64, bitcode_bytes),
+    };
+    return private_constant(ir, "cushim.module", record(ir, sizeof(struct cushim_module), fields, COUNT_OF(fields)));
+}
+
+static void call_from(const struct ir *ir, const char *list_name, const char *callee, LLVMValueRef module)
+{
+    LLVMValueRef function = begin_function(ir, format_string("call.%s", callee), ir->void_type, NULL, 0);
+    build_call(ir, callee, ir->void_type, VALUES(module));
+    LLVMBuildRetVoid(ir->builder);
+
+    LLVMValueRef fields[] = {constant(ir->i32, CONSTRUCTOR_PRIORITY), function, LLVMConstNull(ir->pointer)};
+    LLVMValueRef entry = LLVMConstStructInContext(ir->context, fields, COUNT_OF(fields), false);
+    LLVMValueRef list = private_constant(ir, list_name, LLVMConstArray2(LLVMTypeOf(entry), &entry, 1));
+    LLVMSetGlobalConstant(list, false);
+    LLVMSetLinkage(list, LLVMAppendingLinkage);
+}
+
+static void prefix_variables(const struct ir *ir)
+{
+    value_list globals = global_variables(ir->module);
+    FOR_EACH (global, globals)
+        if (!starts_with(name_of(global), "llvm.") && !starts_with(name_of(global), "cushim"))
+            rename_value(global, format_string(DEVICE_PREFIX "%s", name_of(global)));
+}
+
+void build_module_table(struct unit *unit)
+{
+    const struct ir *ir = &unit->device;
+    prefix_variables(ir);
+    delete_global(ir, "llvm.compiler.used");
+    if (!unit->kernels.count && !unit->variables.count)
+        return;
+    LLVMValueRef module = module_record(unit);
+    call_from(ir, "llvm.global_ctors", "cushim_module_load", module);
+    call_from(ir, "llvm.global_dtors", "cushim_module_unload", module);
+}

@@ -1,0 +1,57 @@
+/* unit.h: one translation unit on its way from two LLVM modules to a host object. */
+#ifndef CUSHIM_LOWER_UNIT_H
+#define CUSHIM_LOWER_UNIT_H
+
+#include "emu/abi.h"
+#include "emu/lower/ir.h"
+
+#include <llvm-c/TargetMachine.h>
+
+/* Keeps device symbols apart from the host's copies of the same functions and variables. */
+#define DEVICE_PREFIX "cushim.device."
+
+struct options {
+    const char *device_path, *host_path, *library_path, *output_path;
+    const char *dump_folder;
+    const char *triple, *cpu, *features;
+    unsigned host_level; /* of optimisation */
+    bool simd, relocatable, fuse, flush, debug, verbose;
+};
+
+struct target {
+    LLVMTargetMachineRef machine;
+    const char *triple;
+    const char *required_features; /* as in struct cushim_module */
+    bool has_masked_memory;        /* masked vector loads and stores are instructions */
+};
+
+struct kernel {
+    const char *name;
+    const char *site;
+    const char *descriptor_name; /* of what stands for its struct cushim_kernel until the table is built */
+    LLVMValueRef run_thread;
+    LLVMValueRef find_block_entry; /* null without simd code */
+    LIST(struct cushim_parameter) parameters;
+    struct map shared_offsets; /* its own __shared__ variables, each to a constant offset in the window */
+    uint32_t parameter_bytes, static_shared_bytes, dynamic_shared_offset, local_bytes, max_threads, flags;
+};
+
+struct variable {
+    const char *name;
+    LLVMValueRef storage;
+    uint64_t size;
+    uint32_t alignment;
+    enum cushim_variable_kind kind;
+};
+
+struct unit {
+    struct options options;
+    struct target target;
+    struct ir device, host; /* host.module is null for device code alone */
+    LLVMMemoryBufferRef device_bitcode;
+    LIST(struct kernel *) kernels;
+    LIST(struct variable) variables;
+    LIST(const char *) host_names; /* the kernels and variables that host code refers to */
+};
+
+#endif
