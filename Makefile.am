@@ -1,0 +1,113 @@
+# Makefile.am: each folder's local.mk appends to the lists below, from which this file makes the archives.
+#
+# The build tree has the layout of an installation (bin/, lib/, and the toolkit folder lib/cushim/), so the tools find
+# their parts in one way in both, relative to themselves.
+
+ACLOCAL_AMFLAGS = -I m4
+
+# An object that is written against a vendor's headers sets this for itself.
+cuda_headers = -I$(srcdir)/emu/include
+AM_CPPFLAGS = -D_GNU_SOURCE $(cuda_headers)
+# No contraction: device code must round in the same way on every host.
+AM_CFLAGS = -std=gnu11 -fPIC -ffp-contract=off -fno-math-errno $(WARNING_CFLAGS)
+LDADD = $(SYSTEM_LIBS)
+
+toolkit = lib/cushim
+toolkitdir = $(exec_prefix)/$(toolkit)
+toolkitlibdir = $(toolkitdir)/lib64
+toolkitexecdir = $(toolkitdir)/libexec
+bitcodedir = $(toolkitexecdir)
+
+cushim_cc = bin/cushim-cc
+cushim_lower = lib/cushim/libexec/cushim-lower
+device_bitcode = $(toolkit)/libexec/device.bc
+cudart_archive = lib/cushim/lib64/libcudart_static.a
+layer_archive = lib/libcushim.a
+# Whatever make builds with cushim-cc depends on this.
+toolchain = $(cushim_cc) $(toolkit)/include $(toolkit)/compat
+
+emu_sources =
+api_sources =
+layer_sources =
+trace_sources =
+lower_sources =
+inline_sources =
+toolkit_headers =
+compat_headers =
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+include_HEADERS =
+lib_LIBRARIES = $(layer_archive)
+toolkitlib_LIBRARIES =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = $(toolkit_headers) $(compat_headers)
+
+include emu/core/local.mk
+include emu/device/local.mk
+include emu/device/math/local.mk
+include emu/device/texture/local.mk
+include emu/api/local.mk
+include emu/include/local.mk
+include emu/lower/local.mk
+include emu/lower/ptx/local.mk
+include runtime/local.mk
+include runtime/compat/local.mk
+include runtime/trace/local.mk
+include kernels/local.mk
+include tools/local.mk
+include tests/local.mk
+include tests/random/local.mk
+
+# Archives. The emulator's cuda* functions have their own, which is never linked beside NVIDIA's.
+
+lib_libcushim_a_SOURCES = $(layer_sources) $(trace_sources)
+
+if EMULATION
+lib_libcushim_a_SOURCES += $(emu_sources)
+toolkitlib_LIBRARIES += $(cudart_archive)
+lib_cushim_lib64_libcudart_static_a_SOURCES = emu/abi.h $(api_sources) $(emu_sources) $(trace_sources)
+toolchain += $(cudart_archive)
+endif
+
+# The lowering tool, and the device library that it inlines into kernels
+
+if LLVM
+toolkitexec_PROGRAMS = $(cushim_lower)
+lib_cushim_libexec_cushim_lower_SOURCES = $(lower_sources)
+lib_cushim_libexec_cushim_lower_SHORTNAME = llvm
+lib_cushim_libexec_cushim_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
+lib_cushim_libexec_cushim_lower_LDADD = $(LLVM_LIBS) $(SYSTEM_LIBS)
+lib_cushim_libexec_cushim_lower_LDFLAGS = $(if $(filter %/main.c,$(lower_sources)),,-shared)
+
+bitcode_DATA = $(device_bitcode)
+inline_bitcode = $(patsubst %.c,%.bc,$(filter %.c,$(inline_sources)))
+CLEANFILES += $(device_bitcode) $(inline_bitcode)
+toolchain += $(cushim_lower) $(device_bitcode)
+
+# The object stands in for the headers that the source includes. The code stays scalar so that it can be widened.
+%.bc: %.c %.$(OBJEXT)
+	$(AM_V_GEN)$(CLANG) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -fno-vectorize -fno-slp-vectorize \
+	    -c -emit-llvm -o $@ $<
+
+$(device_bitcode): $(inline_bitcode)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(LLVM_LINK) -o $@ $(or $(inline_bitcode),/dev/null)
+endif
+
+# The toolkit's header folders: links in the build tree, copies in an installation
+
+$(toolkit)/include:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && rm -f $@ && $(LN_S) "$(abs_srcdir)/emu/include" $@
+
+$(toolkit)/compat:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && rm -f $@ && $(LN_S) "$(abs_srcdir)/runtime/compat" $@
+
+CLEANFILES += $(toolkit)/include $(toolkit)/compat
+
+all-local: $(toolkit)/include $(toolkit)/compat
+
+.PHONY: toolchain
+toolchain: $(toolchain)

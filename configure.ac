@@ -1,0 +1,31 @@
+dnl configure.ac: find what each back end and engine needs. Every probe is a macro in m4/.
+AC_PREREQ([2.69])
+AC_INIT([cushim], [0.1.0])
+AC_CONFIG_SRCDIR([emu/abi.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AS
+AC_SUBST([AR_FLAGS], [cr])
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_LN_S
+
+CUSHIM_WARNINGS
+CUSHIM_PROG_CXX
+CUSHIM_PTHREADS
+CUSHIM_CUDA
+CUSHIM_HIP
+CUSHIM_EMULATION
+CUSHIM_LLVM
+CUSHIM_DEFAULTS
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+CUSHIM_SUMMARY

@@ -1,0 +1,51 @@
+dnl CUSHIM_CUDA: find NVIDIA's toolkit. Sets have_cuda, NVCC, CUDA_CPPFLAGS, CUDA_LIBS and the conditional CUDA.
+AC_DEFUN([CUSHIM_CUDA], [
+AC_ARG_WITH([cuda],
+            [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [run kernels on NVIDIA GPUs (default: if nvcc is found)])],
+            [], [with_cuda=check])
+AS_CASE([$with_cuda],
+        [no], [cushim_path=],
+        [yes|check], [cushim_path=${CUDA_PATH:+$CUDA_PATH/bin:}${CUDA_HOME:+$CUDA_HOME/bin:}$PATH:/usr/local/cuda/bin],
+        [cushim_path=$with_cuda/bin])
+
+AC_MSG_CHECKING([for NVIDIA's nvcc])
+NVCC=
+cushim_saved_IFS=$IFS
+IFS=:
+for cushim_dir in $cushim_path; do
+    # cushim's own nvcc may be first on PATH; it gives its name away.
+    AS_CASE([`"$cushim_dir/nvcc" --version 2>/dev/null`],
+            [*cushim*], [],
+            [*release*], [NVCC=`cd "$cushim_dir" && pwd`/nvcc; break])
+done
+IFS=$cushim_saved_IFS
+AC_MSG_RESULT([${NVCC:-no}])
+
+have_cuda=no
+AS_IF([test -n "$NVCC"], [
+    cushim_file=`readlink -f "$NVCC"`
+    cushim_root=${cushim_file%/bin/*}
+    for cushim_dir in "$cushim_root/include" "$cushim_root"/targets/*/include; do
+        AS_IF([test -f "$cushim_dir/cuda_runtime_api.h"], [CUDA_INCLUDEDIR=$cushim_dir; break])
+    done
+    for cushim_dir in "$cushim_root/lib64" "$cushim_root"/lib/*-linux-gnu "$cushim_root/lib" "$cushim_root"/targets/*/lib; do
+        AS_IF([test -f "$cushim_dir/libcudart_static.a"], [CUDA_LIBDIR=$cushim_dir; break])
+    done
+    AS_IF([test -n "$CUDA_INCLUDEDIR" && test -n "$CUDA_LIBDIR"], [have_cuda=yes])
+])
+
+AS_IF([test $have_cuda = yes], [
+    AS_IF([test "$CUDA_INCLUDEDIR" != /usr/include], [CUDA_CPPFLAGS="-isystem $CUDA_INCLUDEDIR"])
+    CUDA_LIBS="-L$CUDA_LIBDIR -lcudart_static"
+    AC_DEFINE([HAVE_CUDA], [1], [Define if the cuda back end is built.])
+    AC_DEFINE_UNQUOTED([CUSHIM_NVCC], ["$NVCC"], [NVIDIA's compiler.])
+    AC_DEFINE_UNQUOTED([CUSHIM_CUDA_LIBDIR], ["$CUDA_LIBDIR"], [The folder of NVIDIA's libraries.])
+], [test "$with_cuda" != no && test "$with_cuda" != check], [
+    AC_MSG_ERROR([--with-cuda needs nvcc, its headers and libcudart_static.a (Debian: nvidia-cuda-toolkit);
+name the toolkit's folder with --with-cuda=DIR])
+])
+AC_SUBST([NVCC])
+AC_SUBST([CUDA_CPPFLAGS])
+AC_SUBST([CUDA_LIBS])
+AM_CONDITIONAL([CUDA], [test $have_cuda = yes])
+])
