@@ -1,0 +1,14 @@
+if LLVM
+TESTS += tests/random/quick.sh
+endif
+
+EXTRA_DIST += \
+	tests/random/collectives.py \
+	tests/random/compare.py \
+	tests/random/control.py \
+	tests/random/data.py \
+	tests/random/expressions.py \
+	tests/random/harness.cuh \
+	tests/random/kernel.py \
+	tests/random/model.py \
+	tests/random/quick.sh

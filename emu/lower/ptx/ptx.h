@@ -1,11 +1,15 @@
-/* ptx.h: the translator from inline PTX to IR. */
-#ifndef CUSHIM_LOWER_PTX_PTX_H
-#define CUSHIM_LOWER_PTX_PTX_H
+/* ptx.h: translates inline PTX to LLVM IR.
+ *
+ * Needs: the nvptx module as clang left it.
+ * Leaves: in place of each asm, a call to an always-inline function of plain scalar IR on generic pointers, which calls
+ * only abi.h's primitives and the device library. */
+#ifndef CUSHIM_LOWER_PTX_H
+#define CUSHIM_LOWER_PTX_H
 
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
-/* Replaces every inline asm call. Returns false after reporting what it cannot translate. */
+/* Returns false after it has reported errors. */
 bool translate_inline_ptx(LLVMModuleRef module);
 
 #endif
