@@ -27,6 +27,8 @@ enum {
      * CUSHIM_SHARED_COMMON_START the variables of functions that were not inlined. Its start is page-aligned. */
     CUSHIM_SHARED_COMMON_START = 256 * 1024,
     CUSHIM_SHARED_WINDOW_BYTES = 4 * 1024 * 1024,
+    /* The window's end is the device headers' own: threads exchange values there for WMMA and for large tiles. */
+    CUSHIM_SHARED_SCRATCH_START = CUSHIM_SHARED_WINDOW_BYTES - 512 * 1024,
     /* Vector loads may touch this many bytes on either side of the window. */
     CUSHIM_SHARED_MARGIN_BYTES = 4096,
     /* The stack that a cushim_block_entry may use, beyond that of the functions it calls. */

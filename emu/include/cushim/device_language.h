@@ -21,7 +21,9 @@
 
 #include <cushim/atomics.h>
 #include <cushim/memory_access.h>
+#include <cushim/ordered_atomics.h>
 #include <cushim/synchronization.h>
+#include <cushim/variadic.h>
 #include <cushim/warp.h>
 #if __has_include(<cushim/texture_functions.h>)
 #include <cushim/texture_functions.h>

@@ -12,6 +12,53 @@ extern "C" {
 CUSHIM_DEVICE_CALL void cushim_atomic_compare_exchange_128(void *address, void *expected, const void *value);
 CUSHIM_DEVICE_CALL void cushim_atomic_exchange_128(void *address, void *value);
 
+enum { CUSHIM_VA_LIST_BYTES = 32 };
+
+/* va_arg, which clang refuses in device code. `list` points to a va_list. */
+CUSHIM_DEVICE_CALL uint64_t cushim_next_integer(void *list, size_t bytes);
+CUSHIM_DEVICE_CALL uint64_t cushim_next_double_bits(void *list);
+
+/* Whether the running grid was launched cooperatively. */
+CUSHIM_DEVICE_CALL uint32_t cushim_grid_is_cooperative(void);
+
+enum cushim_matrix_element {
+    CUSHIM_MATRIX_HALF,
+    CUSHIM_MATRIX_BFLOAT16,
+    CUSHIM_MATRIX_TF32,
+    CUSHIM_MATRIX_FLOAT,
+    CUSHIM_MATRIX_DOUBLE,
+    CUSHIM_MATRIX_INT32,
+    CUSHIM_MATRIX_INT8,
+    CUSHIM_MATRIX_UINT8,
+    CUSHIM_MATRIX_INT4,
+    CUSHIM_MATRIX_UINT4,
+    CUSHIM_MATRIX_BIT,
+};
+
+enum cushim_matrix_flags {
+    CUSHIM_MATRIX_SATURATE = 1, /* an integer result is clamped instead of wrapped */
+    CUSHIM_MATRIX_XOR = 2,      /* bits are combined by xor instead of and */
+};
+
+enum { CUSHIM_MATRIX_BYTES = 1024 };
+
+/* d = a * b + c. a is m by k and b is n by k, so that both run along k; c and d are m by n. n is a multiple of 8. */
+struct cushim_matrix_product {
+    unsigned char a[CUSHIM_MATRIX_BYTES], b[CUSHIM_MATRIX_BYTES], c[CUSHIM_MATRIX_BYTES], d[CUSHIM_MATRIX_BYTES];
+    uint32_t m, n, k;
+    uint32_t a_type, b_type, c_type, d_type; /* enum cushim_matrix_element */
+    uint32_t flags;
+};
+
+/* Computes d as the H100's tensor cores do. */
+CUSHIM_DEVICE_CALL void cushim_matrix_multiply(struct cushim_matrix_product *product);
+
+/* What each warp of a block has from CUSHIM_SHARED_SCRATCH_START. */
+struct cushim_warp_scratch {
+    struct cushim_matrix_product product;
+    uint64_t message[4]; /* to the other warps of its tile */
+};
+
 #ifdef __cplusplus
 }
 #endif

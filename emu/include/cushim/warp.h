@@ -4,12 +4,23 @@
 
 #include <cushim/abi.h>
 #include <cushim/bits.h>
+#include <cushim/device_support.h>
 
 namespace cushim {
 
 CUSHIM_DEVICE_INLINE uint32_t lane()
 {
     return cushim_read_register(CUSHIM_LANE);
+}
+
+CUSHIM_DEVICE_INLINE uint32_t rank_in_block()
+{
+    return cushim_read_register(CUSHIM_THREAD_RANK);
+}
+
+CUSHIM_DEVICE_INLINE cushim_warp_scratch &scratch_of_warp(uint32_t warp = rank_in_block() / CUSHIM_WARP_SIZE)
+{
+    return reinterpret_cast<cushim_warp_scratch *>(cushim_shared_window() + CUSHIM_SHARED_SCRATCH_START)[warp];
 }
 
 /* The lane that each kind of shuffle reads, by PTX's rules: five bits of an operand count, and a source beyond the
