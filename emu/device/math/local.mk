@@ -7,3 +7,29 @@ toolkit_headers += \
 	emu/include/cushim/math_overloads.h \
 	emu/include/cushim/video.def \
 	emu/include/math_functions.h
+
+math_inline_sources = \
+	emu/device/math/approximate.c \
+	emu/device/math/conversion.c \
+	emu/device/math/exact.c \
+	emu/device/math/exponential.c \
+	emu/device/math/fast.c \
+	emu/device/math/integer.c \
+	emu/device/math/logarithm.c \
+	emu/device/math/narrow.c \
+	emu/device/math/rounding.c \
+	emu/device/math/trigonometry.c
+
+inline_sources += $(math_inline_sources)
+
+emu_sources += \
+	$(math_inline_sources) \
+	emu/device/math/exponential.h \
+	emu/device/math/libm.c \
+	emu/device/math/rare.c \
+	emu/device/math/rare.h \
+	emu/device/math/real.h \
+	emu/device/math/rounding.h \
+	emu/device/math/special.c
+
+EXTRA_DIST += emu/device/math/fit.sollya
