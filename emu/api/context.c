@@ -1,0 +1,54 @@
+/* context.c: the calling thread's state, the devices' state, and the API's lock. */
+#include "emu/api/context.h"
+
+#include <pthread.h>
+
+__thread struct cushim_api_thread cushim_api_thread;
+struct cushim_api_device cushim_api_devices[CUSHIM_MAX_DEVICES];
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static __thread int lock_depth;
+
+cudaError_t cushim_api_check_ordinal(int device)
+{
+    return device >= 0 && device < cushim_gpu_count() ? cudaSuccess : cushim_api_result(cudaErrorInvalidDevice);
+}
+
+cudaError_t cushim_api_check_usable(int device)
+{
+    if (cushim_api_thread.in_host_function)
+        return cushim_api_result(cudaErrorNotPermitted);
+    if (cushim_api_devices[device].lost)
+        return cushim_api_result(cudaErrorDevicesUnavailable);
+    enum cushim_fault fault = cushim_gpu_fault(device);
+    return fault ? cushim_api_fault_result(fault) : cudaSuccess;
+}
+
+cudaError_t cushim_api_enter(int *device)
+{
+    if (device)
+        *device = cushim_api_thread.device;
+    return cushim_api_check_usable(cushim_api_thread.device);
+}
+
+cudaError_t cushim_api_drain(int device)
+{
+    for (int other = 0; other < cushim_gpu_count(); other++)
+        if (other != device)
+            cushim_gpu_wait(other);
+    return cushim_api_fault_result(cushim_gpu_wait(device));
+}
+
+int cushim_api_lock(void)
+{
+    if (lock_depth == 0)
+        pthread_mutex_lock(&lock);
+    return lock_depth++;
+}
+
+void cushim_api_unlock(const int *held)
+{
+    lock_depth = *held;
+    if (lock_depth == 0)
+        pthread_mutex_unlock(&lock);
+}

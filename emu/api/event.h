@@ -1,0 +1,28 @@
+/* event.h: events. Each stands for the place where it was last recorded: a marker in a queue, or nodes in a capture. */
+#ifndef CUSHIM_API_EVENT_H
+#define CUSHIM_API_EVENT_H
+
+#include "emu/api/error.h"
+#include "emu/api/handle.h"
+#include "emu/api/list.h"
+#include "emu/core/queue.h"
+
+struct CUevent_st {
+    struct cushim_api_handle handle;
+    int device;
+    unsigned flags;
+    /* The API's lock guards the rest. */
+    struct cushim_marker *marker;
+    unsigned long long capture_id; /* or 0 */
+    struct cushim_api_list captured_nodes;
+};
+
+bool cushim_api_is_event(cudaEvent_t event);
+
+/* What recording and waiting do outside a capture. They pass over an event that has been destroyed. */
+cudaError_t cushim_api_event_mark(cudaEvent_t event, struct cushim_queue *queue);
+cudaError_t cushim_api_event_follow(cudaEvent_t event, struct cushim_queue *queue);
+
+void cushim_api_events_reset(int device);
+
+#endif

@@ -1,0 +1,20 @@
+/* function.h: kernels as the host sees them, and what it has set for them. */
+#ifndef CUSHIM_API_FUNCTION_H
+#define CUSHIM_API_FUNCTION_H
+
+#include "emu/abi.h"
+#include "emu/api/error.h"
+
+/* Finds the kernel behind a host function or a cudaKernel_t. */
+cudaError_t cushim_api_find_kernel(const struct cushim_kernel **kernel, const void *function);
+
+/* A kernel's attribute on a device. It takes no lock. */
+int cushim_api_function_attribute(const struct cushim_kernel *kernel, int device, enum cudaFuncAttribute attribute);
+
+static inline uint32_t cushim_api_most_threads(const struct cushim_kernel *kernel)
+{
+    return kernel->max_threads && kernel->max_threads < CUSHIM_MAX_BLOCK_THREADS ? kernel->max_threads
+                                                                                 : CUSHIM_MAX_BLOCK_THREADS;
+}
+
+#endif

@@ -1,0 +1,414 @@
+/* capture.c: turns the work that streams are given into a graph. The API's lock guards all that is here. */
+#include "emu/api/graph/capture.h"
+
+#include "emu/api/context.h"
+#include "emu/api/event.h"
+#include "emu/api/graph/graph.h"
+#include "emu/api/stream.h"
+
+#include <stdlib.h>
+
+struct cushim_api_capture {
+    unsigned long long id;
+    cudaGraph_t graph;
+    bool owns_graph, spoiled;
+    enum cudaStreamCaptureMode mode;
+    const struct cushim_api_thread *thread; /* that began it */
+    struct cushim_api_list streams;         /* the one that began it, then those that joined */
+    struct cushim_api_capture *next;
+};
+
+static _Atomic(struct cushim_api_capture *) captures;
+static unsigned long long last_id;
+
+static cudaError_t spoil(struct cushim_api_capture *capture, cudaError_t err)
+{
+    capture->spoiled = true;
+    return cushim_api_result(err);
+}
+
+/* Fails unless the stream's capture can go on. Another thread may have ended it since the caller looked. */
+static cudaError_t check_active(cudaStream_t stream)
+{
+    struct cushim_api_capture *capture = stream->capture;
+    if (!capture)
+        return cushim_api_result(cudaErrorIllegalState);
+    return capture->spoiled ? cushim_api_result(cudaErrorStreamCaptureInvalidated) : cudaSuccess;
+}
+
+static struct cushim_api_capture *capture_of(cudaEvent_t event)
+{
+    struct cushim_api_capture *capture = captures;
+    while (capture && capture->id != event->capture_id)
+        capture = capture->next;
+    return capture;
+}
+
+/* Capturing */
+
+cudaError_t cushim_api_capture_operation(cudaStream_t stream, const struct cushim_api_operation *operation)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_active(stream);
+    if (err)
+        return err;
+    struct cushim_api_capture *capture = stream->capture;
+    struct cushim_api_list *tips = &stream->capture_tips;
+    cudaGraphNode_t node;
+    err = cushim_api_node_add(&node, capture->graph, (cudaGraphNode_t *)tips->items, tips->count, operation);
+    if (!err)
+        err = cushim_api_memory_result(cushim_api_list_assign(tips, (void *[]){node}, 1));
+    return err ? spoil(capture, err) : cudaSuccess;
+}
+
+cudaError_t cushim_api_capture_record(cudaStream_t stream, cudaEvent_t event)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_active(stream);
+    if (err)
+        return err;
+    struct cushim_api_capture *capture = stream->capture;
+    if (!cushim_api_list_assign(&event->captured_nodes, stream->capture_tips.items, stream->capture_tips.count))
+        return spoil(capture, cudaErrorMemoryAllocation);
+    event->capture_id = capture->id;
+    return cudaSuccess;
+}
+
+static cudaError_t join(cudaStream_t stream, struct cushim_api_capture *capture)
+{
+    if (stream->role == CUSHIM_API_LEGACY_STREAM)
+        return spoil(capture, cudaErrorStreamCaptureImplicit);
+    if (!cushim_api_list_append(&capture->streams, stream))
+        return spoil(capture, cudaErrorMemoryAllocation);
+    stream->capture = capture;
+    return cudaSuccess;
+}
+
+cudaError_t cushim_api_capture_wait(cudaStream_t stream, cudaEvent_t event)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_api_capture *own = stream->capture;
+    if (!event->capture_id)
+        return own && event->marker ? spoil(own, cudaErrorStreamCaptureIsolation) : check_active(stream);
+    struct cushim_api_capture *capture = capture_of(event);
+    if (!capture)
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (own && own != capture)
+        return spoil(own, spoil(capture, cudaErrorStreamCaptureMerge));
+    cudaError_t err = own ? cudaSuccess : join(stream, capture);
+    if (!err)
+        err = check_active(stream);
+    if (!err && !cushim_api_list_merge(&stream->capture_tips, event->captured_nodes.items, event->captured_nodes.count))
+        err = spoil(capture, cudaErrorMemoryAllocation);
+    return err;
+}
+
+/* Refusing */
+
+static cudaError_t spoil_stream(cudaStream_t stream, cudaError_t err)
+{
+    CUSHIM_API_LOCKED;
+    return stream->capture ? spoil(stream->capture, err) : cudaSuccess;
+}
+
+cudaError_t cushim_api_capture_refuse(cudaStream_t stream)
+{
+    return stream->capture ? spoil_stream(stream, cudaErrorStreamCaptureUnsupported) : cudaSuccess;
+}
+
+void cushim_api_capture_spoil(cudaStream_t stream)
+{
+    spoil_stream(stream, cudaSuccess);
+}
+
+cudaError_t cushim_api_capture_refuse_event(cudaEvent_t event)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_api_capture *capture = capture_of(event);
+    return capture ? spoil(capture, cudaErrorCapturedEvent) : cushim_api_result(cudaErrorInvalidValue);
+}
+
+typedef bool capture_test(const struct cushim_api_capture *capture, int device);
+
+static bool has_stream(const struct cushim_api_capture *capture, int device, unsigned unwanted_flags)
+{
+    for (size_t i = 0; i < capture->streams.count; i++) {
+        cudaStream_t stream = capture->streams.items[i];
+        if (stream->device == device && !(stream->flags & unwanted_flags))
+            return true;
+    }
+    return false;
+}
+
+static bool is_on_device(const struct cushim_api_capture *capture, int device)
+{
+    return has_stream(capture, device, 0);
+}
+
+static bool blocks_legacy_stream(const struct cushim_api_capture *capture, int device)
+{
+    return has_stream(capture, device, cudaStreamNonBlocking);
+}
+
+static bool forbids_unsafe_calls(const struct cushim_api_capture *capture, int device)
+{
+    (void)device;
+    if (capture->mode == cudaStreamCaptureModeRelaxed || cushim_api_thread.capture_mode == cudaStreamCaptureModeRelaxed)
+        return false;
+    return capture->thread == &cushim_api_thread || (capture->mode == cudaStreamCaptureModeGlobal &&
+                                                     cushim_api_thread.capture_mode == cudaStreamCaptureModeGlobal);
+}
+
+static cudaError_t spoil_each(capture_test *test, int device, cudaError_t refusal)
+{
+    if (!captures)
+        return cudaSuccess;
+    CUSHIM_API_LOCKED;
+    cudaError_t err = cudaSuccess;
+    for (struct cushim_api_capture *capture = captures; capture; capture = capture->next)
+        if (test(capture, device))
+            err = spoil(capture, refusal);
+    return err;
+}
+
+cudaError_t cushim_api_capture_check_device(int device)
+{
+    return spoil_each(is_on_device, device, cudaErrorStreamCaptureUnsupported);
+}
+
+cudaError_t cushim_api_capture_check_legacy(int device)
+{
+    return spoil_each(blocks_legacy_stream, device, cudaErrorStreamCaptureImplicit);
+}
+
+cudaError_t cushim_api_capture_check_unsafe(void)
+{
+    return spoil_each(forbids_unsafe_calls, 0, cudaErrorStreamCaptureUnsupported);
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+{
+    if (!mode || (unsigned)*mode > cudaStreamCaptureModeRelaxed)
+        return cushim_api_result(cudaErrorInvalidValue);
+    enum cudaStreamCaptureMode before = cushim_api_thread.capture_mode;
+    cushim_api_thread.capture_mode = *mode;
+    *mode = before;
+    return cudaSuccess;
+}
+
+/* Beginning and ending */
+
+static void detach(cudaStream_t stream)
+{
+    stream->capture = NULL;
+    cushim_api_list_clear(&stream->capture_tips);
+}
+
+static void end_capture(struct cushim_api_capture *capture)
+{
+    for (size_t i = 0; i < capture->streams.count; i++)
+        detach(capture->streams.items[i]);
+    if (capture->spoiled && capture->owns_graph && cushim_api_is_graph(capture->graph))
+        cushim_api_graph_destroy(capture->graph);
+    if (captures == capture)
+        captures = capture->next;
+    for (struct cushim_api_capture *each = captures; each; each = each->next)
+        if (each->next == capture)
+            each->next = capture->next;
+    cushim_api_list_clear(&capture->streams);
+    free(capture);
+}
+
+/* A null `graph` asks for a new one. */
+static cudaError_t begin_capture(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                                 size_t count, enum cudaStreamCaptureMode mode)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = (unsigned)mode > cudaStreamCaptureModeRelaxed ? cushim_api_result(cudaErrorInvalidValue)
+                                                                    : cushim_api_stream_find(&stream);
+    if (err)
+        return err;
+    if (stream->role == CUSHIM_API_LEGACY_STREAM)
+        return cushim_api_result(cudaErrorStreamCaptureUnsupported);
+    if (stream->capture)
+        return cushim_api_result(cudaErrorIllegalState);
+    struct cushim_api_capture *capture = malloc(sizeof *capture);
+    if (!capture)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    *capture = (struct cushim_api_capture){
+        .id = ++last_id,
+        .graph = graph ? graph : cushim_api_graph_create(),
+        .owns_graph = !graph,
+        .mode = mode,
+        .thread = &cushim_api_thread,
+        .next = captures,
+    };
+    captures = capture;
+    if (capture->graph && !join(stream, capture) &&
+        cushim_api_list_assign(&stream->capture_tips, (void *const *)dependencies, count))
+        return cudaSuccess;
+    capture->spoiled = true;
+    end_capture(capture);
+    return cushim_api_result(cudaErrorMemoryAllocation);
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+{
+    return begin_capture(stream, NULL, NULL, 0, mode);
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                                          const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode)
+{
+    (void)edges;
+    CUSHIM_API_LOCKED;
+    cudaError_t err = cushim_api_check_dependencies(graph, dependencies, count);
+    return err ? err : begin_capture(stream, graph, dependencies, count, mode);
+}
+
+/* Sets the scratch of these nodes and of all that they follow, and clears that of the graph's others. */
+static bool mark_ancestors(cudaGraph_t graph, const struct cushim_api_list *nodes)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        cushim_api_node_at(&graph->nodes, i)->scratch = 0;
+    struct cushim_api_list waiting = {0};
+    bool succeeded = cushim_api_list_assign(&waiting, nodes->items, nodes->count);
+    while (succeeded && waiting.count > 0) {
+        cudaGraphNode_t node = waiting.items[--waiting.count];
+        if (node->scratch)
+            continue;
+        node->scratch = 1;
+        for (size_t i = 0; succeeded && i < node->dependencies.count; i++)
+            succeeded = cushim_api_list_append(&waiting, node->dependencies.items[i]);
+    }
+    cushim_api_list_clear(&waiting);
+    return succeeded;
+}
+
+/* The stream that began the capture must follow the work of every other. */
+static cudaError_t check_joined(const struct cushim_api_capture *capture)
+{
+    cudaStream_t origin = capture->streams.items[0];
+    if (capture->streams.count > 1 && !mark_ancestors(capture->graph, &origin->capture_tips))
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    for (size_t i = 1; i < capture->streams.count; i++) {
+        const struct cushim_api_list *tips = &((cudaStream_t)capture->streams.items[i])->capture_tips;
+        for (size_t j = 0; j < tips->count; j++)
+            if (!cushim_api_node_at(tips, j)->scratch)
+                return cushim_api_result(cudaErrorStreamCaptureUnjoined);
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
+{
+    CUSHIM_API_LOCKED;
+    if (graph)
+        *graph = NULL;
+    cudaError_t err = cushim_api_stream_find(&stream);
+    if (err)
+        return err;
+    struct cushim_api_capture *capture = stream->capture;
+    if (!capture)
+        return cushim_api_result(cudaErrorIllegalState);
+    if (stream != capture->streams.items[0])
+        return spoil(capture, cudaErrorStreamCaptureUnmatched);
+    bool may_end = capture->mode == cudaStreamCaptureModeRelaxed || capture->thread == &cushim_api_thread;
+    err = may_end ? check_active(stream) : cushim_api_result(cudaErrorStreamCaptureWrongThread);
+    if (!err)
+        err = check_joined(capture);
+    if (!err && graph)
+        *graph = capture->graph;
+    capture->spoiled = err || !graph;
+    end_capture(capture);
+    return err;
+}
+
+void cushim_api_capture_leave(cudaStream_t stream)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_api_capture *capture = stream->capture;
+    if (!capture)
+        return;
+    if (stream == capture->streams.items[0]) {
+        capture->spoiled = true;
+        end_capture(capture);
+    } else {
+        cushim_api_list_remove(&capture->streams, stream);
+        detach(stream);
+    }
+}
+
+/* Looking in */
+
+/* Asking about the legacy stream is refused when using it would be, but spoils nothing. */
+static cudaError_t check_legacy_query(cudaStream_t stream)
+{
+    for (const struct cushim_api_capture *capture = captures; capture; capture = capture->next)
+        if (stream->role == CUSHIM_API_LEGACY_STREAM && blocks_legacy_stream(capture, stream->device))
+            return cushim_api_result(cudaErrorStreamCaptureImplicit);
+    return cudaSuccess;
+}
+
+/* Data for this many edges, all of the default type. The array lasts for as long as no more are asked for. */
+static const cudaGraphEdgeData *default_edges(size_t count)
+{
+    static cudaGraphEdgeData *edges;
+    static size_t capacity;
+    if (count > capacity) {
+        free(edges);
+        edges = calloc(count, sizeof *edges);
+        capacity = edges ? count : 0;
+    }
+    return edges;
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
+                                     cudaGraph_t *graph, const cudaGraphNode_t **dependencies,
+                                     const cudaGraphEdgeData **edges, size_t *count)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = status ? cushim_api_stream_find(&stream) : cushim_api_result(cudaErrorInvalidValue);
+    if (!err)
+        err = check_legacy_query(stream);
+    if (err)
+        return err;
+    const struct cushim_api_capture *capture = stream->capture;
+    *status = cudaStreamCaptureStatusNone;
+    if (capture)
+        *status = capture->spoiled ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
+    if (id)
+        *id = capture ? capture->id : 0;
+    if (graph)
+        *graph = capture ? capture->graph : NULL;
+    if (dependencies)
+        *dependencies = (const cudaGraphNode_t *)stream->capture_tips.items;
+    if (edges)
+        *edges = default_edges(stream->capture_tips.count);
+    if (count)
+        *count = stream->capture_tips.count;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
+{
+    return cudaStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL, NULL);
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
+                                                const cudaGraphEdgeData *edges, size_t count, unsigned flags)
+{
+    (void)edges;
+    CUSHIM_API_LOCKED;
+    cudaError_t err = flags <= cudaStreamSetCaptureDependencies ? cushim_api_stream_find(&stream)
+                                                                : cushim_api_result(cudaErrorInvalidValue);
+    if (!err)
+        err = check_active(stream);
+    if (!err)
+        err = cushim_api_check_dependencies(((struct cushim_api_capture *)stream->capture)->graph, dependencies, count);
+    if (err)
+        return err;
+    if (flags == cudaStreamSetCaptureDependencies)
+        stream->capture_tips.count = 0;
+    return cushim_api_memory_result(cushim_api_list_merge(&stream->capture_tips, (void *const *)dependencies, count));
+}

@@ -1,0 +1,327 @@
+/* exec.c: instantiates graphs, and changes the instances. */
+#include "emu/api/graph/exec.h"
+
+#include "emu/api/context.h"
+
+#include <stdlib.h>
+
+enum {
+    INSTANTIATE_FLAGS = cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUpload |
+                        cudaGraphInstantiateFlagDeviceLaunch | cudaGraphInstantiateFlagUseNodePriority
+};
+
+static struct cushim_api_kind execs = {.object_bytes = sizeof(struct CUgraphExec_st)};
+
+bool cushim_api_is_exec(cudaGraphExec_t exec)
+{
+    return cushim_api_handle_is(exec, &execs);
+}
+
+/* Snapshots */
+
+/* Fills `order` with the nodes, always taking next the oldest whose dependencies are placed; a cycle stops it short. A
+ * node's scratch is its age, and `waits` counts its dependencies that are not placed, or is SIZE_MAX once it is. */
+static size_t place_nodes(void **order, size_t *waits, const struct cushim_api_list *nodes)
+{
+    for (size_t i = 0; i < nodes->count; i++) {
+        cushim_api_node_at(nodes, i)->scratch = i;
+        waits[i] = cushim_api_node_at(nodes, i)->dependencies.count;
+    }
+    size_t placed = 0;
+    for (size_t next = 0; next < nodes->count;) {
+        size_t age = next++;
+        if (waits[age] > 0)
+            continue;
+        waits[age] = SIZE_MAX;
+        order[placed++] = nodes->items[age];
+        const struct cushim_api_list *dependents = &cushim_api_node_at(nodes, age)->dependents;
+        for (size_t i = 0; i < dependents->count; i++) {
+            size_t other = cushim_api_node_at(dependents, i)->scratch;
+            if (--waits[other] == 0 && other < next)
+                next = other;
+        }
+    }
+    return placed;
+}
+
+static cudaError_t sort_nodes(struct cushim_api_list *nodes)
+{
+    if (nodes->count == 0)
+        return cudaSuccess;
+    void **order = malloc(nodes->count * sizeof *order);
+    size_t *waits = malloc(nodes->count * sizeof *waits);
+    cudaError_t err = order && waits ? cushim_api_require(place_nodes(order, waits, nodes) == nodes->count)
+                                     : cushim_api_result(cudaErrorMemoryAllocation);
+    for (size_t i = 0; !err && i < nodes->count; i++)
+        nodes->items[i] = order[i];
+    free(waits);
+    free(order);
+    return err;
+}
+
+static cudaError_t sort_graph(cudaGraph_t graph)
+{
+    cudaError_t err = sort_nodes(&graph->nodes);
+    for (size_t i = 0; !err && i < graph->nodes.count; i++) {
+        const struct cushim_api_list *bodies = &cushim_api_node_at(&graph->nodes, i)->bodies;
+        for (size_t j = 0; !err && j < bodies->count; j++)
+            err = sort_graph(bodies->items[j]);
+    }
+    return err;
+}
+
+static cudaError_t take_snapshot(cudaGraph_t *out, cudaGraph_t graph)
+{
+    if (!cushim_api_is_graph(graph))
+        return cushim_api_result(cudaErrorInvalidValue);
+    cudaGraph_t snapshot = cushim_api_graph_clone(graph, false);
+    if (!snapshot)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    snapshot->references = 1;
+    cudaError_t err = sort_graph(snapshot);
+    if (err)
+        cushim_api_graph_destroy(snapshot);
+    else
+        *out = snapshot;
+    return err;
+}
+
+void cushim_api_snapshot_release(cudaGraph_t snapshot)
+{
+    CUSHIM_API_LOCKED;
+    if (--snapshot->references == 0)
+        cushim_api_graph_destroy(snapshot);
+}
+
+/* Instances */
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = cushim_api_enter(NULL);
+    if (err)
+        return err;
+    if (!exec || !cushim_api_is_graph(graph) || (flags & ~(unsigned long long)INSTANTIATE_FLAGS))
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (graph->instance)
+        return cushim_api_result(cudaErrorNotSupported);
+    cudaGraph_t snapshot;
+    err = take_snapshot(&snapshot, graph);
+    if (err)
+        return err;
+    cudaGraphExec_t created = cushim_api_handle_create(&execs);
+    if (!created) {
+        cushim_api_snapshot_release(snapshot);
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    }
+    created->flags = flags & ~(unsigned long long)cudaGraphInstantiateFlagUpload;
+    created->snapshot = snapshot;
+    created->source = graph;
+    if (cushim_api_graph_is_unique(graph))
+        graph->instance = created;
+    *exec = created;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
+{
+    return cudaGraphInstantiateWithFlags(exec, graph, flags);
+}
+
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph, cudaGraphInstantiateParams *params)
+{
+    if (!params)
+        return cushim_api_result(cudaErrorInvalidValue);
+    cudaError_t err = cudaGraphInstantiateWithFlags(exec, graph, params->flags);
+    bool has_cycle =
+        err == cudaErrorInvalidValue && exec && cushim_api_is_graph(graph) && params->flags <= INSTANTIATE_FLAGS;
+    params->errNode_out = NULL;
+    params->result_out = cudaGraphInstantiateSuccess;
+    if (err)
+        params->result_out = has_cycle ? cudaGraphInstantiateInvalidStructure : cudaGraphInstantiateError;
+    return err;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
+{
+    CUSHIM_API_LOCKED;
+    if (!cushim_api_is_exec(exec))
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (cushim_api_is_graph(exec->source) && exec->source->instance == exec)
+        exec->source->instance = NULL;
+    if (exec->finish)
+        cushim_marker_release(exec->finish);
+    cushim_api_snapshot_release(exec->snapshot);
+    cushim_api_handle_destroy(exec);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags)
+{
+    if (!flags || !cushim_api_is_exec(exec))
+        return cushim_api_result(cudaErrorInvalidValue);
+    *flags = exec->flags;
+    return cudaSuccess;
+}
+
+/* Updating a whole graph */
+
+static bool mismatch(cudaGraphExecUpdateResultInfo *info, enum cudaGraphExecUpdateResult result, cudaGraphNode_t node)
+{
+    info->result = result;
+    info->errorNode = node ? node->origin : NULL;
+    return false;
+}
+
+/* Each node's scratch is its position. */
+static bool have_same_dependencies(cudaGraphNode_t old, cudaGraphNode_t node)
+{
+    bool same = old->dependencies.count == node->dependencies.count;
+    for (size_t i = 0; same && i < node->dependencies.count; i++)
+        same =
+            cushim_api_node_at(&old->dependencies, i)->scratch == cushim_api_node_at(&node->dependencies, i)->scratch;
+    return same;
+}
+
+/* Whether a snapshot has the shape of an old one. Its nodes take over the names and the states of those they replace.
+ */
+static bool succeed(cudaGraph_t old_graph, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info)
+{
+    if (old_graph->nodes.count != graph->nodes.count)
+        return mismatch(info, cudaGraphExecUpdateErrorTopologyChanged, NULL);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cudaGraphNode_t old = old_graph->nodes.items[i];
+        cudaGraphNode_t node = graph->nodes.items[i];
+        old->scratch = node->scratch = i;
+        if (!have_same_dependencies(old, node))
+            return mismatch(info, cudaGraphExecUpdateErrorTopologyChanged, node);
+        if (old->operation.type != node->operation.type)
+            return mismatch(info, cudaGraphExecUpdateErrorNodeTypeChanged, node);
+        if (old->bodies.count != node->bodies.count)
+            return mismatch(info, cudaGraphExecUpdateErrorParametersChanged, node);
+        for (size_t j = 0; j < node->bodies.count; j++)
+            if (!succeed(old->bodies.items[j], node->bodies.items[j], info))
+                return false;
+        node->origin = old->origin;
+        node->origin_serial = old->origin_serial;
+        node->disabled = old->disabled;
+    }
+    return true;
+}
+
+static cudaError_t take_successor(cudaGraph_t *snapshot, cudaGraph_t old, cudaGraph_t graph,
+                                  cudaGraphExecUpdateResultInfo *info)
+{
+    cudaError_t err = take_snapshot(snapshot, graph);
+    if (err || succeed(old, *snapshot, info))
+        return err;
+    cushim_api_snapshot_release(*snapshot);
+    return cushim_api_result(cudaErrorGraphExecUpdateFailure);
+}
+
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info)
+{
+    CUSHIM_API_LOCKED;
+    if (!info)
+        return cushim_api_result(cudaErrorInvalidValue);
+    *info = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
+    if (!cushim_api_is_exec(exec))
+        return cushim_api_result(cudaErrorInvalidValue);
+    cudaGraph_t snapshot;
+    cudaError_t err = take_successor(&snapshot, exec->snapshot, graph, info);
+    if (err)
+        return err;
+    cushim_api_snapshot_release(exec->snapshot);
+    exec->snapshot = snapshot;
+    info->result = cudaGraphExecUpdateSuccess;
+    return cudaSuccess;
+}
+
+/* Updating a node */
+
+static cudaGraphNode_t find_by_origin(cudaGraph_t graph, uint64_t serial)
+{
+    cudaGraphNode_t found = NULL;
+    for (size_t i = 0; !found && i < graph->nodes.count; i++) {
+        cudaGraphNode_t node = graph->nodes.items[i];
+        if (node->origin_serial == serial)
+            return node;
+        for (size_t j = 0; !found && j < node->bodies.count; j++)
+            found = find_by_origin(node->bodies.items[j], serial);
+    }
+    return found;
+}
+
+/* Replaces a node of the graph by its counterpart in the instance. */
+static cudaError_t find_node(cudaGraphExec_t exec, cudaGraphNode_t *node)
+{
+    *node =
+        cushim_api_is_exec(exec) && cushim_api_is_node(*node) ? find_by_origin(exec->snapshot, (*node)->serial) : NULL;
+    return *node ? cudaSuccess : cushim_api_result(cudaErrorInvalidValue);
+}
+
+static cudaError_t find_node_to_change(cudaGraphExec_t exec, cudaGraphNode_t *node)
+{
+    if (cushim_api_is_exec(exec) && exec->snapshot->references > 1) {
+        cudaGraph_t own = cushim_api_graph_clone(exec->snapshot, true);
+        if (!own)
+            return cushim_api_result(cudaErrorMemoryAllocation);
+        own->references = 1;
+        cushim_api_snapshot_release(exec->snapshot);
+        exec->snapshot = own;
+    }
+    return find_node(exec, node);
+}
+
+static cudaError_t update_child(cudaGraphNode_t node, cudaGraph_t child)
+{
+    cudaGraphExecUpdateResultInfo info;
+    cudaGraph_t body;
+    cudaError_t err = take_successor(&body, node->bodies.items[0], child, &info);
+    if (err)
+        return cushim_api_result(cudaErrorInvalidValue);
+    cushim_api_graph_destroy(node->bodies.items[0]);
+    node->bodies.items[0] = body;
+    body->owner = node;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, struct cudaGraphNodeParams *params)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = find_node_to_change(exec, &node);
+    if (err)
+        return err;
+    if (params && params->type == cudaGraphNodeTypeGraph && cushim_api_node_is(node, params->type))
+        return update_child(node, params->graph.graph);
+    return cushim_api_node_set(node, params);
+}
+
+static bool can_be_disabled(cudaGraphNode_t node)
+{
+    return node->operation.type <= cudaGraphNodeTypeMemset;
+}
+
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned enabled)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = find_node_to_change(exec, &node);
+    if (err)
+        return err;
+    if (!can_be_disabled(node))
+        return cushim_api_result(cudaErrorInvalidValue);
+    node->disabled = !enabled;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned *enabled)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = find_node(exec, &node);
+    if (err)
+        return err;
+    if (!enabled || !can_be_disabled(node))
+        return cushim_api_result(cudaErrorInvalidValue);
+    *enabled = !node->disabled;
+    return cudaSuccess;
+}

@@ -1,0 +1,322 @@
+/* graph.c: creates, clones and destroys graphs and nodes. */
+#include "emu/api/graph/graph.h"
+
+#include "emu/api/context.h"
+#include "emu/api/graph/allocation.h"
+#include "emu/api/graph/user_object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct cushim_api_kind graphs = {.object_bytes = sizeof(struct CUgraph_st)};
+static struct cushim_api_kind nodes = {.object_bytes = sizeof(struct CUgraphNode_st)};
+static uint64_t last_serial;
+
+bool cushim_api_is_graph(cudaGraph_t graph)
+{
+    return cushim_api_handle_is(graph, &graphs);
+}
+
+bool cushim_api_is_node(cudaGraphNode_t node)
+{
+    return cushim_api_handle_is(node, &nodes);
+}
+
+/* What a node's operation owns */
+
+/* Replaces the pointers to a launch's arguments by a copy of its own, and after that the pointers into the copy, which
+ * cudaGraphKernelNodeGetParams hands out. */
+static bool copy_arguments(struct cushim_grid *grid)
+{
+    const struct cushim_kernel *kernel = grid->kernel;
+    size_t value_bytes = (kernel->parameter_bytes / sizeof(max_align_t) + 1) * sizeof(max_align_t);
+    char *values = calloc(1, value_bytes + kernel->parameter_count * sizeof(void *));
+    if (!values)
+        return false;
+    void **pointers = (void **)(values + value_bytes);
+    for (uint32_t i = 0; i < kernel->parameter_count; i++)
+        pointers[i] = memcpy(values + kernel->parameters[i].offset, grid->arguments[i], kernel->parameters[i].size);
+    grid->parameters = values;
+    grid->arguments = pointers;
+    return true;
+}
+
+static void release_condition(struct cushim_api_condition *condition)
+{
+    if (--condition->references == 0)
+        free(condition);
+}
+
+static bool uses_memory(const struct cushim_api_operation *operation)
+{
+    return operation->type == cudaGraphNodeTypeMemAlloc || operation->type == cudaGraphNodeTypeMemFree;
+}
+
+static void release_operation(struct cushim_api_operation *operation)
+{
+    if (operation->type == cudaGraphNodeTypeKernel)
+        free((void *)operation->grid.parameters);
+    else if (operation->type == cudaGraphNodeTypeConditional)
+        release_condition(operation->conditional.condition);
+    else if (uses_memory(operation))
+        cushim_api_graph_memory_release(operation->memory);
+}
+
+bool cushim_api_node_assign(cudaGraphNode_t node, const struct cushim_api_operation *operation)
+{
+    struct cushim_api_operation copy = *operation;
+    if (copy.type == cudaGraphNodeTypeKernel && !copy_arguments(&copy.grid))
+        return false;
+    if (copy.type == cudaGraphNodeTypeConditional)
+        copy.conditional.condition->references++;
+    if (uses_memory(&copy))
+        copy.memory->references++;
+    release_operation(&node->operation);
+    node->operation = copy;
+    return true;
+}
+
+/* Nodes */
+
+bool cushim_api_link_nodes(cudaGraphNode_t from, cudaGraphNode_t to)
+{
+    if (!cushim_api_list_append(&from->dependents, to))
+        return false;
+    if (cushim_api_list_append(&to->dependencies, from))
+        return true;
+    from->dependents.count--;
+    return false;
+}
+
+bool cushim_api_node_add_body(cudaGraphNode_t node, cudaGraph_t body)
+{
+    if (!body)
+        return false;
+    if (!cushim_api_list_append(&node->bodies, body)) {
+        cushim_api_graph_destroy(body);
+        return false;
+    }
+    body->owner = node;
+    return true;
+}
+
+/* Leaves its graph and its neighbours pointing to it. */
+static void free_node(cudaGraphNode_t node)
+{
+    for (size_t i = 0; i < node->bodies.count; i++)
+        cushim_api_graph_destroy(node->bodies.items[i]);
+    release_operation(&node->operation);
+    cushim_api_list_clear(&node->bodies);
+    cushim_api_list_clear(&node->dependencies);
+    cushim_api_list_clear(&node->dependents);
+    free(node->attributes);
+    cushim_api_handle_destroy(node);
+}
+
+void cushim_api_node_destroy(cudaGraphNode_t node)
+{
+    for (size_t i = 0; i < node->dependencies.count; i++)
+        cushim_api_list_remove(&cushim_api_node_at(&node->dependencies, i)->dependents, node);
+    for (size_t i = 0; i < node->dependents.count; i++)
+        cushim_api_list_remove(&cushim_api_node_at(&node->dependents, i)->dependencies, node);
+    cushim_api_list_remove(&node->graph->nodes, node);
+    free_node(node);
+}
+
+static cudaGraphNode_t append_node(cudaGraph_t graph, const struct cushim_api_operation *operation)
+{
+    cudaGraphNode_t node = cushim_api_handle_create(&nodes);
+    if (!node)
+        return NULL;
+    node->serial = ++last_serial;
+    node->graph = graph;
+    node->operation.type = cudaGraphNodeTypeEmpty;
+    if (cushim_api_node_assign(node, operation) && cushim_api_list_append(&graph->nodes, node))
+        return node;
+    free_node(node);
+    return NULL;
+}
+
+cudaError_t cushim_api_check_dependencies(cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count)
+{
+    if (!cushim_api_is_graph(graph) || (count > 0 && !dependencies))
+        return cushim_api_result(cudaErrorInvalidValue);
+    for (size_t i = 0; i < count; i++) {
+        if (!cushim_api_is_node(dependencies[i]) || dependencies[i]->graph != graph)
+            return cushim_api_result(cudaErrorInvalidValue);
+        dependencies[i]->scratch = i;
+    }
+    /* A node that is there twice has kept only its later position. */
+    for (size_t i = 0; i < count; i++)
+        if (dependencies[i]->scratch != i)
+            return cushim_api_result(cudaErrorInvalidValue);
+    return cudaSuccess;
+}
+
+cudaError_t cushim_api_node_add(cudaGraphNode_t *added, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                                size_t count, const struct cushim_api_operation *operation)
+{
+    cudaError_t err = cushim_api_check_dependencies(graph, dependencies, count);
+    if (err)
+        return err;
+    cudaGraphNode_t node = append_node(graph, operation);
+    if (!node)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    for (size_t i = 0; i < count; i++) {
+        if (!cushim_api_link_nodes(dependencies[i], node)) {
+            cushim_api_node_destroy(node);
+            return cushim_api_result(cudaErrorMemoryAllocation);
+        }
+    }
+    *added = node;
+    return cudaSuccess;
+}
+
+/* Graphs */
+
+cudaGraph_t cushim_api_graph_create(void)
+{
+    return cushim_api_handle_create(&graphs);
+}
+
+void cushim_api_graph_destroy(cudaGraph_t graph)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        free_node(graph->nodes.items[i]);
+    for (size_t i = 0; i < graph->conditions.count; i++)
+        release_condition(graph->conditions.items[i]);
+    cushim_api_user_objects_release(&graph->user_objects);
+    cushim_api_list_clear(&graph->nodes);
+    cushim_api_list_clear(&graph->conditions);
+    cushim_api_handle_destroy(graph);
+}
+
+static bool clone_node(cudaGraph_t graph, cudaGraphNode_t original, bool same_origins)
+{
+    cudaGraphNode_t node = append_node(graph, &original->operation);
+    if (!node)
+        return false;
+    node->origin = same_origins ? original->origin : original;
+    node->origin_serial = same_origins ? original->origin_serial : original->serial;
+    node->disabled = original->disabled;
+    if (original->attributes) {
+        size_t bytes = CUSHIM_API_ATTRIBUTE_COUNT * sizeof *node->attributes;
+        node->attributes = malloc(bytes);
+        if (!node->attributes)
+            return false;
+        memcpy(node->attributes, original->attributes, bytes);
+    }
+    for (size_t i = 0; i < original->bodies.count; i++)
+        if (!cushim_api_node_add_body(node, cushim_api_graph_clone(original->bodies.items[i], same_origins)))
+            return false;
+    return true;
+}
+
+static bool clone_contents(cudaGraph_t graph, cudaGraph_t original, bool same_origins)
+{
+    for (size_t i = 0; i < original->nodes.count; i++) {
+        cushim_api_node_at(&original->nodes, i)->scratch = i;
+        if (!clone_node(graph, original->nodes.items[i], same_origins))
+            return false;
+    }
+    for (size_t i = 0; i < original->nodes.count; i++) {
+        const struct cushim_api_list *dependencies = &cushim_api_node_at(&original->nodes, i)->dependencies;
+        for (size_t j = 0; j < dependencies->count; j++)
+            if (!cushim_api_link_nodes(graph->nodes.items[cushim_api_node_at(dependencies, j)->scratch],
+                                       graph->nodes.items[i]))
+                return false;
+    }
+    return cushim_api_user_objects_share(&graph->user_objects, &original->user_objects);
+}
+
+cudaGraph_t cushim_api_graph_clone(cudaGraph_t original, bool same_origins)
+{
+    cudaGraph_t graph = cushim_api_graph_create();
+    if (!graph || clone_contents(graph, original, same_origins))
+        return graph;
+    cushim_api_graph_destroy(graph);
+    return NULL;
+}
+
+bool cushim_api_graph_is_unique(cudaGraph_t graph)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cudaGraphNode_t node = graph->nodes.items[i];
+        if (uses_memory(&node->operation) || node->operation.type == cudaGraphNodeTypeConditional)
+            return true;
+        if (node->operation.type == cudaGraphNodeTypeGraph && cushim_api_graph_is_unique(node->bodies.items[0]))
+            return true;
+    }
+    return false;
+}
+
+cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags)
+{
+    if (!graph || flags)
+        return cushim_api_result(cudaErrorInvalidValue);
+    *graph = cushim_api_graph_create();
+    return cushim_api_memory_result(*graph);
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph)
+{
+    CUSHIM_API_LOCKED;
+    if (!cushim_api_is_graph(graph) || graph->owner)
+        return cushim_api_result(cudaErrorInvalidValue);
+    cushim_api_graph_destroy(graph);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original)
+{
+    CUSHIM_API_LOCKED;
+    if (!clone || !cushim_api_is_graph(original))
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (cushim_api_graph_is_unique(original))
+        return cushim_api_result(cudaErrorNotSupported);
+    *clone = cushim_api_graph_clone(original, false);
+    return cushim_api_memory_result(*clone);
+}
+
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original, cudaGraph_t clone)
+{
+    CUSHIM_API_LOCKED;
+    if (!node || !cushim_api_is_node(original) || !cushim_api_is_graph(clone))
+        return cushim_api_result(cudaErrorInvalidValue);
+    for (size_t i = 0; i < clone->nodes.count; i++) {
+        if (cushim_api_node_at(&clone->nodes, i)->origin_serial == original->serial) {
+            *node = clone->nodes.items[i];
+            return cudaSuccess;
+        }
+    }
+    return cushim_api_result(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
+{
+    CUSHIM_API_LOCKED;
+    if (!cushim_api_is_node(node))
+        return cushim_api_result(cudaErrorInvalidValue);
+    for (size_t i = 0; i < node->graph->nodes.count; i++)
+        if (uses_memory(&cushim_api_node_at(&node->graph->nodes, i)->operation))
+            return cushim_api_result(cudaErrorNotSupported);
+    cushim_api_node_destroy(node);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                             unsigned default_value, unsigned flags)
+{
+    CUSHIM_API_LOCKED;
+    if (!handle || !cushim_api_is_graph(graph) || (flags & ~cudaGraphCondAssignDefault))
+        return cushim_api_result(cudaErrorInvalidValue);
+    struct cushim_api_condition *condition = malloc(sizeof *condition);
+    if (!condition || !cushim_api_list_append(&graph->conditions, condition)) {
+        free(condition);
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    }
+    *condition =
+        (struct cushim_api_condition){.default_value = default_value, .assigns_default = flags, .references = 1};
+    *handle = (uintptr_t)condition;
+    return cudaSuccess;
+}

@@ -1,0 +1,83 @@
+/* graph.h: graphs and their nodes. The API's lock guards all of them, and every function here expects it held. */
+#ifndef CUSHIM_API_GRAPH_GRAPH_H
+#define CUSHIM_API_GRAPH_GRAPH_H
+
+#include "emu/api/handle.h"
+#include "emu/api/list.h"
+#include "emu/api/operation.h"
+
+/* What a conditional node tests. Its address is the program's handle, through which kernels store the value. */
+struct cushim_api_condition {
+    _Atomic unsigned value;
+    unsigned default_value;
+    bool assigns_default;
+    size_t references;
+};
+
+struct CUgraphNode_st {
+    struct cushim_api_handle handle;
+    uint64_t serial;
+    cudaGraph_t graph;
+    struct cushim_api_operation operation;
+    struct cushim_api_list bodies;                   /* the graphs of a child or conditional node, which it owns */
+    struct cushim_api_list dependencies, dependents; /* nodes */
+    cudaLaunchAttributeValue *attributes;            /* a kernel's, by their ID; null until one is set */
+    cudaGraphNode_t origin;                          /* what it was cloned from, which may be gone */
+    uint64_t origin_serial;
+    bool disabled;
+    size_t scratch; /* for whichever walk is under way */
+};
+
+struct CUgraph_st {
+    struct cushim_api_handle handle;
+    struct cushim_api_list nodes;        /* in the order of creation; in a snapshot, in the order of running */
+    struct cushim_api_list conditions;   /* those that were created for it */
+    struct cushim_api_list user_objects; /* an entry for each reference */
+    cudaGraphNode_t owner;               /* whose body it is, or null */
+    cudaGraphExec_t instance;            /* kept only for a graph that may have just one */
+    size_t references;                   /* to a snapshot */
+};
+
+bool cushim_api_is_graph(cudaGraph_t graph);
+bool cushim_api_is_node(cudaGraphNode_t node);
+
+static inline bool cushim_api_node_is(cudaGraphNode_t node, enum cudaGraphNodeType type)
+{
+    return cushim_api_is_node(node) && node->operation.type == type;
+}
+
+static inline cudaGraphNode_t cushim_api_node_at(const struct cushim_api_list *nodes, size_t index)
+{
+    return nodes->items[index];
+}
+
+/* Null if the host is out of memory. A clone's nodes have the originals as origins, or else the same origins. */
+cudaGraph_t cushim_api_graph_create(void);
+cudaGraph_t cushim_api_graph_clone(cudaGraph_t original, bool same_origins);
+void cushim_api_graph_destroy(cudaGraph_t graph);
+
+/* Whether it or a body has memory or conditional nodes, which CUDA neither clones nor instantiates twice. */
+bool cushim_api_graph_is_unique(cudaGraph_t graph);
+
+/* Whether these are distinct nodes of the graph. */
+cudaError_t cushim_api_check_dependencies(cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count);
+
+/* Adds a node that holds a copy of the operation. */
+cudaError_t cushim_api_node_add(cudaGraphNode_t *added, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                                size_t count, const struct cushim_api_operation *operation);
+void cushim_api_node_destroy(cudaGraphNode_t node);
+
+/* These fail only if the host is out of memory. Adding a body takes it over either way, and it may be null. */
+bool cushim_api_node_assign(cudaGraphNode_t node, const struct cushim_api_operation *operation);
+bool cushim_api_node_add_body(cudaGraphNode_t node, cudaGraph_t body);
+bool cushim_api_link_nodes(cudaGraphNode_t from, cudaGraphNode_t to);
+
+/* Checks the parameters of a kernel, copy, fill, host or event node, and makes its operation. */
+cudaError_t cushim_api_prepare_node(struct cushim_api_operation *operation, const struct cudaGraphNodeParams *params);
+
+/* Gives a node of the same type these parameters. */
+cudaError_t cushim_api_node_set(cudaGraphNode_t node, const struct cudaGraphNodeParams *params);
+
+enum { CUSHIM_API_ATTRIBUTE_COUNT = cudaLaunchAttributeNvlinkUtilCentricScheduling + 1 };
+
+#endif

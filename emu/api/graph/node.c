@@ -1,0 +1,380 @@
+/* node.c: adds nodes of any type from their parameters, changes them, and reads them back. */
+#include "emu/api/context.h"
+#include "emu/api/copy.h"
+#include "emu/api/event.h"
+#include "emu/api/fill.h"
+#include "emu/api/graph/allocation.h"
+#include "emu/api/graph/graph.h"
+#include "emu/api/launch.h"
+
+#include <stdlib.h>
+
+static cudaError_t prepare_kernel(struct cushim_api_operation *operation, const struct cudaKernelNodeParams *kernel)
+{
+    if (kernel->extra)
+        return kernel->kernelParams ? cushim_api_result(cudaErrorInvalidValue)
+                                    : cushim_api_result(cudaErrorNotSupported);
+    cudaLaunchConfig_t config = {
+        .gridDim = kernel->gridDim, .blockDim = kernel->blockDim, .dynamicSmemBytes = kernel->sharedMemBytes};
+    return cushim_api_prepare_launch(operation, &config, kernel->func, kernel->kernelParams);
+}
+
+cudaError_t cushim_api_prepare_node(struct cushim_api_operation *operation, const struct cudaGraphNodeParams *params)
+{
+    *operation = (struct cushim_api_operation){.type = params->type, .device = cushim_api_thread.device};
+    switch (params->type) {
+    case cudaGraphNodeTypeKernel:
+        return prepare_kernel(operation, &params->kernel);
+    case cudaGraphNodeTypeMemcpy:
+        return cushim_api_prepare_copy(operation, &params->memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+        return cushim_api_prepare_fill(operation, &params->memset);
+    case cudaGraphNodeTypeHost:
+        operation->host = params->host;
+        return cushim_api_require(params->host.fn);
+    case cudaGraphNodeTypeEventRecord:
+        operation->event = params->eventRecord.event;
+        return cushim_api_require(cushim_api_is_event(operation->event));
+    case cudaGraphNodeTypeWaitEvent:
+        operation->event = params->eventWait.event;
+        return cushim_api_require(cushim_api_is_event(operation->event));
+    default:
+        return cushim_api_result(cudaErrorInvalidValue);
+    }
+}
+
+/* Adding */
+
+/* Where a new node goes. */
+struct site {
+    cudaGraph_t graph;
+    const cudaGraphNode_t *dependencies;
+    size_t count;
+};
+
+static cudaError_t add_at(cudaGraphNode_t *node, const struct site *site, const struct cushim_api_operation *operation)
+{
+    return cushim_api_node_add(node, site->graph, site->dependencies, site->count, operation);
+}
+
+static cudaGraph_t enclosing_graph(cudaGraph_t graph)
+{
+    return graph->owner ? graph->owner->graph : NULL;
+}
+
+static cudaError_t check_child(cudaGraph_t graph, const struct cudaChildGraphNodeParams *child)
+{
+    if (!cushim_api_is_graph(child->graph))
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (child->ownership == cudaGraphChildGraphOwnershipClone)
+        return cushim_api_graph_is_unique(child->graph) ? cushim_api_result(cudaErrorNotSupported) : cudaSuccess;
+    while (graph && graph != child->graph)
+        graph = enclosing_graph(graph);
+    return cushim_api_require(!graph && !child->graph->owner);
+}
+
+static cudaError_t give_up(cudaGraphNode_t node)
+{
+    cushim_api_node_destroy(node);
+    return cushim_api_result(cudaErrorMemoryAllocation);
+}
+
+static cudaError_t add_child(cudaGraphNode_t *node, const struct site *site,
+                             const struct cudaChildGraphNodeParams *child)
+{
+    cudaError_t err = check_child(site->graph, child);
+    if (err)
+        return err;
+    /* Clone first: the child may be the very graph that gets the node. */
+    cudaGraph_t body = child->ownership == cudaGraphChildGraphOwnershipClone
+                           ? cushim_api_graph_clone(child->graph, false)
+                           : child->graph;
+    if (!body)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    err = add_at(node, site, &(struct cushim_api_operation){.type = cudaGraphNodeTypeGraph});
+    if (!err)
+        return cushim_api_node_add_body(*node, body) ? cudaSuccess : give_up(*node);
+    if (body != child->graph)
+        cushim_api_graph_destroy(body);
+    return err;
+}
+
+static struct cushim_api_condition *find_condition(cudaGraph_t graph, cudaGraphConditionalHandle handle)
+{
+    for (; graph; graph = enclosing_graph(graph))
+        for (size_t i = 0; i < graph->conditions.count; i++)
+            if ((uintptr_t)graph->conditions.items[i] == handle)
+                return graph->conditions.items[i];
+    return NULL;
+}
+
+static cudaError_t add_conditional(cudaGraphNode_t *node, const struct site *site,
+                                   struct cudaConditionalNodeParams *params)
+{
+    static const unsigned most_bodies[] = {
+        [cudaGraphCondTypeIf] = 2, [cudaGraphCondTypeWhile] = 1, [cudaGraphCondTypeSwitch] = UINT_MAX};
+    struct cushim_api_operation operation = {
+        .type = cudaGraphNodeTypeConditional,
+        .device = cushim_api_thread.device,
+        .conditional = {find_condition(site->graph, params->handle), params->type},
+    };
+    if (!operation.conditional.condition || (unsigned)params->type > cudaGraphCondTypeSwitch || params->size == 0 ||
+        params->size > most_bodies[params->type])
+        return cushim_api_result(cudaErrorInvalidValue);
+    cudaError_t err = add_at(node, site, &operation);
+    if (err)
+        return err;
+    for (unsigned i = 0; i < params->size; i++)
+        if (!cushim_api_node_add_body(*node, cushim_api_graph_create()))
+            return give_up(*node);
+    params->phGraph_out = (cudaGraph_t *)(*node)->bodies.items;
+    return cudaSuccess;
+}
+
+static cudaError_t add_allocation(cudaGraphNode_t *node, const struct site *site, struct cudaMemAllocNodeParams *params)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = cushim_api_prepare_allocation(&operation, params, NULL);
+    if (err)
+        return err;
+    err = add_at(node, site, &operation);
+    if (!err)
+        params->dptr = operation.memory->params.dptr;
+    cushim_api_graph_memory_release(operation.memory);
+    return err;
+}
+
+static cudaError_t add_node(cudaGraphNode_t *node, const struct site *site, struct cudaGraphNodeParams *params)
+{
+    struct cushim_api_operation operation = {.type = cudaGraphNodeTypeEmpty};
+    cudaError_t err = cudaSuccess;
+    switch (params->type) {
+    case cudaGraphNodeTypeGraph:
+        return add_child(node, site, &params->graph);
+    case cudaGraphNodeTypeConditional:
+        return add_conditional(node, site, &params->conditional);
+    case cudaGraphNodeTypeMemAlloc:
+        return add_allocation(node, site, &params->alloc);
+    case cudaGraphNodeTypeMemFree:
+        err = cushim_api_prepare_free(&operation, params->free.dptr);
+        break;
+    case cudaGraphNodeTypeEmpty:
+        break;
+    default:
+        err = cushim_api_prepare_node(&operation, params);
+    }
+    return err ? err : add_at(node, site, &operation);
+}
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                             const cudaGraphEdgeData *edges, size_t dependency_count,
+                             struct cudaGraphNodeParams *params)
+{
+    (void)edges;
+    CUSHIM_API_LOCKED;
+    if (!node || !params || !cushim_api_is_graph(graph))
+        return cushim_api_result(cudaErrorInvalidValue);
+    return add_node(node, &(struct site){graph, dependencies, dependency_count}, params);
+}
+
+/* Changing */
+
+cudaError_t cushim_api_node_set(cudaGraphNode_t node, const struct cudaGraphNodeParams *params)
+{
+    if (!params || !cushim_api_node_is(node, params->type))
+        return cushim_api_result(cudaErrorInvalidValue);
+    struct cushim_api_operation operation;
+    cudaError_t err = cushim_api_prepare_node(&operation, params);
+    if (err)
+        return err;
+    operation.device = node->operation.device;
+    if (operation.type == cudaGraphNodeTypeKernel && node->operation.grid.cooperative)
+        err = cushim_api_apply_attribute(&operation, cudaLaunchAttributeCooperative,
+                                         &(cudaLaunchAttributeValue){.cooperative = 1});
+    return err ? err : cushim_api_memory_result(cushim_api_node_assign(node, &operation));
+}
+
+static cudaError_t replace_child(cudaGraphNode_t node, cudaGraph_t child)
+{
+    cudaError_t err = check_child(node->graph, &(struct cudaChildGraphNodeParams){.graph = child});
+    if (err)
+        return err;
+    cudaGraph_t body = cushim_api_graph_clone(child, false);
+    if (!body)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    cushim_api_graph_destroy(node->bodies.items[0]);
+    node->bodies.items[0] = body;
+    body->owner = node;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *params)
+{
+    CUSHIM_API_LOCKED;
+    if (params && params->type == cudaGraphNodeTypeGraph && cushim_api_node_is(node, params->type))
+        return replace_child(node, params->graph.graph);
+    return cushim_api_node_set(node, params);
+}
+
+static cudaError_t check_attribute(cudaGraphNode_t node, cudaLaunchAttributeID id, const void *value)
+{
+    return cushim_api_require(cushim_api_node_is(node, cudaGraphNodeTypeKernel) && value && id > 0 &&
+                              (int)id < CUSHIM_API_ATTRIBUTE_COUNT);
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
+                                            const cudaLaunchAttributeValue *value)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_attribute(node, id, value);
+    if (err)
+        return err;
+    if (!node->attributes)
+        node->attributes = calloc(CUSHIM_API_ATTRIBUTE_COUNT, sizeof *node->attributes);
+    err = node->attributes ? cushim_api_apply_attribute(&node->operation, id, value)
+                           : cushim_api_result(cudaErrorMemoryAllocation);
+    if (!err)
+        node->attributes[id] = *value;
+    return err;
+}
+
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
+                                            cudaLaunchAttributeValue *value)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_attribute(node, id, value);
+    if (err)
+        return err;
+    *value = node->attributes ? node->attributes[id] : (cudaLaunchAttributeValue){0};
+    if (id == cudaLaunchAttributeCooperative)
+        value->cooperative = node->operation.grid.cooperative;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = cudaSuccess;
+    for (int id = 1; !err && id < CUSHIM_API_ATTRIBUTE_COUNT; id++) {
+        cudaLaunchAttributeValue value;
+        err = cudaGraphKernelNodeGetAttribute(from, id, &value);
+        if (!err)
+            err = cudaGraphKernelNodeSetAttribute(to, id, &value);
+    }
+    return err;
+}
+
+/* Reading */
+
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type)
+{
+    CUSHIM_API_LOCKED;
+    if (!type || !cushim_api_is_node(node))
+        return cushim_api_result(cudaErrorInvalidValue);
+    *type = node->operation.type;
+    return cudaSuccess;
+}
+
+static cudaError_t read_operation(struct cushim_api_operation *operation, cudaGraphNode_t node,
+                                  enum cudaGraphNodeType type, const void *answer)
+{
+    CUSHIM_API_LOCKED;
+    if (!answer || !cushim_api_node_is(node, type))
+        return cushim_api_result(cudaErrorInvalidValue);
+    *operation = node->operation;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKernelNodeParams *params)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeKernel, params);
+    if (err)
+        return err;
+    const struct cushim_grid *grid = &operation.grid;
+    *params = (struct cudaKernelNodeParams){
+        .func = (void *)(grid->kernel->handle ? grid->kernel->handle : grid->kernel),
+        .gridDim = {grid->size.x, grid->size.y, grid->size.z},
+        .blockDim = {grid->block_size.x, grid->block_size.y, grid->block_size.z},
+        .sharedMemBytes = grid->dynamic_shared_bytes,
+        .kernelParams = (void **)grid->arguments,
+    };
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, struct cudaMemcpy3DParms *params)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemcpy, params);
+    if (!err)
+        *params = operation.copy.request;
+    return err;
+}
+
+cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemsetParams *params)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemset, params);
+    if (err)
+        return err;
+    const struct cushim_fill *fill = &operation.fill;
+    *params = (struct cudaMemsetParams){
+        fill->to,      fill->pitch.row, fill->value, fill->value_bytes, fill->box.row_bytes / fill->value_bytes,
+        fill->box.rows};
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, struct cudaHostNodeParams *params)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeHost, params);
+    if (!err)
+        *params = operation.host;
+    return err;
+}
+
+cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *child)
+{
+    CUSHIM_API_LOCKED;
+    if (!child || !cushim_api_node_is(node, cudaGraphNodeTypeGraph))
+        return cushim_api_result(cudaErrorInvalidValue);
+    *child = node->bodies.items[0];
+    return cudaSuccess;
+}
+
+static cudaError_t read_event(cudaGraphNode_t node, enum cudaGraphNodeType type, cudaEvent_t *event)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = read_operation(&operation, node, type, event);
+    if (!err)
+        *event = operation.event;
+    return err;
+}
+
+cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
+{
+    return read_event(node, cudaGraphNodeTypeEventRecord, event);
+}
+
+cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
+{
+    return read_event(node, cudaGraphNodeTypeWaitEvent, event);
+}
+
+cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, struct cudaMemAllocNodeParams *params)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemAlloc, params);
+    if (!err)
+        *params = operation.memory->params;
+    return err;
+}
+
+cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *pointer)
+{
+    struct cushim_api_operation operation;
+    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemFree, pointer);
+    if (!err)
+        *(void **)pointer = operation.memory->params.dptr;
+    return err;
+}

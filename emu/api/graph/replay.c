@@ -1,0 +1,238 @@
+/* replay.c: launches an executable graph, by submitting its nodes to the stream one after another.
+ *
+ * Branches gain nothing from overlapping, since one kernel already fills the CPUs, and CUDA does not promise that they
+ * do. The order is the same in every run. */
+#include "emu/api/context.h"
+#include "emu/api/event.h"
+#include "emu/api/graph/allocation.h"
+#include "emu/api/graph/capture.h"
+#include "emu/api/graph/exec.h"
+#include "emu/api/stream.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static cudaError_t replay(cudaGraph_t graph, struct cushim_queue *queue);
+
+static cudaError_t order_after(struct cushim_queue *later, struct cushim_queue *earlier)
+{
+    struct cushim_marker *marker = cushim_queue_mark(earlier);
+    if (!marker)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    bool followed = cushim_queue_follow(later, marker);
+    cushim_marker_release(marker);
+    return cushim_api_memory_result(followed);
+}
+
+/* Work for another device than the queue's makes a detour through a queue there. */
+static cudaError_t enqueue_on_own_device(struct cushim_queue *queue, const struct cushim_api_operation *operation)
+{
+    if (operation->device == cushim_queue_device(queue))
+        return cushim_api_enqueue(queue, operation);
+    struct cushim_queue *detour = cushim_queue_create(operation->device, false);
+    if (!detour)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    cudaError_t err = order_after(detour, queue);
+    if (!err)
+        err = cushim_api_enqueue(detour, operation);
+    if (!err)
+        err = order_after(queue, detour);
+    cushim_queue_release(detour);
+    return err;
+}
+
+/* The body that the condition now selects, or null. */
+static cudaGraph_t selected_body(cudaGraphNode_t node)
+{
+    const struct cushim_api_conditional *conditional = &node->operation.conditional;
+    unsigned value = conditional->condition->value;
+    size_t index = conditional->type == cudaGraphCondTypeSwitch ? value : value == 0;
+    return index < node->bodies.count ? node->bodies.items[index] : NULL;
+}
+
+/* The stream calls this, and stands still while the bodies run on a queue of their own. */
+static void run_conditional(void *data, enum cushim_fault fault)
+{
+    cudaGraphNode_t node = data;
+    struct cushim_queue *queue = cushim_queue_create(node->operation.device, false);
+    bool submitted = queue;
+    for (cudaGraph_t body = selected_body(node); body && submitted && !fault; body = selected_body(node)) {
+        submitted = replay(body, queue) == cudaSuccess;
+        fault = cushim_queue_wait(queue);
+        if (node->operation.conditional.type != cudaGraphCondTypeWhile)
+            break;
+    }
+    if (!submitted) {
+        fputs("cushim: error: out of host memory in a conditional graph node\n", stderr);
+        abort(); /* no caller is left to tell, and going on would skip the program's work */
+    }
+    cushim_queue_release(queue);
+}
+
+static cudaError_t replay_node(cudaGraphNode_t node, struct cushim_queue *queue)
+{
+    const struct cushim_api_operation *operation = &node->operation;
+    switch (operation->type) {
+    case cudaGraphNodeTypeKernel:
+    case cudaGraphNodeTypeMemcpy:
+    case cudaGraphNodeTypeMemset:
+        return node->disabled ? cudaSuccess : enqueue_on_own_device(queue, operation);
+    case cudaGraphNodeTypeHost:
+        return cushim_api_enqueue(queue, operation);
+    case cudaGraphNodeTypeGraph:
+        return replay(node->bodies.items[0], queue);
+    case cudaGraphNodeTypeEventRecord:
+        return cushim_api_event_mark(operation->event, queue);
+    case cudaGraphNodeTypeWaitEvent:
+        return cushim_api_event_follow(operation->event, queue);
+    case cudaGraphNodeTypeConditional:
+        return cushim_api_memory_result(cushim_queue_call(queue, run_conditional, node));
+    default:
+        return cudaSuccess;
+    }
+}
+
+static cudaError_t replay(cudaGraph_t graph, struct cushim_queue *queue)
+{
+    cudaError_t err = cudaSuccess;
+    for (size_t i = 0; !err && i < graph->nodes.count; i++)
+        err = replay_node(graph->nodes.items[i], queue);
+    return err;
+}
+
+/* What a launch finds in a snapshot before it starts. */
+struct survey {
+    bool reallocates; /* memory that an earlier launch has left live */
+    bool has_conditions;
+    bool must_outlast; /* the queued work points into the snapshot, or uses what it keeps alive */
+};
+
+typedef void node_visitor(cudaGraphNode_t node, struct survey *survey);
+
+static void visit_nodes(cudaGraph_t graph, node_visitor *visit, struct survey *survey)
+{
+    survey->must_outlast |= graph->user_objects.count > 0;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cudaGraphNode_t node = graph->nodes.items[i];
+        visit(node, survey);
+        for (size_t j = 0; j < node->bodies.count; j++)
+            visit_nodes(node->bodies.items[j], visit, survey);
+    }
+}
+
+static void survey_node(cudaGraphNode_t node, struct survey *survey)
+{
+    enum cudaGraphNodeType type = node->operation.type;
+    survey->reallocates |= type == cudaGraphNodeTypeMemAlloc && node->operation.memory->live;
+    survey->has_conditions |= type == cudaGraphNodeTypeConditional;
+    survey->must_outlast |=
+        type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree || survey->has_conditions;
+}
+
+static void update_memory(cudaGraphNode_t node, struct survey *survey)
+{
+    (void)survey;
+    enum cudaGraphNodeType type = node->operation.type;
+    if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree)
+        cushim_api_graph_memory_set_live(node->operation.memory, type == cudaGraphNodeTypeMemAlloc);
+}
+
+static void assign_default(cudaGraphNode_t node, struct survey *survey)
+{
+    (void)survey;
+    if (node->operation.type != cudaGraphNodeTypeConditional)
+        return;
+    struct cushim_api_condition *condition = node->operation.conditional.condition;
+    if (condition->assigns_default)
+        condition->value = condition->default_value;
+}
+
+static void assign_defaults(void *snapshot, enum cushim_fault fault)
+{
+    (void)fault;
+    visit_nodes(snapshot, assign_default, &(struct survey){0});
+}
+
+static void release_snapshot(void *snapshot, enum cushim_fault fault)
+{
+    (void)fault;
+    cushim_api_snapshot_release(snapshot);
+}
+
+/* What a launch holds references to. */
+struct launch {
+    cudaGraph_t snapshot;
+    struct cushim_marker *previous; /* the end of the last launch, if that was in another stream */
+    struct survey survey;
+};
+
+static cudaError_t begin_launch(struct launch *launch, cudaGraphExec_t exec, cudaStream_t stream)
+{
+    CUSHIM_API_LOCKED;
+    if (!cushim_api_is_exec(exec))
+        return cushim_api_result(cudaErrorInvalidValue);
+    *launch = (struct launch){.snapshot = exec->snapshot};
+    visit_nodes(exec->snapshot, survey_node, &launch->survey);
+    if (launch->survey.reallocates && !(exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch))
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (launch->survey.must_outlast)
+        visit_nodes(exec->snapshot, update_memory, &launch->survey);
+    exec->snapshot->references++;
+    if (exec->finish && exec->stream_id != stream->id) {
+        launch->previous = exec->finish;
+        cushim_marker_retain(launch->previous);
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t submit_launch(const struct launch *launch, struct cushim_queue *queue)
+{
+    bool ready = !launch->previous || cushim_queue_follow(queue, launch->previous);
+    if (launch->previous)
+        cushim_marker_release(launch->previous);
+    if (ready && launch->survey.has_conditions)
+        ready = cushim_queue_call(queue, assign_defaults, launch->snapshot);
+    cudaError_t err = ready ? replay(launch->snapshot, queue) : cushim_api_result(cudaErrorMemoryAllocation);
+
+    if (launch->survey.must_outlast && cushim_queue_call(queue, release_snapshot, launch->snapshot))
+        return err;
+    if (launch->survey.must_outlast)
+        cushim_queue_wait(queue);
+    cushim_api_snapshot_release(launch->snapshot);
+    return err;
+}
+
+static cudaError_t note_finish(cudaGraphExec_t exec, cudaStream_t stream)
+{
+    struct cushim_marker *marker = cushim_queue_mark(stream->queue);
+    if (!marker)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    CUSHIM_API_LOCKED;
+    struct cushim_marker *unwanted = marker;
+    if (cushim_api_is_exec(exec)) {
+        unwanted = exec->finish;
+        exec->finish = marker;
+        exec->stream_id = stream->id;
+    }
+    if (unwanted)
+        cushim_marker_release(unwanted);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
+{
+    struct launch launch;
+    cudaError_t err = cushim_api_stream_enter(&stream);
+    if (!err)
+        err = cushim_api_capture_refuse(stream);
+    if (!err)
+        err = begin_launch(&launch, exec, stream);
+    if (!err)
+        err = submit_launch(&launch, stream->queue);
+    return err ? err : note_finish(exec, stream);
+}
+
+cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream)
+{
+    return cushim_api_is_exec(exec) ? cushim_api_stream_enter(&stream) : cushim_api_result(cudaErrorInvalidValue);
+}

@@ -1,0 +1,60 @@
+/* handle.c: creates and recycles the objects behind CUDA's handles. */
+#include "emu/api/handle.h"
+
+#include "emu/api/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A stale handle is recognised until this many more of its kind have been destroyed. */
+enum { QUARANTINE = 256 };
+
+static struct cushim_api_handle *take_spare(struct cushim_api_kind *kind)
+{
+    struct cushim_api_handle *handle = kind->oldest_spare;
+    kind->oldest_spare = handle->next;
+    kind->spare_count--;
+    memset(handle + 1, 0, kind->object_bytes - sizeof *handle);
+    return handle;
+}
+
+void *cushim_api_handle_create(struct cushim_api_kind *kind)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_api_handle *handle =
+        kind->spare_count > QUARANTINE ? take_spare(kind) : calloc(1, kind->object_bytes);
+    if (!handle)
+        return NULL;
+    handle->previous = NULL;
+    handle->next = kind->live;
+    if (kind->live)
+        kind->live->previous = handle;
+    kind->live = handle;
+    handle->kind = kind;
+    return handle;
+}
+
+void cushim_api_handle_destroy(void *object)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_api_handle *handle = object;
+    struct cushim_api_kind *kind = handle->kind;
+    handle->kind = NULL;
+    *(handle->previous ? &handle->previous->next : &kind->live) = handle->next;
+    if (handle->next)
+        handle->next->previous = handle->previous;
+
+    handle->next = NULL;
+    *(kind->spare_count++ ? &kind->newest_spare->next : &kind->oldest_spare) = handle;
+    kind->newest_spare = handle;
+}
+
+void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object, int device), int device)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_api_handle *next;
+    for (struct cushim_api_handle *handle = kind->live; handle; handle = next) {
+        next = handle->next;
+        visit(handle, device);
+    }
+}

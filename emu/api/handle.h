@@ -1,0 +1,37 @@
+/* handle.h: the objects behind CUDA's handles.
+ *
+ * A destroyed object's memory is kept for a later object of its kind. So a stale handle can be examined, and gets an
+ * error code where a GPU's driver would crash. */
+#ifndef CUSHIM_API_HANDLE_H
+#define CUSHIM_API_HANDLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The first member of each object. */
+struct cushim_api_handle {
+    _Atomic(struct cushim_api_kind *) kind; /* null once destroyed */
+    struct cushim_api_handle *previous, *next;
+};
+
+/* One for each type of object; initialise `object_bytes` alone. The API's lock guards the lists. */
+struct cushim_api_kind {
+    size_t object_bytes;
+    struct cushim_api_handle *live;
+    struct cushim_api_handle *oldest_spare, *newest_spare;
+    size_t spare_count;
+};
+
+/* A zeroed object, or null if the host is out of memory. */
+void *cushim_api_handle_create(struct cushim_api_kind *kind);
+void cushim_api_handle_destroy(void *object);
+
+/* Calls `visit` on each live object of a kind, under the API's lock. It may destroy the one that it is given. */
+void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object, int device), int device);
+
+static inline bool cushim_api_handle_is(const void *object, const struct cushim_api_kind *kind)
+{
+    return object && ((const struct cushim_api_handle *)object)->kind == kind;
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* launch.h: checks launches, for streams and graphs alike. */
+#ifndef CUSHIM_API_LAUNCH_H
+#define CUSHIM_API_LAUNCH_H
+
+#include "emu/api/operation.h"
+
+/* Makes an operation for the current device of a launch. It points to the caller's arguments. */
+cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, const cudaLaunchConfig_t *config,
+                                      const void *function, void **arguments);
+
+/* Checks an attribute against a grid, and applies it if it has an effect here. */
+cudaError_t cushim_api_apply_attribute(struct cushim_api_operation *operation, cudaLaunchAttributeID id,
+                                       const cudaLaunchAttributeValue *value);
+
+#endif

@@ -1,0 +1,383 @@
+/* memory_pool.c: stream-ordered memory and its pools.
+ *
+ * An allocation is made at once, and is its own record on the heap; it is freed when its stream gets there. A pool only
+ * keeps the accounts that a GPU's would. The API's lock guards all that is here. */
+#include "emu/api/memory_pool.h"
+
+#include "emu/api/context.h"
+#include "emu/api/graph/allocation.h"
+#include "emu/api/graph/capture.h"
+#include "emu/api/memory.h"
+#include "emu/api/properties.h"
+#include "emu/api/stream.h"
+
+struct CUmemPoolHandle_st {
+    struct cushim_api_handle handle;
+    int device;
+    enum cushim_memory_kind kind;
+    size_t most_bytes; /* or 0 */
+    size_t held_bytes; /* on the heap, also those whose free is still queued */
+    bool destroyed;    /* it lasts until it holds nothing */
+    uint64_t attributes[cudaMemPoolAttrUsedMemHigh + 1];
+    enum cudaMemAccessFlags access[CUSHIM_MAX_DEVICES];
+};
+
+/* An allocation that came from a pool, or whose free is queued. */
+struct lease {
+    struct cushim_api_handle handle;
+    cudaMemPool_t pool; /* null for memory from cudaMalloc */
+    void *address;
+    size_t bytes;
+    uint64_t serial; /* set once its free has been asked for */
+    int device;
+};
+
+static struct cushim_api_kind pools = {.object_bytes = sizeof(struct CUmemPoolHandle_st)};
+static struct cushim_api_kind leases = {.object_bytes = sizeof(struct lease)};
+static cudaMemPool_t default_pools[CUSHIM_MAX_DEVICES], chosen_pools[CUSHIM_MAX_DEVICES];
+static _Atomic size_t queued_frees;
+
+/* Pools */
+
+static cudaError_t check_pool(cudaMemPool_t pool)
+{
+    return cushim_api_require(cushim_api_handle_is(pool, &pools) && !pool->destroyed);
+}
+
+static cudaError_t create_pool(cudaMemPool_t *out, int device, enum cushim_memory_kind kind, size_t most_bytes)
+{
+    cudaMemPool_t pool = cushim_api_handle_create(&pools);
+    if (!pool)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    pool->device = device;
+    pool->kind = kind;
+    pool->most_bytes = cushim_api_round_up(most_bytes, CUSHIM_API_RESERVATION_UNIT);
+    pool->attributes[cudaMemPoolReuseFollowEventDependencies] = 1;
+    pool->attributes[cudaMemPoolReuseAllowOpportunistic] = 1;
+    pool->attributes[cudaMemPoolReuseAllowInternalDependencies] = 1;
+    pool->access[device] = cudaMemAccessFlagsProtReadWrite;
+    *out = pool;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties)
+{
+    if (!pool || !properties)
+        return cushim_api_result(cudaErrorInvalidValue);
+    struct cudaMemLocation location = properties->location;
+    bool on_device = location.type == cudaMemLocationTypeDevice;
+    if (on_device && (location.id < 0 || location.id >= cushim_gpu_count()))
+        return cushim_api_result(cudaErrorInvalidValue);
+    int device = on_device ? location.id : cushim_api_thread.device;
+    if (properties->allocType == cudaMemAllocationTypeManaged)
+        return create_pool(pool, device, CUSHIM_MEMORY_MANAGED, properties->maxSize);
+    if (properties->allocType != cudaMemAllocationTypePinned || location.type == cudaMemLocationTypeInvalid)
+        return cushim_api_result(cudaErrorInvalidValue);
+    return create_pool(pool, device, on_device ? CUSHIM_MEMORY_DEVICE : CUSHIM_MEMORY_PINNED, properties->maxSize);
+}
+
+/* Gives back what it has reserved beyond `bytes_to_keep`, as far as its allocations allow. */
+static void trim(cudaMemPool_t pool, uint64_t bytes_to_keep)
+{
+    uint64_t *reserved = &pool->attributes[cudaMemPoolAttrReservedMemCurrent];
+    if (bytes_to_keep < *reserved)
+        *reserved = cushim_api_round_up(pool->held_bytes > bytes_to_keep ? pool->held_bytes : bytes_to_keep,
+                                        CUSHIM_API_RESERVATION_UNIT);
+    if (pool->destroyed && pool->held_bytes == 0)
+        cushim_api_handle_destroy(pool);
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_pool(pool);
+    if (err)
+        return err;
+    trim(pool, bytes_to_keep);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_pool(pool);
+    if (err)
+        return err;
+    if (pool == default_pools[pool->device])
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (pool == chosen_pools[pool->device])
+        chosen_pools[pool->device] = NULL;
+    pool->destroyed = true;
+    trim(pool, 0);
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = pool ? cushim_api_check_ordinal(device) : cushim_api_result(cudaErrorInvalidValue);
+    if (!err && !default_pools[device])
+        err = create_pool(&default_pools[device], device, CUSHIM_MEMORY_DEVICE, 0);
+    if (!err)
+        *pool = default_pools[device];
+    return err;
+}
+
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = cudaDeviceGetDefaultMemPool(pool, device);
+    if (!err && chosen_pools[device])
+        *pool = chosen_pools[device];
+    return err;
+}
+
+cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = cushim_api_check_ordinal(device);
+    if (!err)
+        err = check_pool(pool);
+    if (!err)
+        err = cushim_api_require(pool->device == device && pool->kind == CUSHIM_MEMORY_DEVICE);
+    if (!err)
+        chosen_pools[device] = pool;
+    return err;
+}
+
+static cudaError_t check_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, const void *value)
+{
+    cudaError_t err = check_pool(pool);
+    return err ? err : cushim_api_require(value && attribute > 0 && attribute <= cudaMemPoolAttrUsedMemHigh);
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_attribute(pool, attribute, value);
+    if (err)
+        return err;
+    if (attribute < cudaMemPoolAttrReleaseThreshold)
+        *(int *)value = (int)pool->attributes[attribute];
+    else
+        *(uint64_t *)value = pool->attributes[attribute];
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_attribute(pool, attribute, value);
+    if (err)
+        return err;
+    uint64_t number = attribute < cudaMemPoolAttrReleaseThreshold ? *(int *)value != 0 : *(uint64_t *)value;
+    bool is_high_mark = attribute == cudaMemPoolAttrReservedMemHigh || attribute == cudaMemPoolAttrUsedMemHigh;
+    if (attribute > cudaMemPoolAttrReleaseThreshold && !(is_high_mark && number == 0))
+        return cushim_api_result(cudaErrorInvalidValue);
+    pool->attributes[attribute] = number;
+    return cudaSuccess;
+}
+
+static cudaError_t check_access(cudaMemPool_t pool, const struct cudaMemLocation *location)
+{
+    cudaError_t err = check_pool(pool);
+    if (err)
+        return err;
+    return location && location->type == cudaMemLocationTypeDevice ? cushim_api_check_ordinal(location->id)
+                                                                   : cushim_api_result(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *accesses, size_t count)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = cushim_api_require(accesses || count == 0);
+    for (size_t i = 0; !err && i < count; i++) {
+        err = check_access(pool, &accesses[i].location);
+        if (!err)
+            pool->access[accesses[i].location.id] = accesses[i].flags;
+    }
+    return err;
+}
+
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool, struct cudaMemLocation *location)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = flags ? check_access(pool, location) : cushim_api_result(cudaErrorInvalidValue);
+    if (!err)
+        *flags = pool->access[location->id];
+    return err;
+}
+
+/* Allocations */
+
+/* Each high mark follows the counter that it watches. */
+static void raise_counter(cudaMemPool_t pool, enum cudaMemPoolAttr counter, uint64_t value)
+{
+    for (int i = 0; i < 2; i++)
+        if (pool->attributes[counter + i] < value)
+            pool->attributes[counter + i] = value;
+}
+
+static cudaError_t open_lease(struct lease **out, cudaMemPool_t pool, size_t bytes)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = check_pool(pool);
+    if (err)
+        return err;
+    uint64_t used = pool->attributes[cudaMemPoolAttrUsedMemCurrent];
+    if (pool->most_bytes && (bytes > pool->most_bytes || used > pool->most_bytes - bytes))
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    *out = cushim_api_handle_create(&leases);
+    if (!*out)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    (*out)->pool = pool;
+    (*out)->device = pool->device;
+    return cudaSuccess;
+}
+
+static cudaError_t enter_in_accounts(struct lease *lease, void *address, size_t bytes)
+{
+    CUSHIM_API_LOCKED;
+    if (!address) {
+        cushim_api_handle_destroy(lease);
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    }
+    cudaMemPool_t pool = lease->pool;
+    lease->address = address;
+    lease->bytes = bytes;
+    pool->held_bytes += bytes;
+    raise_counter(pool, cudaMemPoolAttrUsedMemCurrent, pool->attributes[cudaMemPoolAttrUsedMemCurrent] + bytes);
+    raise_counter(pool, cudaMemPoolAttrReservedMemCurrent,
+                  cushim_api_round_up(pool->attributes[cudaMemPoolAttrUsedMemCurrent], CUSHIM_API_RESERVATION_UNIT));
+    return cudaSuccess;
+}
+
+static void close_lease(struct lease *lease)
+{
+    CUSHIM_API_LOCKED;
+    cudaMemPool_t pool = lease->pool;
+    if (pool) {
+        pool->held_bytes -= lease->bytes;
+        trim(pool, pool->attributes[cudaMemPoolAttrReleaseThreshold]);
+    }
+    cushim_api_handle_destroy(lease);
+}
+
+void *cushim_api_allocate_patiently(const struct cushim_allocation *request)
+{
+    bool may_help = queued_frees > 0;
+    void *address = cushim_heap_allocate(request);
+    if (address || !may_help || request->bytes > cushim_settings()->memory_bytes)
+        return address;
+    cushim_gpu_wait(request->device);
+    return cushim_heap_allocate(request);
+}
+
+/* A null `pool` stands for the current one of the stream's device. */
+static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream, const void *site)
+{
+    cudaError_t err = pointer ? cushim_api_stream_enter(&stream) : cushim_api_result(cudaErrorInvalidValue);
+    if (err)
+        return err;
+    *pointer = NULL;
+    if (bytes == 0)
+        return cudaSuccess;
+    if (stream->capture)
+        return cushim_api_graph_memory_capture_allocation(stream, pointer, bytes, site);
+    struct lease *lease = NULL;
+    if (!pool)
+        err = cudaDeviceGetMemPool(&pool, stream->device);
+    if (!err)
+        err = open_lease(&lease, pool, bytes);
+    if (err)
+        return err;
+    struct cushim_allocation request = {
+        .bytes = bytes, .kind = pool->kind, .device = pool->device, .owner = lease, .site = site};
+    request.flags = pool->kind == CUSHIM_MEMORY_DEVICE ? CUSHIM_API_POOLED : 0;
+    *pointer = cushim_api_allocate_patiently(&request);
+    return enter_in_accounts(lease, *pointer, bytes);
+}
+
+cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream)
+{
+    return allocate(pointer, bytes, NULL, stream, __builtin_return_address(0));
+}
+
+cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
+{
+    return pool ? allocate(pointer, bytes, pool, stream, __builtin_return_address(0))
+                : cushim_api_result(cudaErrorInvalidValue);
+}
+
+/* Takes on the freeing of an allocation, unless someone has already. */
+static cudaError_t claim(struct lease **out, void *pointer, bool in_stream_order)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_allocation allocation;
+    if (!cushim_api_find_start(pointer, &allocation) || (!allocation.owner && allocation.kind != CUSHIM_MEMORY_DEVICE))
+        return cushim_api_result(cudaErrorInvalidValue);
+    struct lease *lease = allocation.owner ? allocation.owner : cushim_api_handle_create(&leases);
+    if (!lease)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    if (lease->serial)
+        return cushim_api_result(cudaErrorInvalidValue);
+    lease->address = pointer;
+    lease->serial = allocation.serial;
+    lease->device = allocation.device;
+    /* CUDA's count of used bytes does not hear of cudaFree. */
+    if (lease->pool && in_stream_order)
+        lease->pool->attributes[cudaMemPoolAttrUsedMemCurrent] -= lease->bytes;
+    queued_frees++;
+    *out = lease;
+    return cudaSuccess;
+}
+
+static void finish_free(void *data, enum cushim_fault fault)
+{
+    (void)fault;
+    struct lease *lease = data;
+    cushim_api_free_if_present(lease->address, lease->serial);
+    close_lease(lease);
+    queued_frees--;
+}
+
+cudaError_t cushim_api_pool_free(void *pointer)
+{
+    struct lease *lease;
+    cudaError_t err = claim(&lease, pointer, false);
+    if (err)
+        return err;
+    finish_free(lease, CUSHIM_FAULT_NONE);
+    return cudaSuccess;
+}
+
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
+{
+    cudaError_t err = cushim_api_stream_enter(&stream);
+    if (err || !pointer)
+        return err;
+    if (stream->capture)
+        return cushim_api_graph_memory_capture_free(stream, pointer);
+    if (cushim_api_graph_memory_at(pointer))
+        return cushim_api_graph_memory_free(pointer, stream->queue);
+    struct lease *lease;
+    err = claim(&lease, pointer, true);
+    if (err)
+        return err;
+    return cushim_api_memory_result(cushim_queue_call(stream->queue, finish_free, lease));
+}
+
+/* A lease whose free is queued on another device's stream is closed there. */
+static void close_if_on(void *object, int device)
+{
+    struct lease *lease = object;
+    if (lease->device != device || lease->serial)
+        return;
+    lease->pool->attributes[cudaMemPoolAttrUsedMemCurrent] -= lease->bytes;
+    close_lease(lease);
+}
+
+void cushim_api_pools_reset(int device)
+{
+    cushim_api_handle_visit(&leases, close_if_on, device);
+}

@@ -1,0 +1,44 @@
+/* operation.h: one piece of work, checked and ready. A stream runs it or captures it; a graph's node holds one. */
+#ifndef CUSHIM_API_OPERATION_H
+#define CUSHIM_API_OPERATION_H
+
+#include "emu/api/error.h"
+#include "emu/core/queue.h"
+
+struct cushim_api_copy {
+    struct cudaMemcpy3DParms request; /* as a node reports it */
+    struct cushim_transfer transfer;
+};
+
+struct cushim_api_conditional {
+    struct cushim_api_condition *condition;
+    enum cudaGraphConditionalNodeType type;
+};
+
+struct cushim_api_operation {
+    enum cudaGraphNodeType type;
+    int device; /* whose variables it sees */
+    union {
+        struct cushim_grid grid;
+        struct cushim_api_copy copy;
+        struct cushim_fill fill;
+        struct cudaHostNodeParams host;
+        cudaEvent_t event;
+        struct cushim_api_graph_memory *memory;
+        struct cushim_api_conditional conditional;
+    };
+};
+
+/* Submits a kernel, a copy, a fill or a host function. */
+cudaError_t cushim_api_enqueue(struct cushim_queue *queue, const struct cushim_api_operation *operation);
+
+/* The same for a stream that has been entered, which captures the operation instead if it is capturing. */
+cudaError_t cushim_api_submit(cudaStream_t stream, const struct cushim_api_operation *operation);
+
+/* The same as a call without Async does it, which cannot be captured. */
+cudaError_t cushim_api_submit_now(cudaStream_t stream, const struct cushim_api_operation *operation);
+
+/* Calls a program's function, which may not call CUDA. */
+void cushim_api_call_host(cudaHostFn_t function, void *data);
+
+#endif

@@ -1,0 +1,79 @@
+/* pinned.c: host memory that devices can reach. It is always mapped, at the address that the host uses. */
+#include "emu/api/memory.h"
+
+enum {
+    ALLOC_FLAGS = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined,
+    REGISTER_FLAGS =
+        cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly,
+};
+
+cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags)
+{
+    if (flags & ~ALLOC_FLAGS)
+        return cushim_api_result(cudaErrorInvalidValue);
+    return cushim_api_allocate(pointer, bytes, CUSHIM_MEMORY_PINNED, flags, __builtin_return_address(0));
+}
+
+cudaError_t cudaMallocHost(void **pointer, size_t bytes)
+{
+    return cushim_api_allocate(pointer, bytes, CUSHIM_MEMORY_PINNED, cudaHostAllocDefault, __builtin_return_address(0));
+}
+
+static cudaError_t release(void *pointer, enum cushim_memory_kind kind)
+{
+    struct cushim_allocation allocation;
+    if (!cushim_api_find_start(pointer, &allocation) || allocation.kind != kind)
+        return cushim_api_result(cudaErrorInvalidValue);
+    return cushim_api_free_when_idle(&allocation);
+}
+
+cudaError_t cudaFreeHost(void *pointer)
+{
+    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    return err || !pointer ? err : release(pointer, CUSHIM_MEMORY_PINNED);
+}
+
+cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
+{
+    struct cushim_allocation request = {.address = pointer,
+                                        .bytes = bytes,
+                                        .kind = CUSHIM_MEMORY_REGISTERED,
+                                        .flags = flags,
+                                        .site = __builtin_return_address(0)};
+    cudaError_t err = cushim_api_enter_unsafe(&request.device);
+    if (err)
+        return err;
+    if (!pointer || bytes == 0 || bytes > UINTPTR_MAX - (uintptr_t)pointer || (flags & ~REGISTER_FLAGS))
+        return cushim_api_result(cudaErrorInvalidValue);
+    struct cushim_allocation existing;
+    if (cushim_heap_find(pointer, &existing) && existing.kind != CUSHIM_MEMORY_REGISTERED)
+        return cushim_api_result(cudaErrorInvalidValue);
+    return cushim_heap_register(&request) ? cudaSuccess : cushim_api_result(cudaErrorHostMemoryAlreadyRegistered);
+}
+
+cudaError_t cudaHostUnregister(void *pointer)
+{
+    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    if (err)
+        return err;
+    if (pointer && cushim_api_place_of(pointer).type == cudaMemoryTypeUnregistered)
+        return cushim_api_result(cudaErrorHostMemoryNotRegistered);
+    return release(pointer, CUSHIM_MEMORY_REGISTERED);
+}
+
+cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned flags)
+{
+    if (!on_device || flags || cushim_api_place_of(on_host).type != cudaMemoryTypeHost)
+        return cushim_api_result(cudaErrorInvalidValue);
+    *on_device = on_host;
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer)
+{
+    struct cushim_allocation allocation;
+    if (!flags || cushim_api_place_of(pointer).type != cudaMemoryTypeHost || !cushim_heap_find(pointer, &allocation))
+        return cushim_api_result(cudaErrorInvalidValue);
+    *flags = allocation.flags | cudaHostAllocMapped;
+    return cudaSuccess;
+}

@@ -1,0 +1,22 @@
+/* properties.h: the H100's attributes as constants: CUSHIM_H100(WarpSize) is the value of cudaDevAttrWarpSize. */
+#ifndef CUSHIM_API_PROPERTIES_H
+#define CUSHIM_API_PROPERTIES_H
+
+#include "emu/abi.h"
+#include "emu/core/gpu.h"
+
+enum {
+#define CUSHIM_ATTRIBUTE(name, number, value) CUSHIM_VALUE_OF_##name = (value),
+#include <cushim/device_attributes.def>
+#undef CUSHIM_ATTRIBUTE
+};
+
+#define CUSHIM_H100(attribute) CUSHIM_VALUE_OF_cudaDevAttr##attribute
+
+/* A GPU hands out most things in units. */
+static inline size_t cushim_api_round_up(size_t value, size_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
+#endif

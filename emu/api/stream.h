@@ -1,0 +1,33 @@
+/* stream.h: streams. Each is a queue of the core, and may be capturing. */
+#ifndef CUSHIM_API_STREAM_H
+#define CUSHIM_API_STREAM_H
+
+#include "emu/api/error.h"
+#include "emu/api/handle.h"
+#include "emu/api/list.h"
+#include "emu/core/queue.h"
+
+enum cushim_api_stream_role { CUSHIM_API_CREATED_STREAM, CUSHIM_API_LEGACY_STREAM, CUSHIM_API_PER_THREAD_STREAM };
+
+struct CUstream_st {
+    struct cushim_api_handle handle;
+    struct cushim_queue *queue;
+    int device;
+    unsigned flags;
+    enum cushim_api_stream_role role;
+    unsigned long long id;
+    /* The API's lock guards the rest, but `capture` may be tested without it. */
+    _Atomic(struct cushim_api_capture *) capture;
+    struct cushim_api_list capture_tips; /* the nodes that its next captured operation follows */
+    cudaLaunchAttributeValue attributes[cudaLaunchAttributeMemSyncDomain + 1];
+};
+
+/* Replaces a handle, which may be one of the default streams', by the stream. Fails with its device's sticky error. */
+cudaError_t cushim_api_stream_find(cudaStream_t *stream);
+
+/* The same for a call that gives the stream work or waits for it, which on the legacy stream spoils some captures. */
+cudaError_t cushim_api_stream_enter(cudaStream_t *stream);
+
+void cushim_api_streams_reset(int device);
+
+#endif
