@@ -2,24 +2,18 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
+#include <channel_descriptor.h>
 #include <cuda_runtime_api.h>
 #include <driver_functions.h>
 #include <library_types.h>
-#if __has_include(<vector_functions.h>)
 #include <vector_functions.h>
-#endif
-#if __has_include(<channel_descriptor.h>)
-#include <channel_descriptor.h>
-#endif
 
 #ifdef __cplusplus
 #include <cushim/runtime_overloads.h>
 #endif
 
 #ifdef __CUDACC__
-#if __has_include(<cushim/device_language.h>)
 #include <cushim/device_language.h>
-#endif
 #if __has_include(<cushim/device_runtime.h>)
 #include <cushim/device_runtime.h>
 #endif

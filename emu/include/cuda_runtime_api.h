@@ -8,10 +8,8 @@
 
 #include <builtin_types.h>
 #include <cushim/refused.h>
-#if __has_include(<texture_types.h>)
 #include <surface_types.h>
 #include <texture_types.h>
-#endif
 
 /* Only device code may launch into these. */
 #define cudaStreamTailLaunch ((cudaStream_t)0x3)
@@ -64,10 +62,6 @@ cudaError_t cushim_api_best_block_size(int *grid_size, int *block_size, const vo
 
 #ifdef __cplusplus
 }
-#endif
-
-#if __has_include(<cushim/texture_api.h>)
-#include <cushim/texture_api.h>
 #endif
 
 #endif

@@ -30,19 +30,12 @@ typedef struct CUgraphNode_st *cudaGraphNode_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 typedef struct CUgraphDeviceUpdatableNode_st *cudaGraphDeviceNode_t;
 typedef struct CUuserObject_st *cudaUserObject_t;
-typedef struct cudaArray *cudaArray_t;
-typedef const struct cudaArray *cudaArray_const_t;
-typedef struct cudaMipmappedArray *cudaMipmappedArray_t;
-typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t;
 
+#include <cushim/array_types.h>
 #include <cushim/device_types.h>
 #include <cushim/launch_types.h>
 #include <cushim/memory_types.h>
 
 #include <cushim/graph_types.h>
-
-#if __has_include(<cushim/array_types.h>)
-#include <cushim/array_types.h>
-#endif
 
 #endif
