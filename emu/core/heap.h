@@ -28,7 +28,8 @@ struct cushim_allocation {
 };
 
 /* Allocates request->bytes (at least 1) of zeroed memory, and records it with the request's other fields; the heap
- * fills in address and serial. Device and array memory count against CUSHIM_MEMORY. Returns null if there is no room. */
+ * fills in address and serial. Device and array memory count against CUSHIM_MEMORY. Returns null if there is no room.
+ */
 void *cushim_heap_allocate(const struct cushim_allocation *request);
 
 /* Records request->address as CUSHIM_MEMORY_REGISTERED. Fails if it overlaps another record. */

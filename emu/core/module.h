@@ -4,11 +4,17 @@
 
 #include "emu/abi.h"
 
+#include <stdbool.h>
+
+enum { CUSHIM_FEATURE_BYTES = 32 };
+
 /* A kernel's own record serves as a handle too. */
 const struct cushim_kernel *cushim_kernel_by_handle(const void *handle);
 /* File-local kernels may share a name; this finds the one that was loaded first. */
 const struct cushim_kernel *cushim_kernel_by_name(const char *mangled_name);
 const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *kernel);
+/* Whether it was compiled for a feature that this CPU lacks; if so, names one. */
+bool cushim_kernel_needs_missing_feature(const struct cushim_kernel *kernel, char feature[CUSHIM_FEATURE_BYTES]);
 
 /* A variable has one address on all devices. Kernels, and copies and fills on a queue, see there the contents that
  * belong to their own device, so reach variables through a queue. Managed variables have one content. */

@@ -12,7 +12,8 @@ struct cushim_grid {
     struct cushim_xyz size, block_size;
     uint32_t dynamic_shared_bytes;
     bool cooperative; /* its blocks may meet at cushim_grid_barrier */
-    /* The values, laid out as the kernel's table says; or, if that is null, a pointer to each. Submitting copies them. */
+    /* The values, laid out as the kernel's table says; or, if that is null, a pointer to each. Submitting copies them.
+     */
     const void *parameters;
     void *const *arguments;
 };

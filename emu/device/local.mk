@@ -1,0 +1,11 @@
+emu_sources += \
+    emu/device/exit.c \
+    emu/device/grid_barrier.c \
+    emu/device/memory.c \
+    emu/device/printf.c emu/device/printf.h \
+    emu/device/registers.c \
+    emu/device/spin.c \
+    emu/device/tensor_core.c \
+    emu/device/variadic.c \
+    emu/device/warp.c \
+    emu/device/wide_atomic.c

@@ -8,7 +8,8 @@ __extension__ typedef unsigned __int128 wide;
 #ifdef __x86_64__
 __attribute__((target("cx16")))
 #endif
-static wide swap_if_equal(void *address, wide expected, wide value)
+static wide
+swap_if_equal(void *address, wide expected, wide value)
 {
     return __sync_val_compare_and_swap((wide *)address, expected, value);
 }

@@ -1,0 +1,16 @@
+/* kernel_heap.h: the heap of fixed size from which kernels allocate. Each device maps its own on first use. */
+#ifndef CUSHIM_CORE_KERNEL_HEAP_H
+#define CUSHIM_CORE_KERNEL_HEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Aligned to 16 bytes; null if there is no room. */
+void *cushim_kernel_heap_allocate(int device, size_t bytes);
+/* Fails unless a live allocation starts at `address`. */
+bool cushim_kernel_heap_free(int device, void *address);
+
+bool cushim_kernel_heap_exists(int device);
+void cushim_kernel_heap_reset(int device);
+
+#endif

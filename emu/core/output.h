@@ -1,0 +1,11 @@
+/* output.h: what kernels have printed. As on a GPU, it reaches stdout only when the host waits for the device. */
+#ifndef CUSHIM_CORE_OUTPUT_H
+#define CUSHIM_CORE_OUTPUT_H
+
+#include <stddef.h>
+
+/* Where a GPU's full buffer would lose its oldest text, this one is written out early. */
+void cushim_output_append(int device, const char *text, size_t bytes);
+void cushim_output_flush(int device);
+
+#endif

@@ -1,0 +1,259 @@
+/* pool.c: counts the slots, and starts, wakes and retires workers. */
+#include "emu/core/pool.h"
+
+#include "emu/core/arithmetic.h"
+#include "emu/core/fault.h"
+#include "emu/core/report.h"
+#include "emu/core/signals.h"
+#include "emu/core/supervisor.h"
+#include "emu/core/wait.h"
+
+/* About what it costs to sleep and be woken. */
+#define LINGER_TIME (50 * MICROSECOND)
+/* How long a worker beyond the slots is kept. */
+#define SPARE_WORKER_LIFE (2 * SECOND)
+
+struct sleeper {
+    LIST_ENTRY(sleeper) link;
+    pthread_cond_t wake;
+    bool is_woken;
+};
+
+struct cushim_runners cushim_busy_runners;
+
+static struct {
+    bool has_started, has_threads, is_short_of_threads;
+    uint64_t slots, workers;
+    uint64_t running;
+    atomic_uint_fast64_t stalled;
+    uint64_t coming;               /* threads that linger, or have been woken, and are about to look for work */
+    LIST_HEAD(, sleeper) sleepers; /* the latest first, since its caches are the warmest */
+} pool;
+
+/* Changes when lingering threads should look for work. */
+static _Alignas(64) atomic_uint offers;
+
+static uint64_t free_slots(void)
+{
+    uint64_t taken = pool.running + pool.stalled;
+    if (taken < pool.slots)
+        return pool.slots - taken;
+    /* If all only spin, they may be waiting for work that a GPU would have had resident. */
+    return !pool.running;
+}
+
+bool cushim_pool_admits(const struct cushim_command *command)
+{
+    return cushim_schedule_openings(command) && (command->kind == CUSHIM_COMMAND_CALL || free_slots());
+}
+
+static void set_state(struct cushim_runner *runner, enum cushim_runner_state state)
+{
+    pool.running -= runner->state == CUSHIM_RUNNER_RUNNING;
+    pool.running += state == CUSHIM_RUNNER_RUNNING;
+    if (runner->state == CUSHIM_RUNNER_STALLED)
+        pool.stalled--;
+    if (state == CUSHIM_RUNNER_STALLED)
+        pool.stalled++;
+    atomic_store_explicit(&runner->state, state, memory_order_relaxed);
+}
+
+void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *runner)
+{
+    cushim_schedule_join(command);
+    runner->command = command;
+    runner->peers = pool.slots;
+    runner->watch = (struct cushim_watch){.since = 0};
+    set_state(runner, command->kind == CUSHIM_COMMAND_CALL ? CUSHIM_RUNNER_BLOCKED : CUSHIM_RUNNER_RUNNING);
+    LIST_INSERT_HEAD(&cushim_busy_runners, runner, link);
+    cushim_pool_dispatch(false);
+    cushim_schedule_unlock();
+
+    command->run(command, runner);
+
+    cushim_schedule_lock();
+    LIST_REMOVE(runner, link);
+    set_state(runner, CUSHIM_RUNNER_IDLE);
+    cushim_schedule_leave(command);
+}
+
+void cushim_pool_step_aside(struct cushim_runner *runner, enum cushim_runner_state state)
+{
+    if (runner->state < state)
+        set_state(runner, state);
+    runner->command->is_heavy = true;
+    cushim_pool_dispatch(false);
+}
+
+bool cushim_pool_linger(const atomic_bool *flag)
+{
+    if (pool.running + pool.stalled + pool.coming >= pool.slots)
+        return false;
+    unsigned seen = offers;
+    pool.coming++;
+    cushim_schedule_unlock();
+    uint64_t end = cushim_nanoseconds() + LINGER_TIME;
+    while (offers == seen && !*flag && cushim_nanoseconds() < end)
+        cushim_cpu_relax();
+    cushim_schedule_lock();
+    pool.coming--;
+    return offers != seen || *flag;
+}
+
+static struct cushim_command *find_any_work(void)
+{
+    CUSHIM_FOR_EACH_ACTIVE (queue)
+        if (cushim_pool_admits(cushim_queue_head(queue)))
+            return cushim_queue_head(queue);
+    return NULL;
+}
+
+/* Returns false if the worker is not needed any more. */
+static bool sleep_until_woken(void)
+{
+    struct sleeper self = {.wake = PTHREAD_COND_INITIALIZER};
+    LIST_INSERT_HEAD(&pool.sleepers, &self, link);
+    while (!self.is_woken) {
+        bool is_early = cushim_schedule_sleep(&self.wake, pool.workers > pool.slots ? SPARE_WORKER_LIFE : 0);
+        if (!is_early && pool.workers > pool.slots)
+            break;
+    }
+    if (self.is_woken)
+        pool.coming--;
+    else
+        LIST_REMOVE(&self, link);
+    pthread_cond_destroy(&self.wake);
+    return self.is_woken;
+}
+
+/* The last slot is left quiet when all is done, since the host is then running. */
+static bool is_worth_lingering(void)
+{
+    return !TAILQ_EMPTY(&cushim_active_queues) || pool.coming + 1 < pool.slots;
+}
+
+static void *work(void *unused)
+{
+    static const atomic_bool never = false;
+    struct cushim_runner *runner = cushim_runner_of_thread();
+    cushim_schedule_lock();
+    pool.coming--;
+    for (bool may_linger = false, is_needed = true; is_needed;) {
+        struct cushim_command *command = find_any_work();
+        if (command) {
+            cushim_pool_execute(command, runner);
+            may_linger = true;
+            continue;
+        }
+        runner->has_checked_signals = false;
+        if (may_linger && is_worth_lingering())
+            may_linger = cushim_pool_linger(&never);
+        else
+            is_needed = sleep_until_woken();
+    }
+    pool.workers--;
+    cushim_schedule_unlock();
+    return unused;
+}
+
+bool cushim_pool_spawn(void *(*main)(void *), const char *name)
+{
+    sigset_t callers_mask;
+    cushim_signals_block_all_but_faults(&callers_mask);
+    pthread_t thread;
+    bool is_started = pthread_create(&thread, NULL, main, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &callers_mask, NULL);
+    if (is_started) {
+        pthread_setname_np(thread, name);
+        pthread_detach(thread);
+    }
+    return is_started;
+}
+
+static bool summon_worker(void)
+{
+    struct sleeper *sleeper = LIST_FIRST(&pool.sleepers);
+    if (sleeper) {
+        LIST_REMOVE(sleeper, link);
+        sleeper->is_woken = true;
+        pthread_cond_signal(&sleeper->wake);
+    } else if (cushim_pool_spawn(work, "cushim-worker")) {
+        pool.workers++;
+    } else {
+        return false;
+    }
+    pool.coming++;
+    return true;
+}
+
+struct demand {
+    uint64_t calls, heavy, light;
+    bool is_overdue;
+};
+
+static struct demand measure_demand(void)
+{
+    struct demand demand = {0};
+    CUSHIM_FOR_EACH_ACTIVE (queue) {
+        const struct cushim_command *command = cushim_queue_head(queue);
+        uint64_t openings = cushim_schedule_openings(command);
+        if (command->kind == CUSHIM_COMMAND_CALL)
+            demand.calls += openings;
+        else if (command->is_heavy)
+            demand.heavy += openings;
+        else
+            demand.light += openings;
+        demand.is_overdue |= openings && command->is_overdue;
+    }
+    return demand;
+}
+
+void cushim_pool_dispatch(bool host_is_coming)
+{
+    if (!pool.has_threads || TAILQ_EMPTY(&cushim_active_queues))
+        return;
+    struct demand demand = measure_demand();
+    uint64_t slots = free_slots();
+    uint64_t wanted = smaller(demand.heavy, slots);
+    if (wanted || demand.calls)
+        offers++;
+    bool keeps_slot = wanted && host_is_coming && !demand.is_overdue;
+    wanted += demand.calls - keeps_slot;
+    bool is_served = true;
+    while (is_served && pool.coming < wanted)
+        is_served = summon_worker();
+    pool.is_short_of_threads = !is_served;
+    cushim_supervisor_alert(keeps_slot || (demand.light && slots));
+}
+
+bool cushim_pool_is_short_of_threads(void)
+{
+    return pool.is_short_of_threads;
+}
+
+uint64_t cushim_pool_crowding(void)
+{
+    return pool.stalled / pool.slots;
+}
+
+static void disown_threads(void)
+{
+    pool.has_threads = false;
+    cushim_fault_all_forked();
+    cushim_wait_forget();
+    cushim_schedule_forget();
+}
+
+bool cushim_pool_start(void)
+{
+    if (pool.has_started)
+        return pool.has_threads;
+    pool.has_started = true;
+    pool.slots = cushim_settings()->threads;
+    pthread_atfork(cushim_schedule_lock, cushim_schedule_unlock, disown_threads);
+    cushim_wait_watch_for_exit();
+    pool.has_threads = cushim_supervisor_start() && summon_worker();
+    if (!pool.has_threads)
+        cushim_report_warning("cannot start a thread, so each launch and copy finishes before it returns");
+    return pool.has_threads;
+}

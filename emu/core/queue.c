@@ -1,0 +1,299 @@
+/* queue.c: submits commands, keeps the order between primary and coupled queues, and waits. */
+#include "emu/core/queue.h"
+
+#include "emu/core/arithmetic.h"
+#include "emu/core/fault.h"
+#include "emu/core/image.h"
+#include "emu/core/launch.h"
+#include "emu/core/observer.h"
+#include "emu/core/output.h"
+#include "emu/core/pool.h"
+#include "emu/core/wait.h"
+
+#include <stdlib.h>
+
+/* A host that submits faster than the pool works is held back each time that a queue grows by this much. It is let go
+ * after a while, because the queue may itself be waiting for the host. */
+enum { DEEP_QUEUE = 4096 };
+#define DEEP_QUEUE_PATIENCE SECOND
+
+static struct cushim_queue primary_queues[CUSHIM_MAX_DEVICES];
+
+static void set_up(void)
+{
+    cushim_image_pin();
+    for (int device = 0; device < CUSHIM_MAX_DEVICES; device++)
+        primary_queues[device] = (struct cushim_queue){.device = device, .is_primary = true};
+}
+
+struct cushim_queue *cushim_queue_primary(int device)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+    return &primary_queues[device];
+}
+
+struct cushim_queue *cushim_queue_create(int device, bool coupled)
+{
+    cushim_queue_primary(device);
+    struct cushim_queue *queue = malloc(sizeof *queue);
+    if (queue)
+        *queue = (struct cushim_queue){.device = device, .is_coupled = coupled};
+    return queue;
+}
+
+void cushim_queue_release(struct cushim_queue *queue)
+{
+    cushim_schedule_lock();
+    queue->is_released = true;
+    if (!queue->depth)
+        free(queue);
+    cushim_schedule_unlock();
+}
+
+int cushim_queue_device(const struct cushim_queue *queue)
+{
+    return queue->device;
+}
+
+/* Markers */
+
+static struct cushim_marker *create_marker(void)
+{
+    struct cushim_marker *marker = cushim_command_create(CUSHIM_COMMAND_MARK, sizeof *marker, sizeof *marker);
+    if (marker)
+        atomic_init(&marker->references, 1); /* its queue's */
+    return marker;
+}
+
+void cushim_marker_retain(struct cushim_marker *marker)
+{
+    marker->references++;
+}
+
+void cushim_marker_release(struct cushim_marker *marker)
+{
+    if (!--marker->references)
+        free(marker);
+}
+
+uint64_t cushim_marker_nanoseconds(const struct cushim_marker *marker)
+{
+    return marker->reached_at;
+}
+
+static struct cushim_command *create_follow(struct cushim_marker *marker)
+{
+    struct cushim_command *command = cushim_command_create(CUSHIM_COMMAND_FOLLOW, sizeof *command, sizeof *command);
+    if (command) {
+        cushim_marker_retain(marker);
+        command->followed = marker;
+    }
+    return command;
+}
+
+/* Submitting */
+
+/* Makes later work on `queue` follow what `leader` holds now. */
+static bool follow_queue(struct cushim_queue *queue, struct cushim_queue *leader)
+{
+    if (!leader->depth || leader->last_work < queue->last_work)
+        return true;
+    struct cushim_marker *marker = create_marker();
+    if (!marker)
+        return false;
+    cushim_schedule_append(leader, &marker->command);
+    struct cushim_command *follow = create_follow(marker);
+    if (follow)
+        cushim_schedule_append(queue, follow);
+    return follow;
+}
+
+static bool follow_coupling(struct cushim_queue *queue)
+{
+    if (queue->is_coupled)
+        return follow_queue(queue, &primary_queues[queue->device]);
+    if (queue->is_primary)
+        CUSHIM_FOR_EACH_ACTIVE (other)
+            if (other->is_coupled && other->device == queue->device && !follow_queue(queue, other))
+                return false;
+    return true;
+}
+
+static struct cushim_goal goal_of_queue(const struct cushim_queue *queue)
+{
+    return (struct cushim_goal){queue->device, cushim_schedule_last_ticket(), queue, queue->is_primary};
+}
+
+static void hold_back(const struct cushim_queue *queue)
+{
+    struct cushim_goal goal = goal_of_queue(queue);
+    goal.includes_coupled = false;
+    goal.ticket = (cushim_queue_head(queue)->ticket + goal.ticket) / 2;
+    cushim_wait_at_most(&goal, DEEP_QUEUE_PATIENCE);
+}
+
+/* Takes the command, which may be null for want of memory. */
+static bool submit(struct cushim_queue *queue, struct cushim_command *command)
+{
+    if (!command)
+        return false;
+    cushim_schedule_lock();
+    bool has_workers = cushim_pool_start();
+    bool is_ordered = follow_coupling(queue);
+    if (is_ordered) {
+        cushim_schedule_append(queue, command);
+        queue->last_work = command->ticket;
+    } else {
+        cushim_command_destroy(command);
+    }
+    cushim_schedule_settle();
+    cushim_pool_dispatch(true);
+    if (!has_workers) {
+        struct cushim_goal goal = goal_of_queue(queue);
+        cushim_wait_for(&goal);
+    } else if (queue->depth >= queue->depth_let_through + DEEP_QUEUE) {
+        hold_back(queue);
+        queue->depth_let_through = queue->depth >= DEEP_QUEUE ? queue->depth : 0;
+    }
+    cushim_schedule_unlock();
+    return is_ordered;
+}
+
+static bool launch_observed(struct cushim_queue *queue, const struct cushim_grid *grid)
+{
+    /* The hooks need the packed parameters for longer than the submitted command may live. */
+    struct cushim_launch_command *model = cushim_launch_command_create(grid);
+    if (!model)
+        return false;
+    CUSHIM_NOTIFY(before_launch, queue, &model->grid);
+    bool is_submitted = submit(queue, (struct cushim_command *)cushim_launch_command_create(&model->grid));
+    if (is_submitted)
+        CUSHIM_NOTIFY(after_launch, queue, &model->grid);
+    free(model);
+    return is_submitted;
+}
+
+bool cushim_queue_launch(struct cushim_queue *queue, const struct cushim_grid *grid)
+{
+    if (cushim_observers)
+        return launch_observed(queue, grid);
+    return submit(queue, (struct cushim_command *)cushim_launch_command_create(grid));
+}
+
+bool cushim_queue_copy(struct cushim_queue *queue, const struct cushim_transfer *transfer)
+{
+    CUSHIM_NOTIFY(copying, queue, transfer);
+    return submit(queue, cushim_command_for_transfer(transfer));
+}
+
+bool cushim_queue_fill(struct cushim_queue *queue, const struct cushim_fill *fill)
+{
+    CUSHIM_NOTIFY(filling, queue, fill);
+    return submit(queue, cushim_command_for_fill(fill));
+}
+
+struct call {
+    struct cushim_command command;
+    cushim_host_function *function;
+    void *data;
+};
+
+static void run_call(struct cushim_command *command, struct cushim_runner *runner)
+{
+    (void)runner;
+    const struct call *call = (struct call *)command;
+    cushim_output_flush(command->device);
+    call->function(call->data, cushim_fault_raised(command->device));
+}
+
+bool cushim_queue_call(struct cushim_queue *queue, cushim_host_function *function, void *data)
+{
+    struct call *call = cushim_command_create(CUSHIM_COMMAND_CALL, sizeof *call, sizeof *call);
+    if (!call)
+        return false;
+    call->command.run = run_call;
+    call->function = function;
+    call->data = data;
+    return submit(queue, &call->command);
+}
+
+struct cushim_marker *cushim_queue_mark(struct cushim_queue *queue)
+{
+    struct cushim_marker *marker = create_marker();
+    if (!marker)
+        return NULL;
+    cushim_marker_retain(marker);
+    if (!submit(queue, &marker->command)) {
+        cushim_marker_release(marker);
+        return NULL;
+    }
+    CUSHIM_NOTIFY(marked, queue, marker);
+    return marker;
+}
+
+bool cushim_queue_follow(struct cushim_queue *queue, struct cushim_marker *marker)
+{
+    CUSHIM_NOTIFY(following, queue, marker);
+    return submit(queue, create_follow(marker));
+}
+
+/* Waiting */
+
+static enum cushim_fault catch_up(int device)
+{
+    enum cushim_fault fault = cushim_fault_notice(device);
+    if (fault != CUSHIM_FAULT_FORKED)
+        cushim_output_flush(device);
+    return fault;
+}
+
+enum cushim_fault cushim_gpu_wait(int device)
+{
+    cushim_schedule_lock();
+    cushim_wait_for(&(struct cushim_goal){.device = device, .ticket = cushim_schedule_last_ticket()});
+    cushim_schedule_unlock();
+    CUSHIM_NOTIFY(waited, device, NULL, NULL);
+    return catch_up(device);
+}
+
+enum cushim_fault cushim_queue_wait(struct cushim_queue *queue)
+{
+    cushim_schedule_lock();
+    struct cushim_goal goal = goal_of_queue(queue);
+    cushim_wait_for(&goal);
+    cushim_schedule_unlock();
+    CUSHIM_NOTIFY(waited, goal.device, queue, NULL);
+    return catch_up(goal.device);
+}
+
+bool cushim_queue_is_idle(struct cushim_queue *queue)
+{
+    cushim_schedule_lock();
+    struct cushim_goal goal = goal_of_queue(queue);
+    bool is_idle = cushim_goal_is_met(&goal);
+    cushim_schedule_unlock();
+    if (is_idle)
+        CUSHIM_NOTIFY(waited, goal.device, queue, NULL);
+    catch_up(goal.device);
+    return is_idle;
+}
+
+enum cushim_fault cushim_marker_wait(struct cushim_marker *marker)
+{
+    const struct cushim_command *place = &marker->command;
+    cushim_schedule_lock();
+    cushim_wait_for(&(struct cushim_goal){place->device, place->ticket, place->queue, false});
+    cushim_schedule_unlock();
+    CUSHIM_NOTIFY(waited, place->device, NULL, marker);
+    return catch_up(place->device);
+}
+
+bool cushim_marker_is_reached(struct cushim_marker *marker)
+{
+    bool is_reached = marker->reached_at;
+    if (is_reached)
+        CUSHIM_NOTIFY(waited, marker->command.device, NULL, marker);
+    catch_up(marker->command.device);
+    return is_reached;
+}

@@ -1,0 +1,17 @@
+/* report.h: the core's messages. Each is one line on stderr, written at once. */
+#ifndef CUSHIM_CORE_REPORT_H
+#define CUSHIM_CORE_REPORT_H
+
+#include <stddef.h>
+
+/* `site` is "file:line", or null when no line of the user's is to blame. */
+__attribute__((format(printf, 2, 3))) void cushim_report_error(const char *site, const char *format, ...);
+__attribute__((format(printf, 1, 2))) void cushim_report_warning(const char *format, ...);
+
+/* Spells a mangled name as its source does, where the program has a C++ library to ask. Returns `text`. */
+const char *cushim_report_name(const char *mangled_name, char *text, size_t text_bytes);
+
+/* Spells an instruction's address as addr2line takes it: "FILE+0xOFFSET". Returns `text`. */
+const char *cushim_report_code_address(const void *address, char *text, size_t text_bytes);
+
+#endif

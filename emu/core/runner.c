@@ -1,0 +1,230 @@
+/* runner.c: enters kernels, and gets out of them again when they fail.
+ *
+ * Kernels never run on the pthread's own stack. So leaving one from any depth, even from a signal handler, is just a
+ * switch back to that stack; whatever was suspended on the others is then forgotten. */
+#include "emu/core/runner.h"
+
+#include "emu/core/arithmetic.h"
+#include "emu/core/fault.h"
+#include "emu/core/fibers.h"
+#include "emu/core/launch.h"
+#include "emu/core/report.h"
+#include "emu/core/signals.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define MAIN_STACK_BYTES (CUSHIM_BLOCK_STACK_BYTES + 8 * MIB)
+#define WINDOW_MARGIN_BYTES round_up(CUSHIM_SHARED_MARGIN_BYTES, 64 * KIB)
+#define WINDOW_MAPPING_BYTES (CUSHIM_SHARED_WINDOW_BYTES + 2 * WINDOW_MARGIN_BYTES)
+
+enum { TEXT_BYTES = 512 };
+
+__thread struct cushim_thread *cushim_current_thread;
+
+static __thread struct cushim_runner own_runner;
+static pthread_key_t clean_up_key;
+
+static void clean_up(void *data)
+{
+    struct cushim_runner *runner = data;
+    cushim_fibers_destroy(runner->fibers);
+    if (runner->main.bottom)
+        cushim_context_destroy(&runner->main);
+    if (runner->block.shared)
+        munmap(runner->block.shared - WINDOW_MARGIN_BYTES, WINDOW_MAPPING_BYTES);
+    cushim_signals_remove_stack(runner->signal_stack);
+    *runner = (struct cushim_runner){.context = NULL};
+}
+
+static void create_key(void)
+{
+    pthread_key_create(&clean_up_key, clean_up);
+}
+
+struct cushim_runner *cushim_runner_of_thread(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    struct cushim_runner *runner = &own_runner;
+    if (runner->context)
+        return runner;
+    runner->context = &runner->home;
+    runner->thread.block = &runner->block;
+    runner->pthread = pthread_self();
+    runner->catches_faults = cushim_signals_reach_thread();
+    pthread_once(&once, create_key);
+    pthread_setspecific(clean_up_key, runner);
+    return runner;
+}
+
+struct cushim_runner *cushim_runner_in_kernel(void)
+{
+    return cushim_current_thread ? cushim_current_runner() : NULL;
+}
+
+static void serve_launches(void *data)
+{
+    struct cushim_runner *runner = data;
+    for (;;) {
+        cushim_runner_shield(runner, false);
+        cushim_launch_run_blocks(runner);
+        cushim_runner_shield(runner, true);
+        cushim_runner_switch(runner, &runner->home);
+    }
+}
+
+static bool equip(struct cushim_runner *runner)
+{
+    if (!runner->block.shared) {
+        char *mapping = mmap(NULL, WINDOW_MAPPING_BYTES, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (mapping == MAP_FAILED)
+            return false;
+        madvise(mapping, WINDOW_MAPPING_BYTES, MADV_NOHUGEPAGE);
+        runner->block.shared = mapping + WINDOW_MARGIN_BYTES;
+        runner->signal_stack = cushim_signals_add_stack();
+    }
+    return runner->main.bottom || cushim_context_create(&runner->main, MAIN_STACK_BYTES, serve_launches, runner);
+}
+
+/* `thread` is null when no one thread is to blame. */
+static void explain(const struct cushim_runner *runner, const struct cushim_thread *thread, const char *site,
+                    const char *what)
+{
+    char name[TEXT_BYTES];
+    char who[64] = "";
+    if (thread)
+        snprintf(who, sizeof who, ", thread [%u,%u,%u]", thread->index.x, thread->index.y, thread->index.z);
+    const struct cushim_xyz *block = &runner->block.index;
+    cushim_report_error(site, "%s, in kernel %s, block [%u,%u,%u]%s", what,
+                        cushim_report_name(runner->launch->grid.kernel->name, name, sizeof name), block->x, block->y,
+                        block->z, who);
+}
+
+static void describe_crash(const struct cushim_crash *crash, char *text, size_t text_bytes)
+{
+    if (crash->fault == CUSHIM_FAULT_TIMEOUT)
+        snprintf(text, text_bytes, "CUSHIM_TIMEOUT (%g s) ran out",
+                 (double)cushim_settings()->timeout_nanoseconds / SECOND);
+    else if (crash->fault == CUSHIM_FAULT_STACK_OVERFLOW)
+        snprintf(text, text_bytes, "stack overflow");
+    else if (crash->fault == CUSHIM_FAULT_INSTRUCTION)
+        snprintf(text, text_bytes, "illegal instruction or arithmetic");
+    else if (crash->has_address)
+        snprintf(text, text_bytes, "illegal access to address 0x%" PRIxPTR, (uintptr_t)crash->address);
+    else
+        snprintf(text, text_bytes, "illegal access to a wild or misaligned address");
+}
+
+static void explain_crash(const struct cushim_runner *runner, const struct cushim_thread *thread)
+{
+    const struct cushim_crash *crash = &runner->crash;
+    char what[TEXT_BYTES / 4];
+    char where[TEXT_BYTES / 2];
+    char both[TEXT_BYTES];
+    describe_crash(crash, what, sizeof what);
+    if (crash->instruction)
+        snprintf(both, sizeof both, "%s at %s", what,
+                 cushim_report_code_address(crash->instruction, where, sizeof where));
+    /* A kernel that overstays is most likely in the loop where it last waited. */
+    const char *site = crash->fault == CUSHIM_FAULT_TIMEOUT ? thread->site : NULL;
+    explain(runner, runner->engine == CUSHIM_ENGINE_SIMD ? NULL : thread, site, crash->instruction ? both : what);
+}
+
+static void recover(struct cushim_runner *runner, const struct cushim_thread *last_thread)
+{
+    if (runner->crash.fault && cushim_fault_raise(runner->launch->command.device, runner->crash.fault))
+        explain_crash(runner, last_thread);
+    runner->crash.fault = CUSHIM_FAULT_NONE;
+    runner->is_abandoned = false;
+    cushim_context_restart(&runner->main);
+    cushim_fibers_destroy(runner->fibers);
+    runner->fibers = NULL;
+}
+
+void cushim_runner_run_launch(struct cushim_runner *runner, struct cushim_launch_command *launch)
+{
+    if (!equip(runner)) {
+        if (cushim_fault_raise(launch->command.device, CUSHIM_FAULT_RESOURCES))
+            cushim_report_error(NULL, "out of memory for a kernel's stack");
+        return;
+    }
+    if (!runner->has_checked_signals)
+        cushim_signals_claim();
+    runner->has_checked_signals = true;
+    runner->launch = launch;
+    runner->thread.site = NULL;
+    atomic_store_explicit(&runner->has_timed_out, false, memory_order_relaxed);
+    struct cushim_float_modes hosts_modes;
+    cushim_cpu_set_float_modes(launch->grid.kernel->flags & CUSHIM_KERNEL_FLUSHES, &hosts_modes);
+    cushim_runner_shield(runner, true);
+    cushim_current_thread = &runner->thread;
+
+    cushim_runner_switch(runner, &runner->main);
+
+    const struct cushim_thread *last_thread = cushim_current_thread;
+    cushim_current_thread = NULL;
+    cushim_cpu_restore_float_modes(&hosts_modes);
+    if (runner->is_abandoned)
+        recover(runner, last_thread);
+}
+
+void cushim_runner_abandon(struct cushim_runner *runner)
+{
+    cushim_runner_shield(runner, true);
+    runner->is_abandoned = true;
+    cushim_runner_switch(runner, &runner->home);
+    abort();
+}
+
+void cushim_runner_fail(struct cushim_runner *runner, enum cushim_fault fault, const char *site, const char *format,
+                        ...)
+{
+    cushim_runner_shield(runner, true);
+    if (cushim_fault_raise(runner->launch->command.device, fault)) {
+        char what[TEXT_BYTES];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(what, sizeof what, format, arguments);
+        va_end(arguments);
+        explain(runner, cushim_current_thread, site, what);
+    }
+    cushim_runner_abandon(runner);
+}
+
+static bool should_stop(const struct cushim_runner *runner)
+{
+    return runner->has_timed_out || cushim_fault_raised(runner->launch->command.device);
+}
+
+bool cushim_runner_may_be_interrupted(const struct cushim_runner *runner)
+{
+    /* The request may have been meant for an earlier launch. */
+    return !runner->is_shielded && should_stop(runner);
+}
+
+void cushim_runner_crash(struct cushim_runner *runner, const struct cushim_crash *crash)
+{
+    runner->crash = *crash;
+    if (!crash->fault && runner->has_timed_out)
+        runner->crash.fault = CUSHIM_FAULT_TIMEOUT;
+    else if (crash->has_address && cushim_context_is_overflow(runner->context, crash->address))
+        runner->crash.fault = CUSHIM_FAULT_STACK_OVERFLOW;
+    cushim_runner_abandon(runner);
+}
+
+void cushim_runner_time_out(struct cushim_runner *runner)
+{
+    /* One that spins or waits notices the flag by itself, and then knows its line. */
+    if (atomic_exchange(&runner->has_timed_out, true))
+        cushim_signals_interrupt(runner->pthread);
+}
+
+void cushim_runner_check_for_stop(struct cushim_runner *runner)
+{
+    if (should_stop(runner))
+        cushim_runner_crash(runner, &(struct cushim_crash){.fault = CUSHIM_FAULT_NONE});
+}

@@ -1,0 +1,132 @@
+/* supervisor.c: finds runners for work that the host left unattended, enforces CUSHIM_TIMEOUT, and interrupts kernels
+ * that run on after a fault. It looks often while launches are coming, seldom during long ones, and never when idle. */
+#include "emu/core/supervisor.h"
+
+#include "emu/core/arithmetic.h"
+#include "emu/core/fault.h"
+#include "emu/core/pool.h"
+#include "emu/core/report.h"
+#include "emu/core/signals.h"
+
+#define QUICK_PERIOD (50 * MICROSECOND)
+#define SLOW_PERIOD (10 * MILLISECOND)
+/* Lets a block's other threads print their own failed assertions. */
+#define FAULT_GRACE (50 * MILLISECOND)
+/* After this long on one chunk, a runner may be in a wait that the compiler did not recognise. */
+#define SILENT_STALL_TIME SECOND
+#define THREAD_SHORTAGE_TIME (3 * SECOND)
+
+enum { QUICK_ROUNDS = 4 };
+
+static struct {
+    pthread_cond_t wake;
+    unsigned quick_rounds; /* still to go */
+    bool is_asleep;
+    uint64_t starved_since;
+} supervisor = {.wake = PTHREAD_COND_INITIALIZER};
+
+static void hasten_unattended_work(void)
+{
+    CUSHIM_FOR_EACH_ACTIVE (queue) {
+        struct cushim_command *command = cushim_queue_head(queue);
+        if (command->kind != CUSHIM_COMMAND_PARTS)
+            continue;
+        if (command->was_passed_over)
+            command->is_heavy = command->is_overdue = true;
+        command->was_passed_over = true;
+    }
+}
+
+static void enforce_timeout(struct cushim_runner *runner, uint64_t now)
+{
+    struct cushim_command *command = runner->command;
+    uint64_t timeout = cushim_settings()->timeout_nanoseconds;
+    if (!command->first_seen_running)
+        command->first_seen_running = now;
+    if (timeout && now - command->first_seen_running > timeout)
+        cushim_runner_time_out(runner);
+}
+
+static void watch_kernel(struct cushim_runner *runner, uint64_t now)
+{
+    struct cushim_watch *watch = &runner->watch;
+    uint64_t chunks = atomic_load_explicit(&runner->chunks, memory_order_relaxed);
+    bool has_faulted = cushim_fault_raised(runner->command->device);
+    if (!watch->since || watch->chunks != chunks || watch->had_faulted != has_faulted)
+        *watch = (struct cushim_watch){now, chunks, has_faulted};
+    if (has_faulted) {
+        if (now - watch->since > FAULT_GRACE)
+            cushim_signals_interrupt(runner->pthread);
+        return;
+    }
+    enforce_timeout(runner, now);
+    bool may_wait = runner->command->kernel->flags & CUSHIM_KERNEL_POLLS;
+    if (may_wait && runner->state == CUSHIM_RUNNER_RUNNING && now - watch->since > SILENT_STALL_TIME)
+        cushim_pool_step_aside(runner, CUSHIM_RUNNER_STALLED);
+}
+
+static bool is_starved(void)
+{
+    const struct cushim_runner *runner;
+    LIST_FOREACH (runner, &cushim_busy_runners, link)
+        if (runner->state == CUSHIM_RUNNER_RUNNING)
+            return false;
+    return cushim_pool_is_short_of_threads();
+}
+
+/* Kernels that wait for blocks to which no thread can be given would wait for ever. */
+static void end_starvation(uint64_t now)
+{
+    if (!is_starved()) {
+        supervisor.starved_since = now;
+        return;
+    }
+    if (now - supervisor.starved_since < THREAD_SHORTAGE_TIME)
+        return;
+    const struct cushim_runner *runner;
+    LIST_FOREACH (runner, &cushim_busy_runners, link)
+        if (runner->command->kernel && cushim_fault_raise(runner->command->device, CUSHIM_FAULT_RESOURCES))
+            cushim_report_error(NULL,
+                                "a kernel waits for blocks that cannot start, as the system allows no more threads");
+}
+
+static void look(void)
+{
+    uint64_t now = cushim_nanoseconds();
+    hasten_unattended_work();
+    struct cushim_runner *runner;
+    LIST_FOREACH (runner, &cushim_busy_runners, link)
+        if (runner->command->kernel)
+            watch_kernel(runner, now);
+    end_starvation(now);
+    cushim_schedule_settle();
+    cushim_pool_dispatch(false);
+}
+
+static void *supervise(void *unused)
+{
+    cushim_schedule_lock();
+    for (;;) {
+        uint64_t period = supervisor.quick_rounds ? QUICK_PERIOD : SLOW_PERIOD;
+        supervisor.is_asleep = !supervisor.quick_rounds && TAILQ_EMPTY(&cushim_active_queues);
+        cushim_schedule_sleep(&supervisor.wake, supervisor.is_asleep ? 0 : period);
+        look();
+        if (supervisor.quick_rounds)
+            supervisor.quick_rounds--;
+    }
+    return unused;
+}
+
+bool cushim_supervisor_start(void)
+{
+    return cushim_pool_spawn(supervise, "cushim-monitor");
+}
+
+void cushim_supervisor_alert(bool is_unattended)
+{
+    if (supervisor.is_asleep || (is_unattended && !supervisor.quick_rounds))
+        pthread_cond_signal(&supervisor.wake);
+    if (supervisor.is_asleep || is_unattended)
+        supervisor.quick_rounds = QUICK_ROUNDS;
+    supervisor.is_asleep = false;
+}

@@ -1,0 +1,29 @@
+/* wait.h: host threads that wait for work, and help with it meanwhile. */
+#ifndef CUSHIM_CORE_WAIT_H
+#define CUSHIM_CORE_WAIT_H
+
+#include "emu/core/command.h"
+
+/* The commands, up to a ticket, of some of a device's queues. */
+struct cushim_goal {
+    int device;
+    uint64_t ticket;
+    const struct cushim_queue *queue; /* compared but never read, as it may be gone; null for all */
+    bool includes_coupled;
+};
+
+/* The caller of these holds the schedule's lock. */
+bool cushim_goal_is_met(const struct cushim_goal *goal);
+void cushim_wait_for(const struct cushim_goal *goal);
+/* Gives up when nothing has met the goal for that long. */
+void cushim_wait_at_most(const struct cushim_goal *goal, uint64_t nanoseconds);
+void cushim_wait_wake_satisfied(void);
+/* In the child of a fork. */
+void cushim_wait_forget(void);
+void cushim_wait_watch_for_exit(void);
+
+/* Waits for a module's kernels. If the process is exiting, returns false at once: kernels in flight must not hold it
+ * up, and destructors may yet launch more, so the module should stay. */
+bool cushim_wait_before_unloading(const struct cushim_module *module);
+
+#endif

@@ -1,0 +1,58 @@
+/* grid_barrier.c: where the blocks of a cooperative launch meet. Each that waits keeps its pthread and gives up its
+ * slot, so that the pool starts the rest. */
+#include "emu/core/arithmetic.h"
+#include "emu/core/launch.h"
+#include "emu/core/pool.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+/* How often a waiting block makes sure that the others can still come. */
+static const struct timespec look_period = {.tv_nsec = 200 * MILLISECOND};
+
+uint32_t cushim_grid_is_cooperative(void)
+{
+    return cushim_current_runner()->launch->grid.cooperative;
+}
+
+static void give_up_slot(struct cushim_runner *runner)
+{
+    if (runner->state == CUSHIM_RUNNER_BLOCKED)
+        return;
+    cushim_runner_shield(runner, true);
+    cushim_schedule_lock();
+    cushim_pool_step_aside(runner, CUSHIM_RUNNER_BLOCKED);
+    cushim_schedule_unlock();
+    cushim_runner_shield(runner, false);
+}
+
+void cushim_grid_barrier(void)
+{
+    struct cushim_runner *runner = cushim_current_runner();
+    struct cushim_launch_command *launch = runner->launch;
+    const char *site = cushim_current_thread->site;
+    if (!launch->grid.cooperative)
+        cushim_runner_fail(runner, CUSHIM_FAULT_TRAP, site, "a grid can synchronise only in a cooperative launch");
+    unsigned generation = launch->generation;
+    if (++launch->arrived == launch->command.parts) {
+        launch->arrived = 0;
+        launch->generation++;
+        syscall(SYS_futex, &launch->generation, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+        return;
+    }
+    give_up_slot(runner);
+    for (;;) {
+        /* In this order, since a block that has passed the barrier is free to exit. */
+        bool has_lost_block = launch->exited;
+        if (launch->generation != generation)
+            return;
+        cushim_runner_check_for_stop(runner);
+        if (has_lost_block)
+            cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, site,
+                               "deadlock: the grid cannot synchronise, as one of its blocks has exited");
+        syscall(SYS_futex, &launch->generation, FUTEX_WAIT_PRIVATE, generation, &look_period, NULL, 0);
+    }
+}

@@ -1,0 +1,89 @@
+/* memory.c: address spaces, the atomics that C lacks, and malloc for kernels. */
+#include "emu/core/kernel_heap.h"
+#include "emu/core/launch.h"
+#include "emu/core/module.h"
+#include "emu/core/runner.h"
+
+#include <float.h>
+#include <math.h>
+
+static bool is_shared(const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)cushim_current_thread->block->shared < CUSHIM_SHARED_WINDOW_BYTES;
+}
+
+uint32_t cushim_space_of(const void *address)
+{
+    struct cushim_runner *runner = cushim_current_runner();
+    if (is_shared(address))
+        return CUSHIM_SPACE_SHARED;
+    if (cushim_context_holds(runner->context, address))
+        return CUSHIM_SPACE_LOCAL;
+    cushim_runner_shield(runner, true);
+    const struct cushim_variable *variable = cushim_variable_by_address(address);
+    cushim_runner_shield(runner, false);
+    return variable && variable->kind == CUSHIM_VARIABLE_CONSTANT ? CUSHIM_SPACE_CONSTANT : CUSHIM_SPACE_GLOBAL;
+}
+
+static float flush(float value)
+{
+    return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
+}
+
+float cushim_atomic_add_float(float *address, float value)
+{
+    float old;
+    __atomic_load(address, &old, __ATOMIC_RELAXED);
+    /* Only this pthread touches the block's shared memory. */
+    if (is_shared(address)) {
+        *address = old + value;
+        return old;
+    }
+    float sum;
+    do
+        sum = flush(flush(old) + flush(value));
+    while (!__atomic_compare_exchange(address, &old, &sum, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+    return old;
+}
+
+static bool try_replace(uint32_t *address, uint32_t *old, uint32_t value)
+{
+    return __atomic_compare_exchange_n(address, old, value, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
+}
+
+uint32_t cushim_atomic_increment(uint32_t *address, uint32_t limit)
+{
+    uint32_t old = __atomic_load_n(address, __ATOMIC_RELAXED);
+    while (!try_replace(address, &old, old >= limit ? 0 : old + 1))
+        continue;
+    return old;
+}
+
+uint32_t cushim_atomic_decrement(uint32_t *address, uint32_t limit)
+{
+    uint32_t old = __atomic_load_n(address, __ATOMIC_RELAXED);
+    while (!try_replace(address, &old, old == 0 || old > limit ? limit : old - 1))
+        continue;
+    return old;
+}
+
+void *cushim_device_malloc(size_t bytes)
+{
+    struct cushim_runner *runner = cushim_current_runner();
+    cushim_runner_shield(runner, true);
+    void *address = cushim_kernel_heap_allocate(runner->launch->command.device, bytes);
+    cushim_runner_shield(runner, false);
+    return address;
+}
+
+void cushim_device_free(void *address)
+{
+    if (!address)
+        return;
+    struct cushim_runner *runner = cushim_current_runner();
+    cushim_runner_shield(runner, true);
+    if (!cushim_kernel_heap_free(runner->launch->command.device, address))
+        cushim_runner_fail(runner, CUSHIM_FAULT_ADDRESS, NULL,
+                           "free of %p, which malloc did not return, or was freed or overwritten", address);
+    cushim_runner_shield(runner, false);
+}

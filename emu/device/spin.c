@@ -1,0 +1,59 @@
+/* spin.c: what a block does while it polls memory.
+ *
+ * A GPU has thousands of blocks resident, and a kernel may count on that. So a block that has spun for a while declares
+ * itself stalled, and when all have, the pool starts another. A loop that polls may also be doing real work, as a work
+ * queue does; its rounds take longer, and they count for far less. */
+#include "emu/core/arithmetic.h"
+#include "emu/core/fibers.h"
+#include "emu/core/pool.h"
+
+#include <sched.h>
+#include <time.h>
+
+enum { SPINS_PER_LOOK = 128, SLOW_ROUND_DISCOUNT = 50, CROWDED = 4 };
+
+#define TIGHT_ROUND 100 /* nanoseconds */
+#define PATIENCE (200 * MICROSECOND)
+
+static void make_way(bool is_tight)
+{
+    uint64_t crowding = cushim_pool_crowding();
+    if (is_tight && crowding >= CROWDED)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(crowding * 40 * MICROSECOND)}, NULL);
+    else
+        sched_yield();
+}
+
+static void consider_stalling(struct cushim_runner *runner)
+{
+    struct cushim_spinning *spinning = &runner->spinning;
+    cushim_runner_check_for_stop(runner);
+    uint64_t elapsed = cushim_nanoseconds() - spinning->timed_at;
+    bool is_tight = elapsed < (uint64_t)SPINS_PER_LOOK * TIGHT_ROUND;
+    if (spinning->count == SPINS_PER_LOOK)
+        spinning->waited = 0;
+    else
+        spinning->waited += is_tight ? elapsed : smaller(elapsed, MILLISECOND) / SLOW_ROUND_DISCOUNT;
+
+    if (runner->state != CUSHIM_RUNNER_RUNNING) {
+        make_way(is_tight);
+    } else if (spinning->waited > PATIENCE) {
+        cushim_runner_shield(runner, true);
+        cushim_schedule_lock();
+        cushim_pool_step_aside(runner, CUSHIM_RUNNER_STALLED);
+        cushim_schedule_unlock();
+        cushim_runner_shield(runner, false);
+    }
+    spinning->timed_at = cushim_nanoseconds();
+}
+
+void cushim_spin(void)
+{
+    struct cushim_runner *runner = cushim_current_runner();
+    if (++runner->spinning.count % SPINS_PER_LOOK == 0)
+        consider_stalling(runner);
+    if (runner->engine != CUSHIM_ENGINE_FIBERS)
+        return;
+    runner->fibers->warp->spinning |= cushim_lane_bit(cushim_current_thread);
+    cushim_fibers_yield(runner);
+}
