@@ -41,7 +41,6 @@ api_sources += \
     emu/api/memory.h \
     emu/api/memory_pool.c \
     emu/api/memory_pool.h \
-    emu/api/no_arrays.c \
     emu/api/occupancy.c \
     emu/api/occupancy.h \
     emu/api/operation.c \

@@ -1,3 +1,23 @@
+emu_sources += \
+	emu/device/texture/configure.c \
+	emu/device/texture/cube.c \
+	emu/device/texture/cube.h \
+	emu/device/texture/gradient.c \
+	emu/device/texture/sample.c \
+	emu/device/texture/srgb.def \
+	emu/device/texture/surface.c \
+	emu/device/texture/texel.c \
+	emu/device/texture/texel.h \
+	emu/device/texture/texture.h
+
+api_sources += \
+	emu/api/array.c \
+	emu/api/array.h \
+	emu/api/array_copy.c \
+	emu/api/array_shape.c \
+	emu/api/array_shape.h \
+	emu/api/texture_object.c
+
 toolkit_headers += \
 	emu/include/channel_descriptor.h \
 	emu/include/surface_types.h \

@@ -14,6 +14,20 @@ union cushim_texel {
     uint32_t bits[4];
 };
 
+/* A texture object is the address of this: enough to read, without a call, texels that need no conversion. */
+struct cushim_plain_texture {
+    const char *texels;
+    uint32_t width, height, row_bytes;
+    /* The CUSHIM_TEXEL_TAG of the type that tex1Dfetch, or a tex2D that clamps to the nearest texel, may read
+     * directly; or 0. */
+    uint32_t fetch_tag, point_tag;
+};
+
+#define CUSHIM_TEXEL_TAG(bytes, channels) (8 * (bytes) + (channels))
+
+/* Without a level, a texture is read at its finest one, whatever its bias. */
+#define CUSHIM_NO_LEVEL (-__builtin_inff())
+
 /* `shape` is the cudaTextureType that the caller takes the texture for; it says which coordinates count. */
 CUSHIM_DEVICE_CALL void cushim_texture_sample(union cushim_texel *result, uint64_t object, uint32_t shape, float x,
                                               float y, float z, int32_t layer, float level);

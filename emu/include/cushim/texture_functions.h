@@ -35,10 +35,32 @@ struct texture_point {
     int layer;
 };
 
+/* The texel that covers a coordinate, or the nearest one. NaN counts as 0. */
+CUSHIM_DEVICE_INLINE int clamped_texel(float coordinate, uint32_t size)
+{
+    const float last = float(size - 1), above_zero = coordinate > 0 ? coordinate : 0;
+    return int(above_zero < last ? above_zero : last);
+}
+
 template <class T> CUSHIM_DEVICE_INLINE T sample(cudaTextureObject_t object, texture_point at, float level)
 {
+    const cushim_plain_texture *plain = reinterpret_cast<const cushim_plain_texture *>(object);
+    if (at.shape == cudaTextureType2D && plain->point_tag == CUSHIM_TEXEL_TAG(sizeof(T), texel<T>::count)) {
+        const char *row = plain->texels + size_t(clamped_texel(at.y, plain->height)) * plain->row_bytes;
+        return reinterpret_cast<const T *>(row)[clamped_texel(at.x, plain->width)];
+    }
     cushim_texel wide;
     cushim_texture_sample(&wide, object, at.shape, at.x, at.y, at.z, at.layer, level);
+    return narrow_texel<T>(wide);
+}
+
+template <class T> CUSHIM_DEVICE_INLINE T fetch(cudaTextureObject_t object, int index)
+{
+    const cushim_plain_texture *plain = reinterpret_cast<const cushim_plain_texture *>(object);
+    if (plain->fetch_tag == CUSHIM_TEXEL_TAG(sizeof(T), texel<T>::count))
+        return uint32_t(index) < plain->width ? reinterpret_cast<const T *>(plain->texels)[index] : T();
+    cushim_texel wide;
+    cushim_texture_fetch(&wide, object, index);
     return narrow_texel<T>(wide);
 }
 
@@ -77,7 +99,8 @@ CUSHIM_DEVICE_INLINE T *surface_element(cudaSurfaceObject_t object, int x, int y
 #define CUSHIM_TEXTURE(shape, Gradient, parameters, names, ...)                                                        \
     CUSHIM_READER(tex##shape##Lod, (CUSHIM_LIST parameters, float level), (CUSHIM_LIST names, level),                  \
                   return cushim::sample<T>(object, {cudaTextureType##shape, __VA_ARGS__}, level))                      \
-    CUSHIM_READER(tex##shape, parameters, names, return tex##shape##Lod<T>(object, CUSHIM_LIST names, 0))              \
+    CUSHIM_READER(tex##shape, parameters, names,                                                                       \
+                  return cushim::sample<T>(object, {cudaTextureType##shape, __VA_ARGS__}, CUSHIM_NO_LEVEL))            \
     CUSHIM_READER(tex##shape##Grad, (CUSHIM_LIST parameters, Gradient across, Gradient down),                          \
                   (CUSHIM_LIST names, across, down),                                                                   \
                   const cushim::texture_point at = {cudaTextureType##shape, __VA_ARGS__};                              \
@@ -91,8 +114,7 @@ CUSHIM_TEXTURE(1DLayered, float, (float x, int layer), (x, layer), x, 0, 0, laye
 CUSHIM_TEXTURE(2DLayered, float2, (float x, float y, int layer), (x, y, layer), x, y, 0, layer)
 CUSHIM_TEXTURE(CubemapLayered, float4, (float x, float y, float z, int layer), (x, y, z, layer), x, y, z, layer)
 
-CUSHIM_READER(tex1Dfetch, (int index), (index), cushim_texel wide; cushim_texture_fetch(&wide, object, index);
-              return cushim::narrow_texel<T>(wide))
+CUSHIM_READER(tex1Dfetch, (int index), (index), return cushim::fetch<T>(object, index))
 
 CUSHIM_READER(tex2Dgather, (float x, float y, int channel = 0), (x, y, channel), cushim_texel wide;
               cushim_texture_gather(&wide, object, x, y, channel); return cushim::narrow_texel<T>(wide))

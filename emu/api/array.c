@@ -1,0 +1,241 @@
+/* array.c: makes, describes and frees arrays and mipmapped arrays. */
+#include "emu/api/array.h"
+
+#include "emu/api/array_shape.h"
+#include "emu/api/context.h"
+#include "emu/api/memory.h"
+#include "emu/core/heap.h"
+
+static struct cushim_api_kind arrays = {.object_bytes = sizeof(struct cudaArray)};
+static struct cushim_api_kind mipmaps = {.object_bytes = sizeof(struct cudaMipmappedArray)};
+
+cudaError_t cushim_array_check(cudaArray_const_t array)
+{
+    return cushim_api_handle_is(array, &arrays) ? cudaSuccess : cushim_api_result(cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cushim_mipmap_check(cudaMipmappedArray_const_t mipmap)
+{
+    return cushim_api_handle_is(mipmap, &mipmaps) ? cudaSuccess : cushim_api_result(cudaErrorInvalidResourceHandle);
+}
+
+/* Making */
+
+static uint32_t at_least_one(size_t size)
+{
+    return size ? (uint32_t)size : 1;
+}
+
+/* Checks a request, and describes the array that it asks for, but for its size in memory. */
+static cudaError_t plan(struct cudaArray *planned, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
+                        unsigned flags, bool is_level)
+{
+    int device;
+    size_t element_bytes;
+    cudaError_t err = cushim_api_enter_unsafe(&device);
+    if (!err)
+        err = cushim_array_element_bytes(format, &element_bytes);
+    if (!err)
+        err = cushim_array_check_shape(extent, flags, is_level);
+    if (err)
+        return err;
+    *planned =
+        (struct cudaArray){.device = device, .format = *format, .extent = extent, .flags = flags, .is_level = is_level};
+    planned->image.texel_bytes = (uint32_t)element_bytes;
+    planned->image.is_volume = cushim_array_is_volume(extent, flags);
+    return cudaSuccess;
+}
+
+/* Returns null if there is no room. */
+static struct cudaArray *create(const struct cudaArray *planned, const void *site)
+{
+    struct cushim_texture_image image = planned->image;
+    image.size[0] = at_least_one(planned->extent.width);
+    image.size[1] = at_least_one(planned->extent.height);
+    image.size[2] = at_least_one(planned->extent.depth);
+    image.row_bytes = (size_t)image.size[0] * image.texel_bytes;
+    image.slice_bytes = image.row_bytes * image.size[1];
+    image.texels = cushim_heap_allocate(&(struct cushim_allocation){.bytes = image.slice_bytes * image.size[2],
+                                                                    .kind = CUSHIM_MEMORY_ARRAY,
+                                                                    .device = planned->device,
+                                                                    .site = site});
+    if (!image.texels)
+        return NULL;
+    struct cudaArray *array = cushim_api_handle_create(&arrays);
+    if (!array) {
+        cushim_heap_free(image.texels);
+        return NULL;
+    }
+    array->device = planned->device;
+    array->format = planned->format;
+    array->extent = planned->extent;
+    array->flags = planned->flags;
+    array->is_level = planned->is_level;
+    array->image = image;
+    return array;
+}
+
+static cudaError_t allocate(cudaArray_t *array, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
+                            unsigned flags, const void *site)
+{
+    struct cudaArray planned;
+    cudaError_t err = array ? plan(&planned, format, extent, flags, false) : cushim_api_result(cudaErrorInvalidValue);
+    if (err)
+        return err;
+    *array = create(&planned, site);
+    return cushim_api_memory_result(*array);
+}
+
+cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, size_t width, size_t height,
+                            unsigned flags)
+{
+    return allocate(array, format, (struct cudaExtent){width, height, 0}, flags, __builtin_return_address(0));
+}
+
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
+                              unsigned flags)
+{
+    return allocate(array, format, extent, flags, __builtin_return_address(0));
+}
+
+static void destroy(struct cudaArray *array)
+{
+    cushim_heap_free(array->image.texels);
+    cushim_api_handle_destroy(array);
+}
+
+static void destroy_mipmap(struct cudaMipmappedArray *mipmap)
+{
+    for (unsigned level = 0; level < mipmap->level_count; level++)
+        destroy(mipmap->levels[level]);
+    cushim_api_handle_destroy(mipmap);
+}
+
+static bool halve(size_t *size)
+{
+    bool shrinks = *size > 1;
+    *size >>= shrinks;
+    return shrinks;
+}
+
+/* Turns the plan of a level into that of the next, unless it is a single texel. */
+static bool shrink(struct cudaArray *planned)
+{
+    bool shrank = halve(&planned->extent.width);
+    shrank |= halve(&planned->extent.height);
+    return (planned->image.is_volume && halve(&planned->extent.depth)) || shrank;
+}
+
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
+                                     struct cudaExtent extent, unsigned levels, unsigned flags)
+{
+    struct cudaArray planned;
+    cudaError_t err = mipmap ? plan(&planned, format, extent, flags, true) : cushim_api_result(cudaErrorInvalidValue);
+    if (err)
+        return err;
+    struct cudaMipmappedArray *created = cushim_api_handle_create(&mipmaps);
+    if (!created)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    created->device = planned.device;
+    do {
+        struct cudaArray *level = create(&planned, __builtin_return_address(0));
+        if (!level) {
+            destroy_mipmap(created);
+            return cushim_api_result(cudaErrorMemoryAllocation);
+        }
+        created->levels[created->level_count++] = level;
+    } while (created->level_count < levels && shrink(&planned));
+    *mipmap = created;
+    return cudaSuccess;
+}
+
+/* Freeing */
+
+cudaError_t cudaFreeArray(cudaArray_t array)
+{
+    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    if (err || !array)
+        return err;
+    err = cushim_array_check(array);
+    if (!err)
+        err = cushim_api_drain(array->device);
+    if (!err && !array->is_level)
+        destroy(array);
+    return err;
+}
+
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap)
+{
+    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    if (err || !mipmap)
+        return err;
+    err = cushim_mipmap_check(mipmap);
+    if (!err)
+        err = cushim_api_drain(mipmap->device);
+    if (!err)
+        destroy_mipmap(mipmap);
+    return err;
+}
+
+static void forget_array(void *array, int device)
+{
+    if (((struct cudaArray *)array)->device == device)
+        cushim_api_handle_destroy(array);
+}
+
+static void forget_mipmap(void *mipmap, int device)
+{
+    if (((struct cudaMipmappedArray *)mipmap)->device == device)
+        cushim_api_handle_destroy(mipmap);
+}
+
+void cushim_arrays_reset(int device)
+{
+    cushim_texture_objects_reset(device);
+    cushim_api_handle_visit(&mipmaps, forget_mipmap, device);
+    cushim_api_handle_visit(&arrays, forget_array, device);
+}
+
+/* Describing */
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap, unsigned level)
+{
+    cudaError_t err = cushim_mipmap_check(mipmap);
+    if (err)
+        return err;
+    if (!array || level >= mipmap->level_count)
+        return cushim_api_result(cudaErrorInvalidValue);
+    *array = mipmap->levels[level];
+    return cudaSuccess;
+}
+
+cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent, unsigned *flags,
+                             cudaArray_t array)
+{
+    cudaError_t err = cushim_array_check(array);
+    if (!err && format)
+        *format = array->format;
+    if (!err && extent)
+        *extent = array->extent;
+    if (!err && flags)
+        *flags = array->flags;
+    return err;
+}
+
+cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array)
+{
+    return format ? cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array) : cushim_api_result(cudaErrorInvalidValue);
+}
+
+cudaError_t cushim_array_view(cudaArray_const_t array, struct cudaPitchedPtr *view, size_t *depth,
+                              size_t *element_bytes)
+{
+    cudaError_t err = cushim_array_check(array);
+    if (err)
+        return err;
+    const struct cushim_texture_image *image = &array->image;
+    *view = (struct cudaPitchedPtr){image->texels, image->row_bytes, image->row_bytes, image->size[1]};
+    *depth = image->size[2];
+    *element_bytes = image->texel_bytes;
+    return cudaSuccess;
+}

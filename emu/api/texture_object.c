@@ -1,0 +1,317 @@
+/* texture_object.c: makes, describes and destroys texture and surface objects.
+ *
+ * An object is the address of the part of its record that kernels read. */
+#include "emu/api/array.h"
+#include "emu/api/array_shape.h"
+#include "emu/api/context.h"
+#include "emu/api/properties.h"
+#include "emu/core/heap.h"
+
+#include <string.h>
+
+struct object {
+    struct cushim_api_handle handle;
+    int device;
+    struct cudaResourceDesc resource;
+    struct cudaTextureDesc sampling;
+    struct cudaResourceViewDesc view;
+    union {
+        struct cushim_sampler sampler;
+        struct cushim_texture_image surface;
+    };
+};
+
+static struct cushim_api_kind textures = {.object_bytes = sizeof(struct object)};
+static struct cushim_api_kind surfaces = {.object_bytes = sizeof(struct object)};
+
+/* Null unless it is live. A GPU's objects are small numbers, and a program may try one. */
+static struct object *find(unsigned long long number, const struct cushim_api_kind *kind)
+{
+    const unsigned long long lowest_address = 65536;
+    if (number < lowest_address)
+        return NULL;
+    void *object = (void *)(uintptr_t)(number - offsetof(struct object, sampler)); // NOLINT(performance-no-int-to-ptr)
+    return cushim_api_handle_is(object, kind) ? object : NULL;
+}
+
+static cudaError_t publish(unsigned long long *number, const struct object *planned, struct cushim_api_kind *kind)
+{
+    struct object *object = cushim_api_handle_create(kind);
+    if (!object)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    memcpy(&object->device, &planned->device, sizeof *object - offsetof(struct object, device));
+    *number = (uintptr_t)&object->sampler;
+    return cudaSuccess;
+}
+
+/* A GPU objects to no number here. Kernels that are still queued may read the record, so they finish first. */
+static cudaError_t destroy(unsigned long long number, const struct cushim_api_kind *kind)
+{
+    int device;
+    cudaError_t err = cushim_api_enter(&device);
+    if (!err)
+        err = cushim_api_drain(device);
+    CUSHIM_API_LOCKED;
+    struct object *object = find(number, kind);
+    if (object)
+        cushim_api_handle_destroy(object);
+    return err;
+}
+
+static void forget(void *object, int device)
+{
+    if (((struct object *)object)->device == device)
+        cushim_api_handle_destroy(object);
+}
+
+void cushim_texture_objects_reset(int device)
+{
+    cushim_api_handle_visit(&textures, forget, device);
+    cushim_api_handle_visit(&surfaces, forget, device);
+}
+
+/* What a texture reads. Each of these sets the sampler's levels, and gives their format. */
+
+static cudaError_t read_memory(struct cushim_sampler *sampler, void *start, size_t width, size_t height, size_t pitch,
+                               size_t element_bytes)
+{
+    sampler->level_count = 1;
+    sampler->levels[0] = (struct cushim_texture_image){
+        .texels = start,
+        .size = {(uint32_t)width, (uint32_t)height, 1},
+        .texel_bytes = (uint32_t)element_bytes,
+        .row_bytes = pitch,
+    };
+    return cushim_api_require(start && (uintptr_t)start % CUSHIM_H100(TextureAlignment) == 0);
+}
+
+static size_t widest_linear(size_t element_bytes)
+{
+    const size_t most_bytes = (size_t)4 << 30, most_elements = (size_t)1 << 30;
+    return most_bytes / element_bytes < most_elements ? most_bytes / element_bytes : most_elements;
+}
+
+static cudaError_t read_linear(struct cushim_sampler *sampler, const struct cudaResourceDesc *resource)
+{
+    size_t element_bytes, bytes = resource->res.linear.sizeInBytes;
+    char *start = resource->res.linear.devPtr;
+    cudaError_t err = cushim_array_element_bytes(&resource->res.linear.desc, &element_bytes);
+    if (err)
+        return err;
+    if (bytes / element_bytes > widest_linear(element_bytes))
+        return cushim_api_result(cudaErrorInvalidValue);
+    /* Old programs bind without a size. Past the allocation they read zeros here. */
+    struct cushim_allocation allocation;
+    if (cushim_heap_find(start, &allocation)) {
+        size_t room = allocation.bytes - (size_t)(start - (char *)allocation.address);
+        bytes = bytes < room ? bytes : room;
+    }
+    return read_memory(sampler, start, bytes / element_bytes, 1, 0, element_bytes);
+}
+
+static cudaError_t read_pitched(struct cushim_sampler *sampler, const struct cudaResourceDesc *resource)
+{
+    size_t element_bytes, width = resource->res.pitch2D.width, height = resource->res.pitch2D.height;
+    size_t pitch = resource->res.pitch2D.pitchInBytes;
+    cudaError_t err = cushim_array_element_bytes(&resource->res.pitch2D.desc, &element_bytes);
+    if (err)
+        return err;
+    if (width > CUSHIM_H100(MaxTexture2DLinearWidth) || height > CUSHIM_H100(MaxTexture2DLinearHeight) ||
+        pitch > CUSHIM_H100(MaxTexture2DLinearPitch) || pitch % CUSHIM_H100(TexturePitchAlignment))
+        return cushim_api_result(cudaErrorInvalidValue);
+    return read_memory(sampler, resource->res.pitch2D.devPtr, width ? width : 1, height ? height : 1, pitch,
+                       element_bytes);
+}
+
+/* After None, the view formats go through these types with 1, 2 and 4 channels each. */
+static cudaError_t format_of_view(struct cudaChannelFormatDesc *format, enum cudaResourceViewFormat name)
+{
+    static const struct {
+        int bits;
+        enum cudaChannelFormatKind kind;
+    } types[] = {
+        {8, cudaChannelFormatKindUnsigned}, {8, cudaChannelFormatKindSigned},    {16, cudaChannelFormatKindUnsigned},
+        {16, cudaChannelFormatKindSigned},  {32, cudaChannelFormatKindUnsigned}, {32, cudaChannelFormatKindSigned},
+        {16, cudaChannelFormatKindFloat},   {32, cudaChannelFormatKindFloat},
+    };
+    if (name < cudaResViewFormatUnsignedChar1 || name > cudaResViewFormatFloat4)
+        return cushim_api_result(cudaErrorInvalidValue);
+    unsigned type = (name - 1) / 3, doublings = (name - 1) % 3;
+    int bits = types[type].bits, last_two = doublings > 1 ? bits : 0;
+    *format = cudaCreateChannelDesc(bits, doublings > 0 ? bits : 0, last_two, last_two, types[type].kind);
+    return cudaSuccess;
+}
+
+/* A view reads the same bytes in another format, and may leave out levels and layers. */
+static cudaError_t apply_view(struct cushim_sampler *sampler, struct cudaChannelFormatDesc *format,
+                              const struct cudaArray *array, const struct cudaResourceViewDesc *view)
+{
+    size_t element_bytes;
+    cudaError_t err = format_of_view(format, view->format);
+    if (!err)
+        err = cushim_array_element_bytes(format, &element_bytes);
+    if (err)
+        return err;
+    size_t faces = array->flags & cudaArrayCubemap ? CUSHIM_CUBE_FACES : 1;
+    size_t layers = array->flags & cudaArrayLayered ? array->extent.depth / faces : 1;
+    if (element_bytes != array->image.texel_bytes || view->width != array->extent.width ||
+        view->height != array->extent.height || view->depth != array->extent.depth ||
+        view->firstMipmapLevel > view->lastMipmapLevel || view->lastMipmapLevel >= sampler->level_count ||
+        view->firstLayer > view->lastLayer || view->lastLayer >= layers)
+        return cushim_api_result(cudaErrorInvalidValue);
+
+    sampler->level_count = view->lastMipmapLevel - view->firstMipmapLevel + 1;
+    for (uint32_t level = 0; level < sampler->level_count; level++) {
+        struct cushim_texture_image *image = &sampler->levels[level];
+        *image = sampler->levels[view->firstMipmapLevel + level];
+        image->texels += view->firstLayer * faces * image->slice_bytes;
+        if (array->flags & cudaArrayLayered)
+            image->size[2] = (view->lastLayer - view->firstLayer + 1) * (uint32_t)faces;
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t read_arrays(struct cushim_sampler *sampler, struct cudaChannelFormatDesc *format,
+                               struct cudaArray *const *levels, unsigned count, const struct cudaResourceViewDesc *view)
+{
+    sampler->level_count = count;
+    for (unsigned level = 0; level < count; level++)
+        sampler->levels[level] = levels[level]->image;
+    *format = levels[0]->format;
+    return view ? apply_view(sampler, format, levels[0], view) : cudaSuccess;
+}
+
+static cudaError_t read_resource(struct cushim_sampler *sampler, struct cudaChannelFormatDesc *format,
+                                 const struct cudaResourceDesc *resource, const struct cudaResourceViewDesc *view)
+{
+    cudaMipmappedArray_const_t mipmap = resource->res.mipmap.mipmap;
+    cudaError_t err;
+    switch (resource->resType) {
+    case cudaResourceTypeArray:
+        err = cushim_array_check(resource->res.array.array);
+        return err ? err : read_arrays(sampler, format, &resource->res.array.array, 1, view);
+    case cudaResourceTypeMipmappedArray:
+        err = cushim_mipmap_check(mipmap);
+        return err ? err : read_arrays(sampler, format, mipmap->levels, mipmap->level_count, view);
+    case cudaResourceTypeLinear:
+        *format = resource->res.linear.desc;
+        return read_linear(sampler, resource);
+    case cudaResourceTypePitch2D:
+        *format = resource->res.pitch2D.desc;
+        return read_pitched(sampler, resource);
+    }
+    return cushim_api_result(cudaErrorInvalidValue);
+}
+
+/* Textures */
+
+static cudaError_t check_sampling(const struct cudaTextureDesc *sampling, const struct cudaChannelFormatDesc *format,
+                                  bool is_mipmapped)
+{
+    bool is_integer = format->f != cudaChannelFormatKindFloat, to_unit = sampling->readMode != cudaReadModeElementType;
+    bool filters = sampling->filterMode == cudaFilterModeLinear ||
+                   (is_mipmapped && sampling->mipmapFilterMode == cudaFilterModeLinear);
+    if (to_unit && (!is_integer || format->x > 16))
+        return cushim_api_result(cudaErrorInvalidNormSetting);
+    if (filters && is_integer && !to_unit)
+        return cushim_api_result(cudaErrorInvalidFilterSetting);
+    bool is_known = (unsigned)sampling->filterMode <= cudaFilterModeLinear &&
+                    (unsigned)sampling->readMode <= cudaReadModeNormalizedFloat;
+    for (int axis = 0; axis < 3; axis++)
+        is_known &= (unsigned)sampling->addressMode[axis] <= cudaAddressModeBorder;
+    return cushim_api_require(is_known);
+}
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
+                                    const struct cudaTextureDesc *sampling, const struct cudaResourceViewDesc *view)
+{
+    struct object planned = {0};
+    struct cudaChannelFormatDesc format;
+    cudaError_t err = cushim_api_enter(&planned.device);
+    if (err)
+        return err;
+    if (!object || !resource || !sampling)
+        return cushim_api_result(object && resource ? cudaErrorInvalidResourceHandle : cudaErrorInvalidValue);
+    bool is_mipmapped = resource->resType == cudaResourceTypeMipmappedArray;
+    err = read_resource(&planned.sampler, &format, resource, view);
+    if (!err)
+        err = check_sampling(sampling, &format, is_mipmapped);
+    if (err)
+        return err;
+
+    planned.resource = *resource;
+    planned.sampling = *sampling;
+    planned.sampling.normalizedCoords |= is_mipmapped; /* a GPU reads mipmaps in no other way */
+    if (view)
+        planned.view = *view;
+    cushim_sampler_configure(&planned.sampler, &format, &planned.sampling);
+    memset(planned.sampling.borderColor, 0, sizeof planned.sampling.borderColor); /* nor does it report this */
+    return publish(object, &planned, &textures);
+}
+
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object)
+{
+    return destroy(object, &textures);
+}
+
+static cudaError_t describe(void *description, size_t offset, size_t bytes, const struct object *object)
+{
+    if (!description || !object)
+        return cushim_api_result(cudaErrorInvalidValue);
+    memcpy(description, (const char *)object + offset, bytes);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource, cudaTextureObject_t object)
+{
+    return describe(resource, offsetof(struct object, resource), sizeof *resource, find(object, &textures));
+}
+
+cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling, cudaTextureObject_t object)
+{
+    return describe(sampling, offsetof(struct object, sampling), sizeof *sampling, find(object, &textures));
+}
+
+cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view, cudaTextureObject_t object)
+{
+    return describe(view, offsetof(struct object, view), sizeof *view, find(object, &textures));
+}
+
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width, const struct cudaChannelFormatDesc *format, int device)
+{
+    size_t element_bytes;
+    cudaError_t err = width ? cushim_api_check_ordinal(device) : cushim_api_result(cudaErrorInvalidValue);
+    if (!err)
+        err = cushim_array_element_bytes(format, &element_bytes);
+    if (!err)
+        *width = widest_linear(element_bytes);
+    return err;
+}
+
+/* Surfaces */
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const struct cudaResourceDesc *resource)
+{
+    struct object planned = {0};
+    cudaError_t err = cushim_api_enter(&planned.device);
+    if (err)
+        return err;
+    if (!object || !resource || resource->resType != cudaResourceTypeArray)
+        return cushim_api_result(cudaErrorInvalidValue);
+    err = cushim_array_check(resource->res.array.array);
+    if (err)
+        return err;
+    planned.resource = *resource;
+    planned.surface = resource->res.array.array->image;
+    return publish(object, &planned, &surfaces);
+}
+
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object)
+{
+    return destroy(object, &surfaces);
+}
+
+cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource, cudaSurfaceObject_t object)
+{
+    return describe(resource, offsetof(struct object, resource), sizeof *resource, find(object, &surfaces));
+}

@@ -1,0 +1,183 @@
+/* texel.c: conversion and filtering, in the arithmetic of the GPU's texture unit.
+ *
+ * The rules were fitted to samples from an sm_90 GPU; docs/textures.md says how closely. Integers are blended exactly
+ * and rounded to 16 bits. Floats are first cut to a fixed point that follows the largest texel of their quad. */
+#include "emu/device/texture/texel.h"
+
+#include <cushim/math_library.h>
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { SRGB_ONE = 16384 };
+
+static const uint16_t srgb_light[256] = {
+#include "emu/device/texture/srgb.def"
+};
+
+uint32_t cushim_srgb_of(float light)
+{
+    uint32_t byte = 0;
+    while (byte < UINT8_MAX && 2 * SRGB_ONE * light > (float)(srgb_light[byte] + srgb_light[byte + 1]))
+        byte++;
+    return byte;
+}
+
+static uint32_t bits_of(float value)
+{
+    return (union cushim_texel){.real = {value}}.bits[0];
+}
+
+static float float_of(uint32_t bits)
+{
+    return (union cushim_texel){.bits = {bits}}.real[0];
+}
+
+/* A channel as it is stored, widened. */
+static inline int32_t load(const struct cushim_sampler *sampler, const void *texel, uint32_t channel)
+{
+    enum cushim_encoding encoding = sampler->encodings[channel];
+    bool is_signed = encoding == CUSHIM_AS_SIGNED || encoding == CUSHIM_AS_SIGNED_UNIT;
+    if (sampler->channel_bytes == 4) {
+        int32_t word;
+        memcpy(&word, (const int32_t *)texel + channel, sizeof word);
+        return word;
+    }
+    if (sampler->channel_bytes == 2) {
+        uint16_t half_word;
+        memcpy(&half_word, (const uint16_t *)texel + channel, sizeof half_word);
+        return is_signed ? (int16_t)half_word : half_word;
+    }
+    uint8_t byte = ((const uint8_t *)texel)[channel];
+    return is_signed ? (int8_t)byte : byte;
+}
+
+static inline float decode_real(enum cushim_encoding encoding, int32_t stored)
+{
+    if (encoding == CUSHIM_AS_FLOAT)
+        return float_of((uint32_t)stored);
+    if (encoding == CUSHIM_AS_SRGB)
+        return (float)srgb_light[stored] / SRGB_ONE;
+    float value = cushim_f16_to_f32((uint32_t)stored);
+    /* A NaN keeps its sign and payload. */
+    return isnan(value) ? float_of((uint32_t)stored >> 15 << 31 | bits_of(INFINITY) | ((uint32_t)stored & 0x3ff) << 13)
+                        : value;
+}
+
+uint32_t cushim_read_channel(const struct cushim_sampler *sampler, const void *texel, uint32_t channel)
+{
+    if (channel >= sampler->channel_count)
+        return 0;
+    int32_t stored = load(sampler, texel, channel);
+    bool is_byte = sampler->channel_bytes == 1;
+    switch (sampler->encodings[channel]) {
+    case CUSHIM_AS_UNSIGNED_UNIT:
+        return bits_of((float)stored / (is_byte ? UINT8_MAX : UINT16_MAX));
+    case CUSHIM_AS_SIGNED_UNIT:
+        return bits_of(fmaxf((float)stored / (is_byte ? INT8_MAX : INT16_MAX), -1));
+    case CUSHIM_AS_SRGB:
+    case CUSHIM_AS_HALF:
+        return bits_of(decode_real(sampler->encodings[channel], stored));
+    default:
+        return (uint32_t)stored;
+    }
+}
+
+void cushim_read_texel(union cushim_texel *result, const struct cushim_sampler *sampler, const void *texel)
+{
+    for (uint32_t channel = 0; channel < 4; channel++)
+        result->bits[channel] = cushim_read_channel(sampler, texel, channel);
+}
+
+/* Blending */
+
+static float blend_units(const struct cushim_sampler *sampler, const struct cushim_quad *quads, uint32_t quad_count,
+                         uint32_t channel)
+{
+    int32_t sum = 0;
+    for (const struct cushim_quad *quad = quads; quad < quads + quad_count; quad++)
+        for (uint32_t i = 0; i < quad->count; i++)
+            sum += quad->weights[i] * load(sampler, quad->texels[i], channel);
+
+    bool is_byte = sampler->channel_bytes == 1;
+    int32_t rounded = (sum + CUSHIM_WHOLE / 2) >> CUSHIM_FRACTION_BITS;
+    if (sampler->encodings[channel] == CUSHIM_AS_UNSIGNED_UNIT)
+        return (float)(is_byte ? sum + rounded : rounded) / UINT16_MAX;
+    /* For bytes, these shifts stand in for a product with 32767 / (127 * 256). */
+    int32_t wide = is_byte ? sum + (((sum >> 4) + (sum >> 12) + 4) >> 3) : rounded;
+    return (float)(wide < -INT16_MAX ? -INT16_MAX : wide) / INT16_MAX;
+}
+
+struct real_format {
+    int blend_bits;  /* kept of the largest texel in a quad */
+    int result_bits; /* of the significand */
+    double least_normal;
+    bool flushes;
+    uint32_t nan;
+};
+
+static const struct real_format real_formats[] = {
+    [CUSHIM_AS_SRGB] = {8, 11, 0x1p-14, false, 0},
+    [CUSHIM_AS_HALF] = {15, 11, 0x1p-14, false, 0x7fffe000},
+    [CUSHIM_AS_FLOAT] = {28, 24, FLT_MIN, true, 0x7fffffff},
+};
+
+/* The worth of the last of `bits` significant bits of a finite magnitude. */
+static inline double last_place(double magnitude, const struct real_format *format, int bits)
+{
+    union {
+        double value;
+        uint64_t bits;
+    } power = {magnitude > format->least_normal ? magnitude : format->least_normal};
+    power.bits = ((power.bits >> (DBL_MANT_DIG - 1)) - (uint64_t)(bits - 1)) << (DBL_MANT_DIG - 1);
+    return power.value;
+}
+
+static inline double cut(double value, double place)
+{
+    return copysign((double)(int64_t)(value / place) * place, value);
+}
+
+static double sum_of_quad(const struct cushim_sampler *sampler, const struct cushim_quad *quad, uint32_t channel)
+{
+    const struct real_format *format = &real_formats[sampler->encodings[channel]];
+    double values[4], largest = 0, plain_sum = 0, sum = -0.0;
+    for (uint32_t i = 0; i < quad->count; i++) {
+        double value = decode_real(sampler->encodings[channel], load(sampler, quad->texels[i], channel));
+        values[i] = format->flushes && fabs(value) < format->least_normal ? copysign(0, value) : value;
+        largest = fabs(value) > largest ? fabs(value) : largest;
+        plain_sum += value;
+    }
+    if (!isfinite(plain_sum))
+        return plain_sum;
+    double place = last_place(largest, format, format->blend_bits);
+    for (uint32_t i = 0; i < quad->count; i++)
+        sum += quad->weights[i] * cut(values[i], place);
+    return sum;
+}
+
+static float blend_reals(const struct cushim_sampler *sampler, const struct cushim_quad *quads, uint32_t quad_count,
+                         uint32_t channel)
+{
+    const struct real_format *format = &real_formats[sampler->encodings[channel]];
+    double sum = -0.0;
+    for (uint32_t i = 0; i < quad_count; i++)
+        sum += sum_of_quad(sampler, &quads[i], channel) / CUSHIM_WHOLE;
+    if (!isfinite(sum))
+        return isnan(sum) ? float_of(format->nan) : (float)sum;
+    /* A tie rounds away from zero. */
+    double place = last_place(fabs(sum), format, format->result_bits),
+           rounded = cut(sum + copysign(place / 2, sum), place);
+    return (float)(format->flushes && fabs(rounded) < format->least_normal ? copysign(0, sum) : rounded);
+}
+
+void cushim_blend_texels(union cushim_texel *result, const struct cushim_sampler *sampler,
+                         const struct cushim_quad *quads, uint32_t quad_count)
+{
+    *result = (union cushim_texel){0};
+    for (uint32_t channel = 0; channel < sampler->channel_count; channel++)
+        result->real[channel] = sampler->encodings[channel] < CUSHIM_AS_SRGB
+                                    ? blend_units(sampler, quads, quad_count, channel)
+                                    : blend_reals(sampler, quads, quad_count, channel);
+}
