@@ -241,11 +241,14 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const struct cu
 
     planned.resource = *resource;
     planned.sampling = *sampling;
-    planned.sampling.normalizedCoords |= is_mipmapped; /* a GPU reads mipmaps in no other way */
+    memset(planned.sampling.borderColor, 0, sizeof sampling->borderColor); /* a GPU does not report it */
     if (view)
         planned.view = *view;
-    cushim_sampler_configure(&planned.sampler, &format, &planned.sampling);
-    memset(planned.sampling.borderColor, 0, sizeof planned.sampling.borderColor); /* nor does it report this */
+    struct cudaTextureDesc in_effect = *sampling;
+    if (is_mipmapped ||
+        (resource->resType == cudaResourceTypeArray && resource->res.array.array->flags & cudaArrayCubemap))
+        in_effect.normalizedCoords = true;
+    cushim_sampler_configure(&planned.sampler, &format, &in_effect);
     return publish(object, &planned, &textures);
 }
 

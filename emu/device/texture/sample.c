@@ -1,6 +1,7 @@
 /* sample.c: finds the texels that a read takes, and their weights, as an sm_90 GPU does.
  *
- * A texture of one dimension is one of two with a single row, read at y = 0; so a border in y shows in it. */
+ * A texture of one dimension is one of two with a single row, read at y = 0; so a border in y shows in it, unless it
+ * is layered. */
 #include "emu/device/texture/cube.h"
 #include "emu/device/texture/texel.h"
 
@@ -63,7 +64,9 @@ static inline struct span span_along(const struct cushim_sampler *sampler, const
     int32_t fixed = to_fixed(place->coordinates[axis], image->size[axis], place->is_normalized, mode);
     if (!is_linear)
         return (struct span){fixed >> (CUSHIM_FRACTION_BITS + 1), 0};
-    int32_t from_centre = ((fixed + 1) >> 1) - HALF;
+    int32_t from_centre = ((fixed + 1) >> 1) - HALF, last_centre = ((int32_t)image->size[axis] - 1) * CUSHIM_WHOLE;
+    if (mode == cudaAddressModeClamp && !place->is_seamless)
+        from_centre = from_centre < 0 ? 0 : from_centre > last_centre ? last_centre : from_centre;
     return (struct span){from_centre >> CUSHIM_FRACTION_BITS, from_centre & (CUSHIM_WHOLE - 1)};
 }
 
@@ -187,7 +190,7 @@ static struct place place_of(const struct cushim_sampler *sampler, uint32_t shap
     uint32_t slices = sampler->levels[0].size[2];
     bool is_cube = shape == cudaTextureTypeCubemap || shape == cudaTextureTypeCubemapLayered;
     if (!is_cube || slices < CUSHIM_CUBE_FACES)
-        return (struct place){.coordinates = {at[0], at[1], at[2]},
+        return (struct place){.coordinates = {at[0], shape == cudaTextureType1DLayered ? 0.5F : at[1], at[2]},
                               .is_normalized = sampler->is_normalized,
                               .is_volume = shape == cudaTextureType3D,
                               .slice = sampler->levels[0].is_volume ? 0 : clamped_layer(layer, slices)};
