@@ -1,11 +1,20 @@
 # The device's math library, and the headers that are built on it.
 toolkit_headers += \
+	emu/include/cuComplex.h \
+	emu/include/cuda_bf16.h \
+	emu/include/cuda_fp16.h \
+	emu/include/cuda_fp8.h \
 	emu/include/cushim/dpx.h \
+	emu/include/cushim/float16_functions.h \
+	emu/include/cushim/float16_types.h \
 	emu/include/cushim/intrinsics.h \
 	emu/include/cushim/math_api.def \
 	emu/include/cushim/math_library.h \
 	emu/include/cushim/math_overloads.h \
+	emu/include/cushim/narrow_support.h \
 	emu/include/cushim/video.def \
+	emu/include/device_types.h \
+	emu/include/math_constants.h \
 	emu/include/math_functions.h
 
 math_inline_sources = \

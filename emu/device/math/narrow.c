@@ -143,3 +143,19 @@ uint32_t cushim_fma_bf16(uint32_t x, uint32_t y, uint32_t z)
     }
 DEFINE_8_BIT_FORMAT(e4m3, false)
 DEFINE_8_BIT_FORMAT(e5m2, true)
+
+enum { E8M0_NAN = 0xff };
+#define E8M0_SMALLEST 0x1p-127F
+
+float cushim_e8m0_to_f32(uint32_t x)
+{
+    uint32_t bits = x ? x << FLOAT_FRACTION_BITS : BITS(E8M0_SMALLEST);
+    return float_from_bits(x == E8M0_NAN ? ~FLOAT_SIGN : bits);
+}
+
+uint32_t cushim_f64_to_e8m0(double x, bool round_up, bool saturate)
+{
+    uint64_t increment = round_up ? (UINT64_C(1) << DOUBLE_FRACTION_BITS) - 1 : 0;
+    uint32_t exponent = (uint32_t)((BITS(AT_LEAST(fabs(x), E8M0_SMALLEST)) + increment) >> DOUBLE_FRACTION_BITS);
+    return isnan(x) ? E8M0_NAN : lesser(exponent - (DOUBLE_BIAS - FLOAT_BIAS), E8M0_NAN - saturate);
+}

@@ -4,7 +4,9 @@
 
 #include <cushim/bits.h>
 #include <cushim/math_library.h>
+#include <device_types.h>
 #include <math_functions.h>
+#include <vector_types.h>
 
 #define CUSHIM_INTRINSIC(result, name, parameters, ...)                                                                \
     CUSHIM_DEVICE_INLINE result name parameters                                                                          \
@@ -130,6 +132,9 @@ CUSHIM_INTRINSIC(unsigned, __fns, (unsigned mask, unsigned base, int offset), cu
 CUSHIM_INTRINSIC(unsigned, __brev, (unsigned x), cushim_reverse_bits(x))
 CUSHIM_INTRINSIC(unsigned long long, __brevll, (unsigned long long x), cushim_math::join(__brev(x), __brev(x >> 32)))
 CUSHIM_INTRINSIC(unsigned, __byte_perm, (unsigned x, unsigned y, unsigned from), cushim_permute_bytes(x, y, from))
+CUSHIM_INTRINSIC(unsigned short, __nv_bswap16, (unsigned short x), __builtin_bswap16(x))
+CUSHIM_INTRINSIC(unsigned, __nv_bswap32, (unsigned x), __builtin_bswap32(x))
+CUSHIM_INTRINSIC(unsigned long long, __nv_bswap64, (unsigned long long x), __builtin_bswap64(x))
 
 CUSHIM_INTRINSIC(int, __mul24, (int x, int y), 1U * cushim_math::low_24_bits(x) * cushim_math::low_24_bits(y))
 CUSHIM_INTRINSIC(unsigned, __umul24, (unsigned x, unsigned y), (x & 0xffffff) * (y & 0xffffff))
@@ -154,12 +159,18 @@ CUSHIM_FUNNEL(, shift & 31)
 CUSHIM_FUNNEL(c, min(shift, 32U))
 #undef CUSHIM_FUNNEL
 
-#define CUSHIM_DOT_PRODUCTS(type, is_signed)                                                                           \
+#define CUSHIM_OF_VECTORS(type, name, X, Y) \
+    CUSHIM_INTRINSIC(type, name, (X x, Y y, type sum), name(cushim::bit_cast<type>(x), cushim::bit_cast<type>(y), sum))
+#define CUSHIM_DOT_PRODUCTS(type, is_signed, Bytes, Halves)                                                                        \
     CUSHIM_INTRINSIC(type, __dp4a, (type x, type y, type sum), sum + cushim_dot4(x, is_signed, y, is_signed))          \
     CUSHIM_INTRINSIC(type, __dp2a_lo, (type x, type y, type sum), sum + cushim_dot2(x, is_signed, y, is_signed))       \
-    CUSHIM_INTRINSIC(type, __dp2a_hi, (type x, type y, type sum), __dp2a_lo(x, y >> 16, sum))
-CUSHIM_DOT_PRODUCTS(int, true)
-CUSHIM_DOT_PRODUCTS(unsigned, false)
+    CUSHIM_INTRINSIC(type, __dp2a_hi, (type x, type y, type sum), __dp2a_lo(x, y >> 16, sum)) \
+    CUSHIM_OF_VECTORS(type, __dp4a, Bytes, Bytes) \
+    CUSHIM_OF_VECTORS(type, __dp2a_lo, Halves, Bytes) \
+    CUSHIM_OF_VECTORS(type, __dp2a_hi, Halves, Bytes)
+CUSHIM_DOT_PRODUCTS(int, true, char4, short2)
+CUSHIM_DOT_PRODUCTS(unsigned, false, uchar4, ushort2)
+#undef CUSHIM_OF_VECTORS
 #undef CUSHIM_DOT_PRODUCTS
 
 /* SIMD-video */

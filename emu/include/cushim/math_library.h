@@ -127,6 +127,10 @@ CUSHIM_8_BIT_FORMAT(e4m3)
 CUSHIM_8_BIT_FORMAT(e5m2)
 #undef CUSHIM_8_BIT_FORMAT
 
+/* e8m0 is a power of two with no sign: |x| is rounded up or down to one. */
+CUSHIM_MATH_PURE float cushim_e8m0_to_f32(uint32_t x);
+CUSHIM_MATH_PURE uint32_t cushim_f64_to_e8m0(double x, bool round_up, bool saturate);
+
 /* Integers */
 
 CUSHIM_MATH_PURE uint32_t cushim_reverse_bits(uint32_t x);
