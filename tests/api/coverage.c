@@ -1,0 +1,103 @@
+/* coverage.c: prints docs/coverage.md from the tables that declare the API. */
+#include <stdio.h>
+#include <string.h>
+
+enum support { WORKS, HINT, REFUSED, SUPPORT_COUNT, FAMILY };
+
+static const struct row {
+    enum support support;
+    const char *name;
+} rows[] = {
+#define CUSHIM_FAMILY(title) {FAMILY, title},
+#define CUSHIM_CALL(support, name, parameters) {support, #name},
+#define CUSHIM_STREAM_CALL(support, name, parameters, arguments) {support, #name},
+#define CUSHIM_QUERY(type, name, parameters) {WORKS, #name},
+#define CUSHIM_REFUSED(name) {REFUSED, #name},
+#include <cushim/runtime_api.def>
+#undef CUSHIM_REFUSED
+    {FAMILY, NULL},
+};
+
+static const char *const driver_functions[] = {
+#define CUSHIM_REFUSED(name) #name,
+#include <cushim/driver_api.def>
+};
+
+static const char *const math_functions[] = {
+#define CUSHIM_UNARY(origin, result, name) #name,
+#define CUSHIM_BINARY(origin, name) #name,
+#define CUSHIM_OTHER(origin, result, name, parameters, arguments) #name,
+#include <cushim/math_api.def>
+};
+
+static const char *const video_functions[] = {
+#define CUSHIM_VIDEO_UNARY(name, is_signed, lane) "__" #name,
+#define CUSHIM_VIDEO_BINARY(name, is_signed, lane) "__" #name,
+#define CUSHIM_VIDEO_SUM(name, is_signed, lane) "__" #name,
+#include <cushim/video.def>
+};
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+static const char *const labels[SUPPORT_COUNT] = {"Works", "Hint", "Refused"};
+
+static const char *const meanings[SUPPORT_COUNT] = {
+    "Does what it does on an H100. [The runtime API](runtime-api.md) lists the differences.",
+    "Checked, and remembered where a query reads it back, but it cannot matter on a CPU.",
+    "A use does not compile: the error names the line and says that cushim lacks the function.",
+};
+
+static void print_summary(void)
+{
+    puts("| Runtime API | Functions | Meaning |\n|---|--:|---|");
+    for (enum support support = WORKS; support < SUPPORT_COUNT; support++) {
+        int count = 0;
+        for (const struct row *row = rows; row->name; row++)
+            count += row->support == support;
+        printf("| %s | %d | %s |\n", labels[support], count, meanings[support]);
+    }
+    printf("\nAll %zu functions of the driver API (`cuInit`, `cuLaunchKernel` and so on) are refused.\n"
+           "`cuda.h` exists, with its version and basic types, for programs that include it and call nothing.\n",
+           COUNT_OF(driver_functions));
+}
+
+static void print_paragraph(const char *label, const char *const *names, size_t count)
+{
+    enum { LINE_WIDTH = 120 };
+    if (count == 0)
+        return;
+    size_t column = printf("\n**%s:**", label) - 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t width = strlen(names[i]) + strlen(" ``,");
+        column = column + width > LINE_WIDTH ? width : column + width;
+        printf("%c`%s`%c", column == width ? '\n' : ' ', names[i], i + 1 < count ? ',' : '\n');
+    }
+}
+
+static void print_family(const struct row *family)
+{
+    printf("\n## %s\n", family->name);
+    for (enum support support = WORKS; support < SUPPORT_COUNT; support++) {
+        const char *names[COUNT_OF(rows)];
+        size_t count = 0;
+        for (const struct row *row = family + 1; row->support != FAMILY; row++)
+            if (row->support == support)
+                names[count++] = row->name;
+        print_paragraph(labels[support], names, count);
+    }
+}
+
+int main(void)
+{
+    puts("# Coverage\n\n"
+         "What cushim has of CUDA 13.0. `make coverage-page` writes this page from the tables in\n"
+         "`emu/include/cushim`, and `make check` fails if it is out of date.\n");
+    print_summary();
+    for (const struct row *row = rows; row->name; row++)
+        if (row->support == FAMILY)
+            print_family(row);
+    puts("\n## Device math");
+    print_paragraph("For `double`, and with an `f` for `float`", math_functions, COUNT_OF(math_functions));
+    print_paragraph("With a `2` for halves of a word, and a `4` for bytes", video_functions, COUNT_OF(video_functions));
+    return 0;
+}

@@ -1,0 +1,25 @@
+# Tests of the runtime API that no GPU's output can stand for; the others are in tests/cases.
+if EMULATION
+check_PROGRAMS += tests/api/coverage tests/api/threads
+tests_api_threads_SOURCES = tests/api/threads.c tests/api/expect.h
+tests_api_threads_LDADD = $(cudart_archive) $(SYSTEM_LIBS)
+
+TESTS += \
+    tests/api/coverage.sh \
+    tests/api/halo_exchange.sh \
+    tests/api/headers.sh \
+    tests/api/several_devices.sh \
+    tests/api/threads
+
+.PHONY: coverage-page
+coverage-page: tests/api/coverage
+	tests/api/coverage >$(srcdir)/docs/coverage.md
+endif
+
+EXTRA_DIST += \
+    tests/api/coverage.sh \
+    tests/api/halo_exchange.cu \
+    tests/api/halo_exchange.sh \
+    tests/api/headers.sh \
+    tests/api/several_devices.cu \
+    tests/api/several_devices.sh
