@@ -60,6 +60,7 @@ include runtime/trace/local.mk
 include kernels/local.mk
 include tools/local.mk
 include tests/local.mk
+include tests/api/local.mk
 include tests/random/local.mk
 
 # Archives. The emulator's cuda* functions have their own, which is never linked beside NVIDIA's.

@@ -10,11 +10,11 @@ TESTS += \
     tests/api/headers.sh \
     tests/api/several_devices.sh \
     tests/api/threads
+endif
 
 .PHONY: coverage-page
 coverage-page: tests/api/coverage
 	tests/api/coverage >$(srcdir)/docs/coverage.md
-endif
 
 EXTRA_DIST += \
     tests/api/coverage.sh \
