@@ -74,6 +74,6 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer)
     struct cushim_allocation allocation;
     if (!flags || cushim_api_place_of(pointer).type != cudaMemoryTypeHost || !cushim_heap_find(pointer, &allocation))
         return cushim_api_result(cudaErrorInvalidValue);
-    *flags = allocation.flags | cudaHostAllocMapped;
+    *flags = (allocation.flags & ~cudaHostAllocPortable) | cudaHostAllocMapped;
     return cudaSuccess;
 }
