@@ -29,6 +29,7 @@ api_sources += \
     emu/api/graph/user_object.h \
     emu/api/handle.c \
     emu/api/handle.h \
+    emu/api/in_kernel.c \
     emu/api/launch.c \
     emu/api/launch.h \
     emu/api/limit.c \

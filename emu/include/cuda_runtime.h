@@ -14,9 +14,7 @@
 
 #ifdef __CUDACC__
 #include <cushim/device_language.h>
-#if __has_include(<cushim/device_runtime.h>)
 #include <cushim/device_runtime.h>
-#endif
 
 /* A conditional handle is the address of its value. */
 static __inline__ __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value)

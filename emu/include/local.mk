@@ -12,6 +12,9 @@ toolkit_headers += \
 	emu/include/cushim/bits.h \
 	emu/include/cushim/device_language.h \
 	emu/include/cushim/device_libc.h \
+	emu/include/cushim/device_runtime.def \
+	emu/include/cushim/device_runtime.h \
+	emu/include/cushim/device_runtime_calls.h \
 	emu/include/cushim/device_support.h \
 	emu/include/cushim/groups/block_and_grid.h \
 	emu/include/cushim/groups/coalesced.h \

@@ -6,6 +6,7 @@ lower_sources += \
 	emu/lower/calls.h \
 	emu/lower/cfg.c \
 	emu/lower/cfg.h \
+	emu/lower/device_launch.c \
 	emu/lower/diagnostic.c \
 	emu/lower/diagnostic.h \
 	emu/lower/fiber.c \

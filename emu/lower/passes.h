@@ -6,6 +6,7 @@
 
 void lower_unit(struct unit *unit);
 
+void lower_device_launches(struct unit *unit);
 void lower_builtins(struct unit *unit);
 void define_gpu_arithmetic(struct unit *unit);
 void flatten_variables(struct unit *unit);

@@ -39,6 +39,7 @@ static const struct {
     PASS(optimize_host),
 
     /* From code for a GPU to scalar code that means the same on a CPU. Both engines start from its bits. */
+    PASS(lower_device_launches),
     PASS(define_gpu_arithmetic),
     PASS(translate_ptx),
     PASS(retarget_device),

@@ -1,0 +1,131 @@
+/* in_kernel.c: the runtime API as kernels call it. It borrows the host's functions, under a state of its own. */
+#include <cushim/device_runtime_calls.h>
+
+#include "emu/api/context.h"
+#include "emu/api/launch.h"
+#include "emu/core/launch.h"
+#include "emu/core/nested.h"
+#include "emu/core/runner.h"
+
+extern __thread cudaError_t cushim_api_last_error;
+
+/* A kernel may be running on a host thread that waits for it, whose own state must survive. */
+struct host_state {
+    struct cushim_api_thread thread;
+    cudaError_t last_error;
+};
+
+static struct host_state enter(void)
+{
+    cushim_runner_shield(cushim_current_runner(), true);
+    struct host_state host = {cushim_api_thread, cushim_api_last_error};
+    cushim_api_thread = (struct cushim_api_thread){.device = cushim_in_kernel_device()};
+    return host;
+}
+
+static cudaError_t leave(const struct host_state *host, cudaError_t err)
+{
+    cushim_api_thread = host->thread;
+    cushim_api_last_error = host->last_error;
+    cushim_runner_shield(cushim_current_runner(), false);
+    return cushim_in_kernel_result(err);
+}
+
+cudaError_t cushim_in_kernel_result(cudaError_t err)
+{
+    if (err)
+        *cushim_nested_last_error() = err;
+    return err;
+}
+
+cudaError_t cushim_in_kernel_last_error(int clear)
+{
+    uint32_t *last_error = cushim_nested_last_error();
+    cudaError_t err = *last_error;
+    if (clear)
+        *last_error = cudaSuccess;
+    return err;
+}
+
+const char *cushim_in_kernel_error_name(cudaError_t err)
+{
+    return cudaGetErrorName(err);
+}
+
+const char *cushim_in_kernel_error_string(cudaError_t err)
+{
+    return cudaGetErrorString(err);
+}
+
+int cushim_in_kernel_device(void)
+{
+    return cushim_current_runner()->launch->command.device;
+}
+
+int cushim_in_kernel_device_count(void)
+{
+    return cushim_gpu_count();
+}
+
+cudaError_t cushim_in_kernel_attribute(int *value, enum cudaDeviceAttr attribute, int device)
+{
+    struct host_state host = enter();
+    return leave(&host, cudaDeviceGetAttribute(value, attribute, device));
+}
+
+cudaError_t cushim_in_kernel_limit(size_t *value, enum cudaLimit limit)
+{
+    struct host_state host = enter();
+    return leave(&host, cudaDeviceGetLimit(value, limit));
+}
+
+cudaError_t cushim_in_kernel_function_attributes(struct cudaFuncAttributes *attributes, const void *kernel)
+{
+    struct host_state host = enter();
+    return leave(&host, cudaFuncGetAttributes(attributes, kernel));
+}
+
+cudaError_t cushim_in_kernel_occupancy(int *blocks, const void *kernel, int block_size, size_t shared_bytes,
+                                       unsigned flags)
+{
+    struct host_state host = enter();
+    return leave(
+        &host, cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, block_size, shared_bytes, flags));
+}
+
+cudaError_t cushim_in_kernel_launch(const void *kernel, const dim3 *grid, const dim3 *block, size_t shared_bytes,
+                                    cudaStream_t stream, void **arguments)
+{
+    struct host_state host = enter();
+    struct cushim_api_operation operation;
+    const cudaLaunchConfig_t config = {.gridDim = *grid, .blockDim = *block, .dynamicSmemBytes = shared_bytes};
+    cudaError_t err = cushim_api_prepare_launch(&operation, &config, kernel, arguments);
+    if (err == cudaErrorInvalidValue)
+        err = cudaErrorInvalidConfiguration;
+    if (!err)
+        err = cushim_api_memory_result(cushim_nested_launch(&operation.grid, stream == cudaStreamTailLaunch));
+    return leave(&host, err);
+}
+
+cudaError_t cushim_in_kernel_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t row_bytes,
+                                  size_t rows, cudaStream_t stream)
+{
+    if (!row_bytes || !rows)
+        return cudaSuccess;
+    if (!to || !from || row_bytes > to_pitch || row_bytes > from_pitch)
+        return cushim_in_kernel_result(cudaErrorInvalidValue);
+    struct host_state host = enter();
+    const struct cushim_transfer transfer = {to, from, {row_bytes, rows, 1}, {to_pitch, 0}, {from_pitch, 0}, false};
+    return leave(&host, cushim_api_memory_result(cushim_nested_copy(&transfer, stream == cudaStreamTailLaunch)));
+}
+
+cudaError_t cushim_in_kernel_fill(void *to, size_t pitch, int value, size_t row_bytes, size_t rows, cudaStream_t stream)
+{
+    if (!row_bytes || !rows)
+        return cudaSuccess;
+    if (!to || row_bytes > pitch)
+        return cushim_in_kernel_result(cudaErrorInvalidValue);
+    struct host_state host = enter();
+    const struct cushim_fill fill = {to, {row_bytes, rows, 1}, {pitch, 0}, (uint32_t)value, 1};
+    return leave(&host, cushim_api_memory_result(cushim_nested_fill(&fill, stream == cudaStreamTailLaunch)));
+}

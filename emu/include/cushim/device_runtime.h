@@ -1,0 +1,76 @@
+/* device_runtime.h: launches from device code, and the part of the runtime API that kernels may call.
+ *
+ * A kernel's own launches and copies run one after another once its grid has finished. That satisfies every order that
+ * its streams and events could ask for, so those need no state. */
+#ifndef CUSHIM_DEVICE_RUNTIME_H
+#define CUSHIM_DEVICE_RUNTIME_H
+
+#if defined(__clang__) && defined(__CUDA__)
+
+namespace cushim
+{
+
+/* clang objects to a launch in any function that it can see device code reach. It does not look through a pointer. */
+template <class Launch> struct out_of_sight {
+    static CUSHIM_HOST_DEVICE_INLINE void call(const Launch &launch)
+    {
+        launch();
+    }
+
+    static constexpr void (*address)(const Launch &) = &call;
+};
+
+/* cushim-cc writes a launch in device code as `device_launch([&] { kernel<<<...>>>(...); })`. */
+template <class Launch> CUSHIM_HOST_DEVICE_INLINE void device_launch(const Launch &launch)
+{
+    out_of_sight<Launch>::address(launch);
+}
+
+} // namespace cushim
+
+#ifdef __CUDACC_RDC__
+
+#include <cushim/device_runtime_calls.h>
+
+namespace cushim
+{
+
+/* Any value serves, so long as it is neither null nor one of the named streams. */
+template <class Handle> CUSHIM_DEVICE_INLINE cudaError_t make_handle(Handle *handle, bool has_right_flags)
+{
+    if (!handle || !has_right_flags)
+        return cushim_in_kernel_result(cudaErrorInvalidValue);
+    *handle = (Handle)0x100;
+    return cudaSuccess;
+}
+
+} // namespace cushim
+
+#define CUSHIM_IN_KERNEL(type, name, parameters, result)                                                               \
+    static CUSHIM_DEVICE_INLINE type name parameters                                                                   \
+    {                                                                                                                  \
+        return result;                                                                                                 \
+    }
+#include <cushim/device_runtime.def>
+#undef CUSHIM_IN_KERNEL
+
+template <class T> static CUSHIM_DEVICE_INLINE cudaError_t cudaMalloc(T **pointer, size_t bytes)
+{
+    return cudaMalloc((void **)pointer, bytes);
+}
+
+template <class T> static CUSHIM_DEVICE_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *found, T *kernel)
+{
+    return cushim_in_kernel_function_attributes(found, (const void *)kernel);
+}
+
+template <class T>
+static CUSHIM_DEVICE_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T kernel,
+                                                                                      int block_size, size_t bytes)
+{
+    return cushim_in_kernel_occupancy(blocks, (const void *)kernel, block_size, bytes, 0);
+}
+
+#endif
+#endif
+#endif
