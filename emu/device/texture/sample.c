@@ -64,10 +64,10 @@ static inline struct span span_along(const struct cushim_sampler *sampler, const
     int32_t fixed = to_fixed(place->coordinates[axis], image->size[axis], place->is_normalized, mode);
     if (!is_linear)
         return (struct span){fixed >> (CUSHIM_FRACTION_BITS + 1), 0};
-    int32_t from_centre = ((fixed + 1) >> 1) - HALF, last_centre = ((int32_t)image->size[axis] - 1) * CUSHIM_WHOLE;
-    if (mode == cudaAddressModeClamp && !place->is_seamless)
-        from_centre = from_centre < 0 ? 0 : from_centre > last_centre ? last_centre : from_centre;
-    return (struct span){from_centre >> CUSHIM_FRACTION_BITS, from_centre & (CUSHIM_WHOLE - 1)};
+    int32_t from_centre = ((fixed + 1) >> 1) - HALF, first = from_centre >> CUSHIM_FRACTION_BITS;
+    /* Past a clamped edge both texels are one, which takes the whole weight. */
+    bool is_one = mode == cudaAddressModeClamp && !place->is_seamless && (uint32_t)first >= image->size[axis] - 1;
+    return (struct span){first, is_one ? 0 : from_centre & (CUSHIM_WHOLE - 1)};
 }
 
 /* The texel that stands for an index, or BORDER. */
