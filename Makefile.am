@@ -10,6 +10,7 @@ cuda_headers = -I$(srcdir)/emu/include
 AM_CPPFLAGS = -D_GNU_SOURCE $(cuda_headers)
 # No contraction: device code must round in the same way on every host.
 AM_CFLAGS = -std=gnu11 -fPIC -ffp-contract=off -fno-math-errno $(WARNING_CFLAGS)
+ARFLAGS = cr
 LDADD = $(SYSTEM_LIBS)
 
 toolkit = lib/cushim
@@ -23,8 +24,9 @@ cushim_lower = lib/cushim/libexec/cushim-lower
 device_bitcode = $(toolkit)/libexec/device.bc
 cudart_archive = lib/cushim/lib64/libcudart_static.a
 layer_archive = lib/libcushim.a
+toolkit_links = $(addprefix $(toolkit)/,include compat layer/cushim.h bin/nvcc)
 # Whatever make builds with cushim-cc depends on this.
-toolchain = $(cushim_cc) $(toolkit)/include $(toolkit)/compat
+toolchain = $(cushim_cc) $(layer_archive) $(toolkit_links)
 
 emu_sources =
 api_sources =
@@ -37,6 +39,7 @@ compat_headers =
 
 bin_PROGRAMS =
 noinst_PROGRAMS =
+noinst_LIBRARIES =
 check_PROGRAMS =
 include_HEADERS =
 lib_LIBRARIES = $(layer_archive)
@@ -79,10 +82,8 @@ endif
 if LLVM
 toolkitexec_PROGRAMS = $(cushim_lower)
 lib_cushim_libexec_cushim_lower_SOURCES = $(lower_sources)
-lib_cushim_libexec_cushim_lower_SHORTNAME = llvm
 lib_cushim_libexec_cushim_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 lib_cushim_libexec_cushim_lower_LDADD = $(LLVM_LIBS) $(SYSTEM_LIBS)
-lib_cushim_libexec_cushim_lower_LDFLAGS = $(if $(filter %/main.c,$(lower_sources)),,-shared)
 
 bitcode_DATA = $(device_bitcode)
 inline_bitcode = $(patsubst %.c,%.bc,$(filter %.c,$(inline_sources)))
@@ -98,17 +99,7 @@ $(device_bitcode): $(inline_bitcode)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(LLVM_LINK) -o $@ $(or $(inline_bitcode),/dev/null)
 endif
 
-# The toolkit's header folders: links in the build tree, copies in an installation
-
-$(toolkit)/include:
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && rm -f $@ && $(LN_S) "$(abs_srcdir)/emu/include" $@
-
-$(toolkit)/compat:
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && rm -f $@ && $(LN_S) "$(abs_srcdir)/runtime/compat" $@
-
-CLEANFILES += $(toolkit)/include $(toolkit)/compat
-
-all-local: $(toolkit)/include $(toolkit)/compat
+include tools/toolkit.mk
 
 .PHONY: toolchain
 toolchain: $(toolchain)

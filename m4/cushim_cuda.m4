@@ -37,15 +37,15 @@ AS_IF([test -n "$NVCC"], [
 AS_IF([test $have_cuda = yes], [
     AS_IF([test "$CUDA_INCLUDEDIR" != /usr/include], [CUDA_CPPFLAGS="-isystem $CUDA_INCLUDEDIR"])
     CUDA_LIBS="-L$CUDA_LIBDIR -lcudart_static"
-    AC_DEFINE([HAVE_CUDA], [1], [Define if the cuda back end is built.])
-    AC_DEFINE_UNQUOTED([CUSHIM_NVCC], ["$NVCC"], [NVIDIA's compiler.])
-    AC_DEFINE_UNQUOTED([CUSHIM_CUDA_LIBDIR], ["$CUDA_LIBDIR"], [The folder of NVIDIA's libraries.])
 ], [test "$with_cuda" != no && test "$with_cuda" != check], [
     AC_MSG_ERROR([--with-cuda needs nvcc, its headers and libcudart_static.a (Debian: nvidia-cuda-toolkit);
 name the toolkit's folder with --with-cuda=DIR])
+], [
+    NVCC=
 ])
 AC_SUBST([NVCC])
 AC_SUBST([CUDA_CPPFLAGS])
 AC_SUBST([CUDA_LIBS])
-AM_CONDITIONAL([CUDA], [test $have_cuda = yes])
+AC_DEFINE_UNQUOTED([CUSHIM_NVCC], ["$NVCC"], [NVIDIA's compiler, or empty.])
+CUSHIM_FEATURE([CUDA], [$have_cuda], [the cuda back end])
 ])

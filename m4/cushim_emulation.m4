@@ -9,8 +9,7 @@ AS_CASE([$with_emulation:$host],
         [*:x86_64-*linux*|*:aarch64-*linux*], [have_emulation=yes],
         [check:*], [have_emulation=no],
         [AC_MSG_ERROR([--with-emulation needs Linux on x86-64 or aarch64, and this is $host])])
-AS_IF([test $have_emulation = yes], [AC_DEFINE([HAVE_EMULATION], [1], [Define if the emulator is built.])])
-AM_CONDITIONAL([EMULATION], [test $have_emulation = yes])
+CUSHIM_FEATURE([EMULATION], [$have_emulation], [the emulator])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 ])

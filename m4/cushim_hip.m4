@@ -26,17 +26,15 @@ AS_IF([test "$with_hip" != no && test -n "$HIPCC"], [
     AC_MSG_RESULT([$have_hip])
 ])
 
-AS_IF([test $have_hip = yes], [
-    AC_DEFINE([HAVE_HIP], [1], [Define if the hip back end is built.])
-    AC_DEFINE_UNQUOTED([CUSHIM_HIPCC], ["$HIPCC"], [AMD's compiler.])
-    AC_DEFINE_UNQUOTED([CUSHIM_HIP_LIBDIR], ["$cushim_root/lib"], [The folder of AMD's libraries.])
-], [test "$with_hip" != no && test "$with_hip" != check], [
+AS_IF([test $have_hip = yes], [], [test "$with_hip" != no && test "$with_hip" != check], [
     AC_MSG_ERROR([--with-hip needs hipcc and the HIP runtime (Debian: hipcc libamdhip64-dev);
 name ROCm's folder with --with-hip=DIR])
 ], [
-    HIP_CPPFLAGS= HIP_LIBS=
+    HIPCC= HIP_CPPFLAGS= HIP_LIBS=
 ])
 AC_SUBST([HIP_CPPFLAGS])
 AC_SUBST([HIP_LIBS])
-AM_CONDITIONAL([HIP], [test $have_hip = yes])
+AC_DEFINE_UNQUOTED([CUSHIM_HIPCC], ["$HIPCC"], [AMD's compiler, or empty.])
+AC_DEFINE_UNQUOTED([CUSHIM_HIP_LIBS], ["$HIP_LIBS"], [The options that link its runtime.])
+CUSHIM_FEATURE([HIP], [$have_hip], [the hip back end])
 ])

@@ -31,9 +31,6 @@ AS_IF([test $have_llvm = yes], [
     cushim_dir=`"$cushim_config" --libdir`
     LLVM_LIBS="-L$cushim_dir -Wl,-rpath,$cushim_dir "`"$cushim_config" --libs --system-libs | tr '\n' ' '`
     AS_IF([test "`"$cushim_config" --shared-mode`" = static], [LLVM_LIBS="$LLVM_LIBS -lstdc++"])
-    AC_DEFINE([HAVE_LLVM], [1], [Define if the simd and fiber engines are built.])
-    AC_DEFINE_UNQUOTED([CUSHIM_CLANG], ["$CLANG"], [The clang that matches cushim-lower's LLVM.])
-    AC_DEFINE_UNQUOTED([CUSHIM_LLVM_VERSION], ["$LLVM_VERSION"], [Its version.])
 ], [test "$with_llvm" != no && test "$with_llvm" != check], [
     AC_MSG_ERROR([--with-llvm needs LLVM 19 or later, its headers and its clang (Debian: clang-19 llvm-19-dev);
 name its llvm-config with --with-llvm=PATH])
@@ -42,5 +39,6 @@ AC_SUBST([CLANG])
 AC_SUBST([LLVM_LINK])
 AC_SUBST([LLVM_CPPFLAGS])
 AC_SUBST([LLVM_LIBS])
-AM_CONDITIONAL([LLVM], [test $have_llvm = yes])
+AC_DEFINE_UNQUOTED([CUSHIM_CLANG], ["$CLANG"], [The clang that matches cushim-lower's LLVM, or empty.])
+CUSHIM_FEATURE([LLVM], [$have_llvm], [the simd and fiber engines])
 ])

@@ -11,7 +11,7 @@
 /* A GPU's back end is linked only if the program holds kernels for it, so others don't need the vendor's library. */
 extern const struct cushim_backend cushim_cuda_backend __attribute__((weak));
 extern const struct cushim_backend cushim_hip_backend __attribute__((weak));
-#ifdef HAVE_EMULATION
+#if HAVE_EMULATION
 extern const struct cushim_backend cushim_emu_backend;
 #else
 extern const struct cushim_backend cushim_emu_backend __attribute__((weak));

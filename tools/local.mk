@@ -1,0 +1,72 @@
+# tools/: cushim-cc and cushim.
+
+bin_PROGRAMS += bin/cushim-cc bin/cushim
+noinst_LIBRARIES += tools/libsupport.a tools/librewrite.a
+
+tools_libsupport_a_SOURCES = \
+	tools/support/files.c \
+	tools/support/files.h \
+	tools/support/layout.c \
+	tools/support/layout.h \
+	tools/support/message.c \
+	tools/support/message.h \
+	tools/support/process.c \
+	tools/support/process.h \
+	tools/support/scratch.c \
+	tools/support/scratch.h \
+	tools/support/text.c \
+	tools/support/text.h \
+	tools/support/words.c \
+	tools/support/words.h
+
+tools/support/layout.$(OBJEXT): AM_CPPFLAGS += -DCUSHIM_TOOLKITDIR='"$(toolkitdir)"' -DCUSHIM_LIBDIR='"$(libdir)"'
+tools/support/layout.$(OBJEXT): config.status
+
+tools_librewrite_a_SOURCES = \
+	tools/cc/rewrite/alignment.c \
+	tools/cc/rewrite/assembly.c \
+	tools/cc/rewrite/encoding.c \
+	tools/cc/rewrite/encoding.h \
+	tools/cc/rewrite/launches.c \
+	tools/cc/rewrite/lexer.c \
+	tools/cc/rewrite/pragmas.c \
+	tools/cc/rewrite/references.c \
+	tools/cc/rewrite/rules.h \
+	tools/cc/rewrite/shared_variables.c \
+	tools/cc/rewrite/sources.c \
+	tools/cc/rewrite/sources.h \
+	tools/cc/rewrite/staging.c \
+	tools/cc/rewrite/token.c \
+	tools/cc/rewrite/token.h
+
+bin_cushim_cc_SOURCES = \
+	tools/cc/architecture.c \
+	tools/cc/clang.c \
+	tools/cc/clang.h \
+	tools/cc/command.c \
+	tools/cc/compile.c \
+	tools/cc/compile.h \
+	tools/cc/cuda_version.h \
+	tools/cc/help.c \
+	tools/cc/hipcc.c \
+	tools/cc/host.c \
+	tools/cc/link.c \
+	tools/cc/link.h \
+	tools/cc/llvm.c \
+	tools/cc/main.c \
+	tools/cc/nvcc.c \
+	tools/cc/options.c \
+	tools/cc/options.def \
+	tools/cc/portable.c \
+	tools/cc/request.h
+bin_cushim_cc_LDADD = tools/librewrite.a tools/libsupport.a
+
+bin_cushim_SOURCES = \
+	tools/cushim/commands.def \
+	tools/cushim/commands.h \
+	tools/cushim/env.c \
+	tools/cushim/exec.c \
+	tools/cushim/info.c \
+	tools/cushim/main.c \
+	tools/cushim/run.c
+bin_cushim_LDADD = tools/libsupport.a

@@ -1,0 +1,193 @@
+/* clang.c: run clang's device and host passes side by side, with no CUDA toolkit, and leave their IR unoptimised. */
+#include "config.h"
+
+#include "tools/cc/clang.h"
+#include "tools/support/files.h"
+#include "tools/support/message.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum side { DEVICE, HOST };
+
+static const char *const cuda_options[] = {
+    "-x",
+    "cuda",
+    "-nocudainc",
+    "-nocudalib",
+    "--cuda-gpu-arch=sm_90",
+    "-fPIC",
+    "-std=gnu++17",
+    /* An installed toolkit would change clang's defaults. */
+    "--cuda-path=/nonexistent",
+    /* This selects the launch sequence that starts with __cudaPushCallConfiguration. */
+    "-Xclang",
+    "-target-sdk-version=12.5",
+    "-Xclang",
+    "-fcuda-allow-variadic-functions",
+    "-include",
+    "cuda_runtime.h",
+    NULL,
+};
+
+/* What nvcc and g++ take. These follow the user's options, whose -Werror was tried on another compiler's warnings. */
+static const char *const lenient_options[] = {
+    "-Wno-error",
+    "-Qunused-arguments",
+    "-Wno-unknown-warning-option",
+    "-Wno-ignored-optimization-argument",
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-return-mismatch",
+    "-Wno-reserved-user-defined-literal",
+    "-Wno-dynamic-exception-spec",
+    "-Wno-non-pod-varargs",
+    "-Wno-enum-constexpr-conversion",
+    "-Wno-invalid-constexpr",
+    "-Wno-vla-cxx-extension",
+    "-Wno-invalid-source-encoding",
+    "-Wno-unknown-pragmas",
+    "-Wno-cuda-compat",
+    "-Wno-unknown-cuda-version",
+    "-Wno-writable-strings",
+    "-Wno-deprecated-register",
+    NULL,
+};
+
+/* The host's options reach device code only if they bear on how the source is read. */
+static bool concerns_both_sides(const char *option)
+{
+    static const char *const prefixes[] = {"-D",
+                                           "-U",
+                                           "-I",
+                                           "-i",
+                                           "-m",
+                                           "-std",
+                                           "-pthread",
+                                           "-ftemplate",
+                                           "-fconstexpr",
+                                           "-fexceptions",
+                                           "-fno-exceptions",
+                                           "-frtti",
+                                           "-fno-rtti",
+                                           "-fsigned-char",
+                                           "-funsigned-char",
+                                           "-fshort-",
+                                           "-fpack-struct",
+                                           "-fms-",
+                                           "-fpermissive",
+                                           "--sysroot",
+                                           "--gcc-"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(option, prefixes[i]))
+            return true;
+    return false;
+}
+
+static void add_host_options(struct words *command, const struct request *request, enum side side)
+{
+    bool taken = false;
+    FOR_EACH_WORD (option, &request->host_options) {
+        /* A word with no dash is the value of the option before it. */
+        if (option[0] == '-')
+            taken = (side == HOST || concerns_both_sides(option)) && !equal(option, "-v");
+        if (taken)
+            add(command, option);
+    }
+}
+
+static struct words pass_command(const struct job *job, enum side side, const char *overlay)
+{
+    const struct request *request = job->request;
+    struct words command = {0};
+    add(&command, CUSHIM_CLANG);
+    add_array(&command, cuda_options);
+    if (request->target)
+        add(&command, format("--target=%s", request->target));
+    if (overlay)
+        add(&command, "-ivfsoverlay", overlay);
+    add_identity_macros(&command, job);
+    add_preprocessor_options(&command, request, BACKEND_EMU, NULL);
+    add_code_options(&command, job, "-gline-tables-only");
+    if (side == HOST)
+        add(&command, "--cuda-host-only", "-ffp-contract=off", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+            "/dev/null");
+    add_host_options(&command, request, side);
+    if (side == DEVICE)
+        add(&command, "--cuda-device-only", "--cuda-feature=+ptx85", "-U__CUDA_ARCH__",
+            format("-D__CUDA_ARCH__=%u", emulated_architecture(request)), "-Wno-builtin-macro-redefined", "-O2",
+            request->device_debug ? "-g" : "-gline-tables-only", "--cuda-noopt-device-debug", "-fno-strict-aliasing",
+            "-fno-strict-return", "-fno-finite-loops", "-fno-math-errno");
+    if (request->relocatable && side == DEVICE)
+        add(&command, "-fgpu-rdc");
+    add_array(&command, lenient_options);
+    return command;
+}
+
+struct pass {
+    const char *bitcode, *messages;
+    pid_t process;
+    int status;
+};
+
+static struct pass start_pass(const struct job *job, enum side side, const char *overlay)
+{
+    struct pass pass = {.bitcode = scratch_path(side == HOST ? "host.bc" : "device.bc"),
+                        .messages = scratch_path("messages")};
+    struct words command = pass_command(job, side, overlay);
+    if (side == HOST)
+        add_dependency_options(&command, job);
+    add(&command, "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", job->input, "-o", pass.bitcode);
+    pass.process = start_process(&command, NULL, pass.messages);
+    return pass;
+}
+
+static const char *messages_of(const struct pass *pass)
+{
+    return pass->process ? read_file(pass->messages).bytes : "";
+}
+
+struct bitcode compile_to_bitcode(const struct job *job)
+{
+    const char *overlay = stage_overlay(job_sources(job, DIALECT_CLANG));
+    struct pass device = start_pass(job, DEVICE, overlay);
+    struct pass host = job->device_only ? (struct pass){0} : start_pass(job, HOST, overlay);
+    device.status = wait_for_process(device.process);
+    host.status = wait_for_process(host.process);
+
+    /* Both passes read the whole source and mostly say the same, so one speaks. */
+    const struct pass *speaker = device.status ? &device : &host;
+    fputs(messages_of(speaker), stderr);
+    require_success(CUSHIM_CLANG, speaker->status);
+    return (struct bitcode){device.bitcode, host.bitcode};
+}
+
+void preprocess_with_clang(const struct job *job)
+{
+    struct words command = pass_command(job, HOST, stage_overlay(job_sources(job, DIALECT_CLANG)));
+    run_on_copies(&command, job, NULL);
+}
+
+const char *target_triple(const struct request *request)
+{
+    return request->target ? request->target : CUSHIM_HOST_TRIPLE;
+}
+
+const char *cpu_features(const struct request *request)
+{
+    static const char probe[] = "void probe(void) {}\n", key[] = "\"target-features\"=\"";
+    const char *path = scratch_path("probe.c"), *triple = target_triple(request);
+    write_file(path, probe, strlen(probe));
+    struct words command = {0};
+    add(&command, CUSHIM_CLANG, format("--target=%s", triple),
+        format("-m%s=%s", starts_with(triple, "x86") ? "arch" : "cpu", request->cpu), "-S", "-emit-llvm", path, "-o",
+        "-");
+    const char *features = strstr(output_of(&command), key);
+    if (!features)
+        return "";
+    features += strlen(key);
+    return format("%.*s", (int)strcspn(features, "\""), features);
+}

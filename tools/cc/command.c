@@ -1,0 +1,138 @@
+/* command.c: the parts of a command line that clang, g++, nvcc and hipcc have in common. */
+#include "config.h"
+
+#include "tools/cc/compile.h"
+#include "tools/cc/cuda_version.h"
+#include "tools/support/files.h"
+#include "tools/support/layout.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+
+#include <string.h>
+
+const char *host_compiler(const struct request *request)
+{
+    const char *chosen = request->host_compiler;
+    if (!chosen)
+        return CUSHIM_HOST_CXX;
+    return is_folder(chosen) ? format("%s/g++", chosen) : chosen;
+}
+
+bool is_nvidia_folder(const char *folder)
+{
+    /* Debian keeps them among the system's own, which are searched last anyway. */
+    return is_file(format("%s/crt/host_config.h", folder)) || is_file(format("%s/libculibos.a", folder));
+}
+
+static struct words usable_folders(const struct words *folders, enum backend backend)
+{
+    struct words usable = {0};
+    FOR_EACH_WORD (folder, folders)
+        if (backend == BACKEND_HIP || !(is_nvidia_folder(folder) || is_same_file(folder, toolkit_path("include"))))
+            add(&usable, folder);
+    return usable;
+}
+
+struct source *job_sources(const struct job *job, enum dialect dialect)
+{
+    const struct request *request = job->request;
+    struct words folders = usable_folders(&request->include_folders, BACKEND_EMU);
+    struct words system_folders = usable_folders(&request->system_folders, BACKEND_EMU);
+    add_all(&folders, &system_folders);
+    struct search_path search = {&folders, &request->macros, &request->preincludes};
+    struct source *sources = read_sources(job->input, &search);
+    rewrite_sources(sources, job->language == LANGUAGE_CUDA ? dialect : DIALECT_HOST);
+    return sources;
+}
+
+void add_identity_macros(struct words *command, const struct job *job)
+{
+    add(command, "-D__CUSHIM__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=" NVCC_MAJOR,
+        "-D__CUDACC_VER_MINOR__=" NVCC_MINOR, "-D__CUDACC_VER_BUILD__=" NVCC_BUILD);
+    if (job->language != LANGUAGE_CUDA)
+        return;
+    add(command, "-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__",
+        format("-D__CUDA_ARCH_LIST__=%u", emulated_architecture(job->request)));
+    if (job->request->relocatable)
+        add(command, "-D__CUDACC_RDC__");
+    if (job->request->device_debug)
+        add(command, "-D__CUDACC_DEBUG__");
+    if (job->request->fast_math)
+        add(command, "-D__CUSHIM_FAST_MATH__");
+}
+
+/* nvcc cuts each of these values at commas. */
+static void add_values(struct words *command, const char *option, const struct words *values, enum backend backend)
+{
+    FOR_EACH_WORD (value, values) {
+        const char *escaped = backend == BACKEND_CUDA ? replace_all(value, ",", "\\,") : value;
+        if (option)
+            add(command, option);
+        add(command, escaped);
+    }
+}
+
+void add_preprocessor_options(struct words *command, const struct request *request, enum backend backend,
+                              struct source *sources)
+{
+    struct words folders = usable_folders(&request->include_folders, backend);
+    struct words system_folders = {0}, preincludes = {0};
+    /* The user's own cutil.h comes before ours, and ours before the toolkit's. nvcc gives its folder with -I. */
+    if (backend == BACKEND_CUDA)
+        add(&folders, toolkit_path("compat"));
+    if (backend == BACKEND_EMU)
+        add(&system_folders, toolkit_path("compat"), toolkit_path("include"));
+    struct words users_system_folders = usable_folders(&request->system_folders, backend);
+    add_all(&system_folders, &users_system_folders);
+    add(&system_folders, toolkit_path("layer"));
+    FOR_EACH_WORD (path, &request->preincludes)
+        add(&preincludes, staged_path(sources, path));
+
+    add_values(command, NULL, &request->macros, backend);
+    add_values(command, "-I", &folders, backend);
+    add_values(command, "-isystem", &system_folders, backend);
+    add_values(command, "-include", &preincludes, backend);
+}
+
+void add_code_options(struct words *command, const struct job *job, const char *line_tables)
+{
+    const struct request *request = job->request;
+    bool standard_is_cxx = request->standard && strstr(request->standard, "++");
+    if (request->standard && standard_is_cxx == (job->language != LANGUAGE_C))
+        add(command, format("-std=%s", request->standard));
+    if (request->optimization)
+        add(command, format("-O%s", request->optimization));
+    /* Reports name the line of an allocation, so host code always has line tables. */
+    add(command, request->debug ? "-g" : line_tables);
+    if (request->no_warnings)
+        add(command, "-w");
+}
+
+void add_dependency_options(struct words *command, const struct job *job)
+{
+    const struct request *request = job->request;
+    if (request->goal == GOAL_DEPENDENCIES)
+        add(command, request->skip_system_dependencies ? "-MM" : "-M");
+    else if (job->dependency_file)
+        add(command, request->skip_system_dependencies ? "-MMD" : "-MD", "-MF", job->dependency_file);
+    else
+        return;
+    add(command, "-MT", job->dependency_target);
+    if (request->phony_dependencies)
+        add(command, "-MP");
+}
+
+void run_on_copies(struct words *command, const struct job *job, struct source *sources)
+{
+    const struct request *request = job->request;
+    if (request->goal != GOAL_DEPENDENCIES)
+        add(command, request->goal <= GOAL_OBJECT ? "-c" : request->goal_option);
+    add_dependency_options(command, job);
+    add(command, staged_path(sources, job->input));
+    if (job->output)
+        add(command, "-o", job->output);
+    begin_output(job->output);
+    run_or_exit(command);
+    if (job->dependency_file)
+        restore_dependencies(sources, job->dependency_file);
+}

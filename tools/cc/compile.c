@@ -1,0 +1,56 @@
+/* compile.c: choose the compiler for a source, by its language, the back end and the engine. */
+#include "config.h"
+
+#include "tools/cc/compile.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+
+enum backend host_backend(const struct request *request)
+{
+    if (request->backend != BACKEND_ALL)
+        return request->backend;
+    return HAVE_CUDA ? BACKEND_CUDA : HAVE_HIP ? BACKEND_HIP : BACKEND_EMU;
+}
+
+static void compile_for(enum backend backend, const struct job *job)
+{
+    if (backend == BACKEND_CUDA)
+        compile_with_nvcc(job);
+    else if (job->language != LANGUAGE_CUDA)
+        compile_host(job);
+    else if (backend == BACKEND_HIP)
+        compile_with_hipcc(job);
+    else if (job->request->engine == ENGINE_PORTABLE)
+        compile_portable(job);
+    else
+        compile_with_llvm(job);
+}
+
+/* One object: the GPU compiler's, and the emulator's copy of its kernels. */
+static void compile_for_both(enum backend gpu, const struct job *job)
+{
+    struct job emulated = *job, native = *job;
+    emulated.output = scratch_path("emu.o");
+    emulated.dependency_file = NULL;
+    emulated.device_only = true;
+    native.output = scratch_path("gpu.o");
+    compile_for(BACKEND_EMU, &emulated);
+    compile_for(gpu, &native);
+
+    struct words command = {0};
+    add(&command, host_compiler(job->request), "-r", "-nostdlib", native.output, emulated.output, "-o", job->output);
+    begin_output(job->output);
+    run_or_exit(&command);
+}
+
+void compile(const struct job *job)
+{
+    const struct request *request = job->request;
+    enum backend backend = host_backend(request);
+    if (HAVE_EMULATION && request->backend == BACKEND_ALL && backend != BACKEND_EMU && job->language == LANGUAGE_CUDA &&
+        request->goal <= GOAL_OBJECT)
+        compile_for_both(backend, job);
+    else
+        compile_for(backend, job);
+    finish_output();
+}

@@ -1,0 +1,56 @@
+/* compile.h: one source to one output. Each compiler has a file, and they share the options in command.c. */
+#ifndef TOOLS_CC_COMPILE_H
+#define TOOLS_CC_COMPILE_H
+
+#include "tools/cc/request.h"
+#include "tools/cc/rewrite/sources.h"
+
+struct job {
+    const struct request *request;
+    const char *input;
+    enum language language;
+    const char *output; /* null for standard output */
+    /* Null unless dependencies are to be written while compiling. */
+    const char *dependency_file;
+    const char *dependency_target;
+    /* The emulator's copy of the kernels, with no host code, to sit beside a GPU's. */
+    bool device_only;
+};
+
+/* compile.c: hands the job to one of the compilers below. They all end the tool if they fail. */
+void compile(const struct job *job);
+/* The back end whose compiler makes the host code and links: never BACKEND_ALL. */
+enum backend host_backend(const struct request *request);
+
+void compile_host(const struct job *job);
+void compile_with_llvm(const struct job *job);
+void compile_portable(const struct job *job);
+void compile_with_nvcc(const struct job *job);
+void compile_with_hipcc(const struct job *job);
+
+/* nvcc.c: the start of a command that compiles or links with NVIDIA's nvcc. */
+struct words nvcc_command(const struct request *request);
+/* Adds an option that nvcc will cut at commas and hand to a shell. */
+void add_nvcc_list(struct words *command, const char *option, const struct words *values);
+
+/* command.c */
+
+struct source *job_sources(const struct job *job, enum dialect dialect);
+/* The C or C++ compiler for this request. */
+const char *host_compiler(const struct request *request);
+/* Whether a folder holds NVIDIA's headers or libraries, which the emulator must never use. */
+bool is_nvidia_folder(const char *folder);
+
+/* The macros by which sources know nvcc and cushim. */
+void add_identity_macros(struct words *command, const struct job *job);
+/* The user's macros and headers, then cushim's folders. `sources` tells which files have been copied. */
+void add_preprocessor_options(struct words *command, const struct request *request, enum backend backend,
+                              struct source *sources);
+/* -std, -O, -g and -w. `line_tables` is the option to use in place of -g. */
+void add_code_options(struct words *command, const struct job *job, const char *line_tables);
+/* -MD and its kin, if the job writes dependencies. */
+void add_dependency_options(struct words *command, const struct job *job);
+/* Ends a command with its goal (-c, -E, -M), dependency options, staged input and output, and runs it. */
+void run_on_copies(struct words *command, const struct job *job, struct source *sources);
+
+#endif

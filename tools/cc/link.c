@@ -1,0 +1,162 @@
+/* link.c: the last step, on each back end. An emulated program never gets a library of NVIDIA's. */
+#include "config.h"
+
+#include "tools/cc/compile.h"
+#include "tools/cc/link.h"
+#include "tools/support/files.h"
+#include "tools/support/layout.h"
+#include "tools/support/message.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* All of these are in the emulator's runtime library. */
+static const char runtime_libraries[] = "cuda cudart cudadevrt culibos";
+/* The starts of the names of NVIDIA's other libraries. */
+static const char vendor_libraries[] =
+    "cublas cudnn cufft cufile cupti curand cusolver cusparse cutensor nccl npp nvblas nvidia- nvJitLink nvjpeg nvrtc "
+    "nvToolsExt";
+/* The old SDK's helpers, which runtime/compat has as headers. */
+static const char sdk_libraries[] = "cutil shrutil";
+
+static bool starts_with_any(const char *name, const char *prefixes)
+{
+    struct words list = split(prefixes, " ");
+    FOR_EACH_WORD (prefix, &list)
+        if (starts_with(name, prefix))
+            return true;
+    return false;
+}
+
+static bool is_runtime_library(const char *name)
+{
+    struct words names = split(runtime_libraries, " ");
+    return has_word(&names, replace_all(name, "_static", ""));
+}
+
+static bool is_missing_sdk_library(const struct request *request, const char *name)
+{
+    FOR_EACH_WORD (folder, &request->library_folders)
+        if (is_file(format("%s/lib%s.a", folder, name)) || is_file(format("%s/lib%s.so", folder, name)))
+            return false;
+    return starts_with_any(name, sdk_libraries);
+}
+
+static void require_own_library(const char *name)
+{
+    if (starts_with_any(name, vendor_libraries) && !is_file(toolkit_path(format("lib64/lib%s.a", name))) &&
+        !is_file(toolkit_path(format("lib64/lib%s.so", name))))
+        fail("cushim lacks the library %s, and NVIDIA's own cannot work with the emulator", name);
+}
+
+static void add_users_libraries(struct words *command, const struct request *request, enum backend backend)
+{
+    FOR_EACH_WORD (folder, &request->library_folders)
+        if (backend != BACKEND_EMU || !is_nvidia_folder(folder))
+            add(command, format("-L%s", folder));
+    FOR_EACH_WORD (library, &request->libraries) {
+        const char *name = library + strlen("-l");
+        if (backend == BACKEND_EMU)
+            require_own_library(name);
+        if (!is_missing_sdk_library(request, name) && (backend == BACKEND_CUDA || !is_runtime_library(name)))
+            add(command, library);
+    }
+}
+
+static void add_emulator_runtime(struct words *command, const struct request *request)
+{
+    if (equal(request->cudart, "shared"))
+        add(command, "-lcudart", "-Xlinker", "-rpath", "-Xlinker", toolkit_path("lib64"));
+    else if (equal(request->cudart, "static"))
+        add(command, "-lcudart_static");
+}
+
+static struct words host_link_command(const struct request *request, const struct words *inputs)
+{
+    enum backend backend = host_backend(request);
+    struct words command = {0};
+    add(&command, host_compiler(request));
+    add_all(&command, &request->host_options);
+    add_each(&command, "-Xlinker", &request->linker_options);
+    add_all(&command, inputs);
+    if (backend == BACKEND_EMU)
+        add(&command, format("-L%s", toolkit_path("lib64")));
+    add_users_libraries(&command, request, backend);
+    if (backend == BACKEND_EMU)
+        add_emulator_runtime(&command, request);
+    add(&command, library_path("libcushim.a"));
+    if (backend == BACKEND_HIP)
+        add_array(&command, split("-Wl,--wrap=__hipRegisterFunction " CUSHIM_HIP_LIBS, " ").items);
+    add(&command, "-lstdc++", "-lrt", "-lpthread", "-ldl", "-lm");
+    return command;
+}
+
+static struct words nvcc_link_command(const struct request *request, const struct words *inputs)
+{
+    struct words command = nvcc_command(request), linker_options = {0};
+    add(&command, "-forward-unknown-to-host-linker", "-cudart", request->cudart);
+    add_all(&command, inputs);
+    add_users_libraries(&command, request, BACKEND_CUDA);
+    if (request->goal == GOAL_DEVICE_LINK) {
+        add(&command, "-dlink");
+        return command;
+    }
+    add(&command, library_path("libcushim.a"), "-lstdc++", "-lm");
+    add_all(&linker_options, &request->linker_options);
+    /* The launch layer learns of kernels, and the recorder of calls, by standing between the program and cudart. */
+    add(&linker_options, "--wrap=__cudaRegisterFunction");
+    if (is_file(library_path("cuda.wrap")))
+        add(&linker_options, format("@%s", library_path("cuda.wrap")));
+    add_nvcc_list(&command, "-Xlinker", &linker_options);
+    return command;
+}
+
+/* On the emulator the ordinary linker joins device code too, so this step has nothing to add. */
+static struct words empty_object_command(const struct request *request)
+{
+    struct words command = {0};
+    add(&command, host_compiler(request), "-x", "c", "-c", "/dev/null");
+    return command;
+}
+
+static struct words link_command(const struct request *request, const struct words *inputs, const char *output)
+{
+    struct words command = {0};
+    if (request->goal == GOAL_ARCHIVE) {
+        add(&command, "ar", "rcs", output);
+        add_all(&command, inputs);
+        return command;
+    }
+    if (host_backend(request) == BACKEND_CUDA)
+        command = nvcc_link_command(request, inputs);
+    else if (request->goal == GOAL_DEVICE_LINK)
+        command = empty_object_command(request);
+    else
+        command = host_link_command(request, inputs);
+    if (request->shared)
+        add(&command, "-shared");
+    add(&command, "-o", output);
+    return command;
+}
+
+void link_inputs(const struct request *request, const struct words *inputs, const char *output)
+{
+    struct words command = link_command(request, inputs, output);
+    /* ar would add to an old archive. */
+    if (request->goal == GOAL_ARCHIVE && is_file(output) && !request->dry_run)
+        remove(output);
+    begin_output(output);
+    run_or_exit(&command);
+    finish_output();
+}
+
+void describe_toolkit(const struct request *request)
+{
+    fprintf(stderr, "#$ TOP=%s\n", toolkit_folder());
+    fprintf(stderr, "#$ NVVMIR_LIBRARY_DIR=%s\n", toolkit_path("nvvm/libdevice"));
+    fprintf(stderr, "#$ INCLUDES=\"-I%s\"\n", toolkit_path("include"));
+    fprintf(stderr, "#$ LIBRARIES=%s\n", shell_quoted(format("-L%s", toolkit_path("lib64"))));
+    fprintf(stderr, "#$ ARCHITECTURE=-arch compute_%u\n", emulated_architecture(request) / 10);
+}

@@ -1,0 +1,58 @@
+/* llvm.c: compile a CUDA source for the simd or fiber engine: clang makes bitcode, and cushim-lower an object of it. */
+#include "tools/cc/clang.h"
+#include "tools/support/layout.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+
+#include <string.h>
+
+/* The last -O decides, whether it is nvcc's or the host compiler's. */
+static const char *host_level(const struct request *request)
+{
+    const char *level = request->optimization ? request->optimization : "0";
+    FOR_EACH_WORD (option, &request->host_options)
+        if (starts_with(option, "-O"))
+            level = option + strlen("-O");
+    return format("-O%c", *level && strchr("0123", *level) ? *level : '2');
+}
+
+static void add_machine_options(struct words *command, const struct request *request)
+{
+    add(command, format("--target=%s", target_triple(request)));
+    if (request->cpu && !equal(request->cpu, "native"))
+        add(command, format("--cpu=%s", request->cpu), format("--features=%s", cpu_features(request)));
+}
+
+void compile_with_llvm(const struct job *job)
+{
+    const struct request *request = job->request;
+    if (request->goal > GOAL_OBJECT) {
+        preprocess_with_clang(job);
+        return;
+    }
+    struct words command = {0};
+    add(&command, toolkit_path("libexec/cushim-lower"), host_level(request),
+        request->engine == ENGINE_SIMD && !request->device_debug ? "--engine=simd" : "--engine=fiber",
+        format("--library=%s", toolkit_path("libexec/device.bc")), format("--toolkit=%s", toolkit_folder()));
+    add_machine_options(&command, request);
+
+    struct bitcode bitcode = compile_to_bitcode(job);
+    add(&command, format("--device=%s", bitcode.device));
+    if (bitcode.host)
+        add(&command, format("--host=%s", bitcode.host));
+    if (request->relocatable)
+        add(&command, "--rdc");
+    if (!request->fuse)
+        add(&command, "--fmad=false");
+    if (request->flush)
+        add(&command, "--ftz");
+    if (request->device_debug)
+        add(&command, "--debug");
+    if (request->verbose)
+        add(&command, "--verbose");
+    if (request->keep)
+        add(&command, format("--dump=%s", scratch_path("")));
+    add(&command, "-o", job->output);
+    begin_output(job->output);
+    run_or_exit(&command);
+}

@@ -1,0 +1,157 @@
+/* main.c: cushim-cc, which takes nvcc's command line: check the request, compile each source, and link. */
+#include "config.h"
+
+#include "tools/cc/compile.h"
+#include "tools/cc/link.h"
+#include "tools/cc/rewrite/rules.h"
+#include "tools/support/files.h"
+#include "tools/support/message.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void require_built(const struct request *request)
+{
+    enum backend backend = request->backend;
+    if (backend == BACKEND_EMU && !HAVE_EMULATION)
+        fail("this cushim has no emu back end; configure it --with-emulation");
+    if (backend == BACKEND_CUDA && !HAVE_CUDA)
+        fail("this cushim has no cuda back end; configure it --with-cuda");
+    if (backend == BACKEND_HIP && !HAVE_HIP)
+        fail("this cushim has no hip back end; configure it --with-hip");
+    if ((backend == BACKEND_EMU || backend == BACKEND_ALL) && request->engine != ENGINE_PORTABLE && !HAVE_LLVM)
+        fail("this cushim has only the portable engine; configure it --with-llvm (Debian: clang-19 llvm-19-dev)");
+}
+
+static void check_request(const struct request *request)
+{
+    require_built(request);
+    if (!request->inputs.count)
+        fail("no input files; see --help");
+    if (request->goal == GOAL_GPU_CODE && request->backend != BACKEND_CUDA)
+        fail("%s makes code for a GPU, so it needs --backend=cuda", request->goal_option);
+    if (request->goal >= GOAL_OBJECT && request->output && request->inputs.count > 1)
+        fail("%s with -o takes one source, not %zu", request->goal_option, request->inputs.count);
+    if (request->goal == GOAL_LINK && request->target &&
+        strncmp(request->target, CUSHIM_HOST_TRIPLE, strcspn(CUSHIM_HOST_TRIPLE, "-")) != 0 && !request->host_compiler)
+        fail("to link for %s, name its compiler with -ccbin, and with -L the folder of a libcudart_static.a built for "
+             "it",
+             request->target);
+    FOR_EACH_WORD (input, &request->inputs) {
+        if (input[0] != '-' && access(input, R_OK) != 0)
+            fail("cannot read %s: %s", input, strerror(errno));
+        if (request->output && is_file(input) && is_same_file(input, request->output))
+            fail("the output would overwrite the input %s", input);
+    }
+}
+
+static bool has_extension(const char *path, const char *extensions)
+{
+    struct words list = split(extensions, " ");
+    return has_word(&list, extension_of(path));
+}
+
+/* LANGUAGE_UNKNOWN is for the linker. */
+static enum language language_of(const struct request *request, const char *input)
+{
+    if (input[0] == '-' || has_extension(input, ".o .obj .a .lib .so") || strstr(name_of(input), ".so."))
+        return LANGUAGE_UNKNOWN;
+    if (request->language != LANGUAGE_UNKNOWN)
+        return request->language;
+    if (has_extension(input, ".cu"))
+        return LANGUAGE_CUDA;
+    if (!has_extension(input, ".c .cc .cpp .cxx .C"))
+        fail("cannot tell what %s is from its extension; name its language with -x cu, -x c++ or -x c", input);
+    if (looks_like_cuda(&read_source(input)->tokens)) {
+        note("%s holds CUDA, so it is compiled as if it were a .cu file", input);
+        return LANGUAGE_CUDA;
+    }
+    return has_extension(input, ".c") ? LANGUAGE_C : LANGUAGE_CXX;
+}
+
+static const char *in_output_folder(const struct request *request, const char *name)
+{
+    return request->output_folder ? format("%s/%s", request->output_folder, name) : name;
+}
+
+static const char *output_of_source(const struct request *request, const char *input)
+{
+    if (request->goal < GOAL_OBJECT)
+        return scratch_path(format("%s.o", stem_of(input)));
+    if (request->goal == GOAL_DEPENDENCIES && request->dependency_file)
+        return request->dependency_file;
+    if (request->output)
+        return request->output;
+    if (request->goal == GOAL_DEPENDENCIES)
+        return scratch_path("dependencies");
+    if (request->goal == GOAL_PREPROCESS)
+        return NULL;
+    const char *extension = request->goal == GOAL_OBJECT ? "o" : request->goal_option + 1;
+    return in_output_folder(request, format("%s.%s", stem_of(input), extension));
+}
+
+static void plan_dependencies(struct job *job)
+{
+    const struct request *request = job->request;
+    const char *target = in_output_folder(request, format("%s.o", stem_of(job->input)));
+    if (request->goal == GOAL_DEPENDENCIES) {
+        job->dependency_file = job->output;
+    } else if (request->write_dependencies) {
+        target = request->output ? request->output : target;
+        job->dependency_file =
+            request->dependency_file ? request->dependency_file : format("%s/%s.d", folder_of(target), stem_of(target));
+    }
+    job->dependency_target = request->dependency_target ? request->dependency_target : target;
+}
+
+/* Returns what the linker should get in the input's place. */
+static const char *build_input(const struct request *request, const char *input)
+{
+    struct job job = {.request = request, .input = input, .language = language_of(request, input)};
+    if (job.language == LANGUAGE_UNKNOWN)
+        return input;
+    job.output = output_of_source(request, input);
+    plan_dependencies(&job);
+    compile(&job);
+    if (request->goal == GOAL_DEPENDENCIES && !request->output && !request->dependency_file && !request->dry_run)
+        fputs(read_file(job.output).bytes, stdout);
+    return job.output;
+}
+
+static const char *final_output(const struct request *request)
+{
+    static const char *const defaults[] = {
+        [GOAL_LINK] = "a.out", [GOAL_ARCHIVE] = "a.a", [GOAL_DEVICE_LINK] = "a_dlink.o"};
+    return request->output ? request->output : in_output_folder(request, defaults[request->goal]);
+}
+
+int main(int argc, char **argv)
+{
+    struct request request = parse_request((const char *const *)argv + (argc > 0));
+    if (request.verbose || request.dry_run) {
+        show_commands(request.dry_run);
+        describe_toolkit(&request);
+    }
+    check_request(&request);
+    if (request.keep)
+        keep_scratch_in(request.keep_folder ? request.keep_folder : ".");
+
+    struct words objects = {0};
+    FOR_EACH_WORD (input, &request.inputs)
+        add(&objects, build_input(&request, input));
+    if (request.goal >= GOAL_OBJECT)
+        return EXIT_SUCCESS;
+    link_inputs(&request, &objects, final_output(&request));
+    if (!request.run)
+        return EXIT_SUCCESS;
+
+    struct words program = {0};
+    add(&program, absolute_path(final_output(&request)));
+    add_all(&program, &request.run_arguments);
+    return run(&program);
+}

@@ -1,0 +1,54 @@
+/* nvcc.c: hand a rewritten source to NVIDIA's nvcc, by the path that configure found, so never to ourselves. */
+#include "config.h"
+
+#include "tools/cc/compile.h"
+#include "tools/support/files.h"
+#include "tools/support/message.h"
+
+#include <stdlib.h>
+
+void add_nvcc_list(struct words *command, const char *option, const struct words *values)
+{
+    FOR_EACH_WORD (value, values)
+        add(command, option,
+            replace_all(replace_all(replace_all(shell_quoted(value), "\\", "\\\\"), "\"", "\\\""), ",", "\\,"));
+}
+
+struct words nvcc_command(const struct request *request)
+{
+    /* A script or link at that path might lead back here. */
+    static bool marked;
+    if (!marked && getenv("CUSHIM_INSIDE_NVCC"))
+        fail("%s is cushim's own nvcc; configure again with --with-cuda=DIR", CUSHIM_NVCC);
+    marked = setenv("CUSHIM_INSIDE_NVCC", "1", true) == 0;
+
+    struct words command = {0}, architectures = nvcc_architectures(request, CUSHIM_NVCC);
+    add(&command, CUSHIM_NVCC, "-Wno-deprecated-gpu-targets");
+    add_all(&command, &architectures);
+    if (request->host_compiler)
+        add(&command, "-ccbin", request->host_compiler);
+    if (request->relocatable)
+        add(&command, "-rdc=true");
+    if (request->device_debug)
+        add(&command, "-G");
+    add_all(&command, &request->nvcc_options);
+    add_nvcc_list(&command, "-Xcompiler", &request->host_options);
+    return command;
+}
+
+void compile_with_nvcc(const struct job *job)
+{
+    static const char *const languages[] = {[LANGUAGE_C] = "c", [LANGUAGE_CXX] = "c++", [LANGUAGE_CUDA] = "cu"};
+    const struct request *request = job->request;
+    struct source *sources = job_sources(job, DIALECT_CUDA);
+    stage_copies(sources);
+
+    struct words command = nvcc_command(request);
+    add(&command, "-x", languages[job->language]);
+    if (request->fast_math)
+        add(&command, "--use_fast_math");
+    add(&command, request->fuse ? "-fmad=true" : "-fmad=false", request->flush ? "-ftz=true" : "-ftz=false");
+    add_preprocessor_options(&command, request, BACKEND_CUDA, sources);
+    add_code_options(&command, job, "-Xcompiler=-g1");
+    run_on_copies(&command, job, sources);
+}

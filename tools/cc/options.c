@@ -1,0 +1,326 @@
+/* options.c: read the command line into a request, by the table in options.def.
+ *
+ * As with nvcc, a value follows its option after a space or =, or directly if the name is one letter. Either name may
+ * have one dash or two. */
+#include "config.h"
+
+#include "tools/cc/request.h"
+#include "tools/support/files.h"
+#include "tools/support/message.h"
+
+#include <ctype.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPTION_FILE_DEPTH = 16 };
+
+/* One use of an option. */
+struct use {
+    struct request *request;
+    const struct option *option;
+    const char *value;
+};
+
+struct option {
+    const char *long_name, *short_name, *value;
+    void (*apply)(const struct use *use);
+    size_t field; /* an offset into the request */
+    const char *text;
+    enum goal goal;
+};
+
+static void parse_arguments(struct request *request, const char *const *arguments);
+
+/* Actions that many options share */
+
+#define FIELD(type, use) ((type *)((char *)(use)->request + (use)->option->field))
+#define ON_FIELD(action, name) .apply = (action), .field = offsetof(struct request, name)
+
+#define SET(name) ON_FIELD(set_flag, name)
+#define BOOLEAN(name) ON_FIELD(set_boolean, name)
+#define CHOOSE(name) ON_FIELD(set_choice, name) /* stores the choice's position */
+#define STORE(name) ON_FIELD(store_text, name)
+#define APPEND(name) ON_FIELD(append_whole, name)
+#define LIST(name, prefix) ON_FIELD(append_list, name), .text = (prefix)
+#define PATHS(name) ON_FIELD(append_paths, name)
+#define OPTIONS(name) ON_FIELD(append_options, name) /* spaces divide these too */
+#define HOST(option) .apply = add_host_option, .text = (option)
+#define GOAL(which) .apply = set_goal, .goal = (which)
+#define CALL(function) .apply = (function)
+
+static unsigned position_of_choice(const struct use *use)
+{
+    struct words choices = split(use->option->value, "|");
+    for (unsigned i = 0; i < choices.count; i++)
+        if (equal(choices.items[i], use->value))
+            return i;
+    fail("--%s takes %s, not '%s'%s", use->option->long_name, use->option->value, use->value,
+         suggestion(use->value, &choices));
+}
+
+static void set_flag(const struct use *use)
+{
+    *FIELD(bool, use) = true;
+}
+
+static void set_boolean(const struct use *use)
+{
+    *FIELD(bool, use) = equal(use->value, "true");
+}
+
+static void set_choice(const struct use *use)
+{
+    *FIELD(unsigned, use) = position_of_choice(use);
+}
+
+static void store_text(const struct use *use)
+{
+    *FIELD(const char *, use) = use->value;
+}
+
+static void append_whole(const struct use *use)
+{
+    add(FIELD(struct words, use), use->value);
+}
+
+static void append_list(const struct use *use)
+{
+    struct words items = split(use->value, ",");
+    FOR_EACH_WORD (item, &items)
+        add(FIELD(struct words, use), format("%s%s", use->option->text, item));
+}
+
+/* A path that exists is taken as it is, commas and quotes included. */
+static struct words split_paths(const char *value)
+{
+    if (!is_folder(value) && !is_file(value))
+        return split(value, ",");
+    struct words path = {0};
+    add(&path, value);
+    return path;
+}
+
+static void append_paths(const struct use *use)
+{
+    struct words paths = split_paths(use->value);
+    add_all(FIELD(struct words, use), &paths);
+}
+
+static void append_options(const struct use *use)
+{
+    struct words options = split(use->value, ", \t\n");
+    add_all(FIELD(struct words, use), &options);
+}
+
+static void add_host_option(const struct use *use)
+{
+    add(&use->request->host_options, use->option->text);
+}
+
+static void set_goal(const struct use *use)
+{
+    /* With -M -c, nothing is compiled. */
+    if (use->option->goal < use->request->goal)
+        return;
+    use->request->goal = use->option->goal;
+    use->request->goal_option = format("-%s", use->option->short_name);
+}
+
+static void pass_to_nvcc(const struct use *use)
+{
+    add(&use->request->nvcc_options, format("-%s", use->option->short_name), use->value);
+}
+
+/* Actions of single options */
+
+static void imply(const struct use *use, const char *options)
+{
+    parse_arguments(use->request, split(options, " ").items);
+}
+
+static void emulate_device(const struct use *use)
+{
+    imply(use, "--backend=emu -D__DEVICE_EMULATION__");
+}
+
+static void compile_relocatable(const struct use *use)
+{
+    imply(use, "-c -rdc=true");
+}
+
+static void print_own_dependencies(const struct use *use)
+{
+    imply(use, "-M");
+    use->request->skip_system_dependencies = true;
+}
+
+static void write_own_dependencies(const struct use *use)
+{
+    use->request->write_dependencies = use->request->skip_system_dependencies = true;
+}
+
+static void use_fast_math(const struct use *use)
+{
+    use->request->fast_math = use->request->flush = true;
+}
+
+static void choose_default_stream(const struct use *use)
+{
+    if (equal(use->value, "per-thread"))
+        imply(use, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+}
+
+static void require_64_bits(const struct use *use)
+{
+    if (!equal(use->value, "64"))
+        fail("-m%s: cushim makes 64-bit code only", use->value);
+}
+
+/* A comma starts another macro unless it is escaped, or within quotes or parentheses. */
+static void define_macros(const struct use *use)
+{
+    struct text macro = {0};
+    int depth = 0;
+    bool quoted = false;
+    for (const char *c = use->value;; c++) {
+        if (!*c || (*c == ',' && !depth && !quoted && (isalpha((unsigned char)c[1]) || c[1] == '_'))) {
+            add(&use->request->macros, format("-D%s", string_of(&macro)));
+            if (!*c)
+                return;
+            macro = (struct text){0};
+            continue;
+        }
+        c += c[0] == '\\' && c[1] == ',';
+        quoted ^= *c == '"';
+        depth += quoted ? 0 : (*c == '(') - (*c == ')');
+        append_bytes(&macro, c, 1);
+    }
+}
+
+static void read_option_files(const struct use *use)
+{
+    static int depth;
+    if (++depth > MAX_OPTION_FILE_DEPTH)
+        fail("option files nest more than %d deep at %s", MAX_OPTION_FILE_DEPTH, use->value);
+    struct words paths = split_paths(use->value);
+    FOR_EACH_WORD (path, &paths)
+        parse_arguments(use->request, split(read_file(path).bytes, " \t\r\n").items);
+    depth--;
+}
+
+static void show_help(const struct use *use)
+{
+    (void)use;
+    print_help();
+    exit(EXIT_SUCCESS);
+}
+
+static void show_version(const struct use *use)
+{
+    (void)use;
+    print_version();
+    exit(EXIT_SUCCESS);
+}
+
+/* Parsing */
+
+static const struct option options[] = {
+#define OPTION(long_name, short_name, value, action, help) {long_name, short_name, value, action},
+#include "tools/cc/options.def"
+};
+
+static bool is_named(const char *name, const char *text, size_t length)
+{
+    return name && strlen(name) == length && strncmp(name, text, length) == 0;
+}
+
+/* `value` is set if the argument holds that too. */
+static const struct option *find_option(const char *argument, const char **value)
+{
+    const char *name = argument + (argument[1] == '-' ? 2 : 1);
+    size_t length = strcspn(name, "=");
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++)
+        if (is_named(option->long_name, name, length) || is_named(option->short_name, name, length)) {
+            *value = name[length] ? name + length + 1 : NULL;
+            return option;
+        }
+    /* -march and -traditional are the host compiler's, not -m and -t with a value. */
+    if (!*name || argument[1] == '-' || (strchr("mt", *name) && !isdigit((unsigned char)name[1])))
+        return NULL;
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++)
+        if (option->value && is_named(option->short_name, name, 1)) {
+            *value = name + 1;
+            return option;
+        }
+    return NULL;
+}
+
+static void refuse_unknown(const char *argument)
+{
+    struct words names = {0};
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++) {
+        add(&names, format("--%s", option->long_name));
+        if (option->short_name && option->short_name[1])
+            add(&names, format("-%s", option->short_name));
+    }
+    const char *advice = suggestion(format("%.*s", (int)strcspn(argument, "="), argument), &names);
+    if (!*advice)
+        advice = argument[1] == '-' ? "; see --help" : format("; for the host compiler, write -Xcompiler %s", argument);
+    fail("unknown option '%s'%s", argument, advice);
+}
+
+/* Whether unknown options are errors is known only at the end. */
+static const char *first_unknown;
+
+static void take_unknown(struct request *request, const char *argument)
+{
+    if (!first_unknown)
+        first_unknown = argument;
+    /* Linker options keep their place among the inputs, since some apply to what follows them. */
+    add(starts_with(argument, "-Wl,") ? &request->inputs : &request->host_options, argument);
+}
+
+static void parse_arguments(struct request *request, const char *const *arguments)
+{
+    for (const char *argument; arguments && (argument = *arguments++);) {
+        struct use use = {.request = request};
+        if (argument[0] == '@' && is_file(argument + 1)) {
+            read_option_files(&(struct use){.request = request, .value = argument + 1});
+        } else if (argument[0] != '-') {
+            add(&request->inputs, argument);
+        } else if (!(use.option = find_option(argument, &use.value))) {
+            take_unknown(request, argument);
+        } else {
+            if (use.value && !use.option->value)
+                fail("'%s': this option takes no value", argument);
+            if (!use.value && use.option->value && !(use.value = *arguments++))
+                fail("%s needs a value: %s", argument, use.option->value);
+            if (use.value && strchr(use.option->value, '|'))
+                position_of_choice(&use);
+            use.option->apply(&use);
+        }
+    }
+}
+
+static void parse_variable(struct request *request, const char *name)
+{
+    const char *value = getenv(name);
+    if (value)
+        parse_arguments(request, split(value, " \t\n").items);
+}
+
+struct request parse_request(const char *const *arguments)
+{
+    struct request request = {.language = LANGUAGE_UNKNOWN, .cudart = "static", .fuse = true};
+    imply(&(struct use){.request = &request}, "--backend=" CUSHIM_DEFAULT_BACKEND " --engine=" CUSHIM_DEFAULT_ENGINE);
+    parse_variable(&request, "NVCC_PREPEND_FLAGS");
+    parse_arguments(&request, arguments);
+    parse_variable(&request, "NVCC_APPEND_FLAGS");
+    /* NVIDIA's nvcc would add them a second time. */
+    unsetenv("NVCC_PREPEND_FLAGS");
+    unsetenv("NVCC_APPEND_FLAGS");
+    if (first_unknown && !request.forward_unknown)
+        refuse_unknown(first_unknown);
+    return request;
+}

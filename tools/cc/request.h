@@ -1,0 +1,70 @@
+/* request.h: what cushim-cc's command line asks for. */
+#ifndef TOOLS_CC_REQUEST_H
+#define TOOLS_CC_REQUEST_H
+
+#include "tools/support/words.h"
+
+/* How far to go. */
+enum goal {
+    GOAL_LINK,
+    GOAL_ARCHIVE,
+    GOAL_DEVICE_LINK,
+    GOAL_OBJECT,
+    GOAL_PREPROCESS,
+    GOAL_DEPENDENCIES,
+    GOAL_GPU_CODE, /* PTX, a cubin or the like, which only nvcc makes */
+};
+
+/* These three follow the order of their choices in options.def. */
+enum backend { BACKEND_EMU, BACKEND_CUDA, BACKEND_HIP, BACKEND_ALL };
+enum engine { ENGINE_SIMD, ENGINE_FIBER, ENGINE_PORTABLE };
+enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_UNKNOWN };
+
+struct request {
+    enum goal goal;
+    const char *goal_option; /* as nvcc spells it */
+    struct words inputs;
+    unsigned language; /* from -x */
+    const char *output, *output_folder;
+
+    unsigned backend, engine;
+    const char *target, *cpu;
+
+    struct words macros; /* -DNAME and -UNAME, in order */
+    struct words include_folders, system_folders, preincludes;
+    const char *standard;
+
+    bool write_dependencies, skip_system_dependencies, phony_dependencies;
+    const char *dependency_file, *dependency_target;
+
+    const char *host_compiler, *optimization;
+    struct words host_options;
+    bool debug, no_warnings;
+
+    const char *architecture;
+    struct words gpu_codes, generated_codes;
+    bool device_debug, relocatable, fast_math, fuse, flush;
+
+    struct words libraries, library_folders, linker_options;
+    bool shared;
+    const char *cudart;
+
+    struct words nvcc_options; /* those that mean nothing to the emulator */
+    bool forward_unknown, verbose, dry_run, keep, run;
+    const char *keep_folder;
+    struct words run_arguments;
+};
+
+/* options.c. Ends the tool on a bad option, and after --help or --version. */
+struct request parse_request(const char *const *arguments);
+
+/* help.c */
+void print_help(void);
+void print_version(void);
+
+/* architecture.c. The value of __CUDA_ARCH__ on the emulator. */
+unsigned emulated_architecture(const struct request *request);
+/* The options that choose architectures for nvcc, with those that it has dropped replaced by its oldest. */
+struct words nvcc_architectures(const struct request *request, const char *nvcc);
+
+#endif

@@ -1,0 +1,28 @@
+/* rules.h: the rewrites that turn CUDA as people write it into what today's compilers take. Each edits one file. */
+#ifndef TOOLS_CC_REWRITE_RULES_H
+#define TOOLS_CC_REWRITE_RULES_H
+
+#include "tools/cc/rewrite/token.h"
+
+/* For every compiler */
+void rewrite_chevrons(struct tokens *tokens);
+void rewrite_configured_launches(struct tokens *tokens);
+void rewrite_texture_references(struct tokens *tokens);
+
+/* For clang, which is stricter than nvcc */
+void rewrite_shared_variables(struct tokens *tokens);
+void rewrite_alignment(struct tokens *tokens);
+void rewrite_unroll_pragmas(struct tokens *tokens);
+void rewrite_assembly(struct tokens *tokens);
+
+/* A launch's configuration lies between these tokens: the first < and the first >. */
+struct chevrons {
+    struct token *opening, *closing;
+};
+
+/* Whether the chevrons of a launch open at `token`, however they are spaced. */
+bool find_chevrons(struct token *token, struct chevrons *chevrons);
+/* Whether the file launches or defines a kernel, in a way that no C or C++ compiler would take. */
+bool looks_like_cuda(const struct tokens *tokens);
+
+#endif

@@ -1,0 +1,109 @@
+/* staging.c: put rewritten files where a compiler will read them in place of the user's, which are never touched. */
+#include "tools/cc/rewrite/sources.h"
+#include "tools/support/files.h"
+#include "tools/support/scratch.h"
+
+#include <stdlib.h>
+
+static void append_overlay_entry(struct text *overlay, const char *path, const char *contents)
+{
+    append(overlay, "{\"type\": \"file\", \"name\": ");
+    append_quoted(overlay, path);
+    append(overlay, ", \"external-contents\": ");
+    append_quoted(overlay, contents);
+    append(overlay, "},\n");
+}
+
+const char *stage_overlay(const struct source *sources)
+{
+    struct text entries = {0};
+    for (const struct source *source = sources; source; source = source->next) {
+        if (!is_rewritten(source))
+            continue;
+        const char *contents = scratch_path(name_of(source->path)), *real = realpath(source->path, NULL);
+        struct text text = edited_text(&source->tokens);
+        write_file(contents, text.bytes, text.length);
+        append_overlay_entry(&entries, absolute_path(source->path), contents);
+        if (real)
+            append_overlay_entry(&entries, real, contents);
+    }
+    if (!entries.length)
+        return NULL;
+    struct text overlay = {0};
+    append(&overlay, format("{\"version\": 0, \"use-external-names\": false, \"roots\": [\n%s]}\n", entries.bytes));
+    const char *path = scratch_path("overlay.yaml");
+    write_file(path, overlay.bytes, overlay.length);
+    return path;
+}
+
+static bool includes_copy(const struct source *source)
+{
+    for (const struct inclusion *inclusion = source->inclusions; inclusion; inclusion = inclusion->next)
+        if (inclusion->source->copy)
+            return true;
+    return false;
+}
+
+static void choose_copies(struct source *sources)
+{
+    for (struct source *source = sources; source; source = source->next)
+        if (is_rewritten(source))
+            source->copy = scratch_path(name_of(source->path));
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (struct source *source = sources; source; source = source->next)
+            if (!source->copy && includes_copy(source)) {
+                source->copy = scratch_path(name_of(source->path));
+                grew = true;
+            }
+    }
+}
+
+/* A copy has left its folder, so it names its neighbours in full. #line gives it its own name back. */
+static void write_copy(struct source *source)
+{
+    for (const struct inclusion *inclusion = source->inclusions; inclusion; inclusion = inclusion->next) {
+        const struct source *included = inclusion->source;
+        if (included->copy || inclusion->beside_includer)
+            replace_token(inclusion->name,
+                          format("\"%s\"", included->copy ? included->copy : absolute_path(included->path)));
+    }
+    struct text copy = {0}, text = edited_text(&source->tokens);
+    append(&copy, "#line 1 ");
+    append_quoted(&copy, source->path);
+    append(&copy, "\n");
+    append_bytes(&copy, text.bytes, text.length);
+    write_file(source->copy, copy.bytes, copy.length);
+}
+
+void stage_copies(struct source *sources)
+{
+    choose_copies(sources);
+    for (struct source *source = sources; source; source = source->next)
+        if (source->copy)
+            write_copy(source);
+}
+
+const char *staged_path(struct source *sources, const char *path)
+{
+    const struct source *source = find_source(sources, path);
+    return source && source->copy ? source->copy : path;
+}
+
+static const char *escaped_for_make(const char *path)
+{
+    return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+}
+
+void restore_dependencies(const struct source *sources, const char *path)
+{
+    if (!is_file(path))
+        return;
+    const char *rules = read_file(path).bytes;
+    for (const struct source *source = sources; source; source = source->next)
+        if (source->copy)
+            rules = replace_all(rules, escaped_for_make(source->copy), escaped_for_make(source->path));
+    struct text text = {0};
+    append(&text, rules);
+    write_file(path, text.bytes, text.length);
+}

@@ -1,0 +1,26 @@
+/* commands.h: the subcommands of cushim, and what they share. */
+#ifndef TOOLS_CUSHIM_COMMANDS_H
+#define TOOLS_CUSHIM_COMMANDS_H
+
+#include "tools/support/words.h"
+
+/* What follows the subcommand's name, on either side of "--". */
+struct arguments {
+    struct words own, program;
+};
+
+/* Each returns the exit status. */
+#define COMMAND(name, usage, summary) int name##_command(const struct arguments *arguments);
+#include "tools/cushim/commands.def"
+#undef COMMAND
+
+/* main.c: shows how the running subcommand is used, and exits with status 2. */
+__attribute__((noreturn)) void fail_with_usage(void);
+
+/* run.c: builds a temporary program with cushim-cc and returns its path, or ends the tool. */
+const char *build_program(const struct words *options);
+
+/* env.c: NAME=VALUE for each variable that leads build systems to our toolkit. */
+struct words toolkit_environment(void);
+
+#endif

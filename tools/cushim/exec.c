@@ -1,0 +1,15 @@
+/* exec.c: `cushim exec`, which runs a command under the settings that `cushim env` prints. */
+#include "tools/cushim/commands.h"
+#include "tools/support/process.h"
+
+#include <stdlib.h>
+
+int exec_command(const struct arguments *arguments)
+{
+    if (arguments->own.count || !arguments->program.count)
+        fail_with_usage();
+    struct words settings = toolkit_environment();
+    FOR_EACH_WORD (setting, &settings)
+        putenv((char *)setting);
+    become(&arguments->program);
+}

@@ -1,0 +1,39 @@
+/* message.c: errors, warnings and notes under the program's name. */
+#include "tools/support/message.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void say(const char *severity, const char *pattern, va_list arguments)
+{
+    fprintf(stderr, "%s: %s: ", program_invocation_short_name, severity);
+    vfprintf(stderr, pattern, arguments);
+    fputc('\n', stderr);
+}
+
+void fail(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    say("error", pattern, arguments);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+void warn_user(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    say("warning", pattern, arguments);
+    va_end(arguments);
+}
+
+void note(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    say("note", pattern, arguments);
+    va_end(arguments);
+}

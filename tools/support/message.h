@@ -1,0 +1,10 @@
+/* message.h: what the tools say about their own command line and surroundings, on standard error. */
+#ifndef TOOLS_SUPPORT_MESSAGE_H
+#define TOOLS_SUPPORT_MESSAGE_H
+
+/* Prints "PROGRAM: error: ..." and exits with status 1. */
+__attribute__((format(printf, 1, 2), noreturn)) void fail(const char *pattern, ...);
+__attribute__((format(printf, 1, 2))) void warn_user(const char *pattern, ...);
+__attribute__((format(printf, 1, 2))) void note(const char *pattern, ...);
+
+#endif

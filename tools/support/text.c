@@ -1,0 +1,94 @@
+/* text.c: memory and strings for short-lived tools. */
+#include "tools/support/text.h"
+#include "tools/support/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        fail("out of memory");
+    return memory;
+}
+
+void *allocate(size_t bytes)
+{
+    return checked(calloc(1, bytes));
+}
+
+void *reallocate(void *old, size_t bytes)
+{
+    return checked(realloc(old, bytes));
+}
+
+char *format(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    char *string;
+    int length = vasprintf(&string, pattern, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : string);
+}
+
+bool equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *string, const char *suffix)
+{
+    return strlen(string) >= strlen(suffix) && equal(string + strlen(string) - strlen(suffix), suffix);
+}
+
+char *replace_all(const char *string, const char *old, const char *replacement)
+{
+    struct text result = {0};
+    for (const char *found; (found = strstr(string, old)); string = found + strlen(old)) {
+        append_bytes(&result, string, (size_t)(found - string));
+        append(&result, replacement);
+    }
+    append(&result, string);
+    return result.bytes;
+}
+
+void append_bytes(struct text *text, const char *bytes, size_t length)
+{
+    if (!text->bytes || text->length + length >= text->capacity) {
+        text->capacity = 2 * (text->length + length) + 16;
+        text->bytes = reallocate(text->bytes, text->capacity);
+    }
+    memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+}
+
+void append(struct text *text, const char *string)
+{
+    append_bytes(text, string, strlen(string));
+}
+
+void append_quoted(struct text *text, const char *string)
+{
+    append(text, "\"");
+    for (const char *c = string; *c; c++) {
+        if (strchr("\"\\\n", *c))
+            append(text, "\\");
+        append_bytes(text, *c == '\n' ? "n" : c, 1);
+    }
+    append(text, "\"");
+}
+
+char *string_of(struct text *text)
+{
+    append(text, "");
+    return text->bytes;
+}

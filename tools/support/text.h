@@ -1,0 +1,34 @@
+/* text.h: memory and strings for short-lived tools. Nothing is ever freed, and running out of memory ends the tool. */
+#ifndef TOOLS_SUPPORT_TEXT_H
+#define TOOLS_SUPPORT_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Zeroed. */
+__attribute__((returns_nonnull)) void *allocate(size_t bytes);
+__attribute__((returns_nonnull)) void *reallocate(void *old, size_t bytes);
+
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *format(const char *pattern, ...);
+
+bool equal(const char *a, const char *b);
+bool starts_with(const char *string, const char *prefix);
+bool ends_with(const char *string, const char *suffix);
+char *replace_all(const char *string, const char *old, const char *replacement);
+
+/* A growing run of bytes, followed by a zero once anything has been appended. It starts as {0}. */
+struct text {
+    char *bytes;
+    size_t length, capacity;
+};
+
+void append_bytes(struct text *text, const char *bytes, size_t length);
+void append(struct text *text, const char *string);
+/* Appends `string` in double quotes, escaped as C and JSON have it. */
+void append_quoted(struct text *text, const char *string);
+/* Never null. */
+char *string_of(struct text *text);
+
+#endif

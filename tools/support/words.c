@@ -1,0 +1,110 @@
+/* words.c: lists of strings. */
+#include "tools/support/words.h"
+#include "tools/support/text.h"
+
+#include <string.h>
+
+enum { LONGEST_COMPARED = 64 };
+
+void add_array(struct words *list, const char *const *items)
+{
+    for (; items && *items; items++) {
+        /* The capacity doubles each time that the count reaches a power of two. */
+        if ((list->count & (list->count - 1)) == 0)
+            list->items = (const char **)reallocate((void *)list->items, (2 * list->count + 2) * sizeof *list->items);
+        list->items[list->count++] = *items;
+        list->items[list->count] = NULL;
+    }
+}
+
+void add_all(struct words *list, const struct words *more)
+{
+    add_array(list, more->items);
+}
+
+void add_each(struct words *list, const char *option, const struct words *more)
+{
+    FOR_EACH_WORD (word, more)
+        add(list, option, word);
+}
+
+bool has_word(const struct words *list, const char *word)
+{
+    FOR_EACH_WORD (item, list)
+        if (equal(item, word))
+            return true;
+    return false;
+}
+
+struct words split(const char *string, const char *separators)
+{
+    struct words pieces = {0};
+    for (const char *c = string + strspn(string, separators); *c; c += strspn(c, separators)) {
+        struct text piece = {0};
+        for (char quote = 0; *c && (quote || !strchr(separators, *c)); c++) {
+            if (*c == '\\' && c[1] && quote != '\'')
+                append_bytes(&piece, ++c, 1);
+            else if (*c == quote)
+                quote = 0;
+            else if (!quote && strchr("\"'", *c) && strchr(c + 1, *c))
+                quote = *c;
+            else
+                append_bytes(&piece, c, 1);
+        }
+        add(&pieces, string_of(&piece));
+    }
+    return pieces;
+}
+
+const char *shell_quoted(const char *word)
+{
+    if (*word && !strpbrk(word, " \t\n\"'\\$`!*?[](){}<>|&;#~"))
+        return word;
+    return format("'%s'", replace_all(word, "'", "'\\''"));
+}
+
+const char *command_line(const struct words *command)
+{
+    struct text line = {0};
+    FOR_EACH_WORD (word, command) {
+        append(&line, line.length ? " " : "");
+        append(&line, shell_quoted(word));
+    }
+    return string_of(&line);
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Levenshtein's distance, keeping one row of the table. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t length = strnlen(b, LONGEST_COMPARED), row[LONGEST_COMPARED + 1];
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t best = smaller(diagonal + (*a != b[j - 1]), smaller(row[j], row[j - 1]) + 1);
+            diagonal = row[j];
+            row[j] = best;
+        }
+    }
+    return row[length];
+}
+
+const char *suggestion(const char *word, const struct words *candidates)
+{
+    const char *nearest = NULL;
+    size_t limit = 3 + strlen(word) / 6;
+    FOR_EACH_WORD (candidate, candidates) {
+        size_t distance = edit_distance(word, candidate);
+        if (distance < limit) {
+            nearest = candidate;
+            limit = distance;
+        }
+    }
+    return nearest ? format("; did you mean '%s'?", nearest) : "";
+}
