@@ -8,7 +8,7 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-/* An exported array of the handles, in the order of unit->host_names, which keeps them through optimisation. */
+/* An exported array of the handles, in the order of unit->host_symbols, which keeps them through optimisation. */
 #define HANDLES "cushim.handles"
 #define HANDLE_PREFIX "cushim.handle."
 
@@ -20,7 +20,8 @@ static void collect_handles(struct unit *unit, LLVMValueRef registration, value_
             continue;
         size_t length = 0;
         const char *name = LLVMGetAsString(LLVMGetInitializer(operand(call, 2)), &length);
-        APPEND(&unit->host_names, format_string("%s", name));
+        APPEND(&unit->host_symbols,
+               (struct host_symbol){format_string("%s", name), format_string("%s", name_of(operand(call, 1)))});
         APPEND(handles, operand(call, 1));
     }
 }
@@ -57,8 +58,8 @@ void detach_host_registration(struct unit *unit)
 LLVMValueRef host_handle(const struct unit *unit, const char *name)
 {
     const struct ir *ir = &unit->device;
-    FOR_EACH (host_name, unit->host_names)
-        if (strcmp(host_name, name) == 0)
+    FOR_EACH (symbol, unit->host_symbols)
+        if (strcmp(symbol.device_name, name) == 0)
             return LLVMAddGlobal(ir->module, ir->i8, format_string(HANDLE_PREFIX "%s", name));
     return LLVMConstNull(ir->pointer);
 }
@@ -103,8 +104,8 @@ void merge_into_host(struct unit *unit)
         if (LLVMLinkModules2(unit->host.module, unit->device.module))
             fail("cannot merge the device code with the host's");
         LLVMValueRef handles = LLVMGetNamedGlobal(unit->host.module, HANDLES);
-        FOR_EACH (name, unit->host_names)
-            bind_handle(unit, name, operand(LLVMGetInitializer(handles), name_index));
+        FOR_EACH (symbol, unit->host_symbols)
+            bind_handle(unit, symbol.device_name, operand(LLVMGetInitializer(handles), symbol_index));
         exit_if_errors();
         LLVMDeleteGlobal(handles);
     }

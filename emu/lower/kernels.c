@@ -2,6 +2,8 @@
  *
  * Leaves: unit->kernels filled; each kernel an internal function with its entry as the only caller, and each use of its
  * address a use of its descriptor. */
+#include "emu/lower/kernels.h"
+
 #include "emu/lower/diagnostic.h"
 #include "emu/lower/passes.h"
 
@@ -68,6 +70,15 @@ static void copy_parameter_attributes(LLVMValueRef function, LLVMValueRef call)
                 LLVMAddCallSiteAttribute(call, index, find_attribute(function, index, names[i]));
 }
 
+void describe_parameter_buffer(LLVMValueRef entry, const struct kernel *kernel)
+{
+    add_attribute(entry, 1, "noalias", 0);
+    add_attribute(entry, 1, "readonly", 0);
+    add_attribute(entry, 1, "align", PARAMETER_ALIGNMENT);
+    if (kernel->parameter_bytes)
+        add_attribute(entry, 1, "dereferenceable", kernel->parameter_bytes);
+}
+
 static void build_entry(const struct ir *ir, struct kernel *kernel, LLVMValueRef function)
 {
     LLVMValueRef entry =
@@ -82,13 +93,7 @@ static void build_entry(const struct ir *ir, struct kernel *kernel, LLVMValueRef
     copy_parameter_attributes(function,
                               LLVMBuildCall2(ir->builder, type, function, arguments.items, arguments.count, ""));
     LLVMBuildRetVoid(ir->builder);
-
-    /* With these, a struct that the kernel only reads is read in place rather than copied for each thread. */
-    add_attribute(entry, 1, "noalias", 0);
-    add_attribute(entry, 1, "readonly", 0);
-    add_attribute(entry, 1, "align", PARAMETER_ALIGNMENT);
-    if (kernel->parameter_bytes)
-        add_attribute(entry, 1, "dereferenceable", kernel->parameter_bytes);
+    describe_parameter_buffer(entry, kernel);
 }
 
 static void wrap(struct unit *unit, LLVMValueRef function)

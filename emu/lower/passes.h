@@ -23,6 +23,7 @@ void build_simd_code(struct unit *unit);
 void prepare_for_fibers(struct unit *unit);
 void lower_thread_state(struct unit *unit);
 void detach_host_registration(struct unit *unit);
+void study_launches(struct unit *unit);
 void build_module_table(struct unit *unit);
 void merge_into_host(struct unit *unit);
 

@@ -36,6 +36,7 @@ static const struct {
     void (*run)(struct unit *unit);
 } passes[] = {
     PASS(detach_host_registration),
+    PASS(study_launches),
     PASS(optimize_host),
 
     /* From code for a GPU to scalar code that means the same on a CPU. Both engines start from its bits. */
@@ -53,6 +54,7 @@ static const struct {
     PASS(flush_subnormals),
     PASS(lay_out_shared),
 
+    PASS(build_simd_code),
     PASS(guard_divisions),
     PASS(prepare_for_fibers),
     PASS(lower_thread_state),

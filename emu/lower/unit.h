@@ -44,6 +44,11 @@ struct variable {
     enum cushim_variable_kind kind;
 };
 
+/* A kernel or variable that host code refers to, by its stub or its shadow. */
+struct host_symbol {
+    const char *device_name, *host_name;
+};
+
 struct unit {
     struct options options;
     struct target target;
@@ -51,7 +56,8 @@ struct unit {
     LLVMMemoryBufferRef device_bitcode;
     LIST(struct kernel *) kernels;
     LIST(struct variable) variables;
-    LIST(const char *) host_names; /* the kernels and variables that host code refers to */
+    LIST(struct host_symbol) host_symbols;
+    LLVMModuleRef launchers; /* the host functions that launch kernels, simplified; or null */
 };
 
 #endif

@@ -1,0 +1,11 @@
+/* kernels.h: the buffer from which a kernel's entries read its parameters. */
+#ifndef CUSHIM_LOWER_KERNELS_H
+#define CUSHIM_LOWER_KERNELS_H
+
+#include "emu/lower/unit.h"
+
+/* Tells the optimiser what abi.h promises of an entry's first argument. With that, a struct that the kernel only reads
+ * is read in place rather than copied for each thread. */
+void describe_parameter_buffer(LLVMValueRef entry, const struct kernel *kernel);
+
+#endif

@@ -1,0 +1,210 @@
+/* address.c: an address as a base for each row and known offsets from it, even where its shape is varying. */
+#include "emu/lower/simd/address.h"
+
+#include "emu/lower/shared.h"
+#include "emu/lower/simd/offsets.h"
+
+enum { DEEPEST_SUM = 6 };
+
+static bool is_local(LLVMValueRef root)
+{
+    return primitive_of(root) == PRIMITIVE_LOCAL;
+}
+
+bool is_private(LLVMValueRef pointer)
+{
+    return points_to_shared(pointer) || all_roots_are(pointer, is_local);
+}
+
+static bool is_varying(const struct widener *w, LLVMValueRef value)
+{
+    return shape_of(w->region, value).level == VARYING;
+}
+
+static bool is_extension(LLVMValueRef value)
+{
+    return (opcode_of(value) == LLVMSExt || opcode_of(value) == LLVMZExt) && integer_bits(LLVMTypeOf(value)) == 64 &&
+           integer_bits(LLVMTypeOf(operand(value, 0))) == 32;
+}
+
+static bool is_scaling(LLVMValueRef value)
+{
+    return (opcode_of(value) == LLVMMul || opcode_of(value) == LLVMShl) && LLVMIsAConstantInt(operand(value, 1));
+}
+
+/* Whether an i64 is a sum of known shapes and of extensions of known shapes. */
+static bool is_linear(const struct widener *w, LLVMValueRef value, unsigned depth)
+{
+    if (!is_varying(w, value))
+        return true;
+    if (is_extension(value))
+        return !is_varying(w, operand(value, 0));
+    bool is_sum = opcode_of(value) == LLVMAdd || opcode_of(value) == LLVMSub;
+    return depth && (is_sum || is_scaling(value)) && is_linear(w, operand(value, 0), depth - 1) &&
+           is_linear(w, operand(value, 1), depth - 1);
+}
+
+static void note_unknown(struct unknown *unknown, LLVMValueRef value)
+{
+    /* What was read from memory seldom has a stride. */
+    bool is_data = opcode_of(value) == LLVMLoad || (LLVMIsACastInst(value) && opcode_of(operand(value, 0)) == LLVMLoad);
+    unknown->is_hopeless |= unknown->value || is_data || offset_bits(LLVMTypeOf(value)) < 32;
+    unknown->value = value;
+}
+
+struct unknown find_unknown(const struct widener *w, LLVMValueRef pointer)
+{
+    struct unknown unknown = {0};
+    for (; is_varying(w, pointer) && opcode_of(pointer) == LLVMGetElementPtr; pointer = operand(pointer, 0))
+        for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
+            LLVMValueRef index = operand(pointer, i);
+            if (LLVMTypeOf(index) != w->ir->i64)
+                unknown.is_hopeless |= !LLVMIsAConstant(index);
+            else if (!is_linear(w, index, DEEPEST_SUM))
+                note_unknown(&unknown, is_extension(index) ? operand(index, 0) : index);
+        }
+    if (is_varying(w, pointer))
+        note_unknown(&unknown, pointer);
+    return unknown;
+}
+
+struct guess {
+    const struct widener *w;
+    LLVMValueRef unknown;
+    int64_t stride;
+    bool build;
+    bool is_small; /* the object is, so only an offset's low 32 bits matter */
+    LLVMValueRef holds;
+};
+
+static void require(struct guess *guess, LLVMValueRef condition)
+{
+    guess->holds = build_binary(guess->w->ir, LLVMAnd, guess->holds, condition);
+}
+
+static struct address of_known(const struct guess *guess, LLVMValueRef value)
+{
+    struct address known = {0};
+    for (unsigned lane = 0; lane < LANES; lane++)
+        known.offsets[lane] = offset_at(shape_of(guess->w->region, value), lane);
+    for (unsigned row = 0; row < guess->w->rows; row++)
+        known.bases[row] = base_of(guess->w, value, row);
+    return known;
+}
+
+/* Takes each row's first lane for its base. That may be an inactive lane, which at worst spoils the guess. */
+static struct address of_unknown(struct guess *guess, LLVMValueRef value)
+{
+    const struct widener *w = guess->w;
+    const struct ir *ir = w->ir;
+    struct address guessed = {0};
+    unsigned length = LANES / w->rows;
+    for (unsigned lane = 0; lane < LANES; lane++)
+        guessed.offsets[lane] = lane % length * guess->stride;
+    if (!guess->build)
+        return guessed;
+
+    LLVMValueRef vector = LLVMBuildFreeze(ir->builder, vector_of(w, value), "");
+    for (unsigned row = 0; row < w->rows; row++)
+        guessed.bases[row] =
+            LLVMBuildExtractElement(ir->builder, vector, constant(ir->i32, (uint64_t)row * length), "");
+    LLVMValueRef expected =
+        build_vector(w, guessed.bases, (struct shape){.level = PER_ROW, .offsets = guessed.offsets});
+    LLVMValueRef wrong = vector_to_bits(w, build_compare(ir, LLVMIntNE, vector, expected));
+    require(guess, LLVMBuildIsNull(ir->builder, build_binary(ir, LLVMAnd, wrong, w->mask), ""));
+    return guessed;
+}
+
+static struct address of_integer(struct guess *guess, LLVMValueRef value);
+
+static struct address of_extension(struct guess *guess, LLVMValueRef extension)
+{
+    const struct ir *ir = guess->w->ir;
+    struct address index = of_integer(guess, operand(extension, 0));
+    int64_t lowest = 0, highest = 0;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        lowest = index.offsets[lane] < lowest ? index.offsets[lane] : lowest;
+        highest = index.offsets[lane] > highest ? index.offsets[lane] : highest;
+    }
+    bool is_signed = opcode_of(extension) == LLVMSExt;
+    for (unsigned row = 0; guess->build && row < guess->w->rows; row++) {
+        if (!guess->is_small) {
+            uint64_t bias = (uint64_t)lowest + (is_signed ? UINT64_C(1) << 31 : 0);
+            LLVMValueRef first = build_with_constant(ir, LLVMAdd, index.bases[row], bias);
+            /* The base is one of the lanes or between them, so it is on their side of the wrap. */
+            require(guess, build_compare(ir, LLVMIntULE, first, constant(ir->i32, UINT32_MAX - (highest - lowest))));
+        }
+        index.bases[row] =
+            build_cast(ir, is_signed || guess->is_small ? LLVMSExt : LLVMZExt, index.bases[row], ir->i64);
+    }
+    return index;
+}
+
+static struct address of_integer(struct guess *guess, LLVMValueRef value)
+{
+    if (!is_varying(guess->w, value))
+        return of_known(guess, value);
+    if (value == guess->unknown)
+        return of_unknown(guess, value);
+    if (is_extension(value))
+        return of_extension(guess, value);
+
+    LLVMOpcode opcode = opcode_of(value);
+    struct address left = of_integer(guess, operand(value, 0)), right = of_integer(guess, operand(value, 1));
+    uint64_t factor = is_scaling(value) ? LLVMConstIntGetZExtValue(operand(value, 1)) : 0;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        uint64_t a = (uint64_t)left.offsets[lane], b = (uint64_t)right.offsets[lane];
+        left.offsets[lane] = (int64_t)(opcode == LLVMAdd   ? a + b
+                                       : opcode == LLVMSub ? a - b
+                                       : opcode == LLVMMul ? a * factor
+                                                           : a << factor % 64);
+    }
+    for (unsigned row = 0; guess->build && row < guess->w->rows; row++)
+        left.bases[row] = build_binary(guess->w->ir, opcode, left.bases[row], right.bases[row]);
+    return left;
+}
+
+static struct address of_pointer(struct guess *guess, LLVMValueRef pointer)
+{
+    const struct ir *ir = guess->w->ir;
+    if (!is_varying(guess->w, pointer))
+        return of_known(guess, pointer);
+    if (pointer == guess->unknown)
+        return of_unknown(guess, pointer);
+
+    struct address sum = of_pointer(guess, operand(pointer, 0));
+    for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
+        struct term term = term_of(ir, pointer, i);
+        struct address index = of_integer(guess, term.value);
+        for (unsigned lane = 0; lane < LANES; lane++)
+            sum.offsets[lane] = (int64_t)((uint64_t)sum.offsets[lane] + (uint64_t)index.offsets[lane] * term.scale);
+        for (unsigned row = 0; guess->build && row < guess->w->rows; row++)
+            sum.bases[row] = build_element(ir, LLVMArrayType2(ir->i8, term.scale), sum.bases[row], index.bases[row]);
+    }
+    return sum;
+}
+
+/* Whether every extension in an address is itself an index. One that is a term of a 64-bit sum may be large. */
+static bool has_only_small_indices(const struct widener *w, LLVMValueRef pointer)
+{
+    for (; is_varying(w, pointer) && opcode_of(pointer) == LLVMGetElementPtr; pointer = operand(pointer, 0))
+        for (int i = 1; i < LLVMGetNumOperands(pointer); i++)
+            if (is_varying(w, operand(pointer, i)) && !is_extension(operand(pointer, i)))
+                return false;
+    return true;
+}
+
+struct address guess_address(const struct widener *w, LLVMValueRef pointer, int64_t stride, bool build)
+{
+    struct guess guess = {
+        .w = w,
+        .unknown = find_unknown(w, pointer).value,
+        .stride = stride,
+        .build = build,
+        .is_small = is_private(pointer) && has_only_small_indices(w, pointer),
+        .holds = constant(w->ir->i1, true),
+    };
+    struct address address = of_pointer(&guess, pointer);
+    address.holds = guess.holds;
+    return address;
+}

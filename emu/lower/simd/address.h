@@ -1,0 +1,32 @@
+/* address.h: an address as a base for each piece of the warp and known offsets from it, even where its shape is
+ * varying.
+ *
+ * Two things are left to a test at run time: that a 32-bit index does not wrap between lanes when it is extended, and
+ * that an index of unknown shape has the stride that was guessed. */
+#ifndef CUSHIM_LOWER_SIMD_ADDRESS_H
+#define CUSHIM_LOWER_SIMD_ADDRESS_H
+
+#include "emu/lower/simd/widen.h"
+
+struct address {
+    LLVMValueRef bases[MAX_ROWS]; /* one for each of w->rows */
+    int64_t offsets[LANES];
+    LLVMValueRef holds; /* an i1: whether this is true of the active lanes */
+};
+
+/* The one value of unknown shape in an address, if there is one worth a guess. */
+struct unknown {
+    LLVMValueRef value;
+    bool is_hopeless;
+};
+
+struct unknown find_unknown(const struct widener *w, LLVMValueRef pointer);
+
+/* Guesses that the unknown value, if any, grows by `stride` from lane to lane. With `build` false, finds only offsets.
+ */
+struct address guess_address(const struct widener *w, LLVMValueRef pointer, int64_t stride, bool build);
+
+/* Whether it points into the block's own shared or local memory, which has a margin and which no other pthread sees. */
+bool is_private(LLVMValueRef pointer);
+
+#endif

@@ -1,0 +1,148 @@
+/* analysis.c: find each value's shape, and where lanes part and meet.
+ *
+ * Everything starts unreached and is raised until nothing changes. Variance spreads along uses, through slots from one
+ * region to the next, and from a branch to the phis where its arms meet.
+ *
+ * Needs: regions with loops in LCSSA form.  Leaves: the IR unchanged. */
+#include "emu/lower/primitives.h"
+#include "emu/lower/simd/version.h"
+
+struct analysis {
+    const struct ir *ir;
+    struct version *version;
+    struct region *region;
+    enum level level; /* of the branch whose lanes are being followed */
+    bool changed;
+};
+
+struct shape shape_of(const struct region *region, LLVMValueRef value)
+{
+    if (LLVMIsAInstruction(value)) {
+        const struct shape *shape = map_get(&region->shapes, value);
+        return shape ? *shape : (struct shape){UNREACHED};
+    }
+    struct shape shape = {.level = PER_BLOCK};
+    if (integer_bits(LLVMTypeOf(value)) && (LLVMIsAConstantInt(value) || LLVMIsUndef(value))) {
+        /* Undefined values are widened as zero. */
+        shape.known_bits = offset_bits(LLVMTypeOf(value));
+        shape.residue = shape.known_bits && !LLVMIsUndef(value) ? LLVMConstIntGetZExtValue(value) : 0;
+    }
+    return shape;
+}
+
+static bool raise_level(struct analysis *analysis, enum level *level, enum level to)
+{
+    bool rises = *level < to;
+    if (rises)
+        *level = to;
+    analysis->changed |= rises;
+    return rises;
+}
+
+static void lower_shape(struct analysis *analysis, struct shape *shape, struct shape by)
+{
+    struct shape met = meet(*shape, by);
+    analysis->changed |= !same_shape(met, *shape);
+    *shape = met;
+}
+
+static void mark_join(void *data, const struct node *node, bool is_join, const front_list *elsewhere)
+{
+    struct analysis *analysis = data;
+    (void)elsewhere;
+    if (is_join)
+        raise_level(analysis, &place_of(&analysis->region->tree, node)->arrival, analysis->level);
+}
+
+static void mark_loop(void *data, const struct node *header, const front_list *elsewhere)
+{
+    struct analysis *analysis = data;
+    (void)elsewhere;
+    raise_level(analysis, &place_of(&analysis->region->tree, header)->rounds, analysis->level);
+}
+
+static void analyse_branch(struct analysis *analysis, const struct node *node)
+{
+    struct tree *tree = &analysis->region->tree;
+    struct shape condition = shape_of(analysis->region, condition_of(node));
+    analysis->level = is_uniform(condition) ? condition.level : VARYING;
+    if (raise_level(analysis, &place_of(tree, node)->departure, analysis->level) && analysis->level > PER_BLOCK)
+        spread_from(tree, node,
+                    &(struct spread_visitor){.visit = mark_join, .split_loop = mark_loop, .data = analysis});
+}
+
+static struct shape shape_of_phi(const struct analysis *analysis, const struct node *node, LLVMValueRef phi)
+{
+    struct shape shape = {UNREACHED};
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        shape = meet(shape, shape_of(analysis->region, LLVMGetIncomingValue(phi, i)));
+    return shape.level == UNREACHED ? shape : raised_to(shape, place_of(&analysis->region->tree, node)->arrival);
+}
+
+static void analyse_instruction(struct analysis *analysis, const struct node *node, LLVMValueRef instruction)
+{
+    struct region *region = analysis->region;
+    if (primitive_of(instruction) == PRIMITIVE_SLOT_STORE) {
+        struct shape stored = shape_of(region, operand(instruction, 1));
+        if (stored.level != UNREACHED)
+            lower_shape(analysis, &analysis->version->slots.items[constant_argument(instruction, 0)].shape,
+                        raised_to(stored, analysis->version->scatter));
+    }
+    if (LLVMTypeOf(instruction) == analysis->ir->void_type)
+        return;
+
+    struct shape *shape = map_get(&region->shapes, instruction);
+    if (!shape) {
+        shape = allocate(1, sizeof *shape);
+        map_put(&region->shapes, instruction, shape);
+    }
+    if (shape->level != VARYING)
+        lower_shape(analysis, shape,
+                    opcode_of(instruction) == LLVMPHI
+                        ? shape_of_phi(analysis, node, instruction)
+                        : apply_shape_rule(analysis->ir, analysis->version, region, instruction));
+}
+
+static enum level arrival_at(const struct region *region, LLVMBasicBlockRef block)
+{
+    const struct node *node = block ? map_get(&region->tree.cfg.by_block, block) : NULL;
+    return node && node->predecessors.count > 1 ? place_of(&region->tree, node)->arrival : UNREACHED;
+}
+
+static void analyse_region(struct analysis *analysis, struct region *region)
+{
+    analysis->region = region;
+    FOR_EACH (node, region->tree.order) {
+        FOR_EACH_INSTRUCTION (instruction, node->block)
+            analyse_instruction(analysis, node, instruction);
+        if (condition_of(node))
+            analyse_branch(analysis, node);
+    }
+    raise_level(analysis, &analysis->version->scatter, arrival_at(region, region->parked));
+    analysis->version->loses_lanes |= arrival_at(region, region->end) > PER_BLOCK;
+}
+
+/* A slot that no thread ever fills is read only on paths that none takes. */
+static bool settle_empty_slots(struct version *version)
+{
+    bool any = false;
+    for (size_t i = 0; i < version->slots.count; i++)
+        if (version->slots.items[i].shape.level == UNREACHED) {
+            version->slots.items[i].shape = varying_shape;
+            any = true;
+        }
+    return any;
+}
+
+void find_shapes(const struct ir *ir, struct version *version)
+{
+    struct analysis analysis = {.ir = ir, .version = version};
+    version->scatter = PER_BLOCK;
+    FOR_EACH (region, version->regions)
+        region->tree = build_tree(region->function);
+    do {
+        analysis.changed = false;
+        FOR_EACH (region, version->regions)
+            analyse_region(&analysis, region);
+    } while (analysis.changed || settle_empty_slots(version));
+}

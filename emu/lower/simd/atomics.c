@@ -1,0 +1,98 @@
+/* atomics.c: widen atomic operations.
+ *
+ * A block runs on one pthread, so atomics on its shared memory are plain operations. Lanes that all update one address
+ * combine their values first, and do one atomic operation between them. */
+#include "emu/lower/shared.h"
+#include "emu/lower/simd/widen.h"
+
+static const struct operation {
+    LLVMAtomicRMWBinOp kind;
+    LLVMOpcode opcode; /* 0 if it is an intrinsic */
+    const char *intrinsic;
+    int reduction; /* the enum cushim_reduction that combines lanes' values, or -1 */
+} operations[] = {
+    {LLVMAtomicRMWBinOpAdd, LLVMAdd, NULL, CUSHIM_REDUCE_ADD},
+    {LLVMAtomicRMWBinOpSub, LLVMSub, NULL, CUSHIM_REDUCE_ADD},
+    {LLVMAtomicRMWBinOpAnd, LLVMAnd, NULL, CUSHIM_REDUCE_AND},
+    {LLVMAtomicRMWBinOpOr, LLVMOr, NULL, CUSHIM_REDUCE_OR},
+    {LLVMAtomicRMWBinOpXor, LLVMXor, NULL, CUSHIM_REDUCE_XOR},
+    {LLVMAtomicRMWBinOpMin, 0, "llvm.smin", CUSHIM_REDUCE_MIN},
+    {LLVMAtomicRMWBinOpMax, 0, "llvm.smax", CUSHIM_REDUCE_MAX},
+    {LLVMAtomicRMWBinOpUMin, 0, "llvm.umin", CUSHIM_REDUCE_UMIN},
+    {LLVMAtomicRMWBinOpUMax, 0, "llvm.umax", CUSHIM_REDUCE_UMAX},
+    {LLVMAtomicRMWBinOpFAdd, LLVMFAdd, NULL, -1},
+};
+
+static const struct operation *operation_of(LLVMValueRef atomic)
+{
+    if (opcode_of(atomic) == LLVMAtomicCmpXchg)
+        return NULL;
+    LLVMAtomicRMWBinOp kind = opcode_of(atomic) == LLVMCall ? LLVMAtomicRMWBinOpFAdd : LLVMGetAtomicRMWBinOp(atomic);
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        if (operations[i].kind == kind)
+            return &operations[i];
+    return NULL;
+}
+
+static LLVMValueRef update_plainly(const struct ir *ir, LLVMValueRef atomic, LLVMValueRef address, LLVMValueRef value)
+{
+    const struct operation *operation = operation_of(atomic);
+    LLVMValueRef old = build_load(ir, LLVMTypeOf(value), address);
+    build_store(ir,
+                operation->opcode ? build_binary(ir, operation->opcode, old, value)
+                                  : build_intrinsic(ir, operation->intrinsic, VALUES(old, value)),
+                address);
+    return old;
+}
+
+static LLVMValueRef update_in_lane(struct lane_loop *loop, LLVMValueRef atomic)
+{
+    LLVMValueRef address = in_lane(loop, operand(atomic, 0));
+    return update_plainly(loop->w->ir, atomic, address, in_lane(loop, operand(atomic, 1)));
+}
+
+static LLVMValueRef update_once(struct widener *w, LLVMValueRef atomic)
+{
+    LLVMValueRef address = base_of(w, operand(atomic, 0), 0);
+    LLVMValueRef value = build_reduction(w, operation_of(atomic)->reduction, vector_of(w, operand(atomic, 1)), w->mask);
+    if (points_to_shared(operand(atomic, 0)))
+        return update_plainly(w->ir, atomic, address, value);
+    return build_like(w->ir, atomic, (LLVMValueRef[]){address, value}, NULL);
+}
+
+/* What each lane would have found, had they added their common value in turn. */
+static LLVMValueRef deal_tickets(struct widener *w, LLVMValueRef atomic, LLVMValueRef first)
+{
+    const struct ir *ir = w->ir;
+    int64_t lower_lanes[LANES];
+    for (unsigned lane = 0; lane < LANES; lane++)
+        lower_lanes[lane] = (int64_t)low_bits(UINT64_MAX, lane);
+    LLVMValueRef before =
+        build_binary(ir, LLVMAnd, build_splat(ir, w->mask, LANES), constant_vector(ir->i32, lower_lanes, LANES));
+    LLVMValueRef rank =
+        build_resize(ir, build_intrinsic(ir, "llvm.ctpop", VALUES(before)), wide_type(LLVMTypeOf(first)));
+    return build_binary(ir, LLVMAdd, build_splat(ir, first, LANES),
+                        build_binary(ir, LLVMMul, rank, vector_of(w, operand(atomic, 1))));
+}
+
+static LLVMValueRef widen(struct widener *w, LLVMValueRef atomic)
+{
+    const struct operation *operation = operation_of(atomic);
+    bool is_hot = !w->version->geometry.is_fallback;
+    if (operation && operation->reduction >= 0 && is_uniform(shape_of(w->region, operand(atomic, 0)))) {
+        if (!LLVMGetFirstUse(atomic)) {
+            update_once(w, atomic);
+            return NULL;
+        }
+        if (operation->opcode == LLVMAdd && is_uniform(shape_of(w->region, operand(atomic, 1))))
+            return deal_tickets(w, atomic, update_once(w, atomic));
+    }
+    if (operation && points_to_shared(operand(atomic, 0)))
+        return for_each_lane(w, atomic, update_in_lane, is_hot);
+    return for_each_lane(w, atomic, repeat_in_lane, false);
+}
+
+struct wide widen_atomic(struct widener *w, LLVMValueRef atomic)
+{
+    return (struct wide){.vector = widen(w, atomic)};
+}

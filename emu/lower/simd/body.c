@@ -1,0 +1,74 @@
+/* body.c: a version's own copy of its kernel, with what the geometry fixes made constant. */
+#include "emu/lower/calls.h"
+#include "emu/lower/kernels.h"
+#include "emu/lower/primitives.h"
+#include "emu/lower/simd/clone.h"
+#include "emu/lower/simd/version.h"
+
+#include <stdlib.h>
+
+static void apply_geometry(const struct ir *ir, const struct geometry *geometry, LLVMValueRef read)
+{
+    unsigned which = constant_argument(read, 0);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t size = fixed_size(geometry, axis);
+        if (size && which == CUSHIM_BLOCK_SIZE_X + axis)
+            replace_instruction(read, constant(ir->i32, size));
+        else if (size == 1 && which == CUSHIM_THREAD_X + axis)
+            replace_instruction(read, constant(ir->i32, 0));
+        else if (size && which == CUSHIM_THREAD_X + axis)
+            set_metadata(read, "range", VALUES(constant(ir->i32, 0), constant(ir->i32, size)));
+    }
+}
+
+void copy_body(const struct ir *ir, struct version *version)
+{
+    LLVMValueRef original = version->kernel->run_thread;
+    const char *name = is_fixed(&version->geometry) ? SIMD_PREFIX "fixed" : SIMD_PREFIX "body";
+    version->body = begin_function(ir, name, ir->void_type, TYPES(ir->pointer));
+    describe_parameter_buffer(version->body, version->kernel);
+    LLVMBasicBlockRef entry = LLVMGetInsertBlock(ir->builder);
+
+    struct cfg cfg = build_cfg(original);
+    struct map copies = {0};
+    map_put(&copies, LLVMGetParam(original, 0), LLVMGetParam(version->body, 0));
+    clone_blocks(ir, &cfg.nodes, &copies);
+    LLVMDeleteBasicBlock(entry);
+    map_clear(&copies);
+    free_cfg(&cfg);
+
+    value_list instructions = instructions_of(version->body);
+    FOR_EACH (instruction, instructions)
+        if (primitive_of(instruction) == PRIMITIVE_READ_REGISTER)
+            apply_geometry(ir, &version->geometry, instruction);
+    free(instructions.items);
+}
+
+static bool means_nothing_in_lockstep(LLVMValueRef instruction)
+{
+    static const char *const hints[] = {"llvm.lifetime.",  "llvm.assume",   "llvm.experimental.noalias",
+                                        "llvm.invariant.", "llvm.prefetch", "llvm.dbg."};
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (is_call_to(instruction, hints[i]))
+            return true;
+    /* A thread that exits stops at the `unreachable` behind the call. */
+    return primitive_of(instruction) == PRIMITIVE_TAKE_TURNS || primitive_of(instruction) == PRIMITIVE_EXIT_THREAD;
+}
+
+static LLVMValueRef simplify(const struct ir *ir, LLVMValueRef instruction)
+{
+    if (means_nothing_in_lockstep(instruction))
+        return LLVMGetPoison(LLVMTypeOf(instruction) == ir->void_type ? ir->i1 : LLVMTypeOf(instruction));
+    /* The optimiser spells a sum without carries as an or, which would hide its stride. */
+    if (opcode_of(instruction) == LLVMOr && LLVMGetIsDisjoint(instruction) && LLVMTypeOf(instruction) != ir->i1)
+        return build_binary(ir, LLVMAdd, operand(instruction, 0), operand(instruction, 1));
+    return NULL;
+}
+
+void prepare_body(const struct ir *ir, struct version *version)
+{
+    rewrite_function(ir, version->body, simplify);
+    position_at_entry(ir, version->body);
+    LLVMReplaceAllUsesWith(LLVMGetParam(version->body, 0),
+                           build_primitive(ir, PRIMITIVE_PARAMETERS, ir->pointer, NULL, 0));
+}

@@ -1,0 +1,51 @@
+/* branches.c: if and else in the code that is being built. */
+#include "emu/lower/simd/widen.h"
+
+#include <string.h>
+
+static void weigh(const struct ir *ir, LLVMValueRef branch, enum likelihood likelihood)
+{
+    enum { OFTEN = 1000, SELDOM = 1 };
+    const char *kind = "branch_weights";
+    LLVMValueRef name = LLVMMetadataAsValue(ir->context, LLVMMDStringInContext2(ir->context, kind, strlen(kind)));
+    if (likelihood != EITHER)
+        set_metadata(branch, "prof",
+                     VALUES(name, constant(ir->i32, likelihood == LIKELY ? OFTEN : SELDOM),
+                            constant(ir->i32, likelihood == LIKELY ? SELDOM : OFTEN)));
+}
+
+struct choice begin_if(const struct ir *ir, LLVMValueRef condition, enum likelihood likelihood)
+{
+    LLVMBasicBlockRef then = new_block(ir, "then");
+    struct choice choice = {.otherwise = new_block(ir, "else"), .end = new_block(ir, "end")};
+    weigh(ir, LLVMBuildCondBr(ir->builder, condition, then, choice.otherwise), likelihood);
+    position_at_end(ir, then);
+    return choice;
+}
+
+static void end_arm(const struct ir *ir, struct choice *choice, LLVMValueRef value)
+{
+    LLVMBasicBlockRef arm = LLVMGetInsertBlock(ir->builder);
+    LLVMBuildBr(ir->builder, choice->end);
+    position_at_end(ir, choice->end);
+    if (!value)
+        return;
+    if (!choice->result)
+        choice->result = LLVMBuildPhi(ir->builder, LLVMTypeOf(value), "");
+    LLVMAddIncoming(choice->result, &value, &arm, 1);
+}
+
+void begin_else(const struct ir *ir, struct choice *choice, LLVMValueRef value)
+{
+    end_arm(ir, choice, value);
+    position_at_end(ir, choice->otherwise);
+    choice->otherwise = NULL;
+}
+
+LLVMValueRef end_if(const struct ir *ir, struct choice *choice, LLVMValueRef value)
+{
+    if (choice->otherwise)
+        begin_else(ir, choice, NULL);
+    end_arm(ir, choice, value);
+    return choice->result;
+}

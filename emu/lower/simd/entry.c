@@ -1,0 +1,339 @@
+/* entry.c: the function that runs one block: a loop over its warps for each region, and the barriers between them.
+ *
+ * Usually all threads are known to park at the same barrier, and the block goes straight to that one's region. If they
+ * may scatter, it goes round all regions, each with the lanes that wait for it, until none is left. */
+#include "emu/lower/calls.h"
+#include "emu/lower/kernels.h"
+#include "emu/lower/shared.h"
+#include "emu/lower/simd/widen.h"
+#include "emu/lower/thread_state.h"
+
+#include <stdlib.h>
+
+struct block_state {
+    LLVMValueRef threads, warps;
+    LLVMValueRef locals;
+    value_list slots;                /* each an array with an element for each warp, unless the block has just one */
+    struct wide *block_wide;         /* what the latter held when the region began */
+    LLVMValueRef next;               /* the barrier at which threads parked; 0 if all exited */
+    LLVMValueRef arriving, waiting;  /* masks by barrier and warp; null if every warp is always full */
+    LLVMValueRef counting, count;    /* the true predicates at the barrier ahead, a variable; and at the one behind */
+    LLVMValueRef column, row, layer; /* variables: threadIdx of the next warp's first lane */
+};
+
+static bool may_scatter(const struct widener *w)
+{
+    return w->version->scatter > PER_BLOCK;
+}
+
+static LLVMValueRef mask_address(const struct widener *w, LLVMValueRef masks, size_t barrier)
+{
+    uint64_t row = may_scatter(w) ? barrier * most_warps(&w->version->geometry) : 0;
+    return build_element(w->ir, w->ir->i32, masks, build_with_constant(w->ir, LLVMAdd, w->warp, row));
+}
+
+static LLVMValueRef slot_address(const struct widener *w, size_t number)
+{
+    const struct slot *slot = &w->version->slots.items[number];
+    LLVMValueRef array = w->state->slots.items[number];
+    if (slot->shape.level == PER_BLOCK)
+        return array;
+    return build_element(w->ir, storage_type(w, slot->type, slot->shape), array, w->warp);
+}
+
+static void add_to(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef variable, LLVMValueRef value)
+{
+    build_store(ir, build_binary(ir, opcode, build_load(ir, ir->i32, variable), value), variable);
+}
+
+static void park(struct widener *w, LLVMValueRef call)
+{
+    const struct ir *ir = w->ir;
+    const struct block_state *state = w->state;
+    build_store(ir, operand(call, 0), state->next);
+    if (state->arriving)
+        add_to(ir, LLVMOr, mask_address(w, state->arriving, constant_argument(call, 0)), w->mask);
+    LLVMValueRef votes = build_binary(ir, LLVMAnd, w->mask, bits_of(w, operand(call, 1)));
+    add_to(ir, LLVMAdd, state->counting, build_intrinsic(ir, "llvm.ctpop", VALUES(votes)));
+}
+
+struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
+{
+    if (primitive_of(call) == PRIMITIVE_PARKED_COUNT)
+        return uniform_wide(w->state->count);
+    if (primitive_of(call) == PRIMITIVE_PARK) {
+        park(w, call);
+        return (struct wide){0};
+    }
+    unsigned number = constant_argument(call, 0);
+    const struct slot *slot = &w->version->slots.items[number];
+    if (primitive_of(call) == PRIMITIVE_SLOT_LOAD)
+        return slot->shape.level == PER_BLOCK ? w->state->block_wide[number]
+                                              : load_wide(w, slot_address(w, number), slot->type, slot->shape);
+    if (!is_idle_slot_store(call))
+        store_wide(w, slot_address(w, number), operand(call, 1), slot->shape,
+                   w->version->scatter == VARYING ? w->mask : NULL);
+    return (struct wide){0};
+}
+
+/* Adds to a counter, which wraps at `size`. Returns the carry, 1 or 0. */
+static LLVMValueRef count_on(const struct ir *ir, LLVMValueRef variable, LLVMValueRef step, LLVMValueRef size)
+{
+    LLVMValueRef next = build_binary(ir, LLVMAdd, build_load(ir, ir->i32, variable), step);
+    LLVMValueRef wraps = build_compare(ir, LLVMIntUGE, next, size);
+    build_store(ir, build_select(ir, wraps, constant(ir->i32, 0), next), variable);
+    return build_resize(ir, wraps, ir->i32);
+}
+
+static void divide_out_indices(struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    LLVMValueRef first = build_splat(ir, build_with_constant(ir, LLVMMul, w->warp, LANES), LANES);
+    LLVMValueRef rest = build_binary(ir, LLVMAdd, first, lane_numbers(ir->i32));
+    for (unsigned axis = 0; axis < 2; axis++) {
+        /* Exact for a block's few threads, given the half that keeps whole quotients clear of rounding. */
+        LLVMValueRef size = build_splat(ir, w->registers[CUSHIM_BLOCK_SIZE_X + axis], LANES);
+        LLVMValueRef middle = build_binary(ir, LLVMFAdd, build_cast(ir, LLVMSIToFP, rest, wide_type(ir->f32)),
+                                           build_splat(ir, LLVMConstReal(ir->f32, 0.5), LANES));
+        LLVMValueRef inverse = build_binary(ir, LLVMFDiv, build_splat(ir, LLVMConstReal(ir->f32, 1), LANES),
+                                            build_cast(ir, LLVMSIToFP, size, wide_type(ir->f32)));
+        LLVMValueRef quotient =
+            build_cast(ir, LLVMFPToSI, build_binary(ir, LLVMFMul, middle, inverse), wide_type(ir->i32));
+        w->thread_index[axis].vector = build_binary(ir, LLVMSub, rest, build_binary(ir, LLVMMul, quotient, size));
+        rest = quotient;
+    }
+    w->thread_index[2].vector = rest;
+}
+
+static void find_thread_indices(struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    const struct block_state *state = w->state;
+    const struct geometry *geometry = &w->version->geometry;
+    if (geometry->irregular) {
+        divide_out_indices(w);
+        return;
+    }
+    LLVMValueRef zero = constant(ir->i32, 0);
+    bool is_line = geometry->size.y == 1 && geometry->size.z == 1;
+    bool warp_spans_rows = geometry->size.x && geometry->size.x <= LANES;
+    for (unsigned row = 0; row < w->rows; row++) {
+        LLVMValueRef x =
+            is_line ? build_with_constant(ir, LLVMMul, w->warp, LANES) : build_load(ir, ir->i32, state->column);
+        LLVMValueRef y = build_load(ir, ir->i32, state->row);
+        if (warp_spans_rows && geometry->size.z == 1)
+            y = build_with_constant(ir, LLVMAdd, build_with_constant(ir, LLVMMul, w->warp, w->rows), row);
+        w->thread_index[0].bases[row] = warp_spans_rows ? zero : x;
+        w->thread_index[1].bases[row] = is_line ? zero : y;
+        w->thread_index[2].bases[row] = geometry->size.z == 1 ? zero : build_load(ir, ir->i32, state->layer);
+
+        LLVMValueRef carry = count_on(ir, state->column, constant(ir->i32, LANES), w->registers[CUSHIM_BLOCK_SIZE_X]);
+        add_to(ir, LLVMAdd, state->layer, count_on(ir, state->row, carry, w->registers[CUSHIM_BLOCK_SIZE_Y]));
+    }
+}
+
+static LLVMValueRef starting_mask(const struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    if (w->version->geometry.full)
+        return LLVMConstAllOnes(ir->i32);
+    LLVMValueRef left = build_binary(ir, LLVMSub, w->state->threads, build_with_constant(ir, LLVMMul, w->warp, LANES));
+    LLVMValueRef absent = build_intrinsic(ir, "llvm.usub.sat", VALUES(constant(ir->i32, LANES), left));
+    return build_binary(ir, LLVMLShr, LLVMConstAllOnes(ir->i32), absent);
+}
+
+static void run_warp(struct widener *w, size_t number)
+{
+    const struct ir *ir = w->ir;
+    const struct block_state *state = w->state;
+    const struct region *region = w->version->regions.items[number];
+    find_thread_indices(w);
+    LLVMValueRef frame = w->version->regions.count > 1 ? w->warp : constant(ir->i32, 0);
+    w->locals = build_element(ir, LLVMArrayType2(ir->i8, w->version->local_bytes), state->locals, frame);
+    if (number == 0 || !state->waiting) {
+        widen_region(w, region, starting_mask(w));
+        return;
+    }
+    LLVMValueRef address = mask_address(w, state->waiting, number), mask = build_load(ir, ir->i32, address);
+    build_store(ir, constant(ir->i32, 0), address);
+    struct choice choice = begin_if(ir, build_is_nonzero(ir, mask), EITHER);
+    widen_region(w, region, mask);
+    end_if(ir, &choice, NULL);
+}
+
+static void run_warps(struct widener *w, size_t number)
+{
+    const struct ir *ir = w->ir;
+    struct block_state *state = w->state;
+    LLVMValueRef zero = constant(ir->i32, 0);
+    FOR_EACH (slot, w->version->slots)
+        if (slot.shape.level == PER_BLOCK)
+            state->block_wide[slot_index] = load_wide(w, state->slots.items[slot_index], slot.type, slot.shape);
+    build_store(ir, zero, state->column);
+    build_store(ir, zero, state->row);
+    build_store(ir, zero, state->layer);
+
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(ir->builder), head = new_block(ir, "warp");
+    LLVMBuildBr(ir->builder, head);
+    position_at_end(ir, head);
+    w->warp = LLVMBuildPhi(ir->builder, ir->i32, "warp");
+    run_warp(w, number);
+
+    LLVMValueRef next = LLVMBuildNUWAdd(ir->builder, w->warp, constant(ir->i32, 1), "");
+    LLVMAddIncoming(w->warp, (LLVMValueRef[]){zero, next},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(ir->builder)}, 2);
+    LLVMBasicBlockRef after = new_block(ir, "warps.done");
+    LLVMBuildCondBr(ir->builder, build_compare(ir, LLVMIntULT, next, state->warps), head, after);
+    position_at_end(ir, after);
+}
+
+static void pass_barrier(struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    struct block_state *state = w->state;
+    state->count = build_load(ir, ir->i32, state->counting);
+    build_store(ir, constant(ir->i32, 0), state->counting);
+    build_store(ir, constant(ir->i32, 0), state->next);
+}
+
+static void clear(const struct ir *ir, LLVMValueRef variable)
+{
+    LLVMValueRef bytes = constant(ir->i64, size_of(ir, LLVMGetAllocatedType(variable)));
+    LLVMBuildMemSet(ir->builder, variable, constant(ir->i8, 0), bytes, 1);
+}
+
+static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
+{
+    const struct ir *ir = w->ir;
+    const struct block_state *state = w->state;
+    LLVMBasicBlockRef round = new_block(ir, "round");
+    pass_barrier(w);
+    run_warps(w, 0);
+    LLVMBuildBr(ir->builder, round);
+
+    position_at_end(ir, round);
+    LLVMValueRef bytes = constant(ir->i64, size_of(ir, LLVMGetAllocatedType(state->waiting)));
+    LLVMBuildMemCpy(ir->builder, state->waiting, 1, state->arriving, 1, bytes);
+    clear(ir, state->arriving);
+    pass_barrier(w);
+    for (size_t number = 1; number < w->version->regions.count; number++)
+        run_warps(w, number);
+    LLVMBuildCondBr(ir->builder, build_is_nonzero(ir, build_load(ir, ir->i32, state->next)), round, done);
+}
+
+static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
+{
+    const struct ir *ir = w->ir;
+    block_list starts = {0};
+    FOR_EACH (region, w->version->regions)
+        APPEND(&starts, new_block(ir, name_of(region->function)));
+    LLVMBuildBr(ir->builder, starts.items[0]);
+
+    FOR_EACH (region, w->version->regions) {
+        position_at_end(ir, starts.items[region_index]);
+        pass_barrier(w);
+        run_warps(w, region_index);
+        LLVMValueRef jump = LLVMBuildSwitch(ir->builder, build_load(ir, ir->i32, w->state->next), done, 1);
+        FOR_EACH (node, region->tree.order)
+            FOR_EACH_INSTRUCTION (call, node->block)
+                if (primitive_of(call) == PRIMITIVE_PARK)
+                    LLVMAddCase(jump, operand(call, 0), starts.items[constant_argument(call, 0)]);
+    }
+    free(starts.items);
+}
+
+static LLVMValueRef build_locals(const struct widener *w)
+{
+    enum { MARGIN = CUSHIM_SHARED_MARGIN_BYTES, ALIGNMENT = 1024 };
+    const struct version *version = w->version;
+    uint64_t frames = version->regions.count > 1 ? most_warps(&version->geometry) : 1;
+    if (!version->local_bytes)
+        return LLVMConstNull(w->ir->pointer);
+    LLVMValueRef memory = build_variable(w->ir, LLVMArrayType2(w->ir->i8, frames * version->local_bytes + 2 * MARGIN));
+    LLVMSetAlignment(memory, ALIGNMENT);
+    return build_offset(w->ir, memory, MARGIN);
+}
+
+static void set_up_state(struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    const struct version *version = w->version;
+    struct block_state *state = w->state;
+    const LLVMValueRef *size = &w->registers[CUSHIM_BLOCK_SIZE_X];
+    state->threads = build_binary(ir, LLVMMul, size[0], build_binary(ir, LLVMMul, size[1], size[2]));
+    state->warps =
+        build_with_constant(ir, LLVMUDiv, build_with_constant(ir, LLVMAdd, state->threads, LANES - 1), LANES);
+    state->locals = build_locals(w);
+
+    LLVMValueRef *counters[] = {&state->next, &state->counting, &state->column, &state->row, &state->layer};
+    for (size_t i = 0; i < COUNT_OF(counters); i++) {
+        *counters[i] = build_variable(ir, ir->i32);
+        clear(ir, *counters[i]);
+    }
+    unsigned warps = most_warps(&version->geometry);
+    state->block_wide = allocate(version->slots.count, sizeof *state->block_wide);
+    FOR_EACH (slot, version->slots) {
+        LLVMTypeRef type = storage_type(w, slot.type, slot.shape);
+        APPEND(&state->slots, build_variable(ir, slot.shape.level == PER_BLOCK ? type : LLVMArrayType2(type, warps)));
+    }
+
+    if (version->regions.count == 1 || (!version->loses_lanes && !may_scatter(w)))
+        return;
+    LLVMTypeRef masks = LLVMArrayType2(ir->i32, warps * (may_scatter(w) ? version->regions.count : 1));
+    state->arriving = build_variable(ir, masks);
+    state->waiting = may_scatter(w) ? build_variable(ir, masks) : state->arriving;
+    clear(ir, state->arriving);
+}
+
+static void read_registers(struct widener *w, LLVMValueRef block)
+{
+    for (int which = CUSHIM_BLOCK_X; which < CUSHIM_REGISTER_COUNT; which++)
+        w->registers[which] = build_block_register(w->ir, block, which);
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (fixed_size(&w->version->geometry, axis))
+            w->registers[CUSHIM_BLOCK_SIZE_X + axis] = constant(w->ir->i32, fixed_size(&w->version->geometry, axis));
+}
+
+static void address_shared_memory(const struct ir *ir, const struct version *version)
+{
+    address_shared_variables(ir, version->entry, version->kernel);
+    value_list instructions = instructions_of(version->entry);
+    position_at_entry(ir, version->entry);
+    LLVMValueRef window = build_shared_window(ir, LLVMGetParam(version->entry, 1));
+    LLVMValueRef dynamic = build_offset(ir, window, version->kernel->dynamic_shared_offset);
+    FOR_EACH (call, instructions)
+        if (primitive_of(call) == PRIMITIVE_SHARED_WINDOW)
+            replace_instruction(call, window);
+        else if (primitive_of(call) == PRIMITIVE_DYNAMIC_SHARED)
+            replace_instruction(call, dynamic);
+    free(instructions.items);
+}
+
+void build_block_entry(const struct unit *unit, struct version *version)
+{
+    const struct ir *ir = &unit->device;
+    version->entry = begin_function(ir, format_string(SIMD_PREFIX "%s", version->kernel->name), ir->void_type,
+                                    TYPES(ir->pointer, ir->pointer));
+    describe_parameter_buffer(version->entry, version->kernel);
+    add_string_attribute(version->entry, "prefer-vector-width", "512");
+
+    struct block_state state = {0};
+    struct widener w = {
+        .ir = ir,
+        .target = &unit->target,
+        .version = version,
+        .rows = version->geometry.rows,
+        .parameters = LLVMGetParam(version->entry, 0),
+        .state = &state,
+    };
+    read_registers(&w, LLVMGetParam(version->entry, 1));
+    set_up_state(&w);
+    LLVMBasicBlockRef done = new_block(ir, "done");
+    if (may_scatter(&w))
+        run_regions_in_rounds(&w, done);
+    else
+        run_regions_directly(&w, done);
+    position_at_end(ir, done);
+    LLVMBuildRetVoid(ir->builder);
+    address_shared_memory(ir, version);
+}

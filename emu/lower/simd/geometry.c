@@ -1,0 +1,100 @@
+/* geometry.c: the block shapes for which a kernel gets simd code.
+ *
+ * Where the host code shows the block size of every launch, each gets a version with that size as a constant.
+ * Otherwise the usual shapes get one each. A last version takes whatever is left. */
+#include "emu/lower/simd/geometry.h"
+
+#include "emu/lower/calls.h"
+#include "emu/lower/launches.h"
+#include "emu/lower/primitives.h"
+
+#include <stdlib.h>
+
+enum { MOST_FIXED_VERSIONS = 3 };
+
+/* 1 if the kernel never asks about y or z, 2 if never about z. */
+static unsigned dimensions_used(const struct unit *unit, const struct kernel *kernel)
+{
+    unsigned dimensions = 1;
+    struct reach reach = reach_of(unit, kernel->run_thread);
+    FOR_EACH (function, reach.functions) {
+        value_list instructions = instructions_of(function);
+        FOR_EACH (instruction, instructions) {
+            if (primitive_of(instruction) != PRIMITIVE_READ_REGISTER)
+                continue;
+            unsigned which = constant_argument(instruction, 0);
+            if (which == CUSHIM_THREAD_Z)
+                dimensions = 3;
+            else if ((which == CUSHIM_THREAD_Y || which == CUSHIM_THREAD_RANK) && dimensions < 2)
+                dimensions = which == CUSHIM_THREAD_Y ? 2 : 3;
+        }
+        free(instructions.items);
+    }
+    return dimensions;
+}
+
+static struct geometry fixed_geometry(struct cushim_xyz size)
+{
+    bool is_line = size.y == 1 && size.z == 1;
+    bool is_narrow = !is_line && size.x < LANES && size.x >= LANES / MAX_ROWS && LANES % size.x == 0;
+    return (struct geometry){
+        .size = size,
+        .rows = is_narrow ? LANES / size.x : 1,
+        .irregular = !is_line && !is_narrow && size.x % LANES != 0,
+        .full = size.x * size.y * size.z % LANES == 0,
+    };
+}
+
+geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel)
+{
+    geometry_list geometries = {0};
+    unsigned dimensions = dimensions_used(unit, kernel);
+    struct cushim_xyz size = {.y = dimensions < 2, .z = dimensions < 3};
+
+    struct launch_sizes launches = find_launch_sizes(unit, kernel);
+    if (launches.all_known && launches.sizes.count <= MOST_FIXED_VERSIONS) {
+        FOR_EACH (launched, launches.sizes)
+            APPEND(&geometries, fixed_geometry(launched));
+    } else {
+        for (unsigned rows = 1; rows <= (dimensions > 1 ? MAX_ROWS : 1); rows *= 2) {
+            struct geometry usual = {.size = size, .rows = rows, .full = true};
+            usual.size.x = rows > 1 ? LANES / rows : 0;
+            APPEND(&geometries, usual);
+        }
+    }
+    APPEND(&geometries, (struct geometry){.size = size, .rows = 1, .irregular = dimensions > 1, .is_fallback = true});
+    return geometries;
+}
+
+uint32_t fixed_size(const struct geometry *geometry, unsigned axis)
+{
+    return axis == 0 ? geometry->size.x : axis == 1 ? geometry->size.y : geometry->size.z;
+}
+
+bool is_fixed(const struct geometry *geometry)
+{
+    return geometry->size.x && geometry->size.y && geometry->size.z;
+}
+
+unsigned most_warps(const struct geometry *geometry)
+{
+    if (!is_fixed(geometry))
+        return MAX_WARPS;
+    return (geometry->size.x * geometry->size.y * geometry->size.z + LANES - 1) / LANES;
+}
+
+LLVMValueRef build_fits(const struct ir *ir, const struct geometry *geometry, const LLVMValueRef size[3])
+{
+    LLVMValueRef misfit = constant(ir->i32, 0);
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (fixed_size(geometry, axis))
+            misfit = build_binary(ir, LLVMOr, misfit,
+                                  build_with_constant(ir, LLVMXor, size[axis], fixed_size(geometry, axis)));
+    if (geometry->full) {
+        LLVMValueRef threads = size[0];
+        if (geometry->size.x)
+            threads = build_binary(ir, LLVMMul, threads, build_binary(ir, LLVMMul, size[1], size[2]));
+        misfit = build_binary(ir, LLVMOr, misfit, build_with_constant(ir, LLVMURem, threads, LANES));
+    }
+    return LLVMBuildIsNull(ir->builder, misfit, "");
+}

@@ -1,0 +1,33 @@
+/* geometry.h: the block shapes for which a kernel gets simd code.
+ *
+ * A warp is always 32 threads of consecutive rank, as on a GPU. What differs between versions is how much is known of
+ * their indices: in a block 16 wide a warp is two rows, each with one threadIdx.y and consecutive threadIdx.x. */
+#ifndef CUSHIM_LOWER_SIMD_GEOMETRY_H
+#define CUSHIM_LOWER_SIMD_GEOMETRY_H
+
+#include "emu/lower/unit.h"
+
+enum { LANES = CUSHIM_WARP_SIZE, MAX_ROWS = 4, MAX_WARPS = CUSHIM_MAX_BLOCK_THREADS / LANES };
+
+struct geometry {
+    struct cushim_xyz size; /* each 0 where it is not fixed */
+    unsigned rows;          /* of the block in a warp; 1 also where a row is several warps */
+    bool irregular;         /* rows start anywhere in a warp, so nothing is known of threadIdx */
+    bool full;              /* every warp has all its lanes */
+    bool is_fallback;       /* seldom run, so kept small rather than fast */
+};
+
+typedef LIST(struct geometry) geometry_list;
+
+/* In the order in which a launch tries them. */
+geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel);
+
+/* Whether a block of these sizes fits the geometry, as an i1. */
+LLVMValueRef build_fits(const struct ir *ir, const struct geometry *geometry, const LLVMValueRef size[3]);
+
+/* Along axis 0, 1 or 2. */
+uint32_t fixed_size(const struct geometry *geometry, unsigned axis);
+bool is_fixed(const struct geometry *geometry);
+unsigned most_warps(const struct geometry *geometry);
+
+#endif

@@ -1,0 +1,145 @@
+/* locals.c: give each lane its own copy of the arrays that stayed in memory.
+ *
+ * An array that is only read and written by elements of one size is interleaved, as a GPU's local memory is: the lanes'
+ * copies of one element lie side by side, and a warp reaches them with one vector access. Any other gets whole copies,
+ * one after another.
+ *
+ * Leaves: for each alloca a call local(offset, stride), the warp's frame + offset + lane * stride. */
+#include "emu/lower/primitives.h"
+#include "emu/lower/simd/offsets.h"
+#include "emu/lower/simd/version.h"
+
+#include <stdlib.h>
+
+enum { MOST_UNROLLED_ELEMENTS = 64, FRAME_ALIGNMENT = 64 };
+
+struct uses {
+    value_list accesses, transfers; /* loads and stores; memset and memcpy */
+    uint64_t element_bytes;
+    bool is_irregular;
+};
+
+static LLVMTypeRef accessed_type(LLVMValueRef access)
+{
+    return LLVMTypeOf(opcode_of(access) == LLVMStore ? operand(access, 0) : access);
+}
+
+static bool is_short_transfer(LLVMValueRef user)
+{
+    return (is_call_to(user, "llvm.memset.") || is_call_to(user, "llvm.memcpy.")) &&
+           LLVMIsAConstantInt(operand(user, 2));
+}
+
+static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses *uses)
+{
+    value_list users = users_of(pointer);
+    FOR_EACH (user, users) {
+        bool is_access = opcode_of(user) == LLVMLoad || (opcode_of(user) == LLVMStore && operand(user, 0) != pointer);
+        if (opcode_of(user) == LLVMGetElementPtr) {
+            collect_uses(ir, user, uses);
+        } else if (is_access) {
+            uint64_t bytes = size_of(ir, accessed_type(user));
+            uses->is_irregular |=
+                (uses->element_bytes && uses->element_bytes != bytes) || LLVMGetAlignment(user) < bytes;
+            uses->element_bytes = bytes;
+            APPEND(&uses->accesses, user);
+        } else if (is_short_transfer(user)) {
+            APPEND(&uses->transfers, user);
+        } else {
+            uses->is_irregular = true;
+        }
+    }
+    free(users.items);
+}
+
+static uint64_t argument_alignment(LLVMValueRef call, unsigned index)
+{
+    LLVMAttributeRef aligned =
+        LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
+    return aligned ? LLVMGetEnumAttributeValue(aligned) : 1;
+}
+
+static bool can_unroll(LLVMValueRef transfer, uint64_t element_bytes)
+{
+    uint64_t bytes = LLVMConstIntGetZExtValue(operand(transfer, 2));
+    return bytes % element_bytes == 0 && bytes / element_bytes <= MOST_UNROLLED_ELEMENTS &&
+           argument_alignment(transfer, 0) >= element_bytes &&
+           (is_call_to(transfer, "llvm.memset.") || argument_alignment(transfer, 1) >= element_bytes);
+}
+
+static void unroll(const struct ir *ir, LLVMValueRef transfer, uint64_t element_bytes)
+{
+    LLVMTypeRef type = LLVMIntTypeInContext(ir->context, 8 * element_bytes);
+    LLVMValueRef from = operand(transfer, 1);
+    position_before(ir, transfer);
+    for (int64_t at = 0; at < LLVMConstIntGetSExtValue(operand(transfer, 2)); at += (int64_t)element_bytes) {
+        LLVMValueRef value = is_call_to(transfer, "llvm.memset.")
+                                 ? build_with_constant(ir, LLVMMul, build_resize(ir, from, type), UINT64_MAX / 0xff)
+                                 : build_load(ir, type, build_offset(ir, from, at));
+        build_store(ir, value, build_offset(ir, operand(transfer, 0), at));
+    }
+    LLVMInstructionEraseFromParent(transfer);
+}
+
+/* The loads and stores of an array that can be interleaved; none otherwise. */
+static struct uses regular_uses(const struct ir *ir, LLVMValueRef array)
+{
+    struct uses uses = {0};
+    collect_uses(ir, array, &uses);
+    uses.is_irregular |= !uses.element_bytes || uses.element_bytes > sizeof(uint64_t);
+    struct map seen = {0};
+    FOR_EACH (transfer, uses.transfers)
+        uses.is_irregular = uses.is_irregular || !can_unroll(transfer, uses.element_bytes) || !set_add(&seen, transfer);
+    map_clear(&seen);
+    if (uses.is_irregular)
+        return (struct uses){0};
+    if (!uses.transfers.count)
+        return uses;
+    FOR_EACH (transfer, uses.transfers)
+        unroll(ir, transfer, uses.element_bytes);
+    return regular_uses(ir, array);
+}
+
+static LLVMValueRef build_interleaved(const struct ir *ir, LLVMValueRef pointer, LLVMValueRef start)
+{
+    if (opcode_of(pointer) != LLVMGetElementPtr)
+        return start;
+    LLVMValueRef address = build_interleaved(ir, operand(pointer, 0), start);
+    for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
+        struct term term = term_of(ir, pointer, i);
+        address = build_element(ir, LLVMArrayType2(ir->i8, term.scale * LANES), address, term.value);
+    }
+    return address;
+}
+
+static void place(const struct ir *ir, struct version *version, LLVMValueRef array)
+{
+    uint64_t alignment = LLVMGetAlignment(array), bytes = size_of(ir, LLVMGetAllocatedType(array));
+    bytes = align_up(bytes ? bytes : 1, alignment);
+    struct uses uses = regular_uses(ir, array);
+    uint64_t offset = align_up(version->local_bytes, alignment);
+    version->local_bytes = align_up(offset + LANES * bytes, FRAME_ALIGNMENT);
+
+    position_before(ir, array);
+    uint64_t stride = uses.element_bytes ? uses.element_bytes : bytes;
+    LLVMValueRef start =
+        build_primitive(ir, PRIMITIVE_LOCAL, ir->pointer, VALUES(constant(ir->i32, offset), constant(ir->i32, stride)));
+    FOR_EACH (access, uses.accesses) {
+        position_before(ir, access);
+        LLVMSetOperand(access, opcode_of(access) == LLVMStore, build_interleaved(ir, address_of(access), start));
+        LLVMSetAlignment(access, stride);
+    }
+    replace_instruction(array, start);
+}
+
+void place_locals(const struct ir *ir, struct version *version)
+{
+    value_list instructions = instructions_of(version->body), arrays = {0};
+    FOR_EACH (instruction, instructions)
+        if (LLVMIsAAllocaInst(instruction))
+            APPEND(&arrays, instruction);
+    FOR_EACH (array, arrays)
+        place(ir, version, array);
+    free(arrays.items);
+    free(instructions.items);
+}

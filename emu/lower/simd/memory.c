@@ -1,0 +1,231 @@
+/* memory.c: widen loads and stores.
+ *
+ * Where the lanes' addresses lie close together, each row is one vector access and perhaps a shuffle. Anything else,
+ * and any guess that fails, goes lane by lane. */
+#include "emu/lower/simd/address.h"
+
+/* A strided load reads the gaps too, up to this many elements for each that it wants. */
+enum { WIDEST_STRIDE = 4 };
+
+/* How one row's addresses lie, in elements from the lowest. */
+struct pattern {
+    int64_t start; /* of the lowest, in bytes from the base */
+    int64_t elements[LANES];
+    unsigned length, span;
+    bool is_permutation; /* each element of the span belongs to exactly one lane */
+};
+
+struct access {
+    struct widener *w;
+    LLVMValueRef instruction, pointer;
+    LLVMTypeRef type;
+    int64_t bytes;
+    bool is_store, is_private;
+};
+
+static bool find_pattern(const struct access *access, const struct address *address, unsigned row,
+                         struct pattern *pattern)
+{
+    unsigned length = LANES / access->w->rows;
+    const int64_t *offsets = &address->offsets[(size_t)row * length];
+    *pattern = (struct pattern){.start = offsets[0], .length = length};
+    for (unsigned i = 0; i < length; i++)
+        pattern->start = offsets[i] < pattern->start ? offsets[i] : pattern->start;
+
+    uint64_t taken = 0;
+    for (unsigned i = 0; i < length; i++) {
+        uint64_t distance = (uint64_t)offsets[i] - (uint64_t)pattern->start, element = distance / access->bytes;
+        if (distance % access->bytes || element >= (uint64_t)WIDEST_STRIDE * length)
+            return false;
+        pattern->elements[i] = (int64_t)element;
+        pattern->span = element >= pattern->span ? element + 1 : pattern->span;
+        taken |= UINT64_C(1) << element % 64;
+    }
+    pattern->is_permutation = pattern->span == length && taken == low_bits(UINT64_MAX, length);
+    return true;
+}
+
+static bool has_vector_form(const struct access *access, const struct address *address)
+{
+    const struct widener *w = access->w;
+    for (unsigned row = 0; row < w->rows; row++) {
+        struct pattern pattern;
+        if (!find_pattern(access, address, row, &pattern))
+            return false;
+        bool may_touch_all = is_full(w->mask) || access->is_private;
+        if (pattern.is_permutation ? !may_touch_all && !w->target->has_masked_memory
+                                   : access->is_store || (!may_touch_all && pattern.span > 1))
+            return false;
+    }
+    return true;
+}
+
+/* Moves each lane's element of a row to its place in memory. */
+static LLVMValueRef in_memory_order(const struct ir *ir, LLVMValueRef vector, unsigned row,
+                                    const struct pattern *pattern)
+{
+    int64_t lanes[LANES];
+    for (unsigned i = 0; i < pattern->length; i++)
+        lanes[pattern->elements[i]] = row * pattern->length + i;
+    return build_shuffle(ir, vector, NULL, lanes, pattern->length);
+}
+
+/* A row with no active lane may have any address, so an unmasked access goes to a harmless one instead. */
+static LLVMValueRef safe_for_row(struct widener *w, LLVMValueRef address, unsigned row)
+{
+    const struct ir *ir = w->ir;
+    if (is_full(w->mask) || w->rows == 1)
+        return address;
+    if (!w->nowhere) {
+        w->nowhere = build_variable(ir, LLVMArrayType2(ir->i64, (uint64_t)WIDEST_STRIDE * LANES));
+        LLVMSetAlignment(w->nowhere, 64);
+    }
+    LLVMValueRef active = build_binary(ir, LLVMAnd, w->mask, piece_bits(ir, row, w->rows));
+    return build_select(ir, build_is_nonzero(ir, active), address, w->nowhere);
+}
+
+static LLVMValueRef like_original(const struct access *access, LLVMValueRef built)
+{
+    LLVMSetAlignment(built, 1);
+    LLVMSetVolatile(built, is_volatile(access->instruction));
+    return built;
+}
+
+static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, unsigned row,
+                             const struct pattern *pattern)
+{
+    struct widener *w = access->w;
+    const struct ir *ir = w->ir;
+    LLVMTypeRef type = LLVMVectorType(access->type, pattern->span);
+    LLVMValueRef span;
+    if (pattern->span == 1) {
+        span = like_original(access, build_load(ir, access->type, safe_for_row(w, start, row)));
+        return build_splat(ir, span, pattern->length);
+    }
+    if (is_full(w->mask) || access->is_private) {
+        span = like_original(access, build_load(ir, type, safe_for_row(w, start, row)));
+    } else {
+        LLVMValueRef mask = in_memory_order(ir, bits_to_vector(w, w->mask), row, pattern);
+        span = build_overloaded(ir, "llvm.masked.load", TYPES(type, ir->pointer),
+                                VALUES(start, constant(ir->i32, 1), mask, LLVMConstNull(type)));
+    }
+    return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
+}
+
+static void store_row(const struct access *access, LLVMValueRef start, unsigned row, const struct pattern *pattern)
+{
+    struct widener *w = access->w;
+    const struct ir *ir = w->ir;
+    LLVMValueRef span = in_memory_order(ir, vector_of(w, operand(access->instruction, 0)), row, pattern);
+    if (is_full(w->mask)) {
+        like_original(access, build_store(ir, span, start));
+        return;
+    }
+    LLVMValueRef mask = in_memory_order(ir, bits_to_vector(w, w->mask), row, pattern);
+    if (access->is_private) {
+        /* Masked stores are slow on some CPUs, and nobody else can write these bytes meanwhile. */
+        start = safe_for_row(w, start, row);
+        LLVMValueRef old = like_original(access, build_load(ir, LLVMTypeOf(span), start));
+        like_original(access, build_store(ir, build_select(ir, mask, span, old), start));
+    } else {
+        build_overloaded(ir, "llvm.masked.store", TYPES(LLVMTypeOf(span), ir->pointer),
+                         VALUES(span, start, constant(ir->i32, 1), mask));
+    }
+}
+
+static LLVMValueRef access_rows(const struct access *access, const struct address *address)
+{
+    const struct widener *w = access->w;
+    LLVMValueRef rows[MAX_ROWS] = {0};
+    for (unsigned row = 0; row < w->rows; row++) {
+        struct pattern pattern;
+        find_pattern(access, address, row, &pattern);
+        LLVMValueRef start = build_offset(w->ir, address->bases[row], pattern.start);
+        if (access->is_store)
+            store_row(access, start, row, &pattern);
+        else
+            rows[row] = load_row(access, start, row, &pattern);
+    }
+    return access->is_store ? NULL : join_rows(w->ir, rows, w->rows);
+}
+
+/* Tries these strides for the address's unknown part, then goes lane by lane. */
+static LLVMValueRef access_by_guesses(const struct access *access, const int64_t *strides, size_t count, bool is_hot)
+{
+    struct widener *w = access->w;
+    const struct ir *ir = w->ir;
+    if (!count)
+        return for_each_lane(w, access->instruction, repeat_in_lane, is_hot);
+    struct address address = guess_address(w, access->pointer, *strides, false);
+    if (!has_vector_form(access, &address))
+        return access_by_guesses(access, strides + 1, count - 1, is_hot);
+
+    address = guess_address(w, access->pointer, *strides, true);
+    if (address.holds == constant(ir->i1, true))
+        return access_rows(access, &address);
+    bool is_guard = !find_unknown(w, access->pointer).value;
+    struct choice choice = begin_if(ir, address.holds, is_guard ? LIKELY : EITHER);
+    begin_else(ir, &choice, access_rows(access, &address));
+    return end_if(ir, &choice, access_by_guesses(access, strides + 1, count - 1, !is_guard));
+}
+
+static bool is_plain_element(const struct access *access)
+{
+    uint64_t bytes = (uint64_t)access->bytes;
+    return !is_aggregate(access->type) && !is_atomic(access->instruction) && bytes <= sizeof(uint64_t) &&
+           (!integer_bits(access->type) || integer_bits(access->type) == 8 * bytes);
+}
+
+static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)
+{
+    bool is_store = opcode_of(instruction) == LLVMStore;
+    LLVMTypeRef type = LLVMTypeOf(is_store ? operand(instruction, 0) : instruction);
+    struct access access = {w,
+                            instruction,
+                            address_of(instruction),
+                            type,
+                            (int64_t)size_of(w->ir, type),
+                            is_store,
+                            is_private(address_of(instruction))};
+    struct unknown unknown = find_unknown(w, access.pointer);
+    bool is_pointer = unknown.value && has_kind(LLVMTypeOf(unknown.value), LLVMPointerTypeKind);
+    const int64_t strides[] = {is_pointer ? access.bytes : 1, 0};
+    size_t count = unknown.is_hopeless || !is_plain_element(&access) ? 0 : unknown.value ? 2 : 1;
+    return access_by_guesses(&access, strides, count, !w->version->geometry.is_fallback);
+}
+
+struct wide widen_load(struct widener *w, LLVMValueRef load)
+{
+    struct shape shape = shape_of(w->region, load);
+    if (shape.level == VARYING)
+        return (struct wide){.vector = widen_access(w, load)};
+
+    struct wide wide = {0};
+    for (unsigned row = 0, count = base_count(w, shape); row < count; row++) {
+        LLVMValueRef address = base_of(w, address_of(load), row);
+        if (count > 1)
+            address = safe_for_row(w, address, row);
+        wide.bases[row] = build_like(w->ir, load, &address, LLVMTypeOf(load));
+    }
+    return wide;
+}
+
+/* Of the lanes that store to one place, the last wins, as on fibers. */
+static LLVMValueRef last_active(struct widener *w, LLVMValueRef value)
+{
+    const struct ir *ir = w->ir;
+    if (is_uniform(shape_of(w->region, value)))
+        return base_of(w, value, 0);
+    LLVMValueRef zeros = build_intrinsic(ir, "llvm.ctlz", VALUES(w->mask, constant(ir->i1, true)));
+    return LLVMBuildExtractElement(ir->builder, vector_of(w, value), build_with_constant(ir, LLVMXor, zeros, LANES - 1),
+                                   "");
+}
+
+void widen_store(struct widener *w, LLVMValueRef store)
+{
+    LLVMValueRef value = operand(store, 0);
+    if (is_uniform(shape_of(w->region, address_of(store))) && !is_aggregate(LLVMTypeOf(value)))
+        build_like(w->ir, store, (LLVMValueRef[]){last_active(w, value), base_of(w, address_of(store), 0)}, NULL);
+    else
+        widen_access(w, store);
+}

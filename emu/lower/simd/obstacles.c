@@ -1,0 +1,88 @@
+/* obstacles.c: what keeps a kernel from running in lockstep, as far as its scalar code shows. */
+#include "emu/lower/calls.h"
+#include "emu/lower/diagnostic.h"
+#include "emu/lower/polling.h"
+#include "emu/lower/primitives.h"
+#include "emu/lower/simd/version.h"
+
+#include <stdlib.h>
+
+/* A block's threads keep all their arrays on one stack, which also holds their slots. */
+enum { MOST_LOCAL_BYTES = CUSHIM_BLOCK_STACK_BYTES / 2 / CUSHIM_MAX_BLOCK_THREADS };
+
+static bool can_widen(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            if (!can_widen(LLVMStructGetTypeAtIndex(type, i)))
+                return false;
+        return true;
+    case LLVMArrayTypeKind:
+        return can_widen(LLVMGetElementType(type));
+    case LLVMIntegerTypeKind:
+        return integer_bits(type) <= 128;
+    case LLVMVectorTypeKind:
+    case LLVMTokenTypeKind:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static bool waits_for_others(LLVMValueRef instruction)
+{
+    return has_trait(instruction, WAITS) || (is_volatile(instruction) && opcode_of(instruction) == LLVMLoad);
+}
+
+static LLVMValueRef find_any_poll(const struct unit *unit, LLVMValueRef function)
+{
+    struct cfg cfg = build_cfg(function);
+    LLVMValueRef poll = NULL;
+    FOR_EACH (node, cfg.nodes)
+        if (!poll && node->loop == node)
+            poll = find_poll(unit, &cfg, node);
+    free_cfg(&cfg);
+    return poll;
+}
+
+static const char *obstacle_in(const struct unit *unit, LLVMValueRef instruction)
+{
+    if (has_trait(instruction, NEEDS_FIBERS))
+        return primitive_of(instruction) == PRIMITIVE_SPIN ? "it waits for other threads" : "it uses a named barrier";
+    if (call_may_reach(unit, instruction, waits_for_others))
+        return "it calls a function that is not inlined and may synchronise";
+    if (!can_widen(LLVMTypeOf(instruction)) ||
+        (opcode_of(instruction) == LLVMStore && !can_widen(LLVMTypeOf(operand(instruction, 0)))))
+        return "it computes with a vector type of the compiler's";
+    if (LLVMIsAAllocaInst(instruction) && operand(instruction, 0) != constant(LLVMTypeOf(operand(instruction, 0)), 1))
+        return "it calls alloca";
+    if (opcode_of(instruction) == LLVMIndirectBr)
+        return "it has a computed goto";
+    return NULL;
+}
+
+const char *find_obstacle(const struct unit *unit, const struct kernel *kernel)
+{
+    const char *obstacle = NULL;
+    uint64_t local_bytes = 0;
+    value_list instructions = instructions_of(kernel->run_thread);
+    FOR_EACH (instruction, instructions) {
+        const char *found = obstacle ? NULL : obstacle_in(unit, instruction);
+        if (found)
+            obstacle = format_string("%s (%s)", found, site_of(instruction));
+        if (LLVMIsAAllocaInst(instruction))
+            local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));
+    }
+    free(instructions.items);
+
+    struct reach reach = reach_of(unit, kernel->run_thread);
+    FOR_EACH (function, reach.functions) {
+        LLVMValueRef poll = obstacle ? NULL : find_any_poll(unit, function);
+        if (poll)
+            obstacle = format_string("it may spin until another thread writes (%s)", site_of(poll));
+    }
+    if (!obstacle && local_bytes > MOST_LOCAL_BYTES)
+        obstacle = format_string("each thread has more than %d bytes of arrays", MOST_LOCAL_BYTES);
+    return obstacle;
+}

@@ -1,0 +1,23 @@
+/* offsets.c: a getelementptr as a sum of bytes. */
+#include "emu/lower/simd/offsets.h"
+
+static unsigned field_number(LLVMValueRef gep, unsigned index)
+{
+    return (unsigned)LLVMConstIntGetZExtValue(operand(gep, index));
+}
+
+struct term term_of(const struct ir *ir, LLVMValueRef gep, unsigned index)
+{
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    for (unsigned i = 2; i <= index; i++) {
+        if (!has_kind(type, LLVMStructTypeKind)) {
+            type = LLVMGetElementType(type);
+        } else if (i < index) {
+            type = LLVMStructGetTypeAtIndex(type, field_number(gep, i));
+        } else {
+            uint64_t bytes = LLVMOffsetOfElement(LLVMGetModuleDataLayout(ir->module), type, field_number(gep, i));
+            return (struct term){constant(ir->i64, bytes), 1};
+        }
+    }
+    return (struct term){operand(gep, index), (int64_t)size_of(ir, type)};
+}

@@ -1,0 +1,345 @@
+/* regions.c: cut a kernel at its barriers.
+ *
+ * Each barrier ends a block. A value that lives across one is computed again where it is used, if that is cheap or it
+ * is an address whose stride must stay visible; otherwise it gets a slot. Then each region is copied out into a
+ * function.
+ *
+ * Leaves: version->regions and slots; in the regions, allocas that LLVM's sroa is to turn back into values. */
+#include "emu/lower/calls.h"
+#include "emu/lower/primitives.h"
+#include "emu/lower/simd/clone.h"
+#include "emu/lower/simd/version.h"
+
+#include <stdlib.h>
+
+enum { DEEPEST_RECOMPUTATION = 6 };
+
+struct barrier {
+    LLVMValueRef call;
+    LLVMBasicBlockRef resume;
+    LIST(size_t) live_slots;
+};
+
+struct cutter {
+    const struct ir *ir;
+    struct version *version;
+    struct cfg cfg;
+    LIST(struct barrier *) barriers;
+    struct map by_resume; /* block to barrier */
+    value_list variables; /* an alloca for each slot */
+};
+
+/* The instructions up to the barrier move to a new block, which spares the successors' phis. */
+static void end_block_at(const struct ir *ir, LLVMValueRef barrier)
+{
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(barrier);
+    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(ir->context, tail, "");
+    value_list jumps = users_of(LLVMBasicBlockAsValue(tail));
+    FOR_EACH (jump, jumps)
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
+            if (LLVMGetSuccessor(jump, i) == tail)
+                LLVMSetSuccessor(jump, i, head);
+    free(jumps.items);
+
+    position_at_end(ir, head);
+    for (LLVMValueRef moved = NULL; moved != barrier;) {
+        moved = LLVMGetFirstInstruction(tail);
+        LLVMInstructionRemoveFromParent(moved);
+        LLVMInsertIntoBuilder(ir->builder, moved);
+    }
+    LLVMBuildBr(ir->builder, tail);
+}
+
+static void split_at_barriers(struct cutter *cutter)
+{
+    const struct ir *ir = cutter->ir;
+    value_list instructions = instructions_of(cutter->version->body);
+    FOR_EACH (instruction, instructions)
+        if (has_trait(instruction, IS_BARRIER))
+            end_block_at(ir, instruction);
+    FOR_EACH (call, instructions) {
+        if (!has_trait(call, IS_BARRIER))
+            continue;
+        struct barrier *barrier = allocate(1, sizeof *barrier);
+        *barrier = (struct barrier){.call = call, .resume = LLVMGetSuccessor(LLVMGetNextInstruction(call), 0)};
+        APPEND(&cutter->barriers, barrier);
+        map_put(&cutter->by_resume, barrier->resume, barrier);
+        if (LLVMGetFirstUse(call)) {
+            position_before(ir, LLVMGetFirstInstruction(barrier->resume));
+            LLVMReplaceAllUsesWith(call, build_primitive(ir, PRIMITIVE_PARKED_COUNT, ir->i32, NULL, 0));
+        }
+    }
+    free(instructions.items);
+}
+
+typedef LIST(struct barrier *) barrier_list;
+
+static void walk_back(const struct cutter *cutter, const struct node *node, const struct node *definition,
+                      struct map *seen, barrier_list *crossed)
+{
+    if (!node || node == definition || !set_add(seen, node))
+        return;
+    struct barrier *barrier = map_get(&cutter->by_resume, node->block);
+    if (barrier)
+        APPEND(crossed, barrier);
+    FOR_EACH (predecessor, node->predecessors)
+        walk_back(cutter, predecessor, definition, seen, crossed);
+}
+
+/* The instruction before which a user needs its operand. */
+static LLVMValueRef point_of_use(LLVMValueRef user, unsigned index)
+{
+    return opcode_of(user) == LLVMPHI ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
+}
+
+static barrier_list barriers_crossed(const struct cutter *cutter, LLVMValueRef value)
+{
+    barrier_list crossed = {0};
+    struct map seen = {0};
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        for (int i = 0; i < LLVMGetNumOperands(user); i++)
+            if (operand(user, i) == value)
+                walk_back(cutter, node_of(&cutter->cfg, point_of_use(user, i)), node_of(&cutter->cfg, value), &seen,
+                          &crossed);
+    }
+    map_clear(&seen);
+    return crossed;
+}
+
+/* Gives each use its own load from `variable` or, if that is null, its own copy of the instruction. */
+static void replace_each_use(const struct ir *ir, LLVMValueRef value, LLVMValueRef variable)
+{
+    value_list users = users_of(value);
+    struct map at_point = {0};
+    FOR_EACH (user, users)
+        for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+            if (operand(user, i) != value)
+                continue;
+            LLVMValueRef point = point_of_use(user, i);
+            if (!map_get(&at_point, point)) {
+                position_before(ir, point);
+                map_put(&at_point, point,
+                        variable ? build_load(ir, LLVMTypeOf(value), variable) : build_copy(ir, value));
+            }
+            LLVMSetOperand(user, i, map_get(&at_point, point));
+        }
+    map_clear(&at_point);
+    free(users.items);
+}
+
+static bool is_parameter_buffer(LLVMValueRef root)
+{
+    return primitive_of(root) == PRIMITIVE_PARAMETERS;
+}
+
+static bool is_cheap(LLVMValueRef instruction)
+{
+    switch (opcode_of(instruction)) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMShl:
+    case LLVMLShr:
+    case LLVMAShr:
+    case LLVMAnd:
+    case LLVMOr:
+    case LLVMXor:
+    case LLVMICmp:
+    case LLVMTrunc:
+    case LLVMZExt:
+    case LLVMSExt:
+    case LLVMGetElementPtr:
+        return true;
+    case LLVMLoad:
+        return all_roots_are(address_of(instruction), is_parameter_buffer);
+    default:
+        return false;
+    }
+}
+
+/* Whether a value follows cheaply from the thread's indices and the kernel's parameters. */
+static bool is_invariant(LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsAConstant(value) || has_trait(value, IS_PURE))
+        return true;
+    if (!depth || !is_cheap(value))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!is_invariant(operand(value, i), depth - 1))
+            return false;
+    return true;
+}
+
+static bool is_part_of_address(LLVMValueRef value)
+{
+    LLVMOpcode opcode = opcode_of(value);
+    return opcode == LLVMGetElementPtr ||
+           ((opcode == LLVMSExt || opcode == LLVMZExt) && integer_bits(LLVMTypeOf(value)) == 64);
+}
+
+static void give_slot(struct cutter *cutter, LLVMValueRef value, const barrier_list *crossed)
+{
+    const struct ir *ir = cutter->ir;
+    position_before(ir, value);
+    LLVMValueRef variable = build_variable(ir, LLVMTypeOf(value));
+    replace_each_use(ir, value, variable);
+
+    LLVMValueRef next = LLVMGetNextInstruction(value);
+    while (opcode_of(next) == LLVMPHI)
+        next = LLVMGetNextInstruction(next);
+    position_before(ir, next);
+    build_store(ir, value, variable);
+
+    FOR_EACH (barrier, *crossed)
+        APPEND(&barrier->live_slots, cutter->variables.count);
+    APPEND(&cutter->variables, variable);
+    APPEND(&cutter->version->slots, (struct slot){.type = LLVMTypeOf(value)});
+}
+
+/* Users before what they use, since recomputing a value makes its operands live longer. */
+static void carry_values(struct cutter *cutter, bool by_recomputing)
+{
+    value_list values = {0};
+    FOR_EACH (node, cutter->cfg.nodes)
+        FOR_EACH_INSTRUCTION (instruction, node->block)
+            APPEND(&values, instruction);
+    for (size_t i = values.count; i-- > 0;) {
+        LLVMValueRef value = values.items[i];
+        if (by_recomputing && !is_part_of_address(value) && !is_invariant(value, DEEPEST_RECOMPUTATION))
+            continue;
+        barrier_list crossed = barriers_crossed(cutter, value);
+        if (crossed.count && by_recomputing) {
+            replace_each_use(cutter->ir, value, NULL);
+            LLVMInstructionEraseFromParent(value);
+        } else if (crossed.count) {
+            give_slot(cutter, value, &crossed);
+        }
+        free(crossed.items);
+    }
+    free(values.items);
+}
+
+static struct barrier *barrier_ending(const struct cutter *cutter, const struct node *node)
+{
+    return node->successors.count == 1 ? map_get(&cutter->by_resume, node->successors.items[0]->block) : NULL;
+}
+
+static node_list nodes_of_region(const struct cutter *cutter, LLVMBasicBlockRef start)
+{
+    node_list nodes = {0};
+    struct map seen = {0};
+    APPEND(&nodes, map_get(&cutter->cfg.by_block, start));
+    FOR_EACH (node, nodes)
+        FOR_EACH (next, node->successors)
+            if (!barrier_ending(cutter, node) && set_add(&seen, next))
+                APPEND(&nodes, next);
+    map_clear(&seen);
+    return nodes;
+}
+
+static LLVMBasicBlockRef new_block_to(const struct ir *ir, const char *name, LLVMBasicBlockRef next)
+{
+    LLVMBasicBlockRef block = new_block(ir, name);
+    position_at_end(ir, block);
+    LLVMBuildBr(ir->builder, next);
+    return block;
+}
+
+static LLVMBasicBlockRef build_parking(const struct cutter *cutter, struct region *region, const struct map *copies,
+                                       const struct barrier *barrier)
+{
+    const struct ir *ir = cutter->ir;
+    if (!region->parked)
+        region->parked = new_block_to(ir, "parked", region->end);
+    LLVMBasicBlockRef block = new_block_to(ir, "park", region->parked);
+    position_before(ir, LLVMGetFirstInstruction(block));
+    FOR_EACH (slot, barrier->live_slots) {
+        LLVMValueRef value =
+            build_load(ir, cutter->version->slots.items[slot].type, map_get(copies, cutter->variables.items[slot]));
+        build_primitive(ir, PRIMITIVE_SLOT_STORE, ir->void_type, VALUES(constant(ir->i32, slot), value));
+    }
+
+    size_t number = 1;
+    while (cutter->barriers.items[number - 1] != barrier)
+        number++;
+    LLVMValueRef call = map_get(copies, barrier->call);
+    LLVMValueRef predicate = LLVMGetNumArgOperands(call) ? operand(call, 0) : constant(ir->i32, 0);
+    build_primitive(ir, PRIMITIVE_PARK, ir->void_type,
+                    VALUES(constant(ir->i32, number), build_is_nonzero(ir, predicate)));
+    LLVMInstructionEraseFromParent(call);
+    return block;
+}
+
+static void connect_ends(const struct cutter *cutter, struct region *region, const node_list *nodes,
+                         const struct map *copies)
+{
+    const struct ir *ir = cutter->ir;
+    LLVMBasicBlockRef exited = NULL;
+    FOR_EACH (node, *nodes) {
+        const struct barrier *barrier = barrier_ending(cutter, node);
+        if (!barrier && node->successors.count)
+            continue;
+        if (!barrier && !exited)
+            exited = new_block_to(ir, "exited", region->end);
+        LLVMBasicBlockRef next = barrier ? build_parking(cutter, region, copies, barrier) : exited;
+        LLVMInstructionEraseFromParent(map_get(copies, terminator_of(node)));
+        position_at_end(ir, copy_of_block(copies, node->block));
+        LLVMBuildBr(ir->builder, next);
+    }
+}
+
+/* `barrier` is null for the region that starts with the kernel. */
+static void copy_region(const struct cutter *cutter, const struct barrier *barrier)
+{
+    const struct ir *ir = cutter->ir;
+    struct region *region = allocate(1, sizeof *region);
+    APPEND(&cutter->version->regions, region);
+    region->function = begin_function(ir, SIMD_PREFIX "region", ir->void_type, NULL, 0);
+
+    struct map copies = {0};
+    FOR_EACH (variable, cutter->variables)
+        map_put(&copies, variable, build_variable(ir, LLVMGetAllocatedType(variable)));
+    if (barrier)
+        FOR_EACH (slot, barrier->live_slots) {
+            LLVMTypeRef type = cutter->version->slots.items[slot].type;
+            build_store(ir, build_primitive(ir, PRIMITIVE_SLOT_LOAD, type, VALUES(constant(ir->i32, slot))),
+                        map_get(&copies, cutter->variables.items[slot]));
+        }
+
+    LLVMBasicBlockRef start = barrier ? barrier->resume : LLVMGetEntryBasicBlock(cutter->version->body);
+    node_list nodes = nodes_of_region(cutter, start);
+    clone_blocks(ir, &nodes, &copies);
+    position_at_end(ir, LLVMGetEntryBasicBlock(region->function));
+    LLVMBuildBr(ir->builder, copy_of_block(&copies, start));
+
+    region->end = new_block(ir, "end");
+    position_at_end(ir, region->end);
+    LLVMBuildRetVoid(ir->builder);
+    connect_ends(cutter, region, &nodes, &copies);
+    map_clear(&copies);
+    free(nodes.items);
+}
+
+void cut_into_regions(const struct ir *ir, struct version *version)
+{
+    struct cutter cutter = {.ir = ir, .version = version};
+    split_at_barriers(&cutter);
+    cutter.cfg = build_cfg(version->body);
+    if (cutter.barriers.count) {
+        carry_values(&cutter, true);
+        carry_values(&cutter, false);
+    }
+    copy_region(&cutter, NULL);
+    FOR_EACH (barrier, cutter.barriers)
+        copy_region(&cutter, barrier);
+    free_cfg(&cutter.cfg);
+    LLVMDeleteFunction(version->body);
+}
+
+bool is_idle_slot_store(LLVMValueRef instruction)
+{
+    return primitive_of(instruction) == PRIMITIVE_SLOT_STORE &&
+           primitive_of(operand(instruction, 1)) == PRIMITIVE_SLOT_LOAD &&
+           operand(operand(instruction, 1), 0) == operand(instruction, 0);
+}

@@ -1,0 +1,127 @@
+/* simd.c: give each kernel that can run in lockstep a block entry for each of its geometries.
+ *
+ * LLVM-C runs passes only on whole modules, so all versions of all kernels go through each step together.
+ *
+ * Needs: kernels inlined and optimised, fusion decided, shared memory laid out.  Leaves: run_thread as it means. */
+#include "emu/lower/calls.h"
+#include "emu/lower/diagnostic.h"
+#include "emu/lower/optimize.h"
+#include "emu/lower/passes.h"
+#include "emu/lower/simd/version.h"
+#include "emu/lower/target.h"
+
+typedef LIST(struct version *) version_list;
+
+#define REGION_PASSES "sroa,early-cse,instsimplify,adce,lower-switch,fix-irreducible,loop-simplify,lcssa"
+#define ENTRY_PASSES                                                                                                   \
+    "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),early-cse<memssa>," COMBINE     \
+    ",adce,simplifycfg"
+
+/* Runs function passes on the simd engine's functions whose names start so. LLVM skips those marked optnone. */
+static void run_on(const struct unit *unit, const char *prefix, const char *passes)
+{
+    value_list functions = defined_functions(unit->device.module), others = {0};
+    FOR_EACH (function, functions)
+        if (!starts_with(name_of(function), prefix))
+            APPEND(&others, function);
+    FOR_EACH (function, others)
+        add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
+    run_passes(&unit->target, unit->device.module, format_string("function(%s)", passes));
+    FOR_EACH (function, others)
+        remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+}
+
+static void note_fibers(const struct unit *unit, const struct kernel *kernel, const char *reason)
+{
+    if (unit->options.verbose)
+        report_note(kernel->site, "kernel %s runs on fibers: %s", demangled(kernel->name), reason);
+}
+
+static version_list plan_versions(const struct unit *unit)
+{
+    version_list versions = {0};
+    FOR_EACH (kernel, unit->kernels) {
+        set_current_kernel(kernel->name);
+        const char *obstacle = unit->options.debug ? "-G was given" : find_obstacle(unit, kernel);
+        if (obstacle) {
+            note_fibers(unit, kernel, obstacle);
+            continue;
+        }
+        geometry_list geometries = choose_geometries(unit, kernel);
+        FOR_EACH (geometry, geometries) {
+            struct version *version = allocate(1, sizeof *version);
+            *version = (struct version){.kernel = kernel, .geometry = geometry};
+            APPEND(&versions, version);
+        }
+    }
+    return versions;
+}
+
+static void widen_version(const struct unit *unit, struct version *version)
+{
+    find_shapes(&unit->device, version);
+    FOR_EACH (region, version->regions)
+        if (!version->obstacle)
+            version->obstacle = find_scattered_meeting(region);
+    if (!version->obstacle)
+        build_block_entry(unit, version);
+    FOR_EACH (region, version->regions) {
+        free_tree(&region->tree);
+        map_clear(&region->shapes);
+        LLVMDeleteFunction(region->function);
+    }
+}
+
+static void build_finder(const struct unit *unit, struct kernel *kernel, const version_list *versions)
+{
+    const struct ir *ir = &unit->device;
+    LLVMValueRef finder = begin_function(ir, format_string(SIMD_PREFIX "find.%s", kernel->name), ir->pointer,
+                                         TYPES(ir->i32, ir->i32, ir->i32));
+    LLVMValueRef size[3], entry = LLVMConstNull(ir->pointer);
+    LLVMGetParams(finder, size);
+    const char *obstacle = NULL;
+    for (size_t i = versions->count; i-- > 0;) {
+        const struct version *version = versions->items[i];
+        if (version->kernel != kernel)
+            continue;
+        if (version->entry)
+            entry = build_select(ir, build_fits(ir, &version->geometry, size), version->entry, entry);
+        else if (!version->geometry.is_fallback)
+            obstacle = version->obstacle;
+    }
+    LLVMBuildRet(ir->builder, entry);
+    kernel->find_block_entry = finder;
+    if (obstacle)
+        note_fibers(unit, kernel, obstacle);
+    else if (unit->options.verbose && !LLVMIsNull(entry))
+        report_note(kernel->site, "kernel %s runs as simd", demangled(kernel->name));
+}
+
+void build_simd_code(struct unit *unit)
+{
+    if (!unit->options.simd)
+        return;
+    const struct ir *ir = &unit->device;
+    version_list versions = plan_versions(unit);
+    FOR_EACH (version, versions)
+        copy_body(ir, version);
+    run_on(unit, SIMD_PREFIX "fixed", SCALAR_PASSES);
+    FOR_EACH (version, versions) {
+        set_current_kernel(version->kernel->name);
+        prepare_body(ir, version);
+        place_locals(ir, version);
+        cut_into_regions(ir, version);
+    }
+    run_on(unit, SIMD_PREFIX, REGION_PASSES);
+    dump_module(unit, "regions");
+
+    FOR_EACH (version, versions) {
+        set_current_kernel(version->kernel->name);
+        widen_version(unit, version);
+    }
+    set_current_kernel(NULL);
+    FOR_EACH (kernel, unit->kernels)
+        build_finder(unit, kernel, &versions);
+    dump_module(unit, "widened");
+    run_on(unit, SIMD_PREFIX, ENTRY_PASSES);
+}

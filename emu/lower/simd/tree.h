@@ -1,0 +1,57 @@
+/* tree.h: the order in which a warp in lockstep visits a region's blocks.
+ *
+ * A block hangs under its immediate dominator, so skipping a block that no lane reached skips all that it dominates,
+ * and every value is still defined where it is used. A block that follows a loop hangs under the loop's header. */
+#ifndef CUSHIM_LOWER_SIMD_TREE_H
+#define CUSHIM_LOWER_SIMD_TREE_H
+
+#include "emu/lower/cfg.h"
+#include "emu/lower/simd/shape.h"
+
+struct place {
+    node_list children;   /* each after all its predecessors */
+    node_list after_loop; /* of a header: the same, once its loop has ended */
+    node_list exits;      /* of a header: the blocks that its loop's edges leave to */
+    size_t position;      /* in the visit */
+    bool follows_parent;  /* every lane that enters its parent comes here */
+    bool follows_loop;    /* it is among its parent's after_loop */
+
+    /* Found with the shapes: among which threads these agree. */
+    enum level arrival;   /* by which edge, and in which round of a loop, they come here */
+    enum level departure; /* by which edge they leave */
+    enum level rounds;    /* of a header: how often they go round */
+};
+
+struct tree {
+    struct cfg cfg;
+    struct place *places;
+    node_list order;
+};
+
+/* Needs: a reducible graph, loops with one latch and exits of their own. */
+struct tree build_tree(LLVMValueRef function);
+void free_tree(struct tree *tree);
+struct place *place_of(const struct tree *tree, const struct node *node);
+
+/* Lanes on their way to `target`. Those with the same label took the same way from a branch, and are still together. */
+struct front {
+    struct node *target;
+    const struct node *label;
+};
+
+typedef LIST(struct front) front_list;
+
+struct spread_visitor {
+    /* Optional: lanes that go to any other node are forgotten. */
+    bool (*matters)(void *data, const struct node *node);
+    /* Lanes run this node, having come by several ways if `is_join`, while those in `elsewhere` do not. */
+    void (*visit)(void *data, const struct node *node, bool is_join, const front_list *elsewhere);
+    /* Lanes go round this loop again, while those in `elsewhere` have left it. */
+    void (*split_loop)(void *data, const struct node *header, const front_list *elsewhere);
+    void *data;
+};
+
+/* Follows lanes that part at a branch until they are together again. */
+void spread_from(const struct tree *tree, const struct node *branch, const struct spread_visitor *visitor);
+
+#endif

@@ -1,0 +1,221 @@
+/* values.c: a value's forms in a warp: the bases of its rows, a vector, or for an i1 a bit in each lane of an i32. */
+#include "emu/lower/simd/widen.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+bool is_aggregate(LLVMTypeRef type)
+{
+    return has_kind(type, LLVMStructTypeKind) || has_kind(type, LLVMArrayTypeKind);
+}
+
+unsigned member_count(LLVMTypeRef type)
+{
+    if (has_kind(type, LLVMArrayTypeKind))
+        return (unsigned)LLVMGetArrayLength2(type);
+    return has_kind(type, LLVMStructTypeKind) ? LLVMCountStructElementTypes(type) : 0;
+}
+
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned index)
+{
+    return has_kind(type, LLVMArrayTypeKind) ? LLVMGetElementType(type) : LLVMStructGetTypeAtIndex(type, index);
+}
+
+LLVMTypeRef wide_type(LLVMTypeRef type)
+{
+    if (!is_aggregate(type))
+        return LLVMVectorType(type, LANES);
+    LIST(LLVMTypeRef) members = {0};
+    for (unsigned i = 0; i < member_count(type); i++)
+        APPEND(&members, wide_type(member_type(type, i)));
+    LLVMTypeRef wide = LLVMStructTypeInContext(LLVMGetTypeContext(type), members.items, members.count, false);
+    free(members.items);
+    return wide;
+}
+
+unsigned base_count(const struct widener *w, struct shape shape)
+{
+    return shape.level == PER_ROW ? w->rows : 1;
+}
+
+struct wide uniform_wide(LLVMValueRef base)
+{
+    return (struct wide){.bases = {base}};
+}
+
+void define_wide(struct widener *w, LLVMValueRef value, struct wide wide)
+{
+    struct wide *kept = map_get(&w->values, value);
+    if (!kept) {
+        kept = allocate(1, sizeof *kept);
+        map_put(&w->values, value, kept);
+    }
+    *kept = wide;
+}
+
+LLVMValueRef base_of(const struct widener *w, LLVMValueRef value, unsigned row)
+{
+    if (!LLVMIsAInstruction(value))
+        return LLVMIsUndef(value) ? LLVMConstNull(LLVMTypeOf(value)) : value;
+    struct shape shape = shape_of(w->region, value);
+    assert(shape.level != VARYING);
+    if (shape.known_bits && shape.known_bits == integer_bits(LLVMTypeOf(value)))
+        return constant(LLVMTypeOf(value), shape.residue);
+    const struct wide *wide = map_get(&w->values, value);
+    return wide->bases[row] ? wide->bases[row] : wide->bases[0];
+}
+
+LLVMValueRef constant_vector(LLVMTypeRef type, const int64_t *values, unsigned count)
+{
+    LLVMValueRef elements[LANES];
+    assert(count <= LANES);
+    for (unsigned i = 0; i < count; i++)
+        elements[i] = constant(type, (uint64_t)values[i]);
+    return LLVMConstVector(elements, count);
+}
+
+LLVMValueRef lane_numbers(LLVMTypeRef type)
+{
+    int64_t numbers[LANES];
+    for (unsigned lane = 0; lane < LANES; lane++)
+        numbers[lane] = lane;
+    return constant_vector(type, numbers, LANES);
+}
+
+LLVMValueRef build_shuffle(const struct ir *ir, LLVMValueRef a, LLVMValueRef b, const int64_t *indices, unsigned count)
+{
+    return LLVMBuildShuffleVector(ir->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)),
+                                  constant_vector(ir->i32, indices, count), "");
+}
+
+LLVMValueRef build_splat(const struct ir *ir, LLVMValueRef value, unsigned count)
+{
+    LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), count));
+    LLVMValueRef first = LLVMBuildInsertElement(ir->builder, empty, value, constant(ir->i32, 0), "");
+    return build_shuffle(ir, first, NULL, (int64_t[LANES]){0}, count);
+}
+
+LLVMValueRef join_rows(const struct ir *ir, const LLVMValueRef *rows, unsigned count)
+{
+    if (count == 1)
+        return rows[0];
+    LLVMValueRef low = join_rows(ir, rows, count / 2), high = join_rows(ir, rows + count / 2, count / 2);
+    unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(low));
+    int64_t indices[LANES];
+    for (unsigned i = 0; i < length; i++)
+        indices[i] = i;
+    return build_shuffle(ir, low, high, indices, length);
+}
+
+static LLVMValueRef spread_bases(const struct ir *ir, const LLVMValueRef *bases, unsigned count)
+{
+    LLVMTypeRef type = LLVMTypeOf(bases[0]);
+    LLVMValueRef parts[MAX_ROWS] = {0};
+    if (!is_aggregate(type)) {
+        for (unsigned row = 0; row < count; row++)
+            parts[row] = build_splat(ir, bases[row], LANES / count);
+        return join_rows(ir, parts, count);
+    }
+    LLVMValueRef aggregate = LLVMConstNull(wide_type(type));
+    for (unsigned i = 0; i < member_count(type); i++) {
+        for (unsigned row = 0; row < count; row++)
+            parts[row] = LLVMBuildExtractValue(ir->builder, bases[row], i, "");
+        aggregate = LLVMBuildInsertValue(ir->builder, aggregate, spread_bases(ir, parts, count), i, "");
+    }
+    return aggregate;
+}
+
+LLVMValueRef build_vector(const struct widener *w, const LLVMValueRef *bases, struct shape shape)
+{
+    const struct ir *ir = w->ir;
+    LLVMTypeRef type = LLVMTypeOf(bases[0]);
+    LLVMValueRef vector = spread_bases(ir, bases, base_count(w, shape));
+    if (!shape.offsets)
+        return vector;
+    if (has_kind(type, LLVMPointerTypeKind))
+        return build_element(ir, ir->i8, vector, constant_vector(ir->i64, shape.offsets, LANES));
+    return build_binary(ir, LLVMAdd, vector, constant_vector(type, shape.offsets, LANES));
+}
+
+struct wide wide_as(const struct widener *w, LLVMValueRef value, struct shape shape)
+{
+    struct wide wide = {0};
+    if (shape.level == VARYING)
+        wide.vector = vector_of(w, value);
+    else
+        for (unsigned row = 0; row < base_count(w, shape); row++)
+            wide.bases[row] = base_of(w, value, row);
+    return wide;
+}
+
+LLVMValueRef vector_of(const struct widener *w, LLVMValueRef value)
+{
+    struct shape shape = shape_of(w->region, value);
+    if (shape.level == VARYING)
+        return ((const struct wide *)map_get(&w->values, value))->vector;
+    if (LLVMTypeOf(value) == w->ir->i1 && shape.level == PER_ROW && !shape.offsets)
+        return bits_to_vector(w, bits_of(w, value));
+    return build_vector(w, wide_as(w, value, shape).bases, shape);
+}
+
+LLVMValueRef bits_to_vector(const struct widener *w, LLVMValueRef bits)
+{
+    if (opcode_of(bits) == LLVMBitCast)
+        return operand(bits, 0);
+    if (!LLVMIsAConstantInt(bits))
+        return build_cast(w->ir, LLVMBitCast, bits, wide_type(w->ir->i1));
+    int64_t lanes[LANES];
+    for (unsigned lane = 0; lane < LANES; lane++)
+        lanes[lane] = (int64_t)(LLVMConstIntGetZExtValue(bits) >> lane & 1);
+    return constant_vector(w->ir->i1, lanes, LANES);
+}
+
+LLVMValueRef vector_to_bits(const struct widener *w, LLVMValueRef vector)
+{
+    if (opcode_of(vector) == LLVMBitCast)
+        return operand(vector, 0);
+    uint64_t bits = 0;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        LLVMValueRef element = LLVMIsAConstant(vector) ? LLVMGetAggregateElement(vector, lane) : NULL;
+        if (!LLVMIsAConstantInt(element))
+            return build_cast(w->ir, LLVMBitCast, vector, w->ir->i32);
+        bits |= LLVMConstIntGetZExtValue(element) << lane;
+    }
+    return constant(w->ir->i32, bits);
+}
+
+LLVMValueRef piece_bits(const struct ir *ir, unsigned piece, unsigned count)
+{
+    return constant(ir->i32, low_bits(UINT64_MAX, LANES / count) << piece * (LANES / count));
+}
+
+LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition)
+{
+    const struct ir *ir = w->ir;
+    struct shape shape = shape_of(w->region, condition);
+    if (shape.level == VARYING || shape.offsets)
+        return vector_to_bits(w, vector_of(w, condition));
+    LLVMValueRef none = constant(ir->i32, 0), bits = none;
+    for (unsigned row = 0, count = base_count(w, shape); row < count; row++)
+        bits = build_binary(ir, LLVMOr, bits,
+                            build_select(ir, base_of(w, condition, row), piece_bits(ir, row, count), none));
+    return bits;
+}
+
+bool is_full(LLVMValueRef mask)
+{
+    return mask == LLVMConstAllOnes(LLVMTypeOf(mask));
+}
+
+LLVMValueRef build_blend(const struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no)
+{
+    if (!is_aggregate(LLVMTypeOf(yes)))
+        return build_select(ir, condition, yes, no);
+    LLVMValueRef blend = yes;
+    for (unsigned i = 0; i < member_count(LLVMTypeOf(yes)); i++) {
+        LLVMValueRef member = build_blend(ir, condition, LLVMBuildExtractValue(ir->builder, yes, i, ""),
+                                          LLVMBuildExtractValue(ir->builder, no, i, ""));
+        blend = LLVMBuildInsertValue(ir->builder, blend, member, i, "");
+    }
+    return blend;
+}

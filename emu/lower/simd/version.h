@@ -1,0 +1,57 @@
+/* version.h: a kernel's simd code for one geometry, on its way through the passes of this folder.
+ *
+ * The kernel is cut at its barriers into regions. Region 0 starts with the kernel and region n after barrier n; each
+ * runs until its threads exit or park at a barrier. Values that live across a barrier wait in slots. */
+#ifndef CUSHIM_LOWER_SIMD_VERSION_H
+#define CUSHIM_LOWER_SIMD_VERSION_H
+
+#include "emu/lower/simd/shape.h"
+#include "emu/lower/simd/tree.h"
+
+/* A scalar function with no barrier, and calls of these primitives instead:
+ *   T slot_load(slot), slot_store(slot, T), park(barrier, predicate), and parked_count(), the true predicates. */
+struct region {
+    LLVMValueRef function;
+    LLVMBasicBlockRef parked; /* where all paths that park meet; null if none does */
+    LLVMBasicBlockRef end;    /* where those meet all paths that exit */
+    struct tree tree;
+    struct map shapes;
+};
+
+struct slot {
+    LLVMTypeRef type;
+    struct shape shape;
+};
+
+struct version {
+    struct kernel *kernel;
+    struct geometry geometry;
+    LLVMValueRef body; /* its own copy of the kernel, until that is cut up */
+    LIST(struct region *) regions;
+    LIST(struct slot) slots;
+    uint64_t local_bytes; /* of a whole warp */
+    enum level scatter;   /* among which threads all are known to park at the same barrier */
+    bool loses_lanes;     /* some threads may exit while others park */
+    const char *obstacle; /* why lockstep cannot run it, or null */
+    LLVMValueRef entry;
+};
+
+/* The passes, in order. */
+const char *find_obstacle(const struct unit *unit, const struct kernel *kernel);
+void copy_body(const struct ir *ir, struct version *version);
+void prepare_body(const struct ir *ir, struct version *version);
+void place_locals(const struct ir *ir, struct version *version);
+void cut_into_regions(const struct ir *ir, struct version *version);
+void find_shapes(const struct ir *ir, struct version *version);
+const char *find_scattered_meeting(const struct region *region);
+void build_block_entry(const struct unit *unit, struct version *version);
+
+struct shape shape_of(const struct region *region, LLVMValueRef value);
+/* The shape of an instruction's result, given those of its operands. */
+struct shape apply_shape_rule(const struct ir *ir, const struct version *version, const struct region *region,
+                              LLVMValueRef instruction);
+struct shape shape_of_register(const struct geometry *geometry, enum cushim_register which);
+/* A slot_store of what the slot holds already. */
+bool is_idle_slot_store(LLVMValueRef instruction);
+
+#endif

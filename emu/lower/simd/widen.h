@@ -1,0 +1,127 @@
+/* widen.h: turning a region's scalar code into code for a whole warp.
+ *
+ * control.c walks the blocks and is the only one to compute masks; the other files each widen one kind of instruction
+ * under the mask that it sets. */
+#ifndef CUSHIM_LOWER_SIMD_WIDEN_H
+#define CUSHIM_LOWER_SIMD_WIDEN_H
+
+#include "emu/lower/primitives.h"
+#include "emu/lower/simd/version.h"
+
+/* A value in all lanes: a vector if its shape is varying, else the base of each row. */
+struct wide {
+    LLVMValueRef vector;
+    LLVMValueRef bases[MAX_ROWS];
+};
+
+struct widener {
+    const struct ir *ir;
+    const struct target *target;
+    const struct version *version;
+    const struct region *region;
+    unsigned rows;
+
+    /* Of the block; see entry.c */
+    LLVMValueRef parameters;
+    LLVMValueRef registers[CUSHIM_REGISTER_COUNT]; /* from CUSHIM_BLOCK_X on */
+    LLVMValueRef warp;                             /* the number of the one that is running, an i32 */
+    struct wide thread_index[3];
+    LLVMValueRef locals; /* that warp's frame */
+    struct block_state *state;
+    value_list buffers;   /* scratch vectors for lane loops */
+    LLVMValueRef nowhere; /* memory for the accesses of rows with no active lane */
+
+    struct map values;  /* scalar instruction to struct wide */
+    LLVMValueRef mask;  /* an i32 with a bit for each active lane; never zero */
+    bool may_be_full;   /* false where it is known that some lane is off */
+    size_t copy_budget; /* how many more instructions may get a second copy for full warps */
+};
+
+/* values.c */
+LLVMTypeRef wide_type(LLVMTypeRef type);
+/* How many bases a value of this shape needs. */
+unsigned base_count(const struct widener *w, struct shape shape);
+void define_wide(struct widener *w, LLVMValueRef value, struct wide wide);
+struct wide uniform_wide(LLVMValueRef base);
+LLVMValueRef base_of(const struct widener *w, LLVMValueRef value, unsigned row);
+LLVMValueRef vector_of(const struct widener *w, LLVMValueRef value);
+LLVMValueRef build_vector(const struct widener *w, const LLVMValueRef *bases, struct shape shape);
+/* A value as it would be held if it had this shape, which must be true of it. */
+struct wide wide_as(const struct widener *w, LLVMValueRef value, struct shape shape);
+/* The lanes, active or not, in which an i1 is true. */
+LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition);
+LLVMValueRef bits_to_vector(const struct widener *w, LLVMValueRef bits);
+LLVMValueRef vector_to_bits(const struct widener *w, LLVMValueRef vector);
+/* The lanes in one of `count` equal pieces of the warp. */
+LLVMValueRef piece_bits(const struct ir *ir, unsigned piece, unsigned count);
+LLVMValueRef join_rows(const struct ir *ir, const LLVMValueRef *rows, unsigned count);
+bool is_full(LLVMValueRef mask);
+LLVMValueRef build_splat(const struct ir *ir, LLVMValueRef value, unsigned count);
+LLVMValueRef build_shuffle(const struct ir *ir, LLVMValueRef a, LLVMValueRef b, const int64_t *indices, unsigned count);
+LLVMValueRef constant_vector(LLVMTypeRef type, const int64_t *values, unsigned count);
+LLVMValueRef lane_numbers(LLVMTypeRef type);
+/* Chooses by a vector of i1, or by one i1, also between aggregates. */
+LLVMValueRef build_blend(const struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
+LLVMValueRef blend_bits(const struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
+bool is_aggregate(LLVMTypeRef type);
+unsigned member_count(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
+
+/* storage.c: memory that holds a value of some shape for a warp, in a phi's variable or a slot. */
+LLVMTypeRef storage_type(const struct widener *w, LLVMTypeRef type, struct shape shape);
+struct wide load_wide(const struct widener *w, LLVMValueRef address, LLVMTypeRef type, struct shape shape);
+/* With a mask, keeps what the other lanes hold. */
+void store_wide(const struct widener *w, LLVMValueRef address, LLVMValueRef value, struct shape shape,
+                LLVMValueRef mask);
+
+/* branches.c: structured control flow in the code that is being built. */
+struct choice {
+    LLVMBasicBlockRef otherwise, end;
+    LLVMValueRef result; /* a phi, once an arm has given a value */
+};
+enum likelihood { EITHER, LIKELY, UNLIKELY };
+struct choice begin_if(const struct ir *ir, LLVMValueRef condition, enum likelihood likelihood);
+/* Each takes the value of the arm that ends, or null. */
+void begin_else(const struct ir *ir, struct choice *choice, LLVMValueRef value);
+LLVMValueRef end_if(const struct ir *ir, struct choice *choice, LLVMValueRef value);
+
+/* lanes.c: doing something for each active lane in turn, lowest first. */
+struct lane_loop {
+    struct widener *w;
+    LLVMValueRef lane; /* an i32 */
+    LLVMBasicBlockRef before;
+    struct map vectors, spills; /* scalar value to its vector, and that to its buffer */
+    size_t buffers_used;
+};
+/* Returns the lane's result, or null. */
+typedef LLVMValueRef lane_body(struct lane_loop *loop, LLVMValueRef instruction);
+/* A hot loop is unrolled for full warps. Returns the results as a vector. */
+LLVMValueRef for_each_lane(struct widener *w, LLVMValueRef instruction, lane_body *body, bool is_hot);
+LLVMValueRef in_lane(struct lane_loop *loop, LLVMValueRef value);
+/* A value's vector, built before the loop; and any lane's element of such a vector. */
+LLVMValueRef vector_in(struct lane_loop *loop, LLVMValueRef value);
+LLVMValueRef element_in_lane(struct lane_loop *loop, LLVMValueRef vector, LLVMValueRef lane);
+/* The instruction itself, on the lane's operands. */
+LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction);
+
+/* Each of these returns the instruction's result. */
+struct wide widen_operation(struct widener *w, LLVMValueRef instruction); /* operations.c */
+struct wide widen_load(struct widener *w, LLVMValueRef load);             /* memory.c */
+void widen_store(struct widener *w, LLVMValueRef store);
+struct wide widen_atomic(struct widener *w, LLVMValueRef atomic);          /* atomics.c */
+struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call);    /* warp.c */
+struct wide widen_call(struct widener *w, LLVMValueRef call);              /* call.c */
+struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call); /* entry.c */
+
+/* An instruction without its flags, on other operands: scalars or vectors. */
+LLVMValueRef build_like(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef *operands, LLVMTypeRef type);
+/* The same on the bases of its operands, once for each that its result needs. */
+struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction);
+/* The scalar that an integer reduction makes of these lanes. */
+LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction reduction, LLVMValueRef vector,
+                             LLVMValueRef lanes);
+
+/* control.c */
+void widen_region(struct widener *w, const struct region *region, LLVMValueRef mask);
+
+#endif
