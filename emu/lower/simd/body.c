@@ -2,6 +2,7 @@
 #include "emu/lower/calls.h"
 #include "emu/lower/kernels.h"
 #include "emu/lower/primitives.h"
+#include "emu/lower/shared.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
 
@@ -68,6 +69,7 @@ static LLVMValueRef simplify(const struct ir *ir, LLVMValueRef instruction)
 void prepare_body(const struct ir *ir, struct version *version)
 {
     rewrite_function(ir, version->body, simplify);
+    address_shared_variables(ir, version->body, version->kernel);
     position_at_entry(ir, version->body);
     LLVMReplaceAllUsesWith(LLVMGetParam(version->body, 0),
                            build_primitive(ir, PRIMITIVE_PARAMETERS, ir->pointer, NULL, 0));

@@ -97,6 +97,10 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
         return widen_register(w, constant_argument(call, 0));
     case PRIMITIVE_PARAMETERS:
         return uniform_wide(w->parameters);
+    case PRIMITIVE_SHARED_WINDOW:
+        return uniform_wide(w->window);
+    case PRIMITIVE_DYNAMIC_SHARED:
+        return uniform_wide(build_offset(w->ir, w->window, w->version->kernel->dynamic_shared_offset));
     case PRIMITIVE_LOCAL:
         return uniform_wide(build_offset(w->ir, w->locals, constant_argument(call, 0)));
     case PRIMITIVE_SLOT_LOAD:

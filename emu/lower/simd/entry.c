@@ -4,7 +4,6 @@
  * may scatter, it goes round all regions, each with the lanes that wait for it, until none is left. */
 #include "emu/lower/calls.h"
 #include "emu/lower/kernels.h"
-#include "emu/lower/shared.h"
 #include "emu/lower/simd/widen.h"
 #include "emu/lower/thread_state.h"
 
@@ -294,21 +293,6 @@ static void read_registers(struct widener *w, LLVMValueRef block)
             w->registers[CUSHIM_BLOCK_SIZE_X + axis] = constant(w->ir->i32, fixed_size(&w->version->geometry, axis));
 }
 
-static void address_shared_memory(const struct ir *ir, const struct version *version)
-{
-    address_shared_variables(ir, version->entry, version->kernel);
-    value_list instructions = instructions_of(version->entry);
-    position_at_entry(ir, version->entry);
-    LLVMValueRef window = build_shared_window(ir, LLVMGetParam(version->entry, 1));
-    LLVMValueRef dynamic = build_offset(ir, window, version->kernel->dynamic_shared_offset);
-    FOR_EACH (call, instructions)
-        if (primitive_of(call) == PRIMITIVE_SHARED_WINDOW)
-            replace_instruction(call, window);
-        else if (primitive_of(call) == PRIMITIVE_DYNAMIC_SHARED)
-            replace_instruction(call, dynamic);
-    free(instructions.items);
-}
-
 void build_block_entry(const struct unit *unit, struct version *version)
 {
     const struct ir *ir = &unit->device;
@@ -324,6 +308,7 @@ void build_block_entry(const struct unit *unit, struct version *version)
         .version = version,
         .rows = version->geometry.rows,
         .parameters = LLVMGetParam(version->entry, 0),
+        .window = build_shared_window(ir, LLVMGetParam(version->entry, 1)),
         .state = &state,
     };
     read_registers(&w, LLVMGetParam(version->entry, 1));
@@ -335,5 +320,4 @@ void build_block_entry(const struct unit *unit, struct version *version)
         run_regions_directly(&w, done);
     position_at_end(ir, done);
     LLVMBuildRetVoid(ir->builder);
-    address_shared_memory(ir, version);
 }

@@ -22,7 +22,7 @@ struct widener {
     unsigned rows;
 
     /* Of the block; see entry.c */
-    LLVMValueRef parameters;
+    LLVMValueRef parameters, window;
     LLVMValueRef registers[CUSHIM_REGISTER_COUNT]; /* from CUSHIM_BLOCK_X on */
     LLVMValueRef warp;                             /* the number of the one that is running, an i32 */
     struct wide thread_index[3];
