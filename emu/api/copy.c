@@ -43,7 +43,7 @@ static cudaError_t open_array(struct side *side, struct cudaExtent extent)
     if (!side->array)
         return cudaSuccess;
     if (side->said_on_host)
-        return cushim_api_result(cudaErrorInvalidMemcpyDirection);
+        return cushim_api_result(cudaErrorInvalidValue);
     size_t depth;
     cudaError_t err = cushim_api_result(cushim_array_view(side->array, &side->memory, &depth, &side->element_bytes));
     if (err)
@@ -55,14 +55,15 @@ static cudaError_t open_array(struct side *side, struct cudaExtent extent)
     return cudaSuccess;
 }
 
-static cudaError_t check_pitch(const struct side *side, const struct cushim_box *box)
+/* Like a GPU, this takes the width for bytes even where it counts elements; locate has the last word. */
+static cudaError_t check_pitch(const struct side *side, struct cudaExtent extent)
 {
     size_t pitch = side->memory.pitch;
-    bool has_rows = box->rows > 1 || box->slices > 1;
-    if (has_rows && (box->row_bytes > pitch || pitch > CUSHIM_H100(MaxPitch)))
+    bool has_rows = extent.height > 1 || extent.depth > 1;
+    if (has_rows && (extent.width > pitch || pitch > CUSHIM_H100(MaxPitch)))
         return cushim_api_result(cudaErrorInvalidPitchValue);
-    return box->slices > 1 && box->rows > side->memory.ysize ? cushim_api_result(cudaErrorInvalidPitchValue)
-                                                             : cudaSuccess;
+    return extent.depth > 1 && extent.height > side->memory.ysize ? cushim_api_result(cudaErrorInvalidPitchValue)
+                                                                  : cudaSuccess;
 }
 
 static cudaError_t locate(struct side *side, const struct cushim_box *box)
@@ -110,9 +111,9 @@ static cudaError_t prepare(struct cushim_api_operation *operation, struct side *
     size_t element_bytes = to->array ? to->element_bytes : from->element_bytes;
     struct cushim_box box = {request->extent.width * (element_bytes ? element_bytes : 1), request->extent.height,
                              request->extent.depth};
-    err = check_pitch(to, &box);
+    err = check_pitch(to, request->extent);
     if (!err)
-        err = check_pitch(from, &box);
+        err = check_pitch(from, request->extent);
     if (!err)
         err = locate(to, &box);
     if (!err)
@@ -253,8 +254,14 @@ cudaError_t cudaMemcpyBatchAsync(void *const *to, const void *const *from, const
                                  struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
                                  size_t attribute_count, cudaStream_t stream)
 {
-    cudaError_t err = cushim_api_require(to && from && bytes && attributes && attribute_starts && attribute_count > 0 &&
-                                         attribute_count <= count && attribute_starts[0] == 0);
+    cudaError_t err = cushim_api_stream_find(&stream);
+    if (!err)
+        err = cushim_api_require(stream->role != CUSHIM_API_LEGACY_STREAM && to && from && bytes && attributes &&
+                                 attribute_starts && attribute_count > 0 && attribute_count <= count &&
+                                 attribute_starts[0] == 0);
+    for (size_t i = 0; !err && i < attribute_count; i++)
+        err = cushim_api_require(attributes[i].srcAccessOrder >= cudaMemcpySrcAccessOrderStream &&
+                                 attributes[i].srcAccessOrder <= cudaMemcpySrcAccessOrderAny);
     for (size_t i = 0; !err && i < count; i++)
         err = cudaMemcpyAsync(to[i], from[i], bytes[i], cudaMemcpyDefault, stream);
     return err;

@@ -32,7 +32,7 @@ cudaError_t cudaSetDevice(int device)
     if (err)
         return err;
     cushim_api_thread.device = device;
-    return cudaSuccess;
+    return cushim_api_devices[device].lost ? cushim_api_result(cudaErrorDevicesUnavailable) : cudaSuccess;
 }
 
 /* All devices are alike, so the first is as good a match as any. */

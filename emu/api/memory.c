@@ -78,7 +78,11 @@ cudaError_t cushim_api_free_when_idle(const struct cushim_allocation *allocation
     cudaError_t err = cushim_api_drain(allocation->device);
     if (err)
         return err;
-    return cushim_api_require(cushim_heap_free(allocation->address));
+    void *pointer = allocation->address;
+    if (allocation->flags == CUSHIM_API_IN_GRAPH)
+        return cushim_api_graph_memory_free(pointer, NULL);
+    return allocation->flags == CUSHIM_API_POOLED ? cushim_api_pool_free(pointer)
+                                                  : cushim_api_require(cushim_heap_free(pointer));
 }
 
 void cushim_api_free_if_present(void *pointer, uint64_t serial)
@@ -131,19 +135,11 @@ cudaError_t cudaFree(void *pointer)
     struct cushim_allocation allocation;
     if (!cushim_api_find_start(pointer, &allocation))
         return cushim_api_result(cudaErrorInvalidValue);
-    if (allocation.kind == CUSHIM_MEMORY_MANAGED) {
+    if (allocation.kind == CUSHIM_MEMORY_MANAGED)
         cushim_api_advice_forget(pointer);
-        return cushim_api_free_when_idle(&allocation);
-    }
-    if (allocation.kind != CUSHIM_MEMORY_DEVICE)
+    else if (allocation.kind != CUSHIM_MEMORY_DEVICE && allocation.flags != CUSHIM_API_POOLED)
         return cushim_api_result(cudaErrorInvalidValue);
-    if (allocation.flags == CUSHIM_API_PLAIN)
-        return cushim_api_free_when_idle(&allocation);
-    err = cushim_api_drain(allocation.device);
-    if (err)
-        return err;
-    return allocation.flags == CUSHIM_API_POOLED ? cushim_api_pool_free(pointer)
-                                                 : cushim_api_graph_memory_free(pointer, NULL);
+    return cushim_api_free_when_idle(&allocation);
 }
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)

@@ -6,8 +6,8 @@
 #include "emu/core/heap.h"
 #include "emu/core/work.h"
 
-/* How device memory was allocated, kept in its record's flags. */
-enum cushim_api_origin { CUSHIM_API_PLAIN, CUSHIM_API_POOLED, CUSHIM_API_IN_GRAPH };
+/* An allocation's flags are those of the call that made it, or one of these, which also say what its owner is. */
+enum { CUSHIM_API_PLAIN = 0, CUSHIM_API_POOLED = 1 << 16, CUSHIM_API_IN_GRAPH = 1 << 17 };
 
 /* What a pointer points into. */
 struct cushim_api_place {

@@ -291,9 +291,13 @@ static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cu
         err = open_lease(&lease, pool, bytes);
     if (err)
         return err;
-    struct cushim_allocation request = {
-        .bytes = bytes, .kind = pool->kind, .device = pool->device, .owner = lease, .site = site};
-    request.flags = pool->kind == CUSHIM_MEMORY_DEVICE ? CUSHIM_API_POOLED : 0;
+    struct cushim_allocation request = {.bytes = bytes,
+                                        .kind = pool->kind,
+                                        .device = pool->device,
+                                        .flags = CUSHIM_API_POOLED,
+                                        .owner = lease,
+                                        .site = site};
+
     *pointer = cushim_api_allocate_patiently(&request);
     return enter_in_accounts(lease, *pointer, bytes);
 }

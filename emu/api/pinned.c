@@ -74,6 +74,6 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer)
     struct cushim_allocation allocation;
     if (!flags || cushim_api_place_of(pointer).type != cudaMemoryTypeHost || !cushim_heap_find(pointer, &allocation))
         return cushim_api_result(cudaErrorInvalidValue);
-    *flags = (allocation.flags & ~cudaHostAllocPortable) | cudaHostAllocMapped;
+    *flags = (allocation.flags & ~(cudaHostAllocPortable | CUSHIM_API_POOLED)) | cudaHostAllocMapped;
     return cudaSuccess;
 }

@@ -23,6 +23,11 @@ static const char *const driver_functions[] = {
 #include <cushim/driver_api.def>
 };
 
+static const char *const kernel_functions[] = {
+#define CUSHIM_IN_KERNEL(type, name, parameters, result) #name,
+#include <cushim/device_runtime.def>
+};
+
 static const char *const math_functions[] = {
 #define CUSHIM_UNARY(origin, result, name) #name,
 #define CUSHIM_BINARY(origin, name) #name,
@@ -96,6 +101,8 @@ int main(void)
     for (const struct row *row = rows; row->name; row++)
         if (row->support == FAMILY)
             print_family(row);
+    puts("\n## The runtime API in kernels");
+    print_paragraph("Besides launches", kernel_functions, COUNT_OF(kernel_functions));
     puts("\n## Device math");
     print_paragraph("For `double`, and with an `f` for `float`", math_functions, COUNT_OF(math_functions));
     print_paragraph("With a `2` for halves of a word, and a `4` for bytes", video_functions, COUNT_OF(video_functions));

@@ -30,8 +30,7 @@ static void set_counted(struct cushim_api_graph_memory *memory, bool counted)
 
 static struct cushim_api_graph_memory *memory_of(const struct cushim_allocation *allocation)
 {
-    return allocation->kind == CUSHIM_MEMORY_DEVICE && allocation->flags == CUSHIM_API_IN_GRAPH ? allocation->owner
-                                                                                                : NULL;
+    return allocation->flags == CUSHIM_API_IN_GRAPH ? allocation->owner : NULL;
 }
 
 struct cushim_api_graph_memory *cushim_api_graph_memory_at(const void *pointer)
