@@ -146,7 +146,7 @@ static void multiply_floats(struct cushim_matrix_product *p)
 {
     const struct format *c = &formats[p->c_type], *d = &formats[p->d_type];
     const struct format *sum = c == d ? c : &formats[CUSHIM_MATRIX_FLOAT];
-    int run = formats[p->a_type].run < (int)p->k ? formats[p->a_type].run : (int)p->k;
+    int run = p->flags & CUSHIM_MATRIX_ONE_RUN ? (int)p->k : formats[p->a_type].run;
     struct terms a[MAX_EXTENT / COLUMNS][MAX_DEPTH], b[MAX_EXTENT / COLUMNS][MAX_DEPTH], sums;
     decode_factors(a, p->a, p->m, p->k, &formats[p->a_type]);
     decode_factors(b, p->b, p->n, p->k, &formats[p->b_type]);

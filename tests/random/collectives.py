@@ -159,7 +159,8 @@ def masked_branch(scope: Scope) -> Statement | None:
         f"if ({name}_test) {{",
         *taken.body(2),
         warp_function(taken),
-        *(["} else {", warp_function(other)] if scope.chance(0.4) else []),
+        "} else {",
+        *([warp_function(other)] if scope.chance(0.4) else []),
         "} }",
     )
 

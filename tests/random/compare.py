@@ -18,6 +18,7 @@ from pathlib import Path
 from kernel import Kernel, generate, program
 
 FALLBACK_NOTE = re.compile(r"note: kernel \S*kernel_(\d+).* runs on fibers: (.*)")
+HASH_LINE = re.compile(r"^(\d+) (\w{16})$", re.MULTILINE)
 BUILD_SECONDS = 900
 
 
@@ -51,7 +52,7 @@ def run_program(binary: Path, seeds: list[int], seconds: float, outcome: Outcome
     """Starts the program again after each kernel that ends it."""
     while seeds:
         output, _, problem = execute([str(binary), str(seeds[0])], seconds)
-        outcome.hashes.update((int(seed), text) for seed, text in re.findall(r"^(\d+) (\w{16})$", output, re.M))
+        outcome.hashes.update((int(seed), text) for seed, text in HASH_LINE.findall(output))
         seeds = [seed for seed in seeds if seed not in outcome.hashes]
         if seeds:
             outcome.failures[seeds.pop(0)] = f"fails to run: {problem or 'it printed nothing'}"

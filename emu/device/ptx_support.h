@@ -1,0 +1,22 @@
+/* ptx_support.h: the functions that only translated inline PTX calls. */
+#ifndef CUSHIM_DEVICE_PTX_SUPPORT_H
+#define CUSHIM_DEVICE_PTX_SUPPORT_H
+
+#include <stdint.h>
+
+struct mbarrier;
+
+void cushim_mbarrier_init(struct mbarrier *barrier, uint32_t count);
+/* Returns the state before the arrival, whose lowest bit is the phase's parity. */
+uint64_t cushim_mbarrier_arrive(struct mbarrier *barrier, uint32_t count, uint32_t drops);
+/* A negative count is of bytes that have come. */
+void cushim_mbarrier_expect(struct mbarrier *barrier, int32_t bytes);
+/* Whether the latest phase of this parity is over. */
+uint32_t cushim_mbarrier_has_passed(const struct mbarrier *barrier, uint32_t parity);
+uint32_t cushim_mbarrier_pending(uint64_t state);
+
+/* %nsmid and %smid. Blocks are dealt to the multiprocessors in turn. */
+uint32_t cushim_multiprocessor_count(void);
+uint32_t cushim_multiprocessor_index(void);
+
+#endif
