@@ -106,6 +106,8 @@ static void pin_variables(struct unit *unit)
     value_list pinned = {0};
     FOR_EACH (variable, unit->variables)
         APPEND(&pinned, variable.storage);
+    if (!pinned.count)
+        return;
     LLVMValueRef array = LLVMConstArray2(ir->pointer, pinned.items, pinned.count);
     LLVMValueRef used = LLVMAddGlobal(ir->module, LLVMTypeOf(array), "llvm.compiler.used");
     LLVMSetInitializer(used, array);

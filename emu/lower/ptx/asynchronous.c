@@ -38,16 +38,16 @@ void translate_cp_async(struct translator *t)
     LLVMValueRef all = constant(ir->i32, size->number), bytes = may_be_short ? bytes_to_read(t, all) : all;
     LLVMBasicBlockRef done = new_block(ir, "copied");
 
-    LLVMBasicBlockRef is_short = begin_if(t, build_compare(ir, LLVMIntUGE, bytes, all));
+    LLVMBasicBlockRef is_short = begin_guard(t, build_compare(ir, LLVMIntUGE, bytes, all));
     copy_words(ir, to, from, size->number);
     LLVMBuildBr(ir->builder, done);
 
     position_at_end(ir, is_short);
     copy_words(ir, to, NULL, size->number);
-    LLVMBasicBlockRef after = begin_if(t, build_is_nonzero(ir, bytes));
+    LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(ir, bytes));
     copy_bytes(ir, to, from, bytes);
-    end_if(t, after);
-    end_if(t, done);
+    end_guard(t, after);
+    end_guard(t, done);
 }
 
 static LLVMValueRef read_barrier(struct translator *t, unsigned index)
@@ -122,9 +122,9 @@ void translate_mbarrier_wait(struct translator *t)
     if (t->variant && has_operand(t, 3))
         take_operand(t, 3);
     LLVMValueRef passed = build_call(ir, "cushim_mbarrier_has_passed", ir->i32, VALUES(barrier, parity));
-    LLVMBasicBlockRef after = begin_if(t, LLVMBuildIsNull(ir->builder, passed, ""));
+    LLVMBasicBlockRef after = begin_guard(t, LLVMBuildIsNull(ir->builder, passed, ""));
     build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
-    end_if(t, after);
+    end_guard(t, after);
     write_result(t, &ptx_pred, build_is_nonzero(ir, passed));
 }
 

@@ -42,7 +42,7 @@ static LLVMValueRef update_halves(const struct translator *t, const struct atomi
     LLVMValueRef first = build_load(ir, LLVMTypeOf(value), address);
     LLVMSetOrdering(first, LLVMAtomicOrderingMonotonic);
     LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(ir->builder), new_block(ir, "retry")}, done = new_block(ir, "done");
-    end_if(t, from[1]);
+    end_guard(t, from[1]);
     LLVMValueRef old = LLVMBuildPhi(ir->builder, LLVMTypeOf(value), "");
     LLVMValueRef outcome = compare_exchange(t, atomic, address, old, combine_halves(t, atomic, old, value));
     LLVMValueRef found[] = {first, LLVMBuildExtractValue(ir->builder, outcome, 0, "")};

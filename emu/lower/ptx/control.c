@@ -50,7 +50,7 @@ static LLVMValueRef wait_at(const struct translator *t, LLVMValueRef id, LLVMVal
         counts[1] = build_primitive(ir, PRIMITIVE_BARRIER_COUNT, ir->i32, VALUES(vote));
     else
         build_primitive(ir, PRIMITIVE_BARRIER, ir->void_type, NULL, 0);
-    end_if(t, after);
+    end_guard(t, after);
     LLVMValueRef count = LLVMBuildPhi(ir->builder, ir->i32, "");
     LLVMAddIncoming(count, counts, arms, 2);
     return count;

@@ -74,11 +74,11 @@ void translate_statement(struct translator *t, const struct ptx_statement *state
 {
     t->statement = statement;
     if (statement->label) {
-        end_if(t, block_of_label(t, statement->label->name));
+        end_guard(t, block_of_label(t, statement->label->name));
     } else if (statement->guard) {
-        LLVMBasicBlockRef after = begin_if(t, read_term(t, statement->guard, &ptx_pred));
+        LLVMBasicBlockRef after = begin_guard(t, read_term(t, statement->guard, &ptx_pred));
         translate_instruction(t);
-        end_if(t, after);
+        end_guard(t, after);
     } else {
         translate_instruction(t);
     }

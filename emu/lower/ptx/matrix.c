@@ -219,11 +219,11 @@ static void multiply(const struct translator *t, struct product *p)
     put_fragment(t, &p->b, FIELD(scratch, b));
     put_fragment(t, &p->c, FIELD(scratch, c));
     synchronise_warp(ir);
-    LLVMBasicBlockRef after = begin_if(t, LLVMBuildIsNull(ir->builder, build_read_register(ir, CUSHIM_LANE), ""));
+    LLVMBasicBlockRef after = begin_guard(t, LLVMBuildIsNull(ir->builder, build_read_register(ir, CUSHIM_LANE), ""));
     describe_product(t, p, scratch);
     LLVMValueRef product = build_offset(ir, scratch, offsetof(struct cushim_warp_scratch, product));
     build_call(ir, "cushim_matrix_multiply", ir->void_type, VALUES(product));
-    end_if(t, after);
+    end_guard(t, after);
     synchronise_warp(ir);
     LLVMTypeRef type = integer_of_width(t, register_type(&p->d)->bits);
     for (unsigned i = 0; i < p->d.count; i++)

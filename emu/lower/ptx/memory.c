@@ -179,9 +179,9 @@ void translate_mapa(struct translator *t)
 {
     const struct ptx_type *type = take_type(t);
     take_space(t);
-    LLVMBasicBlockRef after = begin_if(t, build_is_nonzero(t->ir, read_source(t, 2, &ptx_u32)));
+    LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(t->ir, read_source(t, 2, &ptx_u32)));
     build_primitive(t->ir, PRIMITIVE_TRAP, t->ir->void_type, NULL, 0);
-    end_if(t, after);
+    end_guard(t, after);
     write_result(t, type, read_source(t, 1, type));
 }
 

@@ -170,7 +170,7 @@ static void build_function(struct translator *t, struct asm_statement *statement
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
     declare_operands(t, statement, function);
-    end_if(t, new_block(t->ir, "start"));
+    end_guard(t, new_block(t->ir, "start"));
     /* An empty statement that clobbers memory is there to stop the compiler. */
     if (statement->clobbers_memory && !statement->program.statements.count)
         LLVMBuildFence(t->ir->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");

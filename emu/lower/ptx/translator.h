@@ -81,8 +81,8 @@ unsigned elements_in(const struct ptx_type *type);
 LLVMValueRef saturate_to(const struct translator *t, const struct ptx_type *type, LLVMValueRef value);
 LLVMValueRef choose_extreme(const struct translator *t, bool largest, bool is_signed, LLVMValueRef a, LLVMValueRef b);
 /* What is built between these two runs only if the condition holds. */
-LLVMBasicBlockRef begin_if(const struct translator *t, LLVMValueRef condition);
-void end_if(const struct translator *t, LLVMBasicBlockRef after);
+LLVMBasicBlockRef begin_guard(const struct translator *t, LLVMValueRef condition);
+void end_guard(const struct translator *t, LLVMBasicBlockRef after);
 
 /* reals.c */
 

@@ -48,7 +48,7 @@ LLVMValueRef saturate_to(const struct translator *t, const struct ptx_type *type
     return choose_extreme(t, false, true, value, LLVMConstInt(LLVMTypeOf(value), most, false));
 }
 
-LLVMBasicBlockRef begin_if(const struct translator *t, LLVMValueRef condition)
+LLVMBasicBlockRef begin_guard(const struct translator *t, LLVMValueRef condition)
 {
     LLVMBasicBlockRef then = new_block(t->ir, "then"), after = new_block(t->ir, "after");
     LLVMBuildCondBr(t->ir->builder, condition, then, after);
@@ -56,7 +56,7 @@ LLVMBasicBlockRef begin_if(const struct translator *t, LLVMValueRef condition)
     return after;
 }
 
-void end_if(const struct translator *t, LLVMBasicBlockRef after)
+void end_guard(const struct translator *t, LLVMBasicBlockRef after)
 {
     LLVMBuildBr(t->ir->builder, after);
     position_at_end(t->ir, after);
