@@ -58,6 +58,17 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/options.c \
 	tools/cc/options.def \
 	tools/cc/portable.c \
+	tools/cc/portable/declaration.c \
+	tools/cc/portable/declaration.h \
+	tools/cc/portable/functions.c \
+	tools/cc/portable/kernels.c \
+	tools/cc/portable/passes.h \
+	tools/cc/portable/place.c \
+	tools/cc/portable/place.h \
+	tools/cc/portable/rewrite.c \
+	tools/cc/portable/scope.c \
+	tools/cc/portable/variables.c \
+	tools/cc/portable/waiting.c \
 	tools/cc/request.h
 bin_cushim_cc_LDADD = tools/librewrite.a tools/libsupport.a
 

@@ -24,6 +24,10 @@ toolkit_headers += \
 	emu/include/cushim/matrix_layout.h \
 	emu/include/cushim/memory_access.h \
 	emu/include/cushim/ordered_atomics.h \
+	emu/include/cushim/portable/launch.h \
+	emu/include/cushim/portable/libc.h \
+	emu/include/cushim/portable/threads.h \
+	emu/include/cushim/portable/variables.h \
 	emu/include/cushim/synchronization.h \
 	emu/include/cushim/variadic.h \
 	emu/include/cushim/vectors.def \

@@ -7,7 +7,7 @@
 #include <vector_functions.h>
 
 #ifdef __CUSHIM_PORTABLE__
-#include <cushim/portable_primitives.h>
+#include <cushim/portable/threads.h>
 #endif
 
 /* Ahead of the C++ library, which must see the device's overloads. */
@@ -39,5 +39,11 @@
 #include <new>
 #include <type_traits>
 #include <utility>
+
+#ifdef __CUSHIM_PORTABLE__
+#include <cushim/portable/launch.h>
+#include <cushim/portable/libc.h>
+#include <cushim/portable/variables.h>
+#endif
 
 #endif

@@ -1,7 +1,7 @@
 /* device_libc.h: the parts of the C library that device code may call, and the clock, traps and hints.
  *
  * Under clang each is a __device__ overload of the host's function. Plain C++ cannot overload by side, so the portable
- * engine renames the calls in device functions instead (portable_libc.h). */
+ * engine renames the calls in device functions instead (portable/libc.h). */
 #ifndef CUSHIM_DEVICE_LIBC_H
 #define CUSHIM_DEVICE_LIBC_H
 

@@ -1,0 +1,40 @@
+/* passes.h: the portable engine's rewriting of preprocessed CUDA, a pass to a file. */
+#ifndef TOOLS_CC_PORTABLE_PASSES_H
+#define TOOLS_CC_PORTABLE_PASSES_H
+
+#include "tools/cc/portable/declaration.h"
+#include "tools/cc/portable/place.h"
+
+/* A declaration that bears one of CUDA's qualifiers. */
+struct entity {
+    struct declaration declaration;
+    /* It has a body that may run on the device, and lies neither in our headers nor in another such body. */
+    bool is_device_code;
+    struct entity *next;
+};
+
+struct unit {
+    struct tokens tokens;
+    struct entity *entities;
+    bool warns;  /* there was no -w */
+    bool polls;  /* a loop may wait for another thread */
+    bool failed; /* an error has been reported */
+};
+
+#define FOR_EACH_ENTITY(entity, unit) for (struct entity *entity = (unit)->entities; entity; entity = entity->next)
+
+/* rewrite.c: runs all the passes. Ends the tool if the source needs what this engine lacks. */
+struct text rewrite_for_portable_engine(struct text preprocessed, bool warns);
+
+/* scope.c. Whether a token lies in no class, function or initialiser. */
+bool is_at_namespace_scope(const struct token *token);
+/* The named namespaces around it, as "::a::b::" or mangled as "1a1b". */
+const char *namespace_prefix(const struct token *token, bool mangled);
+
+void rewrite_device_functions(struct unit *unit);
+void rewrite_waiting(struct unit *unit);
+void rewrite_variables(struct unit *unit);
+void rewrite_kernels(struct unit *unit);
+void rewrite_launches(struct unit *unit);
+
+#endif
