@@ -134,7 +134,7 @@ static struct fragment make_fragment(const struct translator *t, const struct pt
     struct fragment fragment = {.type = type, .lines = lines, .length = length, .is_sum = is_sum};
     unsigned bits = lines * length * type->bits, warp_bits = CUSHIM_WARP_SIZE * register_type(&fragment)->bits;
     fragment.count = bits / warp_bits;
-    if (bits % warp_bits || bits > 8 * CUSHIM_MATRIX_BYTES)
+    if (bits % warp_bits || bits > 8 * CUSHIM_MATRIX_BYTES * (type == &ptx_f64 ? 2 : 1))
         reject_instruction(t);
     return fragment;
 }
@@ -274,6 +274,26 @@ static void multiply_fp8(const struct translator *t, struct product *p)
         p->d.registers[i] = add_registers(t, p->d.type, p->c.registers[i], step.d.registers[i]);
 }
 
+static struct fragment half_along_k(const struct translator *t, const struct fragment *whole, unsigned which)
+{
+    struct fragment half = make_fragment(t, whole->type, whole->lines, whole->length / 2, false);
+    for (unsigned i = 0; i < half.count; i++)
+        half.registers[i] = whole->registers[which * half.count + i];
+    return half;
+}
+
+/* For the largest shape of doubles, which the scratch memory cannot hold. They are added one by one anyway. */
+static void multiply_in_halves(const struct translator *t, struct product *p)
+{
+    struct product step = *p;
+    for (unsigned which = 0; which < 2; which++, step.c = step.d) {
+        step.a = half_along_k(t, &p->a, which);
+        step.b = half_along_k(t, &p->b, which);
+        multiply(t, &step);
+    }
+    p->d = step.d;
+}
+
 static bool is_fp8(const struct fragment *fragment)
 {
     return fragment->type == &ptx_e4m3 || fragment->type == &ptx_e5m2;
@@ -303,6 +323,8 @@ void translate_mma(struct translator *t)
     read_sources(t, 3, register_type(&p.c), p.c.registers, p.c.count);
     if (is_fp8(&p.a) && is_fp8(&p.b) && p.c.type == p.d.type)
         multiply_fp8(t, &p);
+    else if (p.a.type == &ptx_f64 && m * k * sizeof(double) > CUSHIM_MATRIX_BYTES)
+        multiply_in_halves(t, &p);
     else
         multiply(t, &p);
     write_results(t, register_type(&p.d), p.d.registers, p.d.count);
