@@ -65,6 +65,7 @@ include tools/local.mk
 include tests/local.mk
 include tests/api/local.mk
 include tests/random/local.mk
+include tests/traces/local.mk
 
 # Archives. The emulator's cuda* functions have their own, which is never linked beside NVIDIA's.
 

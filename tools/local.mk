@@ -75,9 +75,17 @@ bin_cushim_cc_LDADD = tools/librewrite.a tools/libsupport.a
 bin_cushim_SOURCES = \
 	tools/cushim/commands.def \
 	tools/cushim/commands.h \
+	tools/cushim/comparison.c \
+	tools/cushim/crosscheck.c \
 	tools/cushim/env.c \
 	tools/cushim/exec.c \
 	tools/cushim/info.c \
 	tools/cushim/main.c \
-	tools/cushim/run.c
-bin_cushim_LDADD = tools/libsupport.a
+	tools/cushim/record.c \
+	tools/cushim/run.c \
+	tools/cushim/show.c \
+	tools/cushim/tracing.c \
+	tools/cushim/tracing.h \
+	tools/cushim/twin.c \
+	tools/cushim/verify.c
+bin_cushim_LDADD = tools/libsupport.a $(layer_archive) $(SYSTEM_LIBS)

@@ -57,20 +57,24 @@ cudaError_t cushim_api_enter_unsafe(int *device)
     return err ? err : cushim_api_capture_check_unsafe();
 }
 
-cudaError_t cushim_api_allocate(void **pointer, size_t bytes, enum cushim_memory_kind kind, unsigned flags,
-                                const void *site)
+static cudaError_t allocate(void **pointer, struct cushim_allocation request)
 {
     if (!pointer)
         return cushim_api_result(cudaErrorInvalidValue);
     *pointer = NULL;
-    if (bytes == 0)
+    if (request.bytes == 0)
         return cudaSuccess;
-    struct cushim_allocation request = {.bytes = bytes, .kind = kind, .flags = flags, .site = site};
     cudaError_t err = cushim_api_enter_unsafe(&request.device);
     if (err)
         return err;
     *pointer = cushim_api_allocate_patiently(&request);
     return cushim_api_memory_result(*pointer);
+}
+
+cudaError_t cushim_api_allocate(void **pointer, size_t bytes, enum cushim_memory_kind kind, unsigned flags,
+                                const void *site)
+{
+    return allocate(pointer, (struct cushim_allocation){.bytes = bytes, .kind = kind, .flags = flags, .site = site});
 }
 
 cudaError_t cushim_api_free_when_idle(const struct cushim_allocation *allocation)
@@ -104,7 +108,9 @@ static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaEx
     if (row < extent.width || __builtin_mul_overflow(row, extent.height, &bytes) ||
         __builtin_mul_overflow(bytes, extent.depth, &bytes))
         bytes = SIZE_MAX;
-    cudaError_t err = cushim_api_allocate(pointer, bytes, CUSHIM_MEMORY_DEVICE, CUSHIM_API_PLAIN, site);
+    struct cushim_allocation request = {
+        .bytes = bytes, .pitch = row, .kind = CUSHIM_MEMORY_DEVICE, .flags = CUSHIM_API_PLAIN, .site = site};
+    cudaError_t err = allocate(pointer, request);
     if (err)
         return err;
     *pitch = bytes ? row : 0;

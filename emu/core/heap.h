@@ -19,6 +19,7 @@ enum cushim_memory_kind {
 struct cushim_allocation {
     void *address;
     size_t bytes;
+    size_t pitch; /* from one row to the next, or 0 */
     enum cushim_memory_kind kind;
     int device;
     unsigned flags;   /* the caller's own */

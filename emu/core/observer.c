@@ -9,3 +9,9 @@ void cushim_observe(struct cushim_observer *observer)
     observer->next = cushim_observers;
     cushim_observers = observer;
 }
+
+/* As early as modules load: a program's own constructors may allocate and launch. */
+__attribute__((constructor(101))) static void attach_observers(void)
+{
+    cushim_attach_observers();
+}

@@ -30,6 +30,10 @@ struct cushim_observer {
 /* Adds an observer for good. Call it before other threads use the core, as from a constructor. */
 void cushim_observe(struct cushim_observer *observer);
 
+/* The link supplies this, and the core calls it before the program starts. It lets an observer that nothing else
+ * refers to come out of an archive. */
+void cushim_attach_observers(void);
+
 /* The core's side: CUSHIM_NOTIFY(hook, arguments...) costs one test of a global while nobody observes. */
 
 extern struct cushim_observer *cushim_observers;

@@ -76,5 +76,6 @@ lower_sources += \
 	emu/lower/target.h \
 	emu/lower/thread_state.c \
 	emu/lower/thread_state.h \
+	emu/lower/twin.c \
 	emu/lower/unit.h \
 	emu/lower/variables.c

@@ -21,6 +21,7 @@ static const struct option long_options[] = {
     {"ftz", no_argument, NULL, 'z'},
     {"debug", no_argument, NULL, 'g'},
     {"verbose", no_argument, NULL, 'v'},
+    {"twin", no_argument, NULL, 'w'},
     {0},
 };
 
@@ -83,6 +84,9 @@ static void apply_option(struct options *options, int option, const char *value)
         break;
     case 'v':
         options->verbose = true;
+        break;
+    case 'w':
+        options->twin = true;
         break;
     default:
         exit(EXIT_FAILURE);

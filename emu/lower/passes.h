@@ -11,6 +11,7 @@ void lower_builtins(struct unit *unit);
 void define_gpu_arithmetic(struct unit *unit);
 void flatten_variables(struct unit *unit);
 void wrap_kernels(struct unit *unit);
+void instrument_twin(struct unit *unit);
 void link_library(struct unit *unit);
 void check_undefined(struct unit *unit);
 void inline_and_optimize(struct unit *unit);

@@ -47,6 +47,7 @@ static const struct {
     PASS(lower_builtins),
     PASS(flatten_variables),
     PASS(wrap_kernels),
+    PASS(instrument_twin),
     PASS(link_library),
     PASS(inline_and_optimize),
     PASS(check_undefined),

@@ -102,7 +102,8 @@ static LLVMValueRef variable_table(const struct unit *unit)
 static LLVMValueRef module_record(const struct unit *unit)
 {
     const struct ir *ir = &unit->device;
-    size_t length = 0, bitcode_bytes = unit->kernels.count ? LLVMGetBufferSize(unit->device_bitcode) : 0;
+    bool has_twin = !unit->options.twin && (unit->kernels.count || unit->options.relocatable);
+    size_t length = 0, bitcode_bytes = has_twin ? LLVMGetBufferSize(unit->device_bitcode) : 0;
     LLVMValueRef bitcode =
         LLVMConstStringInContext2(ir->context, LLVMGetBufferStart(unit->device_bitcode), bitcode_bytes, true);
     LLVMValueRef fields[] = {

@@ -107,8 +107,11 @@ static struct words nvcc_link_command(const struct request *request, const struc
     add_all(&linker_options, &request->linker_options);
     /* The launch layer learns of kernels, and the recorder of calls, by standing between the program and cudart. */
     add(&linker_options, "--wrap=__cudaRegisterFunction");
-    if (is_file(library_path("cuda.wrap")))
-        add(&linker_options, format("@%s", library_path("cuda.wrap")));
+#define WRAP(name) add(&linker_options, "--wrap=" #name);
+#define WRAP_BOTH(name) WRAP(name) WRAP(name##_ptsz)
+#include "runtime/trace/cuda_calls.def"
+#undef WRAP_BOTH
+#undef WRAP
     add_nvcc_list(&command, "-Xlinker", &linker_options);
     return command;
 }

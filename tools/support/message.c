@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static int failure_status = EXIT_FAILURE;
+
 static void say(const char *severity, const char *pattern, va_list arguments)
 {
     fprintf(stderr, "%s: %s: ", program_invocation_short_name, severity);
@@ -19,7 +21,12 @@ void fail(const char *pattern, ...)
     va_start(arguments, pattern);
     say("error", pattern, arguments);
     va_end(arguments);
-    exit(EXIT_FAILURE);
+    exit(failure_status);
+}
+
+void set_failure_status(int status)
+{
+    failure_status = status;
 }
 
 void warn_user(const char *pattern, ...)

@@ -2,8 +2,9 @@
 #ifndef TOOLS_SUPPORT_MESSAGE_H
 #define TOOLS_SUPPORT_MESSAGE_H
 
-/* Prints "PROGRAM: error: ..." and exits with status 1. */
+/* Prints "PROGRAM: error: ..." and exits with status 1, or the one that has been set. */
 __attribute__((format(printf, 1, 2), noreturn)) void fail(const char *pattern, ...);
+void set_failure_status(int status);
 __attribute__((format(printf, 1, 2))) void warn_user(const char *pattern, ...);
 __attribute__((format(printf, 1, 2))) void note(const char *pattern, ...);
 

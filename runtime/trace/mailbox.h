@@ -1,0 +1,47 @@
+/* mailbox.h: what `cushim record` or `cushim verify` shares with the program that it runs.
+ *
+ * The tool makes a private folder and names it in CUSHIM_TRACE, so that wrapper scripts pass it on. Both map the
+ * mailbox there, and so the tool learns how far the program came however it ends. */
+#ifndef CUSHIM_TRACE_MAILBOX_H
+#define CUSHIM_TRACE_MAILBOX_H
+
+#include "runtime/trace/rules.h"
+#include "runtime/trace/writer.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+
+#define TRACE_FOLDER_VARIABLE "CUSHIM_TRACE"
+#define TRACE_MAILBOX_FILE "mailbox"
+#define TRACE_REPORT_FILE "report"
+
+/* Raise it when the mailbox changes: programs outlive the cushim that built them. */
+enum { TRACE_MAILBOX_PROTOCOL = 1 };
+
+enum trace_status { TRACE_AGREES, TRACE_DIFFERS, TRACE_COULD_NOT_COMPARE };
+
+struct trace_mailbox {
+    uint32_t protocol;
+    char problem[1020]; /* why the program gave up. These two fields never move. */
+
+    /* From the tool. */
+    bool verifying, json;
+    char trace[PATH_MAX];    /* the file to write or read */
+    char tool[PATH_MAX];     /* cushim itself, which builds twins */
+    char pictures[PATH_MAX]; /* a folder, or empty */
+    uint64_t threads;        /* how many host threads launch in the trace */
+    double wait_seconds;
+    struct trace_rules rules;
+
+    /* From the program. */
+    atomic_bool attached;
+    atomic_int owner; /* the one process that is traced: the first to launch */
+    char backend[32], device[256];
+    struct trace_position position; /* after the last whole launch */
+    uint64_t launches;              /* that are done */
+    uint64_t differing, repeating, tolerated, findings;
+    bool departed, lacked_twin;
+    char twin_problem[256]; /* why there was none, if a kernel had bitcode */
+};
+
+#endif

@@ -1,0 +1,187 @@
+/* tally.c: gives each differing byte a type, and each differing element a cause. */
+#include "runtime/trace/tally.h"
+
+#include "runtime/trace/checksum.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct element {
+    size_t at; /* in its chunk */
+    struct element_pair pair;
+    const struct watch_site *site; /* or null */
+    double typical;
+};
+
+/* Typical sizes in one chunk, each found when first needed. */
+struct typical_sizes {
+    double of[ELEMENT_TYPES];
+    bool known[ELEMENT_TYPES];
+};
+
+static const enum element_type twin_types[CUSHIM_TWIN_TYPES] = {
+    [CUSHIM_TWIN_POINTER] = ELEMENT_POINTER, [CUSHIM_TWIN_I8] = ELEMENT_I8,   [CUSHIM_TWIN_I16] = ELEMENT_I16,
+    [CUSHIM_TWIN_I32] = ELEMENT_I32,         [CUSHIM_TWIN_I64] = ELEMENT_I64, [CUSHIM_TWIN_F16] = ELEMENT_F16,
+    [CUSHIM_TWIN_BF16] = ELEMENT_BF16,       [CUSHIM_TWIN_F32] = ELEMENT_F32, [CUSHIM_TWIN_F64] = ELEMENT_F64,
+};
+
+static unsigned bytes_of(enum element_type type)
+{
+    return cushim_trace_elements[type].bytes;
+}
+
+/* An integer access has no sign, and is also how halves and compare-and-swap move floats: there the declaration knows
+ * better. */
+static enum element_type type_of(const struct evidence *evidence, const struct watch_site *site)
+{
+    enum element_type seen = site ? twin_types[site->type] : ELEMENT_UNKNOWN, declared = evidence->declared;
+    if (evidence->forced)
+        return evidence->forced;
+    if (!seen)
+        return declared ? declared : evidence->rule->type;
+    if (!declared || cushim_trace_elements[seen].notation != NOTATION_SIGNED)
+        return seen;
+    bool fits =
+        cushim_trace_is_float(declared) ? bytes_of(declared) <= bytes_of(seen) : bytes_of(declared) == bytes_of(seen);
+    return fits ? declared : seen;
+}
+
+enum element_type cushim_trace_usual_type(const struct evidence *evidence)
+{
+    return type_of(evidence, evidence->usual);
+}
+
+static const struct watch_site *site_of(const struct evidence *evidence, size_t at)
+{
+    if (!evidence->watched)
+        return evidence->usual;
+    uint16_t number = evidence->is_input ? evidence->watched->read_by[at] : evidence->watched->stored_by[at];
+    return number ? &evidence->watch->sites[number] : NULL;
+}
+
+/* The element that holds byte `at`; or that byte alone, if the element would not lie between `from` and the end. */
+static struct element element_at(const struct chunk *chunk, const struct evidence *evidence, size_t from, size_t at,
+                                 struct typical_sizes *typical)
+{
+    const struct watch_site *site = site_of(evidence, at);
+    enum element_type type = type_of(evidence, site ? site : evidence->usual);
+    size_t start = at - at % bytes_of(type);
+    if (start < from || start + bytes_of(type) > chunk->size) {
+        type = ELEMENT_BYTE;
+        start = at;
+    }
+    if (cushim_trace_is_float(type) && !typical->known[type]) {
+        typical->of[type] = cushim_trace_typical_size(type, chunk->expected, chunk->size);
+        typical->known[type] = true;
+    }
+    struct element_pair pair = {type, cushim_trace_load(type, chunk->expected + start),
+                                cushim_trace_load(type, chunk->own + start)};
+    return (struct element){start, pair, site, typical->of[type]};
+}
+
+/* Summing n terms in any order errs by less than n/2 ULP of their summed sizes, so two orders differ by less than n. */
+static bool order_can_explain(const struct evidence *evidence, const struct element *element)
+{
+    if (!evidence->watched)
+        return false;
+    size_t place = element->at / WATCH_SUM_BYTES;
+    double ulp = evidence->watched->sums[place].size /
+                 (double)(UINT64_C(1) << cushim_trace_elements[element->pair.type].fraction_bits);
+    struct tolerance bound = {.is_set = true, .absolute = evidence->watched->sums[place].terms * ulp};
+    return cushim_trace_is_tolerated(element->pair, 0, &bound);
+}
+
+static enum difference classify(const struct evidence *evidence, const struct element *element)
+{
+    enum cushim_twin_action action = element->site && !evidence->is_input ? element->site->action : CUSHIM_TWIN_STORE;
+    bool is_rounding = cushim_trace_is_rounding(element->pair, element->typical);
+    bool is_sum = action == CUSHIM_TWIN_FLOAT_ADD || action == CUSHIM_TWIN_COMPARE_SWAP;
+    if (action == CUSHIM_TWIN_EXCHANGE || (is_sum && (is_rounding || order_can_explain(evidence, element))))
+        return DIFFERENCE_ORDER;
+    return is_rounding ? DIFFERENCE_ROUNDING : DIFFERENCE_REAL;
+}
+
+static void take_sample(struct sample *sample, uint64_t offset, const struct evidence *evidence,
+                        const struct element *element)
+{
+    sample->offset = offset;
+    sample->pair = element->pair;
+    sample->unstored = evidence->watched && !element->site;
+    snprintf(sample->where, sizeof sample->where, "%s", element->site ? element->site->where : "");
+}
+
+static void count(struct tally *tally, uint64_t offset, const struct evidence *evidence, const struct element *element)
+{
+    const struct element_pair *pair = &element->pair;
+    tally->several_types |= tally->count && pair->type != tally->first.pair.type;
+    if (!tally->count || offset < tally->first.offset)
+        take_sample(&tally->first, offset, evidence, element);
+    if (!tally->count || cushim_trace_distance(*pair) > cushim_trace_distance(tally->worst.pair))
+        take_sample(&tally->worst, offset, evidence, element);
+    enum difference difference = classify(evidence, element);
+    if (difference > tally->difference)
+        tally->difference = difference;
+    if (evidence->watch && evidence->watch->order_site)
+        tally->balance +=
+            cushim_trace_hash(&pair->own, sizeof pair->own) - cushim_trace_hash(&pair->recorded, sizeof pair->recorded);
+    tally->count++;
+}
+
+static void judge_element(const struct chunk *chunk, const struct evidence *evidence, const struct element *element,
+                          struct verdict *verdict)
+{
+    uint64_t offset = chunk->offset + element->at;
+    if (cushim_trace_distance(element->pair) == 0)
+        return;
+    if (cushim_trace_is_tolerated(element->pair, element->typical, &evidence->rule->tolerance)) {
+        count(&verdict->tolerated, offset, evidence, element);
+        return;
+    }
+    struct tally *failing = &verdict->failing;
+    if (failing->count == 0 && chunk->buffer) {
+        uint64_t row_bytes = evidence->rule->width * bytes_of(element->pair.type);
+        failing->picture = cushim_trace_picture(chunk->buffer->span.size, row_bytes ? row_bytes : chunk->buffer->pitch,
+                                                bytes_of(element->pair.type), evidence->call);
+    }
+    if (failing->picture)
+        cushim_trace_mark_picture(failing->picture, offset);
+    count(failing, offset, evidence, element);
+}
+
+bool cushim_trace_judge(struct chunk *chunk, const struct evidence *evidence, struct verdict *verdict)
+{
+    struct typical_sizes typical = {0};
+    bool has_unread = false;
+    for (size_t at = 0, judged = 0; at < chunk->size; at++) {
+        if (chunk->own[at] == chunk->expected[at])
+            continue;
+        const struct watch_site *site = site_of(evidence, at);
+        if (evidence->is_input && evidence->watched && !site) {
+            has_unread = true;
+        } else if (site && site->type == CUSHIM_TWIN_PADDING) {
+            chunk->own[at] = chunk->expected[at];
+        } else {
+            struct element element = element_at(chunk, evidence, judged, at, &typical);
+            judge_element(chunk, evidence, &element, verdict);
+            judged = element.at + bytes_of(element.pair.type);
+            memcpy(chunk->own + element.at, chunk->expected + element.at, judged - element.at);
+        }
+    }
+    return has_unread;
+}
+
+bool cushim_trace_all_tolerated(const struct chunk *chunk, const struct evidence *evidence)
+{
+    enum element_type type = cushim_trace_usual_type(evidence);
+    size_t step = bytes_of(type);
+    if (!cushim_trace_is_float(type) || chunk->size % step)
+        return false;
+    double typical = cushim_trace_typical_size(type, chunk->expected, chunk->size);
+    for (size_t at = 0; at < chunk->size; at += step) {
+        struct element_pair pair = {type, cushim_trace_load(type, chunk->expected + at),
+                                    cushim_trace_load(type, chunk->own + at)};
+        if (pair.own != pair.recorded && !cushim_trace_is_tolerated(pair, typical, &evidence->rule->tolerance))
+            return false;
+    }
+    return true;
+}

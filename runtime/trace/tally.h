@@ -1,0 +1,52 @@
+/* tally.h: judges the elements of a chunk that differ, and sums them up for a report. */
+#ifndef CUSHIM_TRACE_TALLY_H
+#define CUSHIM_TRACE_TALLY_H
+
+#include "runtime/trace/pairing.h"
+#include "runtime/trace/picture.h"
+#include "runtime/trace/watch.h"
+
+/* From the mildest up. */
+enum difference { DIFFERENCE_ROUNDING, DIFFERENCE_ORDER, DIFFERENCE_REAL };
+
+struct sample {
+    uint64_t offset;
+    struct element_pair pair;
+    char where[WATCH_SITE_BYTES]; /* the line that read an input or stored an output; empty if unknown */
+    bool unstored;                /* this run is known to have stored nothing there */
+};
+
+struct tally {
+    uint64_t count;
+    struct sample first, worst;
+    enum difference difference;
+    bool several_types;
+    uint64_t balance;        /* 0 if both runs have the same values, in other places */
+    struct picture *picture; /* of those that fail, if the buffer is 2-D */
+};
+
+struct verdict {
+    struct tally failing, tolerated;
+};
+
+/* All that is known about some elements. */
+struct evidence {
+    const struct trace_rule *rule;
+    const struct trace_call *call;
+    enum element_type forced, declared; /* by the user for this buffer, and by the kernel's parameter */
+    bool is_input;
+    const struct watch_site *usual; /* what stores to the buffer as a rule, or null */
+    const struct twin_watch *watch; /* these two if a twin has watched the chunk */
+    const struct watched_chunk *watched;
+};
+
+/* The type of elements about which no twin has told anything particular. */
+enum element_type cushim_trace_usual_type(const struct evidence *evidence);
+
+bool cushim_trace_all_tolerated(const struct chunk *chunk, const struct evidence *evidence);
+
+/* Adds the elements that differ to the verdict, and makes them as expected in chunk->own. Inputs that the twin did not
+ * read stay as they are; returns whether there are any. */
+bool cushim_trace_judge(struct chunk *chunk, const struct evidence *evidence, struct verdict *verdict);
+
+#endif

@@ -1,0 +1,29 @@
+/* tap_cuda.h: what the parts of the tap on NVIDIA's runtime share.
+ *
+ * The linker's --wrap sends the program's calls of the functions in cuda_calls.def to __wrap_NAME, which reaches the
+ * runtime's own as __real_NAME. Each goes straight there unless the program is being traced. */
+#ifndef CUSHIM_TRACE_TAP_CUDA_H
+#define CUSHIM_TRACE_TAP_CUDA_H
+
+#include "runtime/trace/tap.h"
+
+#include <cuda_runtime_api.h>
+
+/* Begins a wrapper's definition. The real function is weak, since some belong to only some versions of CUDA. */
+#define WRAPPER(result, name, ...)                                                                                     \
+    __attribute__((weak)) result __real_##name(__VA_ARGS__);                                                           \
+    result __wrap_##name(__VA_ARGS__);                                                                                 \
+    result __wrap_##name(__VA_ARGS__)
+
+/* Calls DEFINE(name, what stream 0 means) for both forms of a function. */
+#define BOTH_STREAM_FORMS(DEFINE, name) DEFINE(name, cudaStreamLegacy) DEFINE(name##_ptsz, cudaStreamPerThread)
+
+extern const struct trace_tap cushim_trace_cuda_tap;
+
+/* Whether work on this stream is to be traced: it runs now, rather than being captured into a graph. */
+bool cushim_trace_cuda_follows(cudaStream_t stream);
+
+/* Makes known the variables of the current device. */
+void cushim_trace_cuda_announce_variables(void);
+
+#endif

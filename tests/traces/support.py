@@ -1,0 +1,55 @@
+"""What the tests of cross-checking share: building their programs, and running cushim on them."""
+
+import functools
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ENGINES = os.environ.get("ENGINES", "").split()
+TWIN_ENGINES = [engine for engine in ENGINES if engine != "portable"]
+
+Result = subprocess.CompletedProcess[str]
+Report = dict[str, Any]
+
+_folder = tempfile.TemporaryDirectory()
+SCRATCH = Path(_folder.name)
+
+
+def run(*words: str | Path, **settings: str) -> Result:
+    return subprocess.run(words, cwd=HERE, env=os.environ | settings, capture_output=True, text=True, timeout=300)
+
+
+@functools.cache
+def program(name: str, engine: str) -> Path:
+    path = SCRATCH / f"{name}-{engine}"
+    side = ["--backend=cuda"] if engine == "cuda" else ["--backend=emu", f"--engine={engine}"]
+    built = run("cushim-cc", *side, f"{name}.cu", "-o", path)
+    assert built.returncode == 0, built.stderr
+    return path
+
+
+@functools.cache
+def trace(name: str, engine: str) -> Path:
+    path = SCRATCH / f"{name}-{engine}.trace"
+    recorded = run("cushim", "record", "-o", path, "--", program(name, engine))
+    assert recorded.returncode == 0, recorded.stderr
+    return path
+
+
+def verify(recorded: Path, built: Path, *options: str, **settings: str) -> Report:
+    result = run("cushim", "verify", "--json", *options, recorded, "--", built, **settings)
+    assert result.returncode in (0, 1), result.stderr
+    report: Report = json.loads(result.stdout)
+    report["errors"] = [finding for finding in report["findings"] if finding["fails"]]
+    assert result.returncode == bool(report["errors"]) == bool(report["differ"]), result.stdout
+    return report
+
+
+def line(name: str, marker: str) -> str:
+    """Where the source has this comment."""
+    lines = (HERE / f"{name}.cu").read_text().split("\n")
+    return next(f"{name}.cu:{n}" for n, text in enumerate(lines, 1) if text.endswith(f"// {marker}"))

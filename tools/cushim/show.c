@@ -1,0 +1,91 @@
+/* show.c: cushim show lists a trace's launches and buffers, and checks all of it on the way. */
+#include "runtime/trace/names.h"
+#include "runtime/trace/report.h"
+#include "tools/cushim/commands.h"
+#include "tools/cushim/tracing.h"
+#include "tools/support/message.h"
+#include "tools/support/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Bytes that changed before and during the launch at hand. */
+struct changes {
+    uint64_t inputs, outputs;
+};
+
+static void show_origin(const struct trace_reader *reader, const struct trace_record *record)
+{
+    cushim_trace_print_safely(stdout, format("%s on %s (%s), recorded by %s", record->origin.program,
+                                             record->origin.backend, record->origin.device, record->origin.producer));
+    printf(" in format version %" PRIu32 "\n", reader->version);
+}
+
+static void show_buffer(const struct trace_reader *reader, const struct trace_record *record)
+{
+    printf("buffer %" PRIu64 ": %s", reader->buffer_count, cushim_trace_kind_name(record->buffer.kind));
+    char *name = cushim_trace_plain_name(record->buffer.name);
+    if (name && *name) {
+        putchar(' ');
+        cushim_trace_print_safely(stdout, name);
+    }
+    free(name);
+    printf(", %" PRIu64 " bytes", record->buffer.size);
+    if (record->buffer.pitch)
+        printf(" in rows of %" PRIu64, record->buffer.pitch);
+    putchar('\n');
+}
+
+static void show_launch(const struct trace_reader *reader, const struct trace_record *record)
+{
+    char *name = cushim_trace_plain_name(cushim_trace_kernel_name(reader, record));
+    printf("launch %" PRIu64 ": ", reader->launches);
+    cushim_trace_print_launch(stdout, name ? name : "", &record->launch.call.geometry);
+    free(name);
+    if (record->launch.thread > 1)
+        printf(" from thread %" PRIu64, record->launch.thread);
+    for (size_t i = 0; i < record->launch.buffers.count; i++)
+        printf("%s %" PRIu64, i ? "," : "; reaches", record->launch.buffers.values[i]);
+}
+
+static void show_record(struct trace_reader *reader, const struct trace_record *record, struct changes *changes)
+{
+    if (record->type == TRACE_ORIGIN) {
+        show_origin(reader, record);
+    } else if (record->type == TRACE_BUFFER) {
+        show_buffer(reader, record);
+    } else if (record->type == TRACE_LAUNCH) {
+        show_launch(reader, record);
+    } else if (record->type == TRACE_DATA) {
+        *(reader->inside_launch ? &changes->outputs : &changes->inputs) += record->data.size;
+    } else if (record->type == TRACE_DONE) {
+        printf("; %" PRIu64 " bytes in, %" PRIu64 " out%s\n", changes->inputs, changes->outputs,
+               record->done.failed ? "; faulted" : "");
+        *changes = (struct changes){0};
+    }
+}
+
+int show_command(const struct arguments *arguments)
+{
+    set_failure_status(TRACE_COULD_NOT_COMPARE);
+    if (arguments->own.count != 1 || arguments->program.count)
+        fail_with_usage();
+    const char *path = arguments->own.items[0];
+    unsigned char *window = allocate(TRACE_WINDOW_BYTES);
+    struct changes changes = {0};
+    struct trace_reader reader;
+    struct trace_record record;
+    open_trace(&reader, path);
+    for (read_record(&reader, path, &record); record.type != TRACE_END; read_record(&reader, path, &record)) {
+        if (record.type == TRACE_DATA && !cushim_trace_read_data(&reader, &record, window))
+            fail("%s %s", path, reader.problem);
+        show_record(&reader, &record, &changes);
+        cushim_trace_release(&record);
+    }
+    if (reader.launches == 0)
+        fail("%s holds no launches", path);
+    printf("%" PRIu64 " launches, %" PRIu64 " buffers, %" PRIu64 " bytes; the program exited with status %" PRIu64 "\n",
+           reader.launches, reader.buffer_count, reader.file_bytes, record.end.exit_status);
+    cushim_trace_close(&reader);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,66 @@
+/* tracing.c: runs a program with a mailbox through which its tracer takes orders and answers. */
+#include "tools/cushim/tracing.h"
+#include "tools/support/files.h"
+#include "tools/support/message.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { SIGNAL_STATUS = 128 };
+
+struct traced_run new_traced_run(void)
+{
+    const char *path = scratch_path(TRACE_MAILBOX_FILE);
+    /* Written out now, so that a full disk shows here rather than as a bus error later. */
+    write_file(path, allocate(sizeof(struct trace_mailbox)), sizeof(struct trace_mailbox));
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    struct trace_mailbox *mailbox = mmap(NULL, sizeof *mailbox, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mailbox == MAP_FAILED)
+        fail("cannot map %s: %s", path, strerror(errno));
+    close(file);
+    mailbox->protocol = TRACE_MAILBOX_PROTOCOL;
+    return (struct traced_run){.mailbox = mailbox, .folder = folder_of(path)};
+}
+
+void run_traced(struct traced_run *traced, const struct words *command, int output)
+{
+    int own_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    setenv(TRACE_FOLDER_VARIABLE, traced->folder, true);
+    dup2(output, STDOUT_FILENO);
+    traced->status = run(command);
+    dup2(own_output, STDOUT_FILENO);
+    close(own_output);
+    unsetenv(TRACE_FOLDER_VARIABLE);
+}
+
+const char *trouble_with(const struct traced_run *traced, const struct words *command)
+{
+    const char *program = command->items[0];
+    if (traced->mailbox->problem[0])
+        return traced->mailbox->problem;
+    /* A shell that wraps the program reports its death in the same way. */
+    if (traced->status > SIGNAL_STATUS && traced->status < SIGNAL_STATUS + NSIG)
+        return format("%s was ended by a signal: %s", program, strsignal(traced->status - SIGNAL_STATUS));
+    if (!traced->mailbox->attached)
+        return format("%s cannot be traced: it was not built by cushim-cc, or used no device", program);
+    return NULL;
+}
+
+void open_trace(struct trace_reader *reader, const char *path)
+{
+    if (!cushim_trace_open(reader, path))
+        fail("%s %s", path, reader->problem);
+}
+
+void read_record(struct trace_reader *reader, const char *path, struct trace_record *record)
+{
+    if (!cushim_trace_read(reader, record))
+        fail("%s %s", path, reader->problem);
+}

@@ -1,0 +1,47 @@
+/* tracing.h: what the subcommands that make and use traces have in common. Their failures have status 2. */
+#ifndef TOOLS_CUSHIM_TRACING_H
+#define TOOLS_CUSHIM_TRACING_H
+
+#include "runtime/trace/mailbox.h"
+#include "runtime/trace/reader.h"
+#include "tools/support/words.h"
+
+/* How verify and crosscheck compare and report. */
+struct comparison {
+    struct trace_rules rules;
+    bool json;
+    const char *pictures;
+    double wait_seconds;
+};
+
+struct comparison *new_comparison(void);
+
+/* If **words is one of the comparison's options, applies it and moves past it. */
+bool take_comparison_option(struct comparison *comparison, const char ***words);
+
+/* If **words is "NAME=VALUE", or NAME and then a value, moves past it and returns the value; else null. */
+const char *take_option(const char *name, const char ***words);
+
+struct traced_run {
+    struct trace_mailbox *mailbox; /* fill in the tool's part before running */
+    const char *folder;
+    int status;
+};
+
+struct traced_run new_traced_run(void);
+
+/* The program's standard output goes to this descriptor. */
+void run_traced(struct traced_run *traced, const struct words *command, int output);
+
+/* Why nothing can be concluded from the run, or null. */
+const char *trouble_with(const struct traced_run *traced, const struct words *command);
+
+/* These end the tool if the trace is unusable. */
+void open_trace(struct trace_reader *reader, const char *path);
+void read_record(struct trace_reader *reader, const char *path, struct trace_record *record);
+
+/* Each returns the tool's exit status. */
+int record_trace(const char *path, const struct words *command, int output);
+int verify_trace(const char *path, const struct words *command, const struct comparison *comparison);
+
+#endif

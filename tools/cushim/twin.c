@@ -1,0 +1,38 @@
+/* twin.c: cushim twin OUTPUT BITCODE... builds the instrumented twin that a program under cushim verify asks for. */
+#include "runtime/trace/twin.h"
+#include "tools/cushim/commands.h"
+#include "tools/support/layout.h"
+#include "tools/support/process.h"
+#include "tools/support/scratch.h"
+#include "tools/support/text.h"
+
+#include <config.h>
+#include <stdlib.h>
+
+static const char *lower(const char *bitcode, bool relocatable)
+{
+    const char *object = scratch_path("twin.o");
+    struct words command = {0};
+    add(&command, toolkit_path("libexec/cushim-lower"), "--twin", "--engine=fiber", format("--device=%s", bitcode),
+        format("--library=%s", toolkit_path("libexec/device.bc")), format("--toolkit=%s", toolkit_path("include")),
+        format("--toolkit=%s", toolkit_path("compat")), "-o", object);
+    if (relocatable)
+        add(&command, "--rdc");
+    run_or_exit(&command);
+    return object;
+}
+
+int twin_command(const struct arguments *arguments)
+{
+    if (arguments->own.count < 2)
+        fail_with_usage();
+    const char **words = arguments->own.items;
+    struct words link = {0};
+    /* The twin must use its own emulator, even if the program exports the same names. */
+    add(&link, CUSHIM_HOST_CXX, "-shared", "-Wl,-Bsymbolic,-z,defs,-u," TWIN_ENTRY, "-o", words[0]);
+    for (const char **bitcode = words + 1; *bitcode; bitcode++)
+        add(&link, lower(*bitcode, words[2] != NULL));
+    add(&link, library_path("libcushim.a"), "-lpthread", "-ldl");
+    run_or_exit(&link);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,212 @@
+/* verify.c: cushim verify. The program's own tracer compares; this checks the trace first, and reports last. */
+#include "runtime/trace/names.h"
+#include "runtime/trace/report.h"
+#include "tools/cushim/commands.h"
+#include "tools/cushim/tracing.h"
+#include "tools/support/files.h"
+#include "tools/support/layout.h"
+#include "tools/support/message.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct survey {
+    struct trace_record origin;
+    uint64_t launches, threads, exit_status;
+};
+
+struct verification {
+    const char *path;
+    struct survey survey;
+    struct traced_run traced;
+    const char *trouble;
+};
+
+static void check_rules_apply(const struct trace_rules *rules, const struct trace_reader *reader)
+{
+    for (size_t i = 1; i < rules->count; i++) {
+        bool found = false;
+        for (uint64_t k = 0; k < reader->kernel_count && !found; k++)
+            found = cushim_trace_names_match(rules->each[i].kernel, cushim_trace_plain_name(reader->kernel_names[k]));
+        if (!found)
+            warn_user("--kernel %s: the trace has no such kernel", rules->each[i].kernel);
+    }
+}
+
+/* Reads it all, so that damage near its end is not met after hours. */
+static struct survey survey_trace(const char *path, const struct trace_rules *rules)
+{
+    struct survey survey = {0};
+    struct trace_reader reader;
+    struct trace_record record;
+    open_trace(&reader, path);
+    for (read_record(&reader, path, &record); record.type != TRACE_END; read_record(&reader, path, &record)) {
+        if (record.type == TRACE_LAUNCH && record.launch.thread > survey.threads)
+            survey.threads = record.launch.thread;
+        if (record.type == TRACE_ORIGIN)
+            survey.origin = record;
+        else
+            cushim_trace_release(&record);
+    }
+    if (reader.launches == 0)
+        fail("%s holds no launches", path);
+    survey.launches = reader.launches;
+    survey.exit_status = record.end.exit_status;
+    check_rules_apply(rules, &reader);
+    cushim_trace_close(&reader);
+    return survey;
+}
+
+static void give_orders(struct verification *verification, const struct comparison *comparison)
+{
+    struct trace_mailbox *mailbox = verification->traced.mailbox;
+    mailbox->verifying = true;
+    mailbox->json = comparison->json;
+    mailbox->rules = comparison->rules;
+    mailbox->threads = verification->survey.threads;
+    mailbox->wait_seconds = comparison->wait_seconds;
+    snprintf(mailbox->trace, sizeof mailbox->trace, "%s", absolute_path(verification->path));
+    snprintf(mailbox->tool, sizeof mailbox->tool, "%s", tool_path("cushim"));
+    if (!comparison->pictures)
+        return;
+    if (mkdir(comparison->pictures, ACCESSPERMS) != 0 && !is_folder(comparison->pictures))
+        fail("cannot make the folder %s: %s", comparison->pictures, strerror(errno));
+    snprintf(mailbox->pictures, sizeof mailbox->pictures, "%s", absolute_path(comparison->pictures));
+}
+
+/* Only the tool outlives the program, so this finding is its own. */
+static void report_early_end(struct verification *verification)
+{
+    struct trace_mailbox *mailbox = verification->traced.mailbox;
+    struct trace_reader reader;
+    struct trace_record record = {0};
+    open_trace(&reader, verification->path);
+    while (reader.launches <= mailbox->launches) {
+        cushim_trace_release(&record);
+        read_record(&reader, verification->path, &record);
+    }
+    struct finding finding = {
+        .cause = CAUSE_SEQUENCE,
+        .fails = true,
+        .launch = reader.launches,
+        .kernel = cushim_trace_plain_name(cushim_trace_kernel_name(&reader, &record)),
+        .geometry = &record.launch.call.geometry,
+        .remark = format("the trace has this launch, of %" PRIu64 ", but the program ended before it, with status %d",
+                         verification->survey.launches, verification->traced.status),
+    };
+    if (mailbox->json)
+        fputs(mailbox->findings ? ",\n  " : "\n  ", stdout);
+    (mailbox->json ? cushim_trace_print_finding_json : cushim_trace_print_finding)(stdout, &finding);
+    cushim_trace_close(&reader);
+    mailbox->launches++;
+    mailbox->differing++;
+    mailbox->departed = true;
+}
+
+static void print_findings(struct verification *verification)
+{
+    const struct trace_mailbox *mailbox = verification->traced.mailbox;
+    const char *path = format("%s/" TRACE_REPORT_FILE, verification->traced.folder);
+    if (is_file(path)) {
+        struct text report = read_file(path);
+        fwrite(string_of(&report), 1, report.length, stdout);
+    }
+    if (!verification->trouble && !mailbox->departed && mailbox->launches < verification->survey.launches)
+        report_early_end(verification);
+}
+
+static const char *side(const char *backend, const char *device)
+{
+    return *backend ? format("%s (%s)", backend, device) : "no device";
+}
+
+static void print_text(struct verification *verification)
+{
+    const struct trace_mailbox *mailbox = verification->traced.mailbox;
+    const struct survey *survey = &verification->survey;
+    cushim_trace_print_safely(stdout, format("recorded on %s; here on %s",
+                                             side(survey->origin.origin.backend, survey->origin.origin.device),
+                                             side(mailbox->backend, mailbox->device)));
+    putchar('\n');
+    print_findings(verification);
+    if (mailbox->lacked_twin && mailbox->twin_problem[0])
+        printf("note: lines are missing, since a kernel's twin failed: %s\n", mailbox->twin_problem);
+    else if (mailbox->lacked_twin)
+        puts("note: this side knows no lines, and only declared types; --type names others. Verifying the trace on a\n"
+             "      host with LLVM, on the simd or fiber engine, tells more.");
+    if (mailbox->repeating)
+        printf("note: launches that differ again as reported above: %" PRIu64 "\n", mailbox->repeating);
+    if (mailbox->tolerated)
+        printf("note: launches that agree only within tolerance: %" PRIu64 "\n", mailbox->tolerated);
+    if (!verification->trouble && !mailbox->departed && (uint64_t)verification->traced.status != survey->exit_status)
+        printf("note: the program exited with status %d; when recorded, with %" PRIu64 "\n",
+               verification->traced.status, survey->exit_status);
+    if (!verification->trouble)
+        printf("%" PRIu64 " launches, %" PRIu64 " differ\n", mailbox->launches, mailbox->differing);
+}
+
+static void print_json_side(const char *key, const char *backend, const char *device)
+{
+    printf("\"%s\": {\"backend\": ", key);
+    cushim_trace_print_json_string(stdout, backend);
+    fputs(", \"device\": ", stdout);
+    cushim_trace_print_json_string(stdout, device);
+    fputs("},\n ", stdout);
+}
+
+static void print_json(struct verification *verification)
+{
+    const struct trace_mailbox *mailbox = verification->traced.mailbox;
+    const struct trace_record *origin = &verification->survey.origin;
+    putchar('{');
+    print_json_side("recorded", origin->origin.backend, origin->origin.device);
+    print_json_side("here", mailbox->backend, mailbox->device);
+    fputs("\"findings\": [", stdout);
+    print_findings(verification);
+    fputs("],\n ", stdout);
+    if (verification->trouble) {
+        fputs("\"error\": ", stdout);
+        cushim_trace_print_json_string(stdout, verification->trouble);
+        fputs(", ", stdout);
+    }
+    printf("\"launches\": %" PRIu64 ", \"differ\": %" PRIu64 ", \"repeats\": %" PRIu64 ", \"tolerated\": %" PRIu64
+           ", \"exit_status\": %d}\n",
+           mailbox->launches, mailbox->differing, mailbox->repeating, mailbox->tolerated, verification->traced.status);
+}
+
+int verify_trace(const char *path, const struct words *command, const struct comparison *comparison)
+{
+    struct verification verification = {path, survey_trace(path, &comparison->rules), new_traced_run(), NULL};
+    give_orders(&verification, comparison);
+    run_traced(&verification.traced, command, comparison->json ? STDERR_FILENO : STDOUT_FILENO);
+    verification.trouble = trouble_with(&verification.traced, command);
+
+    (comparison->json ? print_json : print_text)(&verification);
+    if (fflush(stdout) != 0)
+        fail("cannot write the report: %s", strerror(errno));
+    if (verification.trouble)
+        fail("%s", verification.trouble);
+    return verification.traced.mailbox->differing ? TRACE_DIFFERS : TRACE_AGREES;
+}
+
+int verify_command(const struct arguments *arguments)
+{
+    set_failure_status(TRACE_COULD_NOT_COMPARE);
+    struct comparison *comparison = new_comparison();
+    const char *path = NULL;
+    for (const char **words = arguments->own.items; words && *words;) {
+        if (take_comparison_option(comparison, &words))
+            continue;
+        if (**words == '-')
+            fail("verify has no option %s; see cushim verify --help", *words);
+        if (path)
+            fail_with_usage();
+        path = *words++;
+    }
+    if (!path || !arguments->program.count)
+        fail_with_usage();
+    return verify_trace(path, &arguments->program, comparison);
+}
