@@ -38,6 +38,7 @@ toolkit_headers =
 compat_headers =
 
 bin_PROGRAMS =
+toolkitexec_PROGRAMS =
 noinst_PROGRAMS =
 noinst_LIBRARIES =
 check_PROGRAMS =
@@ -81,7 +82,7 @@ endif
 # The lowering tool, and the device library that it inlines into kernels
 
 if LLVM
-toolkitexec_PROGRAMS = $(cushim_lower)
+toolkitexec_PROGRAMS += $(cushim_lower)
 lib_cushim_libexec_cushim_lower_SOURCES = $(lower_sources)
 lib_cushim_libexec_cushim_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 lib_cushim_libexec_cushim_lower_LDADD = $(LLVM_LIBS) $(SYSTEM_LIBS)

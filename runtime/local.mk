@@ -13,7 +13,8 @@ layer_sources += \
 EXTRA_DIST += runtime/backend_gpu.inc runtime/cushim.pc.in
 
 # What follows libcushim.a on a link line. A program depends on a vendor's library only if it holds kernels for it.
-layer_libs = $(gpu_libs) -lstdc++ $(SYSTEM_LIBS)
+# Through $(strip), Automake lets linker options stand among the libraries.
+layer_libs = $(strip $(gpu_libs)) -lstdc++ $(SYSTEM_LIBS)
 gpu_libs =
 # These link every back end into a program that holds no kernels.
 layer_force_flags =
@@ -37,6 +38,12 @@ endif
 runtime/backend_cuda.$(OBJEXT): cuda_headers = $(CUDA_CPPFLAGS)
 runtime/backend_hip.$(OBJEXT): cuda_headers = $(HIP_CPPFLAGS)
 
+toolkitexec_PROGRAMS += lib/cushim/libexec/cushim-devices
+lib_cushim_libexec_cushim_devices_SOURCES = runtime/list_devices.c
+lib_cushim_libexec_cushim_devices_LDFLAGS = $(layer_force_flags)
+lib_cushim_libexec_cushim_devices_LDADD = $(layer_archive) $(layer_libs)
+lib_cushim_libexec_cushim_devices_DEPENDENCIES = $(layer_archive)
+
 # pkg-config's file is written at each installation, since `make install` may name another prefix.
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = runtime/cushim.pc
@@ -45,5 +52,5 @@ CLEANFILES += runtime/cushim.pc
 .PHONY: runtime/cushim.pc
 runtime/cushim.pc:
 	$(AM_V_at)$(MKDIR_P) $(@D) && sed -e 's|[@]prefix@|$(prefix)|' -e 's|[@]includedir@|$(includedir)|' \
-	    -e 's|[@]libdir@|$(libdir)|' -e 's|[@]version@|$(VERSION)|' -e 's|[@]libs@|$(strip $(layer_libs))|' \
+	    -e 's|[@]libdir@|$(libdir)|' -e 's|[@]version@|$(VERSION)|' -e 's|[@]libs@|$(layer_libs)|' \
 	    $(srcdir)/runtime/cushim.pc.in >$@

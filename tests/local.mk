@@ -1,0 +1,2 @@
+
+include tests/layer/local.mk

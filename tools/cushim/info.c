@@ -1,11 +1,11 @@
-/* info.c: `cushim info`, which lists what this cushim was built with. */
+/* info.c: `cushim info`, which lists what this cushim was built with, and the devices that it finds. */
 #include "config.h"
 
 #include "tools/cushim/commands.h"
 #include "tools/support/layout.h"
+#include "tools/support/process.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void print_row(const char *name, const char *value)
 {
@@ -25,5 +25,8 @@ int info_command(const struct arguments *arguments)
     print_row("clang", CUSHIM_CLANG);
     print_row("nvcc", CUSHIM_NVCC);
     print_row("hipcc", CUSHIM_HIPCC);
-    return EXIT_SUCCESS;
+    fflush(stdout);
+    struct words list_devices = {0};
+    add(&list_devices, toolkit_path("libexec/cushim-devices"));
+    return run(&list_devices);
 }
