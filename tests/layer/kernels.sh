@@ -10,7 +10,7 @@ unset CUSHIM_BACKEND
 run_if_usable() {
     "$@" 2>"$scratch/errors" && return
     cat "$scratch/errors"
-    grep -q 'no back end is usable' "$scratch/errors" || exit 1
+    grep -q -e 'no back end is usable' -e 'finds no usable GPU' "$scratch/errors" || exit 1
     return 1
 }
 
@@ -25,7 +25,7 @@ refuses() {
 }
 
 if [ -x "$program-hip" ]; then
-    run_if_usable "$program-hip" --size=tiny --repeat=1 || true
+    run_if_usable "$program-hip" --backend=hip --size=tiny --repeat=1 || true
 fi
 run_if_usable "$program" --repeat=2 --pictures="$scratch" || exit 77
 "$program" --size=tiny --image="$scratch/sobel.pgm" sobel | grep '1000 x 750 pixels.*agrees'
