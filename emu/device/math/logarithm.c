@@ -21,6 +21,12 @@ INLINE bool is_ordinary_double(double x)
     return (x >= DBL_MIN) & (x <= DBL_MAX);
 }
 
+/* -ftz flushes the operands of arithmetic, but not those of calls. */
+INLINE float as_operand(float x)
+{
+    return x + 0;
+}
+
 INLINE struct split_float split_float(float x)
 {
     int32_t exponent = (int32_t)(BITS(x) - BITS((float)M_SQRT1_2)) >> FLOAT_FRACTION_BITS;
@@ -41,7 +47,7 @@ INLINE struct split_double split_double(double x)
 float cushim_logf(float x)
 {
     if (RARELY(!is_ordinary_float(x)))
-        return cushim_rare_logf(x);
+        return cushim_rare_logf(as_operand(x));
     struct split_float parts = split_float(x);
     float f = parts.excess;
     float tail = POLYNOMIAL(f, -0.5F, 0x1.55552ep-2F, -0x1.000216p-2F, 0x1.99b034p-3F, -0x1.548186p-3F, 0x1.21cd2cp-3F,
@@ -53,7 +59,7 @@ float cushim_logf(float x)
 float cushim_log2f(float x)
 {
     if (RARELY(!is_ordinary_float(x)))
-        return cushim_rare_log2f(x);
+        return cushim_rare_log2f(as_operand(x));
     struct split_float parts = split_float(x);
     float f = parts.excess;
     float tail = POLYNOMIAL(f, FLOAT_LOG2E_LOW, -0x1.71547p-1F, 0x1.ec7094p-2F, -0x1.715acap-2F, 0x1.277ef8p-2F,

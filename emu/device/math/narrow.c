@@ -139,7 +139,7 @@ uint32_t cushim_fma_bf16(uint32_t x, uint32_t y, uint32_t z)
     }                                                                                                                  \
     uint32_t cushim_f64_to_##format(double x, bool saturate)                                                           \
     {                                                                                                                  \
-        return cushim_f32_to_##format(narrow_to_odd(x), saturate);                                                     \
+        return isnan(x) ? quiet_nan(format, x) : cushim_f32_to_##format(narrow_to_odd(x), saturate);                                                   \
     }
 DEFINE_8_BIT_FORMAT(e4m3, false)
 DEFINE_8_BIT_FORMAT(e5m2, true)
@@ -157,5 +157,6 @@ uint32_t cushim_f64_to_e8m0(double x, bool round_up, bool saturate)
 {
     uint64_t increment = round_up ? (UINT64_C(1) << DOUBLE_FRACTION_BITS) - 1 : 0;
     uint32_t exponent = (uint32_t)((BITS(AT_LEAST(fabs(x), E8M0_SMALLEST)) + increment) >> DOUBLE_FRACTION_BITS);
-    return isnan(x) ? E8M0_NAN : lesser(exponent - (DOUBLE_BIAS - FLOAT_BIAS), E8M0_NAN - saturate);
+    bool may_overflow = (!saturate) & (round_up | (fabs(x) == INFINITY));
+    return isnan(x) ? E8M0_NAN : lesser(exponent - (DOUBLE_BIAS - FLOAT_BIAS), E8M0_NAN - !may_overflow);
 }
