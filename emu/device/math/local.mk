@@ -42,3 +42,9 @@ emu_sources += \
 	emu/device/math/special.c
 
 EXTRA_DIST += emu/device/math/fit.sollya
+
+if EMULATION
+check_PROGRAMS += tests/unit/math_accuracy
+TESTS += tests/unit/math_accuracy
+tests_unit_math_accuracy_LDADD = $(cudart_archive) $(SYSTEM_LIBS)
+endif
