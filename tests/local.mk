@@ -1,2 +1,20 @@
+# tests/: what `make check` runs. A script finds the tools on PATH, and exits with 77 to be skipped.
+
+AM_TESTS_ENVIRONMENT = \
+	PATH="$(abs_builddir)/bin:$$PATH" BACKENDS="$(BACKENDS)" ENGINES="$(ENGINES)" PYTHONDONTWRITEBYTECODE=1; \
+	export PATH BACKENDS ENGINES PYTHONDONTWRITEBYTECODE;
+
+# Python tests report in TAP, so that each case is counted.
+TEST_EXTENSIONS = .py .test
+PY_LOG_COMPILER = python3
+PY_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+AM_PY_LOG_DRIVER_FLAGS = --comments
+
+EXTRA_DIST += tests/cases tests/run_cases.py
+
+if EMULATION
+TESTS += tests/run_cases.py
+endif
+
 
 include tests/layer/local.mk

@@ -25,12 +25,17 @@ tools/support/layout.$(OBJEXT): config.status
 tools_librewrite_a_SOURCES = \
 	tools/cc/rewrite/alignment.c \
 	tools/cc/rewrite/assembly.c \
+	tools/cc/rewrite/declaration.c \
+	tools/cc/rewrite/declaration.h \
+	tools/cc/rewrite/device_launches.c \
 	tools/cc/rewrite/encoding.c \
 	tools/cc/rewrite/encoding.h \
 	tools/cc/rewrite/launches.c \
 	tools/cc/rewrite/lexer.c \
 	tools/cc/rewrite/pragmas.c \
 	tools/cc/rewrite/references.c \
+	tools/cc/rewrite/repairs.c \
+	tools/cc/rewrite/repairs.h \
 	tools/cc/rewrite/rules.h \
 	tools/cc/rewrite/shared_variables.c \
 	tools/cc/rewrite/sources.c \

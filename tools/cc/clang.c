@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "tools/cc/clang.h"
+#include "tools/cc/rewrite/repairs.h"
 #include "tools/support/files.h"
 #include "tools/support/message.h"
 #include "tools/support/process.h"
@@ -54,6 +55,8 @@ static const char *const lenient_options[] = {
     "-Wno-unknown-cuda-version",
     "-Wno-writable-strings",
     "-Wno-deprecated-register",
+    "-Wno-delayed-template-parsing-in-cxx20",
+    "-Wno-missing-template-arg-list-after-template-kw",
     NULL,
 };
 
@@ -99,7 +102,7 @@ static void add_host_options(struct words *command, const struct request *reques
     }
 }
 
-static struct words pass_command(const struct job *job, enum side side, const char *overlay)
+static struct words pass_command(const struct job *job, enum side side, const struct words *options)
 {
     const struct request *request = job->request;
     struct words command = {0};
@@ -107,8 +110,9 @@ static struct words pass_command(const struct job *job, enum side side, const ch
     add_array(&command, cuda_options);
     if (request->target)
         add(&command, format("--target=%s", request->target));
-    if (overlay)
-        add(&command, "-ivfsoverlay", overlay);
+    add_all(&command, options);
+    add(&command, side == DEVICE ? "-D" INLINE_ON_DEVICE "=inline" : "-D" INLINE_ON_DEVICE "=",
+        side == HOST ? "-D" INLINE_ON_HOST "=inline" : "-D" INLINE_ON_HOST "=");
     add_identity_macros(&command, job);
     add_preprocessor_options(&command, request, BACKEND_EMU, NULL);
     add_code_options(&command, job, "-gline-tables-only");
@@ -128,46 +132,101 @@ static struct words pass_command(const struct job *job, enum side side, const ch
 }
 
 struct pass {
-    const char *bitcode, *messages;
+    const char *bitcode, *log;
     pid_t process;
     int status;
+    const char *messages;
 };
 
-static struct pass start_pass(const struct job *job, enum side side, const char *overlay)
+/* Both passes over the sources as they now stand. */
+struct attempt {
+    struct pass device, host;
+};
+
+static struct pass start_pass(const struct job *job, enum side side, const struct words *options)
 {
-    struct pass pass = {.bitcode = scratch_path(side == HOST ? "host.bc" : "device.bc"),
-                        .messages = scratch_path("messages")};
-    struct words command = pass_command(job, side, overlay);
+    struct pass pass = {.bitcode = scratch_path(side == HOST ? "host.bc" : "device.bc"), .log = scratch_path("log")};
+    struct words command = pass_command(job, side, options);
     if (side == HOST)
         add_dependency_options(&command, job);
     add(&command, "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", job->input, "-o", pass.bitcode);
-    pass.process = start_process(&command, NULL, pass.messages);
+    pass.process = start_process(&command, NULL, pass.log);
     return pass;
 }
 
-static const char *messages_of(const struct pass *pass)
+static void finish_pass(struct pass *pass)
 {
-    return pass->process ? read_file(pass->messages).bytes : "";
+    pass->status = wait_for_process(pass->process);
+    pass->messages = pass->process ? read_file(pass->log).bytes : "";
+}
+
+static struct words overlay_options(const struct source *sources)
+{
+    struct words options = {0};
+    const char *overlay = stage_overlay(sources);
+    if (overlay)
+        add(&options, "-ivfsoverlay", overlay);
+    return options;
+}
+
+static struct attempt run_passes(const struct job *job, const struct source *sources, const char *extra_option)
+{
+    struct words options = overlay_options(sources);
+    add(&options, extra_option);
+    struct attempt attempt = {.device = start_pass(job, DEVICE, &options)};
+    if (!job->device_only)
+        attempt.host = start_pass(job, HOST, &options);
+    finish_pass(&attempt.device);
+    finish_pass(&attempt.host);
+    return attempt;
+}
+
+/* Both passes read the whole source and mostly say the same, so one speaks for the two. */
+static const struct pass *speaker_of(const struct attempt *attempt)
+{
+    return attempt->device.status ? &attempt->device : &attempt->host;
+}
+
+/* Ends, because no repair is made twice. */
+static struct attempt run_with_repairs(const struct job *job, struct source *sources, const char *extra_option)
+{
+    struct attempt attempt;
+    do
+        attempt = run_passes(job, sources, extra_option);
+    while (speaker_of(&attempt)->status &&
+           repair_sources(sources, format("%s%s", attempt.device.messages, attempt.host.messages)));
+    return attempt;
+}
+
+static bool has_templates(const struct source *sources)
+{
+    for (const struct source *source = sources; source; source = source->next)
+        FOR_EACH_TOKEN (token, &source->tokens)
+            if (token_is(token, "template"))
+                return true;
+    return false;
 }
 
 struct bitcode compile_to_bitcode(const struct job *job)
 {
-    const char *overlay = stage_overlay(job_sources(job, DIALECT_CLANG));
-    struct pass device = start_pass(job, DEVICE, overlay);
-    struct pass host = job->device_only ? (struct pass){0} : start_pass(job, HOST, overlay);
-    device.status = wait_for_process(device.process);
-    host.status = wait_for_process(host.process);
-
-    /* Both passes read the whole source and mostly say the same, so one speaks. */
-    const struct pass *speaker = device.status ? &device : &host;
-    fputs(messages_of(speaker), stderr);
-    require_success(CUSHIM_CLANG, speaker->status);
-    return (struct bitcode){device.bitcode, host.bitcode};
+    struct source *sources = job_sources(job, DIALECT_CLANG);
+    struct attempt attempt = run_with_repairs(job, sources, NULL);
+    /* nvcc overlooks errors in templates that are never instantiated. Delaying them changes how names are looked up,
+     * so it is the last resort. */
+    if (speaker_of(&attempt)->status && has_templates(sources)) {
+        struct attempt delayed = run_with_repairs(job, sources, "-fdelayed-template-parsing");
+        if (!speaker_of(&delayed)->status)
+            attempt = delayed;
+    }
+    fputs(speaker_of(&attempt)->messages, stderr);
+    require_success(CUSHIM_CLANG, speaker_of(&attempt)->status);
+    return (struct bitcode){attempt.device.bitcode, attempt.host.bitcode};
 }
 
 void preprocess_with_clang(const struct job *job)
 {
-    struct words command = pass_command(job, HOST, stage_overlay(job_sources(job, DIALECT_CLANG)));
+    struct words options = overlay_options(job_sources(job, DIALECT_CLANG));
+    struct words command = pass_command(job, HOST, &options);
     run_on_copies(&command, job, NULL);
 }
 

@@ -2,18 +2,14 @@
 #include "tools/cc/rewrite/rules.h"
 
 #include <ctype.h>
-#include <string.h>
 
-/* One letter before a digit or [ is a modifier in the host's assembly ("%k0"), but a register in PTX that declares its
- * own ("%r0"). */
-static bool names_register(const char *name, bool declares_registers)
+/* One letter before a digit or [ is an operand's modifier, as in "%k0". */
+static bool names_register(const char *name)
 {
-    if (!isalpha((unsigned char)name[0]) && name[0] != '_')
-        return false;
-    return declares_registers || (!isdigit((unsigned char)name[1]) && name[1] != '[');
+    return (isalpha((unsigned char)name[0]) || name[0] == '_') && !isdigit((unsigned char)name[1]) && name[1] != '[';
 }
 
-static void escape_registers(struct token *string, bool declares_registers)
+static void escape_registers(struct token *string)
 {
     const char *spelling = token_spelling(string);
     struct text escaped = {0};
@@ -21,21 +17,11 @@ static void escape_registers(struct token *string, bool declares_registers)
         append_bytes(&escaped, c, 1);
         if (c[0] == '%' && c[1] == '%')
             append_bytes(&escaped, ++c, 1);
-        else if (c[0] == '%' && names_register(c + 1, declares_registers))
+        else if (c[0] == '%' && names_register(c + 1))
             append(&escaped, "%");
     }
     if (escaped.length > string->length)
         replace_token(string, escaped.bytes);
-}
-
-static void rewrite_template(struct token *first, const struct token *colon)
-{
-    bool declares_registers = false;
-    for (const struct token *token = first; token != colon && !token_ends(token); token = token->next)
-        declares_registers |= memmem(token->start, token->length, ".reg", strlen(".reg")) != NULL;
-    for (struct token *token = first; token != colon && !token_ends(token); token = token->next)
-        if (token->kind == TOKEN_STRING)
-            escape_registers(token, declares_registers);
 }
 
 void rewrite_assembly(struct tokens *tokens)
@@ -50,7 +36,9 @@ void rewrite_assembly(struct tokens *tokens)
             continue;
         /* Without operands, % means nothing to clang. */
         const struct token *colon = token_find(opening->next, ": ::");
-        if (!token_ends(colon))
-            rewrite_template(opening->next, colon);
+        for (struct token *part = opening->next; !token_ends(colon) && !token_ends(part) && part != colon;
+             part = part->next)
+            if (part->kind == TOKEN_STRING)
+                escape_registers(part);
     }
 }

@@ -14,6 +14,14 @@ void rewrite_shared_variables(struct tokens *tokens);
 void rewrite_alignment(struct tokens *tokens);
 void rewrite_unroll_pragmas(struct tokens *tokens);
 void rewrite_assembly(struct tokens *tokens);
+void rewrite_device_launches(struct tokens *tokens);
+
+/* Single edits, for repairs.c. Each returns false if it has been made already, or does not fit the token. */
+
+/* Hides from clang the launch whose chevrons open at `token`. */
+bool hide_launch(struct token *token);
+/* Keeps constructors from running for the variables that this __shared__ declares, as nvcc does. */
+bool leave_unconstructed(struct token *shared);
 
 /* A launch's configuration lies between these tokens: the first < and the first >. */
 struct chevrons {

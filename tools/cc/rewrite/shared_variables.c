@@ -1,4 +1,5 @@
 /* shared_variables.c: declarations of __shared__ variables that nvcc takes and clang refuses. */
+#include "tools/cc/rewrite/declaration.h"
 #include "tools/cc/rewrite/rules.h"
 
 static struct token *find_specifier(struct token *shared, const char *specifier)
@@ -14,14 +15,6 @@ static struct token *find_specifier(struct token *shared, const char *specifier)
         if (token_is(token, specifier))
             return token;
     return NULL;
-}
-
-/* The , or ; that ends the declarator at or after `token`. */
-static struct token *declarator_end(struct token *token)
-{
-    while (token_is(token = token_find(token, ", ; <"), "<"))
-        token = token_closing_angle(token);
-    return token;
 }
 
 /* Dynamic shared memory has no size for clang, and is always an array: `int values[32]` loses its size, and
@@ -56,4 +49,32 @@ void rewrite_shared_variables(struct tokens *tokens)
             make_unsized(end, semicolon);
         }
     }
+}
+
+static void wrap_in_union(struct token *name, struct token *semicolon)
+{
+    const char *wrapped = "union cushim_union_@ { cushim_type_@ value; __device__ cushim_union_@() {} "
+                          "__device__ ~cushim_union_@() {} }; static __shared__ cushim_union_@ cushim_shared_@; "
+                          "constexpr cushim_type_@ &@ = cushim_shared_@.value;";
+    insert_before(name, "cushim_type_");
+    insert_after(semicolon, replace_all(wrapped, "@", token_spelling(name)));
+}
+
+/* The declaration becomes a typedef, and each variable the member of a union whose constructor does nothing. */
+bool leave_unconstructed(struct token *shared)
+{
+    struct token *semicolon = token_find(shared, "; =");
+    if (shared->replacement || !token_is(semicolon, ";"))
+        return false;
+    replace_token(shared, "typedef");
+    if (find_specifier(shared, "static"))
+        replace_token(find_specifier(shared, "static"), "");
+    for (struct token *end = shared; end != semicolon && !token_ends(end);) {
+        end = declarator_end(end->next);
+        struct token *name = end->previous;
+        while (token_is(name, "]"))
+            name = token_before(name);
+        wrap_in_union(name, semicolon);
+    }
+    return true;
 }

@@ -1,0 +1,14 @@
+/* repairs.h: rewrites that need a compiler's knowledge of types and calls, and so wait for clang to object. */
+#ifndef TOOLS_CC_REWRITE_REPAIRS_H
+#define TOOLS_CC_REWRITE_REPAIRS_H
+
+#include "tools/cc/rewrite/sources.h"
+
+/* Repairs use these two macros. Each must be `inline` in the pass that it names, and empty in the other. */
+#define INLINE_ON_DEVICE "CUSHIM_INLINE_ON_DEVICE"
+#define INLINE_ON_HOST "CUSHIM_INLINE_ON_HOST"
+
+/* Edits the code that clang refuses in `messages` and nvcc would take. Returns whether there was any. */
+bool repair_sources(struct source *sources, const char *messages);
+
+#endif
