@@ -65,6 +65,7 @@ include kernels/local.mk
 include tools/local.mk
 include tests/local.mk
 include tests/api/local.mk
+include tests/core/local.mk
 include tests/random/local.mk
 include tests/traces/local.mk
 

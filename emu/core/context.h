@@ -16,6 +16,11 @@
 #elif defined(__SANITIZE_THREAD__) || CUSHIM_HAS_FEATURE(thread_sanitizer)
 #define CUSHIM_THREAD_SANITIZER
 #endif
+#if defined(CUSHIM_ADDRESS_SANITIZER) || defined(CUSHIM_THREAD_SANITIZER)
+#define CUSHIM_IS_SANITIZED 1
+#else
+#define CUSHIM_IS_SANITIZED 0
+#endif
 
 /* All zeros stands for the pthread's own stack. */
 struct cushim_context {
@@ -38,7 +43,7 @@ bool cushim_context_holds(const struct cushim_context *context, const void *addr
 /* Whether a fault at this address means that the stack has overflowed. */
 bool cushim_context_is_overflow(const struct cushim_context *context, const void *address);
 
-#if defined(CUSHIM_ADDRESS_SANITIZER) || defined(CUSHIM_THREAD_SANITIZER)
+#if CUSHIM_IS_SANITIZED
 void cushim_context_switch(struct cushim_context *from, struct cushim_context *to);
 #else
 static inline void cushim_context_switch(struct cushim_context *from, struct cushim_context *to)

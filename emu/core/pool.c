@@ -12,6 +12,8 @@
 #define LINGER_TIME (50 * MICROSECOND)
 /* How long a worker beyond the slots is kept. */
 #define SPARE_WORKER_LIFE (2 * SECOND)
+/* How long a waiting block hopes for threads to come free. */
+#define THREAD_SHORTAGE_TIME SECOND
 
 struct sleeper {
     LIST_ENTRY(sleeper) link;
@@ -22,7 +24,8 @@ struct sleeper {
 struct cushim_runners cushim_busy_runners;
 
 static struct {
-    bool has_started, has_threads, is_short_of_threads;
+    bool has_started, has_threads;
+    uint64_t starved_since; /* when nothing came to be running for want of a thread, or 0 */
     uint64_t slots, workers;
     uint64_t running;
     atomic_uint_fast64_t stalled;
@@ -210,7 +213,7 @@ static struct demand measure_demand(void)
 
 void cushim_pool_dispatch(bool host_is_coming)
 {
-    if (!pool.has_threads || TAILQ_EMPTY(&cushim_active_queues))
+    if (TAILQ_EMPTY(&cushim_active_queues))
         return;
     struct demand demand = measure_demand();
     uint64_t slots = free_slots();
@@ -221,14 +224,25 @@ void cushim_pool_dispatch(bool host_is_coming)
     wanted += demand.calls - keeps_slot;
     bool is_served = true;
     while (is_served && pool.coming < wanted)
-        is_served = summon_worker();
-    pool.is_short_of_threads = !is_served;
+        is_served = pool.has_threads && summon_worker();
+    if (is_served || pool.running || pool.coming)
+        pool.starved_since = 0;
+    else if (!pool.starved_since)
+        pool.starved_since = cushim_nanoseconds();
     cushim_supervisor_alert(keeps_slot || (demand.light && slots));
 }
 
-bool cushim_pool_is_short_of_threads(void)
+void cushim_pool_stand_by(struct cushim_runner *runner, enum cushim_runner_state state)
 {
-    return pool.is_short_of_threads;
+    cushim_runner_shield(runner, true);
+    cushim_schedule_lock();
+    cushim_pool_step_aside(runner, state);
+    bool is_starved = pool.starved_since && cushim_nanoseconds() - pool.starved_since > THREAD_SHORTAGE_TIME;
+    cushim_schedule_unlock();
+    if (is_starved)
+        cushim_runner_fail(runner, CUSHIM_FAULT_RESOURCES, cushim_current_thread->site,
+                           "waiting for work that cannot start, as the system allows no more threads");
+    cushim_runner_shield(runner, false);
 }
 
 uint64_t cushim_pool_crowding(void)

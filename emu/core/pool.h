@@ -35,8 +35,9 @@ bool cushim_pool_linger(const atomic_bool *flag);
 /* Moves a busy runner out of CUSHIM_RUNNER_RUNNING, so that others may take its place. */
 void cushim_pool_step_aside(struct cushim_runner *runner, enum cushim_runner_state state);
 
-/* Whether the system refused the last thread that the pool asked for. */
-bool cushim_pool_is_short_of_threads(void);
+/* The same from device code, without the lock. Call it again now and then: it ends the launch if the system has long
+ * refused a thread to the work that the caller may be waiting for. */
+void cushim_pool_stand_by(struct cushim_runner *runner, enum cushim_runner_state state);
 
 /* How many stalled runners there are to each slot. Needs no lock. */
 uint64_t cushim_pool_crowding(void);

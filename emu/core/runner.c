@@ -54,7 +54,6 @@ struct cushim_runner *cushim_runner_of_thread(void)
     runner->context = &runner->home;
     runner->thread.block = &runner->block;
     runner->pthread = pthread_self();
-    runner->catches_faults = cushim_signals_reach_thread();
     pthread_once(&once, create_key);
     pthread_setspecific(clean_up_key, runner);
     return runner;

@@ -52,7 +52,7 @@ struct cushim_runner {
     uint32_t device_errors[CUSHIM_MAX_BLOCK_THREADS]; /* each thread's last error, valid while has_device_errors */
     bool has_device_errors;
     void *signal_stack;
-    bool catches_faults, has_checked_signals;
+    bool has_checked_signals; /* since the program last had a chance to change them */
 
     /* The schedule's lock guards these. */
     LIST_ENTRY(cushim_runner) link;

@@ -161,6 +161,9 @@ void cushim_signals_remove_stack(void *stack)
 
 void cushim_signals_interrupt(pthread_t thread)
 {
+    /* A sanitizer's own code cannot be shielded, and must not be left half done. */
+    if (CUSHIM_IS_SANITIZED)
+        return;
     cushim_signals_claim();
     pthread_sigqueue(thread, SIGSEGV, (union sigval){.sival_ptr = &interruption});
 }

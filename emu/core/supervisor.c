@@ -5,7 +5,6 @@
 #include "emu/core/arithmetic.h"
 #include "emu/core/fault.h"
 #include "emu/core/pool.h"
-#include "emu/core/report.h"
 #include "emu/core/signals.h"
 
 #define QUICK_PERIOD (50 * MICROSECOND)
@@ -14,7 +13,6 @@
 #define FAULT_GRACE (50 * MILLISECOND)
 /* After this long on one chunk, a runner may be in a wait that the compiler did not recognise. */
 #define SILENT_STALL_TIME SECOND
-#define THREAD_SHORTAGE_TIME (3 * SECOND)
 
 enum { QUICK_ROUNDS = 4 };
 
@@ -22,7 +20,6 @@ static struct {
     pthread_cond_t wake;
     unsigned quick_rounds; /* still to go */
     bool is_asleep;
-    uint64_t starved_since;
 } supervisor = {.wake = PTHREAD_COND_INITIALIZER};
 
 static void hasten_unattended_work(void)
@@ -65,31 +62,6 @@ static void watch_kernel(struct cushim_runner *runner, uint64_t now)
         cushim_pool_step_aside(runner, CUSHIM_RUNNER_STALLED);
 }
 
-static bool is_starved(void)
-{
-    const struct cushim_runner *runner;
-    LIST_FOREACH (runner, &cushim_busy_runners, link)
-        if (runner->state == CUSHIM_RUNNER_RUNNING)
-            return false;
-    return cushim_pool_is_short_of_threads();
-}
-
-/* Kernels that wait for blocks to which no thread can be given would wait for ever. */
-static void end_starvation(uint64_t now)
-{
-    if (!is_starved()) {
-        supervisor.starved_since = now;
-        return;
-    }
-    if (now - supervisor.starved_since < THREAD_SHORTAGE_TIME)
-        return;
-    const struct cushim_runner *runner;
-    LIST_FOREACH (runner, &cushim_busy_runners, link)
-        if (runner->command->kernel && cushim_fault_raise(runner->command->device, CUSHIM_FAULT_RESOURCES))
-            cushim_report_error(NULL,
-                                "a kernel waits for blocks that cannot start, as the system allows no more threads");
-}
-
 static void look(void)
 {
     uint64_t now = cushim_nanoseconds();
@@ -98,7 +70,6 @@ static void look(void)
     LIST_FOREACH (runner, &cushim_busy_runners, link)
         if (runner->command->kernel)
             watch_kernel(runner, now);
-    end_starvation(now);
     cushim_schedule_settle();
     cushim_pool_dispatch(false);
 }

@@ -3,6 +3,7 @@
 #include "emu/core/wait.h"
 
 #include "emu/core/pool.h"
+#include "emu/core/signals.h"
 
 #include <stdlib.h>
 
@@ -40,17 +41,22 @@ static struct cushim_command *first_obstacle(const struct cushim_queue *queue)
     return command;
 }
 
+/* Programs count on host functions running on some other thread, and a kernel's crash must reach our handler. */
+static bool suits_host_thread(const struct cushim_command *command, const struct cushim_runner *runner)
+{
+    if (command->kind == CUSHIM_COMMAND_CALL)
+        return false;
+    return !command->kernel || runner->has_checked_signals || cushim_signals_reach_thread();
+}
+
 static struct cushim_command *find_work(const struct cushim_goal *goal, struct cushim_runner *runner)
 {
     bool has_workers = cushim_pool_start();
-    if (has_workers && !runner->catches_faults)
-        return NULL;
     CUSHIM_FOR_EACH_ACTIVE (queue) {
         if (!stands_in_way(queue, goal))
             continue;
         struct cushim_command *command = first_obstacle(queue);
-        /* Programs count on host functions running on some other thread. */
-        if ((command->kind != CUSHIM_COMMAND_CALL || !has_workers) && cushim_pool_admits(command))
+        if (cushim_pool_admits(command) && (!has_workers || suits_host_thread(command, runner)))
             return command;
     }
     return NULL;

@@ -4,6 +4,9 @@
 #include "emu/core/launch.h"
 #include "emu/core/pool.h"
 
+#include <cushim/device_support.h>
+
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
@@ -16,17 +19,6 @@ static const struct timespec look_period = {.tv_nsec = 200 * MILLISECOND};
 uint32_t cushim_grid_is_cooperative(void)
 {
     return cushim_current_runner()->launch->grid.cooperative;
-}
-
-static void give_up_slot(struct cushim_runner *runner)
-{
-    if (runner->state == CUSHIM_RUNNER_BLOCKED)
-        return;
-    cushim_runner_shield(runner, true);
-    cushim_schedule_lock();
-    cushim_pool_step_aside(runner, CUSHIM_RUNNER_BLOCKED);
-    cushim_schedule_unlock();
-    cushim_runner_shield(runner, false);
 }
 
 void cushim_grid_barrier(void)
@@ -43,8 +35,7 @@ void cushim_grid_barrier(void)
         syscall(SYS_futex, &launch->generation, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
         return;
     }
-    give_up_slot(runner);
-    for (;;) {
+    for (bool has_slept_long = false;;) {
         /* In this order, since a block that has passed the barrier is free to exit. */
         bool has_lost_block = launch->exited;
         if (launch->generation != generation)
@@ -53,6 +44,10 @@ void cushim_grid_barrier(void)
         if (has_lost_block)
             cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, site,
                                "deadlock: the grid cannot synchronise, as one of its blocks has exited");
-        syscall(SYS_futex, &launch->generation, FUTEX_WAIT_PRIVATE, generation, &look_period, NULL, 0);
+        if (has_slept_long || runner->state != CUSHIM_RUNNER_BLOCKED)
+            cushim_pool_stand_by(runner, CUSHIM_RUNNER_BLOCKED);
+        has_slept_long =
+            syscall(SYS_futex, &launch->generation, FUTEX_WAIT_PRIVATE, generation, &look_period, NULL, 0) &&
+            errno == ETIMEDOUT;
     }
 }

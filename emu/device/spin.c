@@ -10,7 +10,7 @@
 #include <sched.h>
 #include <time.h>
 
-enum { SPINS_PER_LOOK = 128, SLOW_ROUND_DISCOUNT = 50, CROWDED = 4 };
+enum { SPINS_PER_LOOK = 128, SPINS_PER_REMINDER = 256 * SPINS_PER_LOOK, SLOW_ROUND_DISCOUNT = 50, CROWDED = 4 };
 
 #define TIGHT_ROUND 100 /* nanoseconds */
 #define PATIENCE (200 * MICROSECOND)
@@ -35,15 +35,11 @@ static void consider_stalling(struct cushim_runner *runner)
     else
         spinning->waited += is_tight ? elapsed : smaller(elapsed, MILLISECOND) / SLOW_ROUND_DISCOUNT;
 
-    if (runner->state != CUSHIM_RUNNER_RUNNING) {
+    bool is_running = runner->state == CUSHIM_RUNNER_RUNNING;
+    if (is_running ? spinning->waited > PATIENCE : spinning->count % SPINS_PER_REMINDER == 0)
+        cushim_pool_stand_by(runner, CUSHIM_RUNNER_STALLED);
+    if (!is_running)
         make_way(is_tight);
-    } else if (spinning->waited > PATIENCE) {
-        cushim_runner_shield(runner, true);
-        cushim_schedule_lock();
-        cushim_pool_step_aside(runner, CUSHIM_RUNNER_STALLED);
-        cushim_schedule_unlock();
-        cushim_runner_shield(runner, false);
-    }
     spinning->timed_at = cushim_nanoseconds();
 }
 
