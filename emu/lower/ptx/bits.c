@@ -157,11 +157,11 @@ static LLVMValueRef extend_field(const struct translator *t, const struct ptx_ty
     return blend(t, low_mask(t, length), value, fill);
 }
 
-/* A field's position or length. */
+/* A field's position or length. The 32-bit instructions read only its low byte. */
 static LLVMValueRef read_extent(struct translator *t, unsigned index, const struct ptx_type *type)
 {
-    return extend_as(t, &ptx_u32, build_with_constant(t->ir, LLVMAnd, read_source(t, index, &ptx_u32), 0xff),
-                     type->bits);
+    LLVMValueRef extent = read_source(t, index, &ptx_u32);
+    return extend_as(t, &ptx_u32, type->bits == 32 ? extract_part(t, extent, 8, 0) : extent, type->bits);
 }
 
 void translate_bfe(struct translator *t)

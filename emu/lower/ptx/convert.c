@@ -2,6 +2,9 @@
 #include "emu/include/cushim/math_library.h"
 #include "emu/lower/ptx/translator.h"
 
+/* A tf32 is a float whose low bits are zero. */
+enum { TF32_DROPPED_BITS = 13 };
+
 struct conversion {
     const struct ptx_type *to, *from; /* of one element */
     int rounding, integral_rounding;  /* an enum cushim_rounding, or negative */
@@ -56,31 +59,32 @@ static LLVMValueRef integer_to_real(const struct translator *t, const struct con
     return result == ir->i32 ? decode_real(t, c->to, extract_part(t, value, 16, 0)) : value;
 }
 
-/* A tf32 is a float whose low 13 bits are zero. */
 static LLVMValueRef round_to_tf32(const struct translator *t, const struct conversion *c, LLVMValueRef real)
 {
-    enum { DROPPED_BITS = 13, HALF = 1 << (DROPPED_BITS - 1) };
+    enum { HALF = 1 << (TF32_DROPPED_BITS - 1) };
     const struct ir *ir = t->ir;
     LLVMValueRef bits = build_cast(ir, LLVMBitCast, real, ir->i32), rounded = bits;
     if (c->ties_away) {
         rounded = build_with_constant(ir, LLVMAdd, bits, HALF);
     } else if (c->rounding == CUSHIM_ROUND_NEAREST) {
-        LLVMValueRef odd = build_resize(ir, extract_part(t, bits, 1, DROPPED_BITS), ir->i32);
+        LLVMValueRef odd = build_resize(ir, extract_part(t, bits, 1, TF32_DROPPED_BITS), ir->i32);
         rounded = build_binary(ir, LLVMAdd, build_with_constant(ir, LLVMAdd, bits, HALF - 1), odd);
     } else if (c->rounding != CUSHIM_ROUND_ZERO) {
         reject_instruction(t);
     }
     rounded = build_select(ir, build_is_nan(t, real), c->ties_away ? bits : constant(ir->i32, INT32_MAX), rounded);
-    return build_with_constant(ir, LLVMAnd, rounded, UINT64_MAX << DROPPED_BITS);
+    return build_with_constant(ir, LLVMAnd, rounded, UINT64_MAX << TF32_DROPPED_BITS);
 }
 
-/* The largest finite number lies just below infinity. */
-static LLVMValueRef keep_finite(const struct translator *t, const struct ptx_type *type, LLVMValueRef bits)
+/* The largest finite number lies just below infinity. With .rna the GPU takes the same step down from a NaN. */
+static LLVMValueRef keep_finite(const struct translator *t, const struct conversion *c, LLVMValueRef bits)
 {
     const struct ir *ir = t->ir;
-    LLVMValueRef magnitude = build_with_constant(ir, LLVMAnd, bits, UINT64_MAX >> (65 - type->bits));
-    LLVMValueRef is_infinite = build_compare(ir, LLVMIntEQ, magnitude, constant(LLVMTypeOf(bits), infinity_bits(type)));
-    return build_select(ir, is_infinite, build_with_constant(ir, LLVMSub, bits, type == &ptx_tf32 ? 1 << 13 : 1), bits);
+    LLVMValueRef magnitude = build_with_constant(ir, LLVMAnd, bits, UINT64_MAX >> (65 - c->to->bits));
+    LLVMValueRef infinity = constant(LLVMTypeOf(bits), infinity_bits(c->to));
+    LLVMValueRef too_large = build_compare(ir, c->ties_away ? LLVMIntUGE : LLVMIntEQ, magnitude, infinity);
+    uint64_t step = c->to == &ptx_tf32 ? 1 << TF32_DROPPED_BITS : 1;
+    return build_select(ir, too_large, build_with_constant(ir, LLVMSub, bits, step), bits);
 }
 
 static LLVMValueRef real_to_real(const struct translator *t, const struct conversion *c, LLVMValueRef real)
@@ -93,7 +97,7 @@ static LLVMValueRef real_to_real(const struct translator *t, const struct conver
     LLVMValueRef bits =
         c->to == &ptx_tf32 ? round_to_tf32(t, c, real) : encode_real(t, c->to, real, c->rounding < 0 ? 0 : c->rounding);
     if (c->stays_finite && c->to->bits > 8)
-        bits = keep_finite(t, c->to, bits);
+        bits = keep_finite(t, c, bits);
     return c->flushes && c->to == &ptx_f32 ? flush_bits(t, c->to, bits) : bits;
 }
 

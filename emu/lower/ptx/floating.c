@@ -162,15 +162,10 @@ void translate_square_root(struct translator *t)
     map_reals(t, (struct real_operation){0}, 1, take_modifier(t, "approx") ? approximate : square_root);
 }
 
-static uint64_t sign_bit(const struct real_operation *op)
-{
-    return UINT64_C(1) << (op->type->bits - 1);
-}
-
 static LLVMValueRef change_sign(struct translator *t, const struct real_operation *op)
 {
-    return t->variant ? build_with_constant(t->ir, LLVMAnd, op->bits[0], ~sign_bit(op))
-                      : build_with_constant(t->ir, LLVMXor, op->bits[0], sign_bit(op));
+    return t->variant ? build_intrinsic(t->ir, "llvm.fabs", VALUES(op->reals[0]))
+                      : LLVMBuildFNeg(t->ir->builder, op->reals[0], "");
 }
 
 void translate_real_sign(struct translator *t)
@@ -191,6 +186,7 @@ void translate_copysign(struct translator *t)
 static LLVMValueRef extreme(struct translator *t, const struct real_operation *op)
 {
     const struct ir *ir = t->ir;
+    uint64_t sign_bit = UINT64_C(1) << (op->type->bits - 1);
     LLVMValueRef a = op->reals[0], b = op->reals[1];
     if (op->on_magnitudes) {
         a = build_intrinsic(ir, "llvm.fabs", VALUES(a));
@@ -199,12 +195,12 @@ static LLVMValueRef extreme(struct translator *t, const struct real_operation *o
     LLVMValueRef result = encode_real(t, op->type, real_extreme(t, t->variant, a, b), CUSHIM_ROUND_NEAREST);
     if (op->on_magnitudes) {
         LLVMValueRef signs = build_binary(ir, LLVMXor, op->bits[0], op->bits[1]);
-        result = build_binary(ir, LLVMOr, result, build_with_constant(ir, LLVMAnd, signs, sign_bit(op)));
+        result = build_binary(ir, LLVMOr, result, build_with_constant(ir, LLVMAnd, signs, sign_bit));
     }
     if (op->type == &ptx_f64)
         return result;
     LLVMValueRef is_nan = build_binary(ir, op->keeps_nan ? LLVMOr : LLVMAnd, build_is_nan(t, a), build_is_nan(t, b));
-    return build_select(ir, is_nan, constant(LLVMTypeOf(result), ~sign_bit(op)), result);
+    return build_select(ir, is_nan, constant(LLVMTypeOf(result), ~sign_bit), result);
 }
 
 void translate_real_extreme(struct translator *t)

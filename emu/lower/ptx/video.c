@@ -7,6 +7,8 @@
 
 enum operation { ADD, SUBTRACT, AVERAGE, DISTANCE, MINIMUM, MAXIMUM, SHIFT_LEFT, SHIFT_RIGHT, COMPARE };
 
+enum { INTERMEDIATE_BITS = 34 }; /* of a scalar result, which only a left shift can exceed */
+
 struct video {
     enum operation operation;
     const struct ptx_type *result, *a, *b;
@@ -102,8 +104,13 @@ static void scalar_video(struct translator *t, const struct video *video)
     const char *selector = take_operand(t, 0)->selector;
     unsigned bits = selector ? check_selector(t, selector, 1, 32) : 32;
     LLVMValueRef a = read_selected(t, 1, video->a), value = operate(t, video, a, read_selected(t, 2, video->b));
+    /* What ptxas makes of these two is not what the PTX manual says. */
+    if (selector && (video->saturates || strcmp(selector, "h1") == 0))
+        reject(t->site, "cushim lacks merging into .%s in %s", selector, t->statement->mnemonic);
+    if (video->operation == SHIFT_LEFT)
+        value = extend_as(t, &ptx_s64, extract_part(t, value, INTERMEDIATE_BITS, 0), 64);
     if (video->saturates)
-        value = saturate_to(t, ptx_integer_type(video->result->kind, bits), value);
+        value = saturate_to(t, video->result, value);
     int second = take_choice(t, "add min max");
     if (second >= 0) {
         LLVMValueRef c = extend_as(t, video->result, read_word(t, 3), 64);
@@ -176,17 +183,19 @@ void translate_vmad(struct translator *t)
     bool negates_product = take_operand(t, 1)->negated != take_operand(t, 2)->negated;
     bool negates_addend = take_operand(t, 3)->negated;
     bool is_signed = a_type->kind == KIND_SIGNED || b_type->kind == KIND_SIGNED || negates_product || negates_addend;
-    const struct ptx_type *result = is_signed ? &ptx_s32 : &ptx_u32;
 
-    LLVMValueRef a = extend_as(t, &ptx_s64, read_selected(t, 1, a_type), 128);
-    LLVMValueRef product = build_binary(ir, LLVMMul, a, extend_as(t, &ptx_s64, read_selected(t, 2, b_type), 128));
+    LLVMValueRef a = read_selected(t, 1, a_type), product = build_binary(ir, LLVMMul, a, read_selected(t, 2, b_type));
     if (negates_product)
         product = LLVMBuildNeg(ir->builder, product, "");
-    LLVMValueRef c = extend_as(t, result, read_word(t, 3), 128);
+    /* The GPU extends the addend's sign whatever the types. */
+    LLVMValueRef c = extend_as(t, &ptx_s32, read_word(t, 3), 64);
     LLVMValueRef sum = build_binary(ir, negates_addend ? LLVMSub : LLVMAdd, product, c);
     sum = build_with_constant(ir, LLVMAdd, sum, take_modifier(t, "po"));
     int scale = take_choice(t, "shr7 shr15");
     if (scale >= 0)
-        sum = build_with_constant(ir, LLVMAShr, sum, scale ? 15 : 7);
-    write_word(t, take_modifier(t, "sat") ? saturate_to(t, result, sum) : sum);
+        sum = build_with_constant(ir, is_signed ? LLVMAShr : LLVMLShr, sum, scale ? 15 : 7);
+    if (take_modifier(t, "sat"))
+        sum = is_signed ? saturate_to(t, &ptx_s32, sum)
+                        : choose_extreme(t, false, false, sum, constant(ir->i64, UINT32_MAX));
+    write_word(t, sum);
 }
