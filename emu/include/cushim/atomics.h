@@ -7,6 +7,8 @@
 #include <cushim/device_support.h>
 #include <vector_types.h>
 
+#include <type_traits>
+
 namespace cushim {
 
 template <class T> CUSHIM_DEVICE_INLINE T atomic_compare_exchange(T *address, T expected, T value)
@@ -69,8 +71,8 @@ CUSHIM_DEVICE_INLINE float4 atomic_add(float4 *address, float4 value)
 }
 
 /* Names T if the 128-bit atomics take it. */
-template <class T, bool = sizeof(T) == 16 && alignof(T) >= 16 && __is_trivially_copyable(T)> struct if_wide {};
-template <class T> struct if_wide<T, true> : identity<T> {};
+template <class T>
+struct if_wide : std::enable_if<sizeof(T) == 16 && alignof(T) >= 16 && std::is_trivially_copyable<T>::value, T> {};
 
 } // namespace cushim
 
