@@ -111,17 +111,17 @@ CUSHIM_DEVICE_INLINE int __uni_sync(unsigned int mask, int predicate)
 }
 
 /* Overloads rather than templates: narrower arguments are promoted, and programs add overloads of their own. */
-#define CUSHIM_SHUFFLE(name, T, Operand, source)                                                                       \
+#define CUSHIM_SHUFFLE_SYNC(name, T, Operand, source)                                                                       \
     CUSHIM_DEVICE_INLINE T name(unsigned int mask, T value, Operand operand, int width = CUSHIM_WARP_SIZE)             \
     {                                                                                                                  \
         return cushim::shuffle(mask, value, cushim::source(operand, width));                                           \
     }
 
 #define CUSHIM_SHUFFLES(T)                                                                                             \
-    CUSHIM_SHUFFLE(__shfl_sync, T, int, lane_at)                                                                       \
-    CUSHIM_SHUFFLE(__shfl_up_sync, T, unsigned int, lane_up)                                                           \
-    CUSHIM_SHUFFLE(__shfl_down_sync, T, unsigned int, lane_down)                                                       \
-    CUSHIM_SHUFFLE(__shfl_xor_sync, T, int, lane_xor)
+    CUSHIM_SHUFFLE_SYNC(__shfl_sync, T, int, lane_at)                                                                       \
+    CUSHIM_SHUFFLE_SYNC(__shfl_up_sync, T, unsigned int, lane_up)                                                           \
+    CUSHIM_SHUFFLE_SYNC(__shfl_down_sync, T, unsigned int, lane_down)                                                       \
+    CUSHIM_SHUFFLE_SYNC(__shfl_xor_sync, T, int, lane_xor)
 
 #define CUSHIM_WARP_EXCHANGES(T)                                                                                       \
     CUSHIM_SHUFFLES(T)                                                                                                 \

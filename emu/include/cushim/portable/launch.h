@@ -140,7 +140,13 @@ template <class Self, class... Parameters> class kernel<Self, void (*)(Parameter
     {
     }
 
-    __attribute__((constructor(101), used)) static void load()
+    /* Ahead of the program's own constructors. In a template, g++ drops a priority that does not depend on it. */
+#ifdef __clang__
+    __attribute__((constructor(101), used))
+#else
+    __attribute__((constructor(101 + 0 * sizeof(Self)), used))
+#endif
+    static void load()
     {
         instance();
     }
