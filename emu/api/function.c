@@ -10,7 +10,8 @@
 /* No register allocator runs here. This is the most that lets a multiprocessor hold all its threads. */
 enum { REGISTERS = CUSHIM_H100(MaxRegistersPerMultiprocessor) / CUSHIM_MULTIPROCESSOR_THREADS };
 
-enum { ARCHITECTURE = 10 * CUSHIM_H100(ComputeCapabilityMajor) + CUSHIM_H100(ComputeCapabilityMinor), BUCKETS = 61 };
+enum { ARCHITECTURE = 10 * CUSHIM_H100(ComputeCapabilityMajor) + CUSHIM_H100(ComputeCapabilityMinor) };
+enum { FIRST_ATTRIBUTE = cudaFuncAttributeMaxDynamicSharedMemorySize, BUCKETS = 61 };
 
 /* A kernel has an entry for a device once something has been set there. Entries are never removed, so reading needs no
  * lock. */
@@ -68,7 +69,7 @@ static struct entry *add_entry(const struct cushim_kernel *kernel, int device)
         return NULL;
     entry->kernel = kernel;
     entry->device = device;
-    for (int attribute = 0; attribute < cudaFuncAttributeMax; attribute++)
+    for (int attribute = FIRST_ATTRIBUTE; attribute < cudaFuncAttributeMax; attribute++)
         entry->values[attribute] = initial_value(kernel, attribute);
     entry->next = buckets[(uintptr_t)kernel % BUCKETS];
     buckets[(uintptr_t)kernel % BUCKETS] = entry;
@@ -135,7 +136,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     if (err)
         return err;
     int values[cudaFuncAttributeMax];
-    for (int attribute = 0; attribute < cudaFuncAttributeMax; attribute++)
+    for (int attribute = FIRST_ATTRIBUTE; attribute < cudaFuncAttributeMax; attribute++)
         values[attribute] = cushim_api_function_attribute(kernel, cushim_api_thread.device, attribute);
     *attributes = (struct cudaFuncAttributes){
         .sharedSizeBytes = kernel->static_shared_bytes,

@@ -71,6 +71,11 @@ static cudaError_t make_cooperative(struct cushim_grid *grid, int device)
     return cudaSuccess;
 }
 
+static bool divides(uint32_t part, uint32_t whole)
+{
+    return part != 0 && whole % part == 0;
+}
+
 static cudaError_t check_cluster(const struct cushim_grid *grid, int device, struct cushim_xyz cluster)
 {
     if (!cluster.x && !cluster.y && !cluster.z)
@@ -78,9 +83,8 @@ static cudaError_t check_cluster(const struct cushim_grid *grid, int device, str
     uint32_t most = cushim_api_function_attribute(grid->kernel, device, cudaFuncAttributeNonPortableClusterSizeAllowed)
                         ? MOST_CLUSTER_BLOCKS
                         : PORTABLE_CLUSTER_BLOCKS;
-    bool fits = is_within(cluster.x, most) && is_within(cluster.y, most) && is_within(cluster.z, most) &&
-                volume(cluster) <= most;
-    if (!fits || grid->size.x % cluster.x || grid->size.y % cluster.y || grid->size.z % cluster.z)
+    if (!divides(cluster.x, grid->size.x) || !divides(cluster.y, grid->size.y) || !divides(cluster.z, grid->size.z) ||
+        volume(cluster) > most)
         return cushim_api_result(cudaErrorInvalidClusterSize);
     return cudaSuccess;
 }

@@ -34,7 +34,8 @@ static cudaStream_t create_stream(int device, enum cushim_api_stream_role role, 
     stream->role = role;
     stream->flags = flags;
     stream->id = ++last_id;
-    stream->attributes[cudaLaunchAttributeSynchronizationPolicy].syncPolicy = -1; /* a GPU's word for "not set" */
+    /* Until a policy is set a GPU reports -1, which has no name. */
+    memset(&stream->attributes[cudaLaunchAttributeSynchronizationPolicy], -1, sizeof(enum cudaSynchronizationPolicy));
     stream->attributes[cudaLaunchAttributeMemSyncDomainMap].memSyncDomainMap.remote = 1;
     return stream;
 }
@@ -90,16 +91,15 @@ static bool is_created(cudaStream_t stream)
 cudaError_t cushim_api_stream_find(cudaStream_t *stream)
 {
     cudaStream_t handle = *stream;
-    if (!handle)
-        handle = cushim_api_thread.per_thread_default ? cudaStreamPerThread : cudaStreamLegacy;
-    if (handle != cudaStreamLegacy && handle != cudaStreamPerThread)
+    if (handle && handle != cudaStreamLegacy && handle != cudaStreamPerThread)
         return is_created(handle) ? cushim_api_check_usable(handle->device)
                                   : cushim_api_result(cudaErrorInvalidResourceHandle);
     int device;
     cudaError_t err = cushim_api_enter(&device);
     if (err)
         return err;
-    *stream = handle == cudaStreamLegacy ? legacy_stream(device) : per_thread_stream(device);
+    bool per_thread = handle ? handle == cudaStreamPerThread : cushim_api_thread.per_thread_default;
+    *stream = per_thread ? per_thread_stream(device) : legacy_stream(device);
     return cushim_api_memory_result(*stream);
 }
 

@@ -19,6 +19,7 @@ struct CUstream_st {
     /* The API's lock guards the rest, but `capture` may be tested without it. */
     _Atomic(struct cushim_api_capture *) capture;
     struct cushim_api_list capture_tips; /* the nodes that its next captured operation follows */
+    cudaGraphEdgeData *capture_edges;    /* as last handed to the program */
     cudaLaunchAttributeValue attributes[cudaLaunchAttributeMemSyncDomain + 1];
 };
 

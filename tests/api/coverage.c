@@ -18,9 +18,10 @@ static const struct row {
     {FAMILY, NULL},
 };
 
-static const char *const driver_functions[] = {
-#define CUSHIM_REFUSED(name) #name,
+enum {
+#define CUSHIM_REFUSED(name) PLACE_OF_##name,
 #include <cushim/driver_api.def>
+    DRIVER_FUNCTION_COUNT
 };
 
 static const char *const kernel_functions[] = {
@@ -61,9 +62,9 @@ static void print_summary(void)
             count += row->support == support;
         printf("| %s | %d | %s |\n", labels[support], count, meanings[support]);
     }
-    printf("\nAll %zu functions of the driver API (`cuInit`, `cuLaunchKernel` and so on) are refused.\n"
+    printf("\nAll %d functions of the driver API (`cuInit`, `cuLaunchKernel` and so on) are refused.\n"
            "`cuda.h` exists, with its version and basic types, for programs that include it and call nothing.\n",
-           COUNT_OF(driver_functions));
+           DRIVER_FUNCTION_COUNT);
 }
 
 static void print_paragraph(const char *label, const char *const *names, size_t count)

@@ -7,15 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static inline void expect_at(const char *file, int line, const char *text, long long got, long long wanted)
+static inline void expect_at(const char *file, int line, const char *text, int got, int wanted)
 {
     if (got == wanted)
         return;
-    fprintf(stderr, "%s:%d: %s is %lld, not %lld\n", file, line, text, got, wanted);
+    fprintf(stderr, "%s:%d: %s is %d, not %d\n", file, line, text, got, wanted);
     exit(1);
 }
 
-#define EXPECT(expression, wanted) expect_at(__FILE__, __LINE__, #expression, (expression), (wanted))
+#define EXPECT(expression, wanted) expect_at(__FILE__, __LINE__, #expression, (int)(expression), (int)(wanted))
 #define SUCCEEDS(call) EXPECT(call, cudaSuccess)
 
 #endif

@@ -202,6 +202,8 @@ static void detach(cudaStream_t stream)
 {
     stream->capture = NULL;
     cushim_api_list_clear(&stream->capture_tips);
+    free(stream->capture_edges);
+    stream->capture_edges = NULL;
 }
 
 static void end_capture(struct cushim_api_capture *capture)
@@ -350,17 +352,13 @@ static cudaError_t check_legacy_query(cudaStream_t stream)
     return cudaSuccess;
 }
 
-/* Data for this many edges, all of the default type. The array lasts for as long as no more are asked for. */
-static const cudaGraphEdgeData *default_edges(size_t count)
+/* The edges from a stream's tips, which are all of the default type. */
+static const cudaGraphEdgeData *describe_edges(cudaStream_t stream)
 {
-    static cudaGraphEdgeData *edges;
-    static size_t capacity;
-    if (count > capacity) {
-        free(edges);
-        edges = calloc(count, sizeof *edges);
-        capacity = edges ? count : 0;
-    }
-    return edges;
+    free(stream->capture_edges);
+    size_t count = stream->capture_tips.count;
+    stream->capture_edges = count ? calloc(count, sizeof *stream->capture_edges) : NULL;
+    return stream->capture_edges;
 }
 
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
@@ -384,7 +382,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
     if (dependencies)
         *dependencies = (const cudaGraphNode_t *)stream->capture_tips.items;
     if (edges)
-        *edges = default_edges(stream->capture_tips.count);
+        *edges = describe_edges(stream);
     if (count)
         *count = stream->capture_tips.count;
     return cudaSuccess;
