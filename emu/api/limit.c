@@ -2,6 +2,7 @@
 #include "emu/api/limit.h"
 
 #include "emu/api/context.h"
+#include "emu/api/graph/capture.h"
 #include "emu/api/properties.h"
 
 enum {
@@ -45,6 +46,8 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     int device;
     cudaError_t err = enter_for(limit, &device);
+    if (!err)
+        err = cushim_api_capture_check_unsafe();
     if (err)
         return err;
     const struct rule *rule = &rules[limit];

@@ -164,7 +164,7 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaM
                                  cudaStream_t stream)
 {
     struct note note = {.topic = LAST_PREFETCH};
-    cudaError_t err = cushim_api_stream_enter(&stream);
+    cudaError_t err = cushim_api_stream_enter_uncaptured(&stream);
     if (!err)
         err = cushim_api_require(flags == 0);
     if (!err)
@@ -240,7 +240,7 @@ cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_bytes, enum c
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes, unsigned flags)
 {
-    cudaError_t err = cushim_api_stream_enter(&stream);
+    cudaError_t err = cushim_api_stream_enter_uncaptured(&stream);
     if (err)
         return err;
     struct cushim_api_place place = cushim_api_place_of(pointer);

@@ -273,10 +273,17 @@ void *cushim_api_allocate_patiently(const struct cushim_allocation *request)
     return cushim_heap_allocate(request);
 }
 
+/* Outside a capture, stream-ordered calls are among those that the capture modes govern. */
+static cudaError_t enter_stream(cudaStream_t *stream)
+{
+    cudaError_t err = cushim_api_stream_enter(stream);
+    return err || (*stream)->capture ? err : cushim_api_capture_check_unsafe();
+}
+
 /* A null `pool` stands for the current one of the stream's device. */
 static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream, const void *site)
 {
-    cudaError_t err = pointer ? cushim_api_stream_enter(&stream) : cushim_api_result(cudaErrorInvalidValue);
+    cudaError_t err = pointer ? enter_stream(&stream) : cushim_api_result(cudaErrorInvalidValue);
     if (err)
         return err;
     *pointer = NULL;
@@ -357,7 +364,7 @@ cudaError_t cushim_api_pool_free(void *pointer)
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
-    cudaError_t err = cushim_api_stream_enter(&stream);
+    cudaError_t err = enter_stream(&stream);
     if (err || !pointer)
         return err;
     if (stream->capture)

@@ -89,10 +89,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, unsigned flags)
 {
     struct host_call call = {.callback = callback, .stream = stream, .data = data};
-    cudaError_t err = cushim_api_stream_enter(&stream);
-    if (!err)
-        err = cushim_api_require(callback && flags == 0);
-    if (!err)
-        err = cushim_api_capture_refuse(stream);
+    cudaError_t err =
+        callback && flags == 0 ? cushim_api_stream_enter_uncaptured(&stream) : cushim_api_result(cudaErrorInvalidValue);
     return err ? err : enqueue_host_call(stream->queue, call);
 }

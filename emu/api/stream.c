@@ -110,6 +110,12 @@ cudaError_t cushim_api_stream_enter(cudaStream_t *stream)
                                                               : cushim_api_capture_check_legacy((*stream)->device);
 }
 
+cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream)
+{
+    cudaError_t err = cushim_api_stream_enter(stream);
+    return err ? err : cushim_api_capture_refuse(*stream);
+}
+
 static void destroy_if_on(void *object, int device)
 {
     cudaStream_t stream = object;
@@ -173,9 +179,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 static cudaError_t enter_to_watch(cudaStream_t *stream)
 {
-    cudaError_t err = cushim_api_stream_enter(stream);
-    if (!err)
-        err = cushim_api_capture_refuse(*stream);
+    cudaError_t err = cushim_api_stream_enter_uncaptured(stream);
     return err ? err : cushim_api_capture_check_unsafe();
 }
 

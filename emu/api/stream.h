@@ -29,6 +29,9 @@ cudaError_t cushim_api_stream_find(cudaStream_t *stream);
 /* The same for a call that gives the stream work or waits for it, which on the legacy stream spoils some captures. */
 cudaError_t cushim_api_stream_enter(cudaStream_t *stream);
 
+/* The same for a call that cannot be captured. */
+cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream);
+
 void cushim_api_streams_reset(int device);
 
 #endif

@@ -2,6 +2,7 @@
 #include "emu/api/graph/exec.h"
 
 #include "emu/api/context.h"
+#include "emu/api/memory.h"
 
 #include <stdlib.h>
 
@@ -98,7 +99,7 @@ void cushim_api_snapshot_release(cudaGraph_t snapshot)
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
 {
     CUSHIM_API_LOCKED;
-    cudaError_t err = cushim_api_enter(NULL);
+    cudaError_t err = cushim_api_enter_unsafe(NULL);
     if (err)
         return err;
     if (!exec || !cushim_api_is_graph(graph) || (flags & ~(unsigned long long)INSTANTIATE_FLAGS))

@@ -5,7 +5,6 @@
 #include "emu/api/context.h"
 #include "emu/api/event.h"
 #include "emu/api/graph/allocation.h"
-#include "emu/api/graph/capture.h"
 #include "emu/api/graph/exec.h"
 #include "emu/api/stream.h"
 
@@ -222,9 +221,7 @@ static cudaError_t note_finish(cudaGraphExec_t exec, cudaStream_t stream)
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
 {
     struct launch launch;
-    cudaError_t err = cushim_api_stream_enter(&stream);
-    if (!err)
-        err = cushim_api_capture_refuse(stream);
+    cudaError_t err = cushim_api_stream_enter_uncaptured(&stream);
     if (!err)
         err = begin_launch(&launch, exec, stream);
     if (!err)
