@@ -7,7 +7,7 @@ from model import Scope, Spread, Type, Value, unbounded
 
 COMPARISONS = ("<", "<", "<=", ">", ">=", "==", "!=")
 WRAP_POINTS = (0, 0, 1 << 7, 1 << 8, 1 << 15, 1 << 16, 1 << 31, 1 << 31, 1 << 32, 1 << 32, 1 << 63)
-FLOAT_LITERALS = ("0.0", "-0.0", "1.0", "2.0", "0.1", "-3.75", "1e-3", "7.3", "1e30", "1e-40", "16777217.0")
+FLOAT_LITERALS = ("0.0", "-0.0", "1.0", "2.0", "0.1", "-3.75", "1e-3", "7.3", "1e30", "1e-40", "16777216.0")
 
 
 def literal(number: int, kind: Type) -> Value:
