@@ -15,6 +15,27 @@ $(toolkit)/layer/cushim.h:
 $(toolkit)/bin/nvcc: | $(cushim_cc)
 	$(call link_to,../../../$(cushim_cc))
 
+if EMULATION
+# The runtime as a shared library. Its own soname keeps the loader from ever taking NVIDIA's for it.
+shared_cudart = lib/cushim/lib64/libcudart-cushim.so
+# Libraries that builds ask for. A linker script leads each to the runtime, or to nothing if it has no calls of its own.
+library_scripts = $(addprefix $(toolkit)/lib64/,libcudart.so libcuda.so libcudadevrt.a libculibos.a)
+
+toolkitlib_DATA = $(shared_cudart) $(library_scripts)
+toolchain += $(toolkitlib_DATA)
+CLEANFILES += $(toolkitlib_DATA)
+
+$(shared_cudart): $(cudart_archive)
+	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete -o $@ \
+	    -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBS)
+
+$(toolkit)/lib64/libcudart.so $(toolkit)/lib64/libcuda.so: | $(shared_cudart)
+	$(AM_V_GEN)echo 'INPUT(AS_NEEDED($(notdir $(shared_cudart))))' >$@
+
+$(toolkit)/lib64/libcudadevrt.a $(toolkit)/lib64/libculibos.a: | $(shared_cudart)
+	$(AM_V_GEN)echo '/* All of it is in libcudart. */' >$@
+endif
+
 all-local: $(toolkit_links)
 
 CLEANFILES += $(toolkit_links)

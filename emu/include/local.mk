@@ -39,4 +39,3 @@ toolkit_headers += \
 	emu/include/vector_functions.h \
 	emu/include/vector_types.h
 
-emu_sources += emu/device/tensor_core.c emu/device/variadic.c emu/device/wide_atomic.c

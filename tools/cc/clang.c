@@ -14,51 +14,44 @@
 
 enum side { DEVICE, HOST };
 
+/* clang-format off */
 static const char *const cuda_options[] = {
-    "-x",
-    "cuda",
-    "-nocudainc",
-    "-nocudalib",
-    "--cuda-gpu-arch=sm_90",
-    "-fPIC",
-    "-std=gnu++17",
-    /* An installed toolkit would change clang's defaults. */
-    "--cuda-path=/nonexistent",
-    /* This selects the launch sequence that starts with __cudaPushCallConfiguration. */
-    "-Xclang",
-    "-target-sdk-version=12.5",
-    "-Xclang",
-    "-fcuda-allow-variadic-functions",
-    "-include",
-    "cuda_runtime.h",
+    "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_90", "-std=gnu++17", "-fPIC",
+    "--cuda-path=/nonexistent",            /* an installed toolkit would change clang's defaults */
+    "-Xclang", "-target-sdk-version=12.5", /* launches start with __cudaPushCallConfiguration */
+    "-Xclang", "-fcuda-allow-variadic-functions",
+    "-fno-strict-return", "-fno-finite-loops", /* undefined, but harmless under nvcc */
+    "-include", "cuda_runtime.h",
+    NULL,
+};
+
+static const char *const host_pass_options[] = {
+    "--cuda-host-only",
+    "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", /* or clang registers no kernels */
+    "-ffp-contract=off", "-fwrapv",                                /* as g++'s code mostly behaves */
+    "-D" INLINE_ON_HOST "=inline", "-D" INLINE_ON_DEVICE "=",
+    NULL,
+};
+
+static const char *const device_pass_options[] = {
+    "--cuda-device-only", "--cuda-feature=+ptx85", "-O2", "-fno-strict-aliasing", "-fno-math-errno",
+    "--cuda-noopt-device-debug", /* or optimised code loses all but its line numbers */
+    "-U__CUDA_ARCH__", "-Wno-builtin-macro-redefined",
+    "-D" INLINE_ON_HOST "=", "-D" INLINE_ON_DEVICE "=inline",
     NULL,
 };
 
 /* What nvcc and g++ take. These follow the user's options, whose -Werror was tried on another compiler's warnings. */
 static const char *const lenient_options[] = {
-    "-Wno-error",
-    "-Qunused-arguments",
-    "-Wno-unknown-warning-option",
-    "-Wno-ignored-optimization-argument",
-    "-Wno-c++11-narrowing",
-    "-Wno-register",
-    "-Wno-return-mismatch",
-    "-Wno-reserved-user-defined-literal",
-    "-Wno-dynamic-exception-spec",
-    "-Wno-non-pod-varargs",
-    "-Wno-enum-constexpr-conversion",
-    "-Wno-invalid-constexpr",
-    "-Wno-vla-cxx-extension",
-    "-Wno-invalid-source-encoding",
-    "-Wno-unknown-pragmas",
-    "-Wno-cuda-compat",
-    "-Wno-unknown-cuda-version",
-    "-Wno-writable-strings",
-    "-Wno-deprecated-register",
-    "-Wno-delayed-template-parsing-in-cxx20",
-    "-Wno-missing-template-arg-list-after-template-kw",
+    "-Wno-error", "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
+    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-deprecated-register", "-Wno-return-mismatch",
+    "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec", "-Wno-non-pod-varargs",
+    "-Wno-enum-constexpr-conversion", "-Wno-invalid-constexpr", "-Wno-missing-template-arg-list-after-template-kw",
+    "-Wno-vla-cxx-extension", "-Wno-writable-strings", "-Wno-invalid-source-encoding", "-Wno-unknown-pragmas",
+    "-Wno-cuda-compat", "-Wno-unknown-cuda-version", "-Wno-delayed-template-parsing-in-cxx20",
     NULL,
 };
+/* clang-format on */
 
 /* The host's options reach device code only if they bear on how the source is read. */
 static bool concerns_both_sides(const char *option)
@@ -102,6 +95,17 @@ static void add_host_options(struct words *command, const struct request *reques
     }
 }
 
+static void add_openmp_options(struct words *command, enum side side)
+{
+    if (!*CUSHIM_OPENMP_LIBDIR)
+        fail("-fopenmp in a CUDA source needs LLVM's OpenMP runtime (Debian: libomp-19-dev); install it and build "
+             "cushim again");
+    add(command, "-idirafter", CUSHIM_OPENMP_INCLUDEDIR);
+    /* The device pass reads the host's code too. For later versions, omp.h needs OpenMP's pragmas. */
+    if (side == DEVICE)
+        add(command, "-D_OPENMP=201511");
+}
+
 static struct words pass_command(const struct job *job, enum side side, const struct words *options)
 {
     const struct request *request = job->request;
@@ -111,22 +115,19 @@ static struct words pass_command(const struct job *job, enum side side, const st
     if (request->target)
         add(&command, format("--target=%s", request->target));
     add_all(&command, options);
-    add(&command, side == DEVICE ? "-D" INLINE_ON_DEVICE "=inline" : "-D" INLINE_ON_DEVICE "=",
-        side == HOST ? "-D" INLINE_ON_HOST "=inline" : "-D" INLINE_ON_HOST "=");
     add_identity_macros(&command, job);
     add_preprocessor_options(&command, request, BACKEND_EMU, NULL);
     add_code_options(&command, job, "-gline-tables-only");
     if (side == HOST)
-        add(&command, "--cuda-host-only", "-ffp-contract=off", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-            "/dev/null");
+        add_array(&command, host_pass_options);
     add_host_options(&command, request, side);
-    if (side == DEVICE)
-        add(&command, "--cuda-device-only", "--cuda-feature=+ptx85", "-U__CUDA_ARCH__",
-            format("-D__CUDA_ARCH__=%u", emulated_architecture(request)), "-Wno-builtin-macro-redefined", "-O2",
-            request->device_debug ? "-g" : "-gline-tables-only", "--cuda-noopt-device-debug", "-fno-strict-aliasing",
-            "-fno-strict-return", "-fno-finite-loops", "-fno-math-errno");
-    if (request->relocatable && side == DEVICE)
-        add(&command, "-fgpu-rdc");
+    if (has_word(&request->host_options, "-fopenmp"))
+        add_openmp_options(&command, side);
+    if (side == DEVICE) {
+        add_array(&command, device_pass_options);
+        add(&command, format("-D__CUDA_ARCH__=%u", emulated_architecture(request)),
+            request->device_debug ? "-g" : "-gline-tables-only");
+    }
     add_array(&command, lenient_options);
     return command;
 }

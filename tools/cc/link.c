@@ -67,10 +67,19 @@ static void add_users_libraries(struct words *command, const struct request *req
 
 static void add_emulator_runtime(struct words *command, const struct request *request)
 {
-    if (equal(request->cudart, "shared"))
+    /* Shared libraries share one device only if they share the runtime. */
+    if (equal(request->cudart, "shared") || (request->shared && !equal(request->cudart, "none")))
         add(command, "-lcudart", "-Xlinker", "-rpath", "-Xlinker", toolkit_path("lib64"));
     else if (equal(request->cudart, "static"))
         add(command, "-lcudart_static");
+}
+
+/* clang's code calls LLVM's OpenMP runtime. That serves g++'s code too, so it comes first and the program has one. */
+static void add_openmp_runtime(struct words *command, const struct request *request)
+{
+    if (*CUSHIM_OPENMP_LIBDIR &&
+        (has_word(&request->host_options, "-fopenmp") || has_word(&request->libraries, "-lgomp")))
+        add(command, CUSHIM_OPENMP_LIBDIR "/libomp.so", "-Wl,-rpath," CUSHIM_OPENMP_LIBDIR);
 }
 
 static struct words host_link_command(const struct request *request, const struct words *inputs)
@@ -81,8 +90,10 @@ static struct words host_link_command(const struct request *request, const struc
     add_all(&command, &request->host_options);
     add_each(&command, "-Xlinker", &request->linker_options);
     add_all(&command, inputs);
-    if (backend == BACKEND_EMU)
+    if (backend == BACKEND_EMU) {
         add(&command, format("-L%s", toolkit_path("lib64")));
+        add_openmp_runtime(&command, request);
+    }
     add_users_libraries(&command, request, backend);
     if (backend == BACKEND_EMU)
         add_emulator_runtime(&command, request);

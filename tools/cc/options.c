@@ -9,6 +9,7 @@
 #include "tools/support/message.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -171,6 +172,21 @@ static void choose_default_stream(const struct use *use)
         imply(use, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
 }
 
+static void set_optimization(const struct use *use)
+{
+    if (!*use->value || use->value[strspn(use->value, "0123456789")])
+        fail("-O takes a number, so -O%s is for the host compiler: write -Xcompiler -O%s", use->value, use->value);
+    use->request->optimization = use->value;
+}
+
+static void set_architecture(const struct use *use)
+{
+    if (fnmatch("@(@(sm|compute|lto)_+([0-9])?([af])|gfx+([0-9a-z:+-])|native|all|all-major)", use->value,
+                FNM_EXTMATCH) != 0)
+        fail("-arch takes sm_NN, compute_NN, native, all or all-major, not '%s'", use->value);
+    use->request->architecture = use->value;
+}
+
 static void require_64_bits(const struct use *use)
 {
     if (!equal(use->value, "64"))
@@ -265,9 +281,9 @@ static void refuse_unknown(const char *argument)
             add(&names, format("-%s", option->short_name));
     }
     const char *advice = suggestion(format("%.*s", (int)strcspn(argument, "="), argument), &names);
-    if (!*advice)
-        advice = argument[1] == '-' ? "; see --help" : format("; for the host compiler, write -Xcompiler %s", argument);
-    fail("unknown option '%s'%s", argument, advice);
+    if (argument[1] && strchr("fmWp", argument[1]))
+        fail("unknown option '%s' (for the host compiler, write -Xcompiler %s)%s", argument, argument, advice);
+    fail("unknown option '%s'%s", argument, *advice ? advice : "; see --help");
 }
 
 /* Whether unknown options are errors is known only at the end. */

@@ -45,13 +45,20 @@ static struct token *arguments_of_call(struct token *token)
         return NULL;
     struct token *arguments = NULL;
     for (struct token *first = token; !token_ends(token) && !token_is_any(token, "; }"); token = token_after(token)) {
-        if (token_is_any(token, "cushim_launch = {") || starts_triple(token, "<"))
+        if (token_is_any(token, "= {") || starts_triple(token, "<"))
             return NULL;
         if (token_is(token, "<"))
             token = token_closing_angle(token);
         arguments = token_is(token, "(") && token != first ? token : NULL;
     }
     return arguments;
+}
+
+static bool calls_launch_layer(const struct token *token)
+{
+    while (!token_ends(token) && !token_is_any(token, "cushim_launch ;"))
+        token = token->next;
+    return token_is(token, "cushim_launch");
 }
 
 /* The ( of the kernel's arguments, if `token` starts `__set_CUDAConfig(grid, block); kernel(arguments)`. When
@@ -62,7 +69,7 @@ static struct token *configured_call(struct token *token)
         token_is_any(token->previous, "void define"))
         return NULL;
     struct token *semicolon = token_after(token->next);
-    return token_is(semicolon, ";") ? arguments_of_call(semicolon->next) : NULL;
+    return token_is(semicolon, ";") && !calls_launch_layer(semicolon->next) ? arguments_of_call(semicolon->next) : NULL;
 }
 
 void rewrite_configured_launches(struct tokens *tokens)

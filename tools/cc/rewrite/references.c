@@ -20,7 +20,10 @@ static struct token *declarator_after(struct token *token)
     if (!token_is_any(token, "texture surface") || !token_is(token->next, "<") ||
         token_is_any(token->previous, ". -> ::"))
         return NULL;
-    struct token *declarator = token_closing_angle(token->next)->next;
+    struct token *closing = token_closing_angle(token->next), *declarator = closing->next;
+    /* Comparisons of a variable of that name are joined by these. */
+    if (token_find(token->next, "& | ? >") != closing && !token_is(closing->previous, ">"))
+        return NULL;
     return declarator->kind == TOKEN_NAME || token_is_any(declarator, "& *") ? declarator : NULL;
 }
 
