@@ -16,5 +16,5 @@ if EMULATION
 TESTS += tests/run_cases.py
 endif
 
-
+include tests/driver/local.mk
 include tests/layer/local.mk

@@ -1,0 +1,108 @@
+"""Projects that know nothing of cushim build under `cushim exec`."""
+
+import shutil
+
+from harness import Folder, main, require, test
+from programs import COUNT
+
+MAIN = """\
+#include <cuda_runtime_api.h>
+#include <stdio.h>
+int count(int threads);
+int main(void) { printf("%d %d\\n", count(42), cudaGetLastError()); return 0; }
+"""
+
+
+def write_project(folder: Folder, build_file: str, content: str) -> None:
+    folder.write("my project/count.cu", COUNT)
+    folder.write("my project/main.c", MAIN)
+    folder.write(f"my project/{build_file}", content)
+
+
+def build(folder: Folder, *command: str) -> str:
+    require(shutil.which(command[0]), f"needs {command[0]}")
+    return folder.run("cushim", "exec", "--", *command).stdout
+
+
+@test
+def make_links_with_the_host_compiler(folder: Folder) -> None:
+    write_project(
+        folder,
+        "Makefile",
+        """\
+program: count.o
+\t$(CC) -I"$(CUDA_HOME)/include" main.c count.o -lcudart -lstdc++ -o $@
+count.o: count.cu
+\tnvcc -O3 -arch sm_60 -Xcompiler -Wall,-fPIC -c $<
+""",
+    )
+    build(folder, "make", "-C", "my project")
+    folder.prints("42 0\n", "sh", "-c", 'eval "$(cushim env)" && "my project/program"')
+
+
+@test
+def cmake_takes_cuda_as_a_language(folder: Folder) -> None:
+    write_project(
+        folder,
+        "CMakeLists.txt",
+        """\
+cmake_minimum_required(VERSION 3.18)
+project(count LANGUAGES C CUDA)
+find_package(CUDAToolkit REQUIRED)
+add_library(count SHARED count.cu)
+set_target_properties(count PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_RUNTIME_LIBRARY Shared)
+add_executable(shared main.c)
+target_link_libraries(shared count CUDA::cudart CUDA::cuda_driver)
+add_executable(static main.c count.cu)
+target_link_libraries(static CUDA::cudart_static)
+""",
+    )
+    build(folder, "cmake", "-S", "my project", "-B", "my build")
+    build(folder, "cmake", "--build", "my build")
+    folder.prints("42 0\n", "my build/shared")
+    folder.prints("42 0\n", "my build/static")
+
+
+@test
+def cmake_finds_the_toolkit_in_the_old_way(folder: Folder) -> None:
+    write_project(
+        folder,
+        "CMakeLists.txt",
+        """\
+cmake_minimum_required(VERSION 3.10)
+project(count C CXX)
+find_package(CUDA REQUIRED)
+cuda_add_executable(program main.c count.cu)
+""",
+    )
+    build(folder, "cmake", "-S", "my project", "-B", "build")
+    build(folder, "cmake", "--build", "build")
+    folder.prints("42 0\n", "build/program")
+
+
+@test
+def meson_takes_cuda_as_a_language(folder: Folder) -> None:
+    write_project(
+        folder,
+        "meson.build",
+        "project('count', 'c', 'cuda')\nexecutable('program', 'main.c', 'count.cu', dependencies: dependency('cuda'))\n",
+    )
+    build(folder, "meson", "setup", "build", "my project")
+    build(folder, "meson", "compile", "-C", "build")
+    folder.prints("42 0\n", "build/program")
+
+
+@test
+def libraries_loaded_at_run_time_share_one_device(folder: Folder) -> None:
+    folder.write("make.cu", 'extern "C" void *make() { void *p; cudaMalloc(&p, 4); cudaMemset(p, 7, 4); return p; }')
+    folder.write("take.cu", COUNT + 'extern "C" int take(void *p) { return cudaFree(p); }')
+    for name in ("make", "take"):
+        folder.run("cushim-cc", "-shared", "-Xcompiler", "-fPIC", f"{name}.cu", "-o", f"{name}.so")
+    script = """from ctypes import *
+maker, taker = CDLL("./make.so"), CDLL("./take.so")
+maker.make.restype = c_void_p
+print(taker.take(c_void_p(maker.make())), taker.count(5))"""
+    folder.prints("0 5\n", "python3", "-c", script)
+
+
+main()

@@ -1,0 +1,114 @@
+"""cushim-cc takes nvcc's options and makes what they ask for; cushim runs what it builds."""
+
+import platform
+import shlex
+
+from harness import BACKENDS, ENGINES, Folder, main, require, test
+from programs import COUNT, printing
+
+
+@test
+def cuda_c_and_cxx_link_together(folder: Folder) -> None:
+    folder.write("count.cu", COUNT)
+    folder.write("twice.c", "#include <cuda_runtime.h>\nint twice(int class) { cudaFree(0); return 2 * class; }\n")
+    folder.write(
+        "main.cpp",
+        '#include <iostream>\nextern "C" int count(int), twice(int);\nint main() { std::cout << twice(count(21)); }\n',
+    )
+    folder.run("cushim-cc", "-c", "-std=c++14", "count.cu", "twice.c")
+    folder.run("cushim-cc", "-lib", "count.o", "-o", "libcount.a")
+    folder.run("cushim-cc", "-L.", "-lcount", "-lcudart", "-lcuda", "twice.o", "main.cpp")
+    folder.prints("42", "./a.out")
+
+
+@test
+def device_code_spans_files(folder: Folder) -> None:
+    folder.write("library.cu", "__device__ int base = 40;\n__device__ int plus(int x) { return base + x; }\n")
+    folder.write("main.cu", printing("plus(2)", "extern __device__ int plus(int);"))
+    folder.run("cushim-cc", "-dc", "library.cu", "main.cu")
+    folder.run("cushim-cc", "-dlink", "library.o", "main.o", "-o", "link.o")
+    folder.prints("42\n", "cushim-cc", "library.o", "main.o", "link.o", "-lcudadevrt", "-run")
+
+
+@test
+def values_are_written_in_all_of_nvccs_ways(folder: Folder) -> None:
+    folder.write("a dir/first.h", "#define FIRST 1\n")
+    folder.write("second/second.h", "#define SECOND 20\n")
+    folder.write("options", '-I"a dir" -isystem=second\n--pre-include first.h\n')
+    folder.write("main.cu", printing("FIRST + SECOND + A + B + SUM(C, D) + sizeof TEXT", "#include <second.h>"))
+    options = """--options-file options -DA=300,B=4000 -D 'SUM(x,y)=(x+y)' --define-macro=C=50000 '-DTEXT="a,b"'
+        -Xcompiler ',"-Wall" -DD=600000' -O 2 -m64 -t0 -lineinfo --ptxas-options=-v -Werror all-warnings"""
+    folder.prints("654325\n", "cushim", "run", *shlex.split(options), "main.cu")
+
+
+@test
+def architecture_is_what_an_h100_would_run(folder: Folder) -> None:
+    require("simd" in ENGINES, "needs LLVM")
+    folder.write("main.cu", printing("__CUDA_ARCH__", "#ifndef __CUDA_ARCH__\n#define __CUDA_ARCH__ 0\n#endif"))
+    folder.prints("750\n", "cushim", "run", "-arch", "sm_20", "main.cu")
+    codes = [f"--generate-code=arch=compute_{n},code=[compute_{n},sm_{n}]" for n in (75, 86, 120)]
+    folder.prints("860\n", "cushim", "run", *codes, "main.cu")
+
+
+@test
+def deviceemu_defines_its_macro(folder: Folder) -> None:
+    folder.write("main.cu", printing("__DEVICE_EMULATION__ + __CUDACC_VER_MAJOR__"))
+    folder.prints("14\n", "cushim", "run", "--backend=cuda", "-deviceemu", "main.cu")
+
+
+@test
+def a_named_cpu_limits_the_instructions(folder: Folder) -> None:
+    require("simd" in ENGINES and platform.machine() == "x86_64", "needs LLVM on x86-64")
+    folder.write("scale.cu", "__global__ void scale(float *x) { x[threadIdx.x] *= 3; }\n")
+    for cpu, has_avx in (("x86-64", False), ("haswell", True)):
+        folder.run("cushim-cc", f"--cpu={cpu}", "-c", "scale.cu")
+        assert ("%ymm" in folder.run("objdump", "-d", "scale.o").stdout) == has_avx
+
+
+@test
+def run_passes_arguments_and_status(folder: Folder) -> None:
+    folder.write("echo.c", "#include <stdio.h>\nint main(int n, char **words) { puts(words[1]); return n; }\n")
+    result = folder.attempt("cushim", "run", "echo.c", "--", "$(x) y", "--help")
+    assert (result.returncode, result.stdout, folder.files()) == (3, "$(x) y\n", ["echo.c"])
+
+
+@test
+def info_lists_what_was_built(folder: Folder) -> None:
+    report = folder.run("cushim", "info").stdout
+    assert " ".join(BACKENDS) in report and " ".join(ENGINES) in report
+
+
+@test
+def openmp_runs_beside_kernels(folder: Folder) -> None:
+    folder.write(
+        "main.cu",
+        f"""#include <cstdio>\n#include <omp.h>\n{COUNT}
+int main()
+{{
+    int total = 0;
+#pragma omp parallel num_threads(3) reduction(+ : total)
+    total += count(omp_get_thread_num() + 1);
+    printf("%d", total);
+}}
+""",
+    )
+    build = folder.attempt("cushim-cc", "-Xcompiler", "-fopenmp", "main.cu")
+    require("libomp" not in build.stderr, "needs LLVM's OpenMP runtime")
+    assert build.returncode == 0, build.stderr
+    folder.prints("6", "./a.out")
+
+
+@test
+def nvcc_gets_rewritten_source_and_a_living_architecture(folder: Folder) -> None:
+    require("cuda" in BACKENDS, "needs nvcc")
+    folder.write("launch.inc", "{ __set_CUDAConfig(1, THREADS); idle(); }\n")
+    folder.write(
+        "a b.cu", '__global__ void idle() {}\nint main() {\n#include "launch.inc"\ncudaThreadSynchronize(); }\n'
+    )
+    options = ["--backend=cuda", "-arch=sm_13", "-DTHREADS=dim3(2,2)", "-Xcompiler", "-Wall,-fPIC", "-MMD"]
+    result = folder.run("cushim", "exec", "--", "nvcc", *options, "a b.cu", "-o", "program")
+    assert "has dropped sm_13" in result.stderr
+    assert "launch.inc" in folder.read("program.d") and str(folder.temporary) not in folder.read("program.d")
+
+
+main()

@@ -1,0 +1,83 @@
+"""Mistakes and mishaps end with a message that names them, and leave no litter. The harness looks for the litter."""
+
+import os
+import signal
+import stat
+import subprocess
+import time
+
+from harness import BACKENDS, COMMAND_SECONDS, Folder, main, require, test
+from programs import printing
+
+
+@test
+def wrong_options_are_named_with_the_nearest_right_one(folder: Folder) -> None:
+    folder.write("a.cu", "")
+    folder.refuses("'--engin=simd'; did you mean '--engine'?", "cushim-cc", "--engin=simd", "a.cu")
+    folder.refuses("not 'fibre'; did you mean 'fiber'?", "cushim-cc", "--engine=fibre", "a.cu")
+    folder.refuses("-Xcompiler -march=native", "cushim-cc", "-march=native", "a.cu")
+    folder.refuses("-o needs a value", "cushim-cc", "a.cu", "-o")
+    folder.refuses("64-bit", "cushim-cc", "-m32", "a.cu")
+    folder.refuses("-Ofast", "cushim-cc", "-Ofast", "a.cu")
+    folder.refuses("'banana'", "cushim-cc", "-arch=banana", "a.cu")
+    folder.refuses("did you mean 'run'?", "cushim", "rnu", "a.cu")
+    folder.refuses("Usage:", "cushim", "exec", "make")
+
+
+@test
+def wrong_inputs_are_named(folder: Folder) -> None:
+    folder.write("a.cu", "int a;")
+    folder.write("b.txt", "")
+    folder.write("loop", "-optf loop")
+    folder.refuses("no input files", "cushim-cc", "-O2")
+    folder.refuses("cannot read missing.cu: No such file", "cushim-cc", "missing.cu")
+    folder.refuses("cannot tell what b.txt is", "cushim-cc", "b.txt")
+    folder.refuses("takes one source", "cushim-cc", "-c", "a.cu", "a.cu", "-o", "a.o")
+    folder.refuses("option files nest", "cushim-cc", "-optf", "loop")
+    folder.refuses("would overwrite the input", "cushim-cc", "a.cu", "-o", "./a.cu")
+    assert folder.read("a.cu") == "int a;"
+
+
+@test
+def what_is_absent_is_never_replaced_silently(folder: Folder) -> None:
+    folder.write("a.c", "int main(void) { return 0; }")
+    folder.refuses("needs --backend=cuda", "cushim-cc", "-ptx", "a.c")
+    folder.refuses("cushim lacks the library cudnn", "cushim-cc", "a.c", "-lcudnn")
+    folder.refuses("cannot run no-such-compiler", "cushim-cc", "-ccbin", "no-such-compiler", "a.c")
+    for backend in {"cuda", "hip"} - set(BACKENDS):
+        folder.refuses(f"--with-{backend}", "cushim-cc", f"--backend={backend}", "a.c")
+
+
+@test
+def a_full_disk_is_reported(folder: Folder) -> None:
+    require(os.access("/dev/full", os.W_OK), "needs /dev/full")
+    folder.write("a.cu", printing("1"))
+    (folder.path / "full.o").symlink_to("/dev/full")
+    folder.refuses("No space left", "cushim-cc", "-c", "a.cu", "-o", "full.o")
+
+
+@test
+def a_missing_temporary_folder_is_reported(folder: Folder) -> None:
+    folder.write("a.cu", printing("1"))
+    folder.environment["TMPDIR"] = str(folder.path / "gone")
+    folder.refuses("cannot make a temporary folder in", "cushim-cc", "a.cu")
+
+
+@test
+def an_interrupt_stops_the_compiler_and_removes_its_output(folder: Folder) -> None:
+    folder.write("a.c", "")
+    folder.write("slow", '#!/bin/sh\nfor output; do :; done\necho half >"$output"\ntouch started\nexec sleep 600\n')
+    (folder.path / "slow").chmod(0o755)
+    for options in (["-c"], []):
+        command = ["cushim-cc", "-ccbin", "./slow", *options, "a.c"]
+        with subprocess.Popen(command, cwd=folder.path, env=folder.environment) as process:
+            while "started" not in folder.files() and process.poll() is None:
+                time.sleep(0.01)
+            modes = [stat.S_IMODE(path.stat().st_mode) for path in folder.temporary.iterdir()]
+            process.terminate()
+            assert process.wait(COMMAND_SECONDS) == -signal.SIGTERM
+        (folder.path / "started").unlink()
+        assert set(modes) <= {0o700} and folder.files() == ["a.c", "slow"]
+
+
+main()

@@ -1,0 +1,23 @@
+#!/bin/sh
+# An installation works after it has been moved, and uninstalling leaves no file.
+set -eu
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+make -s install DESTDIR="$scratch/first place" >/dev/null
+mv "$scratch/first place" "$scratch/moved"
+cushim=$(find "$scratch/moved" -type f -name cushim -perm -u+x)
+
+cat >"$scratch/program.cu" <<'END'
+#include <cstdio>
+#include <cushim.h>
+#include <cutil_inline.h>
+__global__ void show() { printf("%g\n", sqrtf(threadIdx.x + 9.0f)); }
+int main() { show<<<1, 1>>>(); cutilSafeCall(cudaThreadSynchronize()); }
+END
+test "$("$cushim" run "$scratch/program.cu")" = 3
+"$cushim" exec -- nvcc -M "$scratch/program.cu" >"$scratch/headers"
+grep -q "$scratch/moved/.*/cuda_runtime.h" "$scratch/headers"
+
+make -s uninstall DESTDIR="$scratch/moved" >/dev/null
+test -z "$(find "$scratch/moved" ! -type d)"
