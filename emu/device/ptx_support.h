@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+struct cushim_matrix_product;
 struct mbarrier;
 
 void cushim_mbarrier_init(struct mbarrier *barrier, uint32_t count);
@@ -14,6 +15,10 @@ void cushim_mbarrier_expect(struct mbarrier *barrier, int32_t bytes);
 /* Whether the latest phase of this parity is over. */
 uint32_t cushim_mbarrier_has_passed(const struct mbarrier *barrier, uint32_t parity);
 uint32_t cushim_mbarrier_pending(uint64_t state);
+
+/* mma.sync with 8 columns. Each matrix of the product holds a warp's registers, every lane's first, then its second. */
+void cushim_multiply_fragments(struct cushim_matrix_product *product, uint32_t m, uint32_t k, uint32_t a_type,
+                               uint32_t b_type, uint32_t c_type, uint32_t d_type, uint32_t flags);
 
 /* %nsmid and %smid. Blocks are dealt to the multiprocessors in turn. */
 uint32_t cushim_multiprocessor_count(void);

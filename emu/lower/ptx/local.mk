@@ -1,4 +1,4 @@
-emu_sources += emu/device/ptx_support.c emu/device/ptx_support.h
+emu_sources += emu/device/fragments.c emu/device/ptx_support.c emu/device/ptx_support.h
 
 lower_sources += \
 	emu/lower/ptx/asynchronous.c \

@@ -114,7 +114,6 @@ struct fragment {
     const struct ptx_type *type;
     unsigned lines, length; /* the length is in elements */
     unsigned count;         /* of a lane's registers */
-    bool is_sum;
     LLVMValueRef registers[MAX_VECTOR];
 };
 
@@ -129,9 +128,9 @@ static const struct ptx_type *register_type(const struct fragment *fragment)
 }
 
 static struct fragment make_fragment(const struct translator *t, const struct ptx_type *type, unsigned lines,
-                                     unsigned length, bool is_sum)
+                                     unsigned length)
 {
-    struct fragment fragment = {.type = type, .lines = lines, .length = length, .is_sum = is_sum};
+    struct fragment fragment = {.type = type, .lines = lines, .length = length};
     unsigned bits = lines * length * type->bits, warp_bits = CUSHIM_WARP_SIZE * register_type(&fragment)->bits;
     fragment.count = bits / warp_bits;
     if (bits % warp_bits || bits > 8 * CUSHIM_MATRIX_BYTES * (type == &ptx_f64 ? 2 : 1))
@@ -139,17 +138,14 @@ static struct fragment make_fragment(const struct translator *t, const struct pt
     return fragment;
 }
 
-/* Successive registers go down the tiles and then along, but a lane holds the elements of a sum in pairs. */
 static LLVMValueRef place_of(const struct translator *t, const struct fragment *fragment, LLVMValueRef matrix,
                              unsigned i)
 {
     const struct ir *ir = t->ir;
-    unsigned bits = register_type(fragment)->bits, per_line = fragment->length * fragment->type->bits / bits;
-    unsigned run = fragment->is_sum ? per_line / LANES_PER_LINE : 1, stacked = fragment->lines / TILE_LINES;
-    unsigned tile = i / run, start = tile % stacked * TILE_LINES * per_line + tile / stacked * LANES_PER_LINE + i % run;
-    LLVMValueRef own =
-        scale_and_add(ir, lane_line(ir), per_line, build_with_constant(ir, LLVMMul, lane_place(ir), run));
-    return build_offset(ir, build_element(ir, integer_of_width(t, bits), matrix, own), (int64_t)start * bits / 8);
+    unsigned bits = register_type(fragment)->bits;
+    LLVMValueRef lane = build_resize(ir, build_read_register(ir, CUSHIM_LANE), ir->i64);
+    return build_offset(ir, build_element(ir, integer_of_width(t, bits), matrix, lane),
+                        (int64_t)i * CUSHIM_WARP_SIZE * bits / 8);
 }
 
 static void put_fragment(const struct translator *t, const struct fragment *fragment, LLVMValueRef matrix)
@@ -185,23 +181,20 @@ static bool adds_to(const struct translator *t, const struct fragment *factor, c
 
 #define FIELD(scratch, name) build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, product.name))
 
-static void describe_product(const struct translator *t, const struct product *p, LLVMValueRef scratch)
+static void call_tensor_core(const struct translator *t, const struct product *p, LLVMValueRef scratch)
 {
-    const struct {
-        LLVMValueRef field;
-        unsigned value;
-    } settings[] = {
-        {FIELD(scratch, m), p->a.lines},
-        {FIELD(scratch, n), p->b.lines},
-        {FIELD(scratch, k), p->a.length},
-        {FIELD(scratch, a_type), element_of(t, &p->a)->code},
-        {FIELD(scratch, b_type), element_of(t, &p->b)->code},
-        {FIELD(scratch, c_type), element_of(t, &p->c)->code},
-        {FIELD(scratch, d_type), element_of(t, &p->d)->code},
-        {FIELD(scratch, flags), p->flags},
-    };
+    const unsigned settings[] = {p->a.lines,
+                                 p->a.length,
+                                 element_of(t, &p->a)->code,
+                                 element_of(t, &p->b)->code,
+                                 element_of(t, &p->c)->code,
+                                 element_of(t, &p->d)->code,
+                                 p->flags};
+    LLVMValueRef arguments[1 + COUNT_OF(settings)] = {
+        build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, product))};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        build_store(t->ir, constant(t->ir->i32, settings[i].value), settings[i].field);
+        arguments[1 + i] = constant(t->ir->i32, settings[i]);
+    build_call(t->ir, "cushim_multiply_fragments", t->ir->void_type, arguments, COUNT_OF(arguments));
 }
 
 /* Fills in the registers of d. */
@@ -220,9 +213,7 @@ static void multiply(const struct translator *t, struct product *p)
     put_fragment(t, &p->c, FIELD(scratch, c));
     synchronise_warp(ir);
     LLVMBasicBlockRef after = begin_guard(t, LLVMBuildIsNull(ir->builder, build_read_register(ir, CUSHIM_LANE), ""));
-    describe_product(t, p, scratch);
-    LLVMValueRef product = build_offset(ir, scratch, offsetof(struct cushim_warp_scratch, product));
-    build_call(ir, "cushim_matrix_multiply", ir->void_type, VALUES(product));
+    call_tensor_core(t, p, scratch);
     end_guard(t, after);
     synchronise_warp(ir);
     LLVMTypeRef type = integer_of_width(t, register_type(&p->d)->bits);
@@ -233,7 +224,7 @@ static void multiply(const struct translator *t, struct product *p)
 /* The lower or upper two fp8 elements of each register, as halves. */
 static struct fragment widen_pairs(const struct translator *t, const struct fragment *narrow, unsigned pair)
 {
-    struct fragment wide = make_fragment(t, &ptx_f16, narrow->lines, narrow->length / 2, false);
+    struct fragment wide = make_fragment(t, &ptx_f16, narrow->lines, narrow->length / 2);
     for (unsigned i = 0; i < wide.count; i++) {
         LLVMValueRef halves[2];
         for (unsigned j = 0; j < 2; j++) {
@@ -276,7 +267,7 @@ static void multiply_fp8(const struct translator *t, struct product *p)
 
 static struct fragment half_along_k(const struct translator *t, const struct fragment *whole, unsigned which)
 {
-    struct fragment half = make_fragment(t, whole->type, whole->lines, whole->length / 2, false);
+    struct fragment half = make_fragment(t, whole->type, whole->lines, whole->length / 2);
     for (unsigned i = 0; i < half.count; i++)
         half.registers[i] = whole->registers[which * half.count + i];
     return half;
@@ -308,10 +299,10 @@ void translate_mma(struct translator *t)
     unsigned m = upright ? 16 : 8, n = 8, k = depth ? strtoul(depth, NULL, 10) : 0;
     if (!k || k > 256)
         reject_instruction(t);
-    struct product p = {.d = make_fragment(t, take_type(t), m, n, true), .flags = CUSHIM_MATRIX_ONE_RUN};
-    p.a = make_fragment(t, take_type(t), m, k, false);
-    p.b = make_fragment(t, take_type(t), n, k, false);
-    p.c = make_fragment(t, take_type(t), m, n, true);
+    struct product p = {.d = make_fragment(t, take_type(t), m, n), .flags = CUSHIM_MATRIX_ONE_RUN};
+    p.a = make_fragment(t, take_type(t), m, k);
+    p.b = make_fragment(t, take_type(t), n, k);
+    p.c = make_fragment(t, take_type(t), m, n);
     if (take_modifier(t, "satfinite"))
         p.flags |= CUSHIM_MATRIX_SATURATE;
     if (take_modifier(t, "popc") && require_choice(t, "and xor"))
