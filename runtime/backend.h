@@ -31,7 +31,8 @@ struct cushim_backend {
     cushim_status (*alloc)(int device, void **address, size_t bytes);
     cushim_status (*free)(int device, void *address);
     /* These two and launch may return before the work is done. */
-    cushim_status (*copy)(int device, void *stream, void *to, const void *from, size_t bytes, enum cushim_direction way);
+    cushim_status (*copy)(int device, void *stream, void *to, const void *from, size_t bytes,
+                          enum cushim_direction way);
     cushim_status (*fill)(int device, void *to, unsigned char value, size_t bytes);
 
     void (*visit_kernels)(cushim_kernel_visitor *visit, void *context);

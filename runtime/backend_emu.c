@@ -62,7 +62,8 @@ static cushim_status emu_alloc(int device, void **address, size_t bytes)
         return status;
     *address = cushim_heap_allocate(
         &(struct cushim_allocation){.bytes = bytes, .kind = CUSHIM_MEMORY_DEVICE, .device = device});
-    return *address ? CUSHIM_OK : cushim_fail(CUSHIM_ERROR_MEMORY, "emu: no room for %zu bytes in CUSHIM_MEMORY", bytes);
+    return *address ? CUSHIM_OK
+                    : cushim_fail(CUSHIM_ERROR_MEMORY, "emu: no room for %zu bytes in CUSHIM_MEMORY", bytes);
 }
 
 static cushim_status emu_free(int device, void *address)

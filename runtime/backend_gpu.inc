@@ -29,7 +29,8 @@ void GPU_REGISTER(__wrap_)(void **module, const void *stub, char *function, cons
         while (!atomic_compare_exchange_weak(&registered, &kernel->next, kernel)) {
         }
     }
-    GPU_REGISTER(__real_)(module, stub, function, symbol, thread_limit, thread, block, block_size, grid_size, warp_size);
+    GPU_REGISTER(__real_)(module, stub, function, symbol, thread_limit, thread, block, block_size, grid_size,
+                          warp_size);
 }
 
 static void gpu_visit_kernels(cushim_kernel_visitor *visit, void *context)

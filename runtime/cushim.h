@@ -134,7 +134,7 @@ static inline cushim_dim3 cushim_dim3_itself(cushim_dim3 size)
     return size;
 }
 
-#define cushim_dim3_of(size) _Generic((size), cushim_dim3 : cushim_dim3_itself, default : cushim_dim3_of_count)(size)
+#define cushim_dim3_of(size) _Generic((size), cushim_dim3: cushim_dim3_itself, default: cushim_dim3_of_count)(size)
 #define CUSHIM_CONFIGURE(grid, block, shared_bytes, stream, ...)                                                       \
     cushim_configure(cushim_dim3_of(grid), cushim_dim3_of(block), shared_bytes, stream)
 /* As with any macro, put a compound literal in parentheses. */

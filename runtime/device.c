@@ -49,8 +49,9 @@ static cushim_status count_devices(const struct entry *entry, int *count)
         return CUSHIM_ERROR_BACKEND;
     if (entry->backend)
         return entry->backend->count(count);
-    cushim_fail(CUSHIM_ERROR_BACKEND, "back end %s is not in this program; that takes --backend=%s and a cushim built %s",
-                entry->name, entry->name, entry->configure_option);
+    cushim_fail(CUSHIM_ERROR_BACKEND,
+                "back end %s is not in this program; that takes --backend=%s and a cushim built %s", entry->name,
+                entry->name, entry->configure_option);
     return CUSHIM_ERROR_BACKEND;
 }
 
@@ -68,7 +69,8 @@ static cushim_status open_numbered(cushim_device **out, const struct entry *entr
     if (status != CUSHIM_OK)
         return status;
     if (number >= (unsigned long)count)
-        return cushim_fail(CUSHIM_ERROR_BACKEND, "back end %s has no device %lu; it has %d", entry->name, number, count);
+        return cushim_fail(CUSHIM_ERROR_BACKEND, "back end %s has no device %lu; it has %d", entry->name, number,
+                           count);
     cushim_device *device = calloc(1, sizeof *device);
     if (!device)
         return cushim_fail_on_host_memory();

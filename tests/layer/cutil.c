@@ -38,7 +38,8 @@ static void test_images(const char *path)
     REQUIRE(cutSavePPMub(path, (const unsigned char *)"abcdef", 2, 1) && cutLoadPPM4ub(path, &own, &width, &height));
     REQUIRE(own == pixels && memcmp(pixels, "abc\0def", sizeof pixels) == 0 && cutComparePPM(path, path, 0, 0, 0));
 
-    const char *bad[] = {"", "P2 1 1 255 0", "P5 2 2 255 abc", "P5 0 1 255 a", "P5 1 1 65535 ab", "P5 4294967297 1 255 a"};
+    const char *bad[] = {
+        "", "P2 1 1 255 0", "P5 2 2 255 abc", "P5 0 1 255 a", "P5 1 1 65535 ab", "P5 4294967297 1 255 a"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         own = NULL;
         REQUIRE(!cutLoadPGMub(holding(path, bad[i]), &own, &width, &height) && !own);
