@@ -30,7 +30,7 @@ static struct object *find(unsigned long long number, const struct cushim_api_ki
     const unsigned long long lowest_address = 65536;
     if (number < lowest_address)
         return NULL;
-    void *object = (void *)(uintptr_t)(number - offsetof(struct object, sampler)); // NOLINT(performance-no-int-to-ptr)
+    void *object = (void *)(uintptr_t)(number - offsetof(struct object, sampler));
     return cushim_api_handle_is(object, kind) ? object : NULL;
 }
 

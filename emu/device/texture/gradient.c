@@ -45,7 +45,7 @@ static void step_in_texels(float step[3], const struct cushim_sampler *sampler, 
 float cushim_texture_level(uint64_t object, uint32_t shape, const float *position, const float *across,
                            const float *down)
 {
-    const struct cushim_sampler *sampler = (const void *)(uintptr_t)object; // NOLINT(performance-no-int-to-ptr)
+    const struct cushim_sampler *sampler = (const void *)(uintptr_t)object;
     if (sampler->is_anisotropic && shape != cudaTextureType3D)
         cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_INSTRUCTION, NULL,
                            "cushim lacks anisotropic filtering; set maxAnisotropy to 1");

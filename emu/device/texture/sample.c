@@ -24,15 +24,15 @@ struct span {
 
 static const struct cushim_sampler *sampler_of(uint64_t object)
 {
-    return (const struct cushim_sampler *)(uintptr_t)object; // NOLINT(performance-no-int-to-ptr)
+    return (const struct cushim_sampler *)(uintptr_t)object;
 }
 
 /* Coordinates */
 
-static inline int64_t floor_to_integer(double value)
+static inline int64_t floor_to_integer(float value)
 {
     int64_t whole = (int64_t)value;
-    return whole - ((double)whole > value);
+    return whole - ((float)whole > value);
 }
 
 /* A normalized coordinate is cut to this many bits of fraction before it is scaled. */
@@ -44,11 +44,12 @@ static inline int normalized_bits(uint32_t size)
 /* A coordinate in texels, with one more bit of fraction than a weight has, brought to within two sizes of 0. */
 static inline int32_t to_fixed(float coordinate, uint32_t size, bool is_normalized, enum cudaTextureAddressMode mode)
 {
-    const double far = 0x1p30;
-    double value = fabsf(coordinate) >= FLT_MIN ? coordinate : 0; /* NaN too */
-    value = value > far ? far : value < -far ? -far : value;
+    const float far = 0x1p30F;
+    float value = coordinate;
+    if (!(fabsf(value) >= FLT_MIN && fabsf(value) <= far))
+        value = fabsf(value) > far ? copysignf(far, value) : 0; /* NaN too */
     int bits = is_normalized ? normalized_bits(size) : CUSHIM_FRACTION_BITS + 1;
-    int64_t fixed = floor_to_integer(value * (1 << bits));
+    int64_t fixed = floor_to_integer(value * (float)(1 << bits));
     int64_t extent = (int64_t)(is_normalized ? 1 : size) << bits;
     if (is_normalized && (mode == cudaAddressModeWrap || mode == cudaAddressModeMirror))
         fixed &= 2 * extent - 1;
@@ -119,7 +120,9 @@ static const void *nearest_texel(const struct cushim_sampler *sampler, const str
                                  const struct place *place)
 {
     int32_t at[3] = {0, 0, (int32_t)place->slice};
-    for (int axis = 0; axis < (place->is_volume ? 3 : 2); axis++)
+    int axes = place->is_volume ? 3 : 2;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < axes; axis++)
         at[axis] = resolve(span_along(sampler, image, place, axis, false).first, image->size[axis],
                            place->is_seamless ? cudaAddressModeClamp : sampler->modes[axis]);
     return texel_at(sampler, image, at[0], at[1], at[2]);
@@ -132,6 +135,27 @@ static inline int32_t part_of(int32_t whole, int32_t fraction)
     return (whole * fraction + HALF) >> CUSHIM_FRACTION_BITS;
 }
 
+/* Past a corner there is no texel; the mean of the other three stands in. */
+static __attribute__((noinline)) void find_seamless_quad(const void *texels[4], int32_t weights[4],
+                                                         const struct cushim_sampler *sampler,
+                                                         const struct cushim_texture_image *image, int32_t x, int32_t y,
+                                                         int32_t slice)
+{
+    int32_t spare = 0;
+    for (int i = 0; i < 4; i++) {
+        texels[i] = seamless_texel(sampler, image, x + i % 2, y + i / 2, slice);
+        if (!texels[i]) {
+            spare = weights[i];
+            weights[i] = 0;
+        }
+    }
+    for (int i = 0, others = 3; i < 4 && spare; i++) {
+        int32_t share = texels[i] ? spare / others-- : 0;
+        weights[i] += share;
+        spare -= share;
+    }
+}
+
 /* Shares a weight among four texels, first along x and then along y, so that the rounded parts add up to it. */
 static void weigh_quad(struct cushim_quad *quad, const struct cushim_sampler *sampler,
                        const struct cushim_texture_image *image, const struct place *place, int32_t slice,
@@ -140,23 +164,20 @@ static void weigh_quad(struct cushim_quad *quad, const struct cushim_sampler *sa
     struct span x = span_along(sampler, image, place, 0, true), y = span_along(sampler, image, place, 1, true);
     int32_t right = part_of(weight, x.weight), left = weight - right;
     int32_t upper_left = part_of(left, CUSHIM_WHOLE - y.weight), lower_right = part_of(right, y.weight);
-    int32_t weights[4] = {upper_left, right - lower_right, left - upper_left, lower_right}, spare = 0;
-    const void *texels[4];
-    for (int i = 0; i < 4; i++) {
-        int32_t column = x.first + i % 2, row = y.first + i / 2;
-        texels[i] = place->is_seamless ? seamless_texel(sampler, image, column, row, slice)
-                                       : addressed_texel(sampler, image, column, row, slice);
-        spare += texels[i] ? 0 : weights[i];
-    }
-    quad->count = 0;
-    for (int i = 0, others = 3; i < 4; i++) {
-        int32_t extra = texels[i] && spare ? spare / others-- : 0; /* a missing corner is the mean of the rest */
-        spare -= extra;
-        if (texels[i] && weights[i] + extra) {
-            quad->weights[quad->count] = weights[i] + extra;
-            quad->texels[quad->count++] = texels[i];
+    int32_t weights[4] = {upper_left, right - lower_right, left - upper_left, lower_right};
+    const void *seamless[4];
+    if (place->is_seamless)
+        find_seamless_quad(seamless, weights, sampler, image, x.first, y.first, slice);
+    uint32_t count = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        if (weights[i]) {
+            quad->weights[count] = weights[i];
+            quad->texels[count++] = place->is_seamless
+                                        ? seamless[i]
+                                        : addressed_texel(sampler, image, x.first + i % 2, y.first + i / 2, slice);
         }
-    }
+    quad->count = count;
 }
 
 /* Appends the quads of one level, and returns their new end. */
@@ -217,10 +238,9 @@ static int32_t chosen_level(const struct cushim_sampler *sampler, float wanted)
     return sampler->is_linear_between_levels ? level : (level + HALF) & -CUSHIM_WHOLE;
 }
 
-void cushim_texture_sample(union cushim_texel *result, uint64_t object, uint32_t shape, float x, float y, float z,
-                           int32_t layer, float level)
+static void sample(union cushim_texel *result, const struct cushim_sampler *sampler, uint32_t shape, float x, float y,
+                   float z, int32_t layer, float level)
 {
-    const struct cushim_sampler *sampler = sampler_of(object);
     struct place place = place_of(sampler, shape, (float[]){x, y, z}, layer);
     int32_t chosen = chosen_level(sampler, level), coarser_weight = chosen % CUSHIM_WHOLE;
     uint32_t finer = (uint32_t)chosen / CUSHIM_WHOLE;
@@ -233,6 +253,16 @@ void cushim_texture_sample(union cushim_texel *result, uint64_t object, uint32_t
     if (coarser_weight)
         end = weigh_level(end, sampler, finer + 1, &place, coarser_weight);
     cushim_blend_texels(result, sampler, quads, (uint32_t)(end - quads));
+}
+
+/* Most reads are in 2-D, so they get a copy of the code that is free of the other shapes' tests. */
+__attribute__((flatten)) void cushim_texture_sample(union cushim_texel *result, uint64_t object, uint32_t shape,
+                                                    float x, float y, float z, int32_t layer, float level)
+{
+    if (shape == cudaTextureType2D)
+        sample(result, sampler_of(object), cudaTextureType2D, x, y, 0, 0, level);
+    else
+        sample(result, sampler_of(object), shape, x, y, z, layer, level);
 }
 
 void cushim_texture_gather(union cushim_texel *result, uint64_t object, float x, float y, uint32_t channel)

@@ -9,7 +9,7 @@ static int64_t clamp(int64_t value, int64_t last)
 
 void *cushim_surface_address(uint64_t object, uint32_t bytes, int32_t x, int32_t y, int32_t z, uint32_t boundary)
 {
-    const struct cushim_texture_image *image = (const void *)(uintptr_t)object; // NOLINT(performance-no-int-to-ptr)
+    const struct cushim_texture_image *image = (const void *)(uintptr_t)object;
     if ((uint32_t)x % bytes)
         cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_MISALIGNED, NULL,
                            "a surface access of %u bytes is at x = %d; x counts bytes", bytes, x);

@@ -84,9 +84,11 @@ uint32_t cushim_read_channel(const struct cushim_sampler *sampler, const void *t
     }
 }
 
-void cushim_read_texel(union cushim_texel *result, const struct cushim_sampler *sampler, const void *texel)
+__attribute__((flatten)) void cushim_read_texel(union cushim_texel *result, const struct cushim_sampler *sampler,
+                                                const void *texel)
 {
-    for (uint32_t channel = 0; channel < 4; channel++)
+    *result = (union cushim_texel){0};
+    for (uint32_t channel = 0; channel < sampler->channel_count; channel++)
         result->bits[channel] = cushim_read_channel(sampler, texel, channel);
 }
 
@@ -172,12 +174,22 @@ static float blend_reals(const struct cushim_sampler *sampler, const struct cush
     return (float)(format->flushes && fabs(rounded) < format->least_normal ? copysign(0, sum) : rounded);
 }
 
-void cushim_blend_texels(union cushim_texel *result, const struct cushim_sampler *sampler,
-                         const struct cushim_quad *quads, uint32_t quad_count)
+/* Whether one normal float has all the weight, as at the centre of a texel, so that blending would not change it. */
+static bool is_lone_float(const struct cushim_sampler *sampler, const struct cushim_quad *quads, uint32_t channel)
+{
+    return sampler->encodings[channel] == CUSHIM_AS_FLOAT && quads->count == 1 && quads->weights[0] == CUSHIM_WHOLE &&
+           isnormal(float_of((uint32_t)load(sampler, quads->texels[0], channel)));
+}
+
+__attribute__((flatten)) void cushim_blend_texels(union cushim_texel *result, const struct cushim_sampler *sampler,
+                                                  const struct cushim_quad *quads, uint32_t quad_count)
 {
     *result = (union cushim_texel){0};
     for (uint32_t channel = 0; channel < sampler->channel_count; channel++)
-        result->real[channel] = sampler->encodings[channel] < CUSHIM_AS_SRGB
-                                    ? blend_units(sampler, quads, quad_count, channel)
-                                    : blend_reals(sampler, quads, quad_count, channel);
+        if (is_lone_float(sampler, quads, channel))
+            result->bits[channel] = (uint32_t)load(sampler, quads->texels[0], channel);
+        else if (sampler->encodings[channel] < CUSHIM_AS_SRGB)
+            result->real[channel] = blend_units(sampler, quads, quad_count, channel);
+        else
+            result->real[channel] = blend_reals(sampler, quads, quad_count, channel);
 }
