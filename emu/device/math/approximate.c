@@ -39,14 +39,14 @@ INLINE float sine_of_half_turns(float r, float n)
     return flip_float(sine, BITS(n + FLOAT_ROUNDER) << 31);
 }
 
-/* As on the GPU, the reduction is one product, so the error grows with |x|. On [-pi, pi] it is 2^@approx_sin. */
+/* As on the GPU, the reduction is one product, so the error grows with |x|. On [-pi, pi] it is 2^-22.0. */
 float cushim_approx_sin(float x)
 {
     float half_turns = fabsf(x) * (float)M_1_PI, n = rintf(half_turns);
     return flip_float(sine_of_half_turns(half_turns - n, n), BITS(x));
 }
 
-/* Error on [-pi, pi]: 2^@approx_cos. */
+/* Error on [-pi, pi]: 2^-22.2. */
 float cushim_approx_cos(float x)
 {
     float half_turns = x * (float)M_1_PI, n = rintf(half_turns);

@@ -43,7 +43,7 @@ INLINE struct split_double split_double(double x)
     return (struct split_double){exponent, fraction - 1};
 }
 
-/* Error: @logf ulp. */
+/* Error: 0.92 ulp. */
 float cushim_logf(float x)
 {
     if (RARELY(!is_ordinary_float(x)))
@@ -55,7 +55,7 @@ float cushim_logf(float x)
     return fmaf(parts.exponent, FLOAT_LN2, fmaf(f * f, tail, f));
 }
 
-/* Error: @log2f ulp. */
+/* Error: 0.93 ulp. */
 float cushim_log2f(float x)
 {
     if (RARELY(!is_ordinary_float(x)))
@@ -77,7 +77,7 @@ INLINE double log2_for_float(double x)
     return fma(s, series, parts.exponent);
 }
 
-/* Error: @log10f ulp. */
+/* Error: 0.50 ulp. */
 float cushim_log10f(float x)
 {
     if (RARELY(!is_ordinary_float(x)))
@@ -85,7 +85,7 @@ float cushim_log10f(float x)
     return (float)(log2_for_float(x) * (M_LN2 / M_LN10));
 }
 
-/* Error: @log1pf ulp. */
+/* Error: 0.50 ulp. */
 float cushim_log1pf(float x)
 {
     double sum = 1.0 + x;
@@ -94,7 +94,7 @@ float cushim_log1pf(float x)
     return SELECT(fabsf(x) < 0x1p-26F, x, (float)(log2_for_float(sum) * M_LN2));
 }
 
-/* Error: @log ulp. */
+/* Error: 0.87 ulp. */
 double cushim_log(double x)
 {
     if (RARELY(!is_ordinary_double(x)))
@@ -137,7 +137,7 @@ INLINE double scaled_log(double x, struct pair factor)
     return product.high + product.low;
 }
 
-/* Error: @log2 ulp. */
+/* Error: 0.50 ulp. */
 double cushim_log2(double x)
 {
     if (RARELY(!is_ordinary_double(x)))
@@ -145,7 +145,7 @@ double cushim_log2(double x)
     return scaled_log(x, (struct pair){M_LOG2E, 0x1.777d0ffda0d24p-56});
 }
 
-/* Error: @log10 ulp. */
+/* Error: 0.50 ulp. */
 double cushim_log10(double x)
 {
     if (RARELY(!is_ordinary_double(x)))
@@ -157,7 +157,7 @@ double cushim_log10(double x)
 #define SIGNED_POWER(f, x, y, size)                                                                                    \
     SELECT((x) < 0, SELECT(rint##f(y) == (y), SELECT(2 * rint##f((y) / 2) == (y), size, -(size)), (size) * NAN), size)
 
-/* Error: @powf ulp. The test for squares folds away where y is a constant, as it mostly is when it is 2. */
+/* Error: 0.51 ulp. The test for squares folds away where y is a constant, as it mostly is when it is 2. */
 float cushim_powf(float x, float y)
 {
     if (y == 2)
@@ -176,7 +176,7 @@ float cushim_powf(float x, float y)
     return SIGNED_POWER(f, x, y, size);
 }
 
-/* Error: @pow ulp. */
+/* Error: 0.84 ulp. */
 double cushim_pow(double x, double y)
 {
     if (y == 2)

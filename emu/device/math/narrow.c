@@ -150,7 +150,7 @@ enum { E8M0_NAN = 0xff };
 float cushim_e8m0_to_f32(uint32_t x)
 {
     uint32_t bits = x ? x << FLOAT_FRACTION_BITS : BITS(E8M0_SMALLEST);
-    return float_from_bits(x == E8M0_NAN ? ~FLOAT_SIGN : bits);
+    return float_from_bits(x == E8M0_NAN ? canonical_nan(bf16) << 16 : bits);
 }
 
 uint32_t cushim_f64_to_e8m0(double x, bool round_up, bool saturate)

@@ -53,7 +53,7 @@ INLINE double double_sine(struct double_angle angle, uint64_t turns, uint64_t si
     return flip_double(SELECT(quadrant & 1, cosine, fma(r * square, tail, r)), quadrant << 62 ^ sign);
 }
 
-/* Error of the sine and the cosine: @sinf ulp for floats, @sin ulp for doubles. */
+/* Error of the sine and the cosine: 1.52 ulp for floats, 1.48 ulp for doubles. */
 #define DEFINE_SINE_AND_COSINE(real, f, limit)                                                                         \
     real cushim_sin##f(real x)                                                                                         \
     {                                                                                                                  \
@@ -76,7 +76,7 @@ INLINE double double_sine(struct double_angle angle, uint64_t turns, uint64_t si
 DEFINE_SINE_AND_COSINE(float, f, FLOAT_REDUCTION_LIMIT)
 DEFINE_SINE_AND_COSINE(double, , DOUBLE_REDUCTION_LIMIT)
 
-/* Error: @tanf ulp. */
+/* Error: 3.00 ulp. */
 float cushim_tanf(float x)
 {
     if (RARELY(fabsf(x) > FLOAT_REDUCTION_LIMIT))
@@ -98,14 +98,14 @@ INLINE float sinpi_reduced(double r, float n)
     return SELECT(2 * rintf(n / 2) == n, sine, 0 - sine);
 }
 
-/* Error: @sinpif ulp. */
+/* Error: 0.50 ulp. */
 float cushim_sinpif(float x)
 {
     float n = rintf(fabsf(x));
     return flip_float(sinpi_reduced(fabsf(x) - n, n), BITS(x));
 }
 
-/* Error: @cospif ulp. */
+/* Error: 0.50 ulp. */
 float cushim_cospif(float x)
 {
     float n = rintf(x);
@@ -133,14 +133,14 @@ INLINE float atan_reduced(float t)
     return fmaf(t * square, tail, t);
 }
 
-/* Error: @atanf ulp. */
+/* Error: 1.49 ulp. */
 float cushim_atanf(float x)
 {
     float size = fabsf(x), angle = atan_reduced(SELECT(size > 1, 1 / size, size));
     return copysignf(SELECT(size > 1, reflect(1, angle), angle), x);
 }
 
-/* Error: @atan2f ulp. */
+/* Error: 1.69 ulp. */
 float cushim_atan2f(float y, float x)
 {
     float rise = fabsf(y), run = fabsf(x);
@@ -167,14 +167,14 @@ INLINE float arc_reduced(float x)
     return fmaf(t * square, tail, t);
 }
 
-/* Error: @asinf ulp. */
+/* Error: 1.37 ulp. */
 float cushim_asinf(float x)
 {
     float angle = arc_reduced(x);
     return copysignf(SELECT(fabsf(x) > ARCSINE_SEAM, reflect(1, angle), angle), x);
 }
 
-/* Error: @acosf ulp. */
+/* Error: 1.19 ulp. */
 float cushim_acosf(float x)
 {
     float angle = arc_reduced(x);
