@@ -64,7 +64,8 @@ float cushim_f16_to_f32(uint32_t x)
 {
 #ifdef HAS_NATIVE_HALF
     float value = __builtin_bit_cast(_Float16, (uint16_t)x);
-    return SELECT(isnan(value), float_from_bits(~FLOAT_SIGN), value);
+    /* LLVM would make isnan a comparison of halves, which x86 does one lane at a time. */
+    return SELECT((x & ~sign_bit(f16)) > f16.largest + 1, float_from_bits(~FLOAT_SIGN), value);
 #else
     return widen(f16, x, true);
 #endif
@@ -119,7 +120,7 @@ uint32_t cushim_fma_f16(uint32_t x, uint32_t y, uint32_t z)
     float product = cushim_f16_to_f32(x) * cushim_f16_to_f32(y), addend = cushim_f16_to_f32(z);
     float sum = product + addend, addend_part = sum - product;
     float lost = (product - (sum - addend_part)) + (addend - addend_part);
-    return cushim_f32_to_f16(float_to_odd(sum, lost), CUSHIM_ROUND_NEAREST);
+    return cushim_f32_to_f16(float_to_odd(sum, SIDE(lost)), CUSHIM_ROUND_NEAREST);
 }
 
 uint32_t cushim_fma_bf16(uint32_t x, uint32_t y, uint32_t z)

@@ -55,7 +55,7 @@ double cushim_add_f64(double x, double y, enum cushim_rounding mode)
         return sum.high;
     if (RARELY(!(is_moderate(sum.high) & (fabs(x) < 0x1p1000))))
         return cushim_directed_fma(x, 1, y, mode);
-    return double_directed(sum.high, sum.low, mode);
+    return double_directed(sum.high, SIDE(sum.low), mode);
 }
 
 double cushim_mul_f64(double x, double y, enum cushim_rounding mode)
@@ -65,7 +65,7 @@ double cushim_mul_f64(double x, double y, enum cushim_rounding mode)
         return product.high;
     if (RARELY(!is_moderate(product.high)))
         return cushim_directed_fma(x, y, copysign(0, product.high), mode);
-    return double_directed(product.high, product.low, mode);
+    return double_directed(product.high, SIDE(product.low), mode);
 }
 
 double cushim_div_f64(double x, double y, enum cushim_rounding mode)
@@ -75,7 +75,7 @@ double cushim_div_f64(double x, double y, enum cushim_rounding mode)
         return quotient;
     if (RARELY(!(is_moderate(x) & is_moderate(quotient))))
         return cushim_directed_div(x, y, mode);
-    return double_directed(quotient, flip_double(fma(-quotient, y, x), BITS(y)), mode);
+    return double_directed(quotient, SIDE(flip_double(fma(-quotient, y, x), BITS(y))), mode);
 }
 
 double cushim_sqrt_f64(double x, enum cushim_rounding mode)
@@ -85,7 +85,7 @@ double cushim_sqrt_f64(double x, enum cushim_rounding mode)
         return root;
     if (RARELY(!is_moderate(x)))
         return cushim_directed_sqrt(x, mode);
-    return double_directed(root, fma(-root, root, x), mode);
+    return double_directed(root, SIDE(fma(-root, root, x)), mode);
 }
 
 double cushim_fma_f64(double x, double y, double z, enum cushim_rounding mode)

@@ -12,18 +12,25 @@ INLINE bool rounds_away_from_zero(enum cushim_rounding mode, bool is_negative)
     return mode == (is_negative ? CUSHIM_ROUND_DOWN : CUSHIM_ROUND_UP);
 }
 
-/* `lost` has the sign of the true value minus `nearest`; a NaN counts as nothing lost. */
-#define DEFINE_STEPS(real)                                                                                             \
-    INLINE real real##_directed(real nearest, double lost, enum cushim_rounding mode)                                  \
-    {                                                                                                                  \
-        bool is_negative = signbit(nearest), away = rounds_away_from_zero(mode, is_negative);                          \
-        double outward = SELECT(is_negative, -lost, lost);                                                             \
-        real stepped = real##_from_bits(BITS(nearest) + (away & (outward > 0)) - (!away & (outward < 0)));             \
-        return SELECT(mode == CUSHIM_ROUND_NEAREST, nearest, stepped);                                                 \
-    }                                                                                                                  \
-    INLINE real real##_to_odd(real nearest, double lost)                                                               \
-    {                                                                                                                  \
-        return real##_from_bits(BITS(real##_directed(nearest, lost, CUSHIM_ROUND_ZERO)) | (fabs(lost) > 0));           \
+/* On which side of the nearest value the true one lies. A NaN is on neither. */
+struct side {
+    bool is_above, is_below;
+};
+#define SIDE(lost) ((struct side){(lost) > 0, (lost) < 0})
+
+#define DEFINE_STEPS(real) \
+    INLINE real real##_directed(real nearest, struct side side, enum cushim_rounding mode) \
+    { \
+        bool is_negative = signbit(nearest), away = rounds_away_from_zero(mode, is_negative); \
+        bool is_outside = is_negative ? side.is_below : side.is_above; \
+        bool is_inside = is_negative ? side.is_above : side.is_below; \
+        real stepped = real##_from_bits(away ? BITS(nearest) + is_outside : BITS(nearest) - is_inside); \
+        return SELECT(mode == CUSHIM_ROUND_NEAREST, nearest, stepped); \
+    } \
+    INLINE real real##_to_odd(real nearest, struct side side) \
+    { \
+        real truncated = real##_directed(nearest, side, CUSHIM_ROUND_ZERO); \
+        return real##_from_bits(BITS(truncated) | side.is_above | side.is_below); \
     }
 DEFINE_STEPS(float)
 DEFINE_STEPS(double)
@@ -31,13 +38,13 @@ DEFINE_STEPS(double)
 
 INLINE float narrow_to_odd(double x)
 {
-    return float_to_odd((float)x, x - (float)x);
+    return float_to_odd((float)x, SIDE(x - (float)x));
 }
 
 INLINE double sum_to_odd(double x, double y)
 {
     struct pair sum = exact_sum(x, y);
-    return double_to_odd(sum.high, sum.low);
+    return double_to_odd(sum.high, SIDE(sum.low));
 }
 
 /* A 64-bit integer is the sum of two doubles. */
