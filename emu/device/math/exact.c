@@ -31,8 +31,8 @@ DEFINE_ROUND(double, , 0x1.fffffffffffffp-2)
 #define DEFINE_EXTREME(real, word, name, beats, merge)                                                                 \
     real cushim_##name(real x, real y)                                                                                 \
     {                                                                                                                  \
-        word best = BITS(SELECT(isnan(y), x, SELECT(x beats y, x, y)));                                                \
-        return real##_from_bits(x == y ? best merge BITS(x) : best);                                                   \
+        word best = BITS(SELECT(x beats y, x, y)); \
+        return SELECT(isnan(y), x, real##_from_bits(x == y ? best merge BITS(x) : best)); \
     }
 
 #define DEFINE_EXACT(real, word, f, format)                                                                            \
@@ -67,7 +67,8 @@ DEFINE_ROUND(double, , 0x1.fffffffffffffp-2)
 DEFINE_EXACT(float, uint32_t, f, f32)
 DEFINE_EXACT(double, uint64_t, , f64)
 
-/* Error: 1.5 ulp, in both precisions. The CPUs' estimate instructions differ from each other, so none is used. */
+/* Error: 1.50 ulp, in both precisions. The CPUs' estimate instructions differ from each other, and on AVX2 a seed with
+ * a polynomial is slower than the divider, which works beside the multipliers. */
 DEFINE_UNARY(float, rsqrtf, 1 / sqrtf(x))
 DEFINE_UNARY(double, rsqrt, 1 / sqrt(x))
 
