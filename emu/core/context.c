@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #ifndef MADV_GUARD_INSTALL
 #define MADV_GUARD_INSTALL 102 /* since Linux 6.13 */
@@ -33,13 +34,14 @@ static void announce_end(struct cushim_context *context)
     context->sanitizer_state = NULL;
 }
 
-void cushim_context_switch(struct cushim_context *from, struct cushim_context *to)
+uint32_t cushim_context_switch(struct cushim_context *from, struct cushim_context *to, uint32_t message)
 {
     is_leaving_own = !from->bottom;
     __sanitizer_start_switch_fiber(&from->sanitizer_state, to->bottom ? to->bottom : own_bottom,
                                    to->bottom ? to->bytes : own_bytes);
-    cushim_cpu_switch_stack(&from->suspended, to->suspended);
+    message = cushim_cpu_switch_stack(&from->suspended, to->suspended, message);
     announce_arrival(from);
+    return message;
 }
 
 #else
@@ -59,7 +61,7 @@ static void announce_end(struct cushim_context *context)
     context->sanitizer_state = NULL;
 }
 
-void cushim_context_switch(struct cushim_context *from, struct cushim_context *to)
+uint32_t cushim_context_switch(struct cushim_context *from, struct cushim_context *to, uint32_t message)
 {
     void *resumed = to->suspended;
     void **suspended = &from->suspended;
@@ -67,7 +69,7 @@ void cushim_context_switch(struct cushim_context *from, struct cushim_context *t
     if (!to->sanitizer_state)
         to->sanitizer_state = __tsan_create_fiber(0);
     __tsan_switch_to_fiber(to->sanitizer_state, 0);
-    cushim_cpu_switch_stack(suspended, resumed);
+    return cushim_cpu_switch_stack(suspended, resumed, message);
 }
 
 #else
@@ -110,7 +112,8 @@ static void prepare(struct cushim_context *context)
 
 bool cushim_context_create(struct cushim_context *context, size_t bytes, void (*entry)(void *), void *argument)
 {
-    bytes = round_up(bytes, GUARD_BYTES);
+    /* Stacks lie end to end. An odd number of pages apart, their tops spread over the sets of the TLB. */
+    bytes = round_up(bytes, 2 * GUARD_BYTES) + (size_t)sysconf(_SC_PAGESIZE);
     char *guard = mmap(NULL, GUARD_BYTES + bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (guard == MAP_FAILED)

@@ -44,11 +44,11 @@ bool cushim_context_holds(const struct cushim_context *context, const void *addr
 bool cushim_context_is_overflow(const struct cushim_context *context, const void *address);
 
 #if CUSHIM_IS_SANITIZED
-void cushim_context_switch(struct cushim_context *from, struct cushim_context *to);
+uint32_t cushim_context_switch(struct cushim_context *from, struct cushim_context *to, uint32_t message);
 #else
-static inline void cushim_context_switch(struct cushim_context *from, struct cushim_context *to)
+static inline uint32_t cushim_context_switch(struct cushim_context *from, struct cushim_context *to, uint32_t message)
 {
-    cushim_cpu_switch_stack(&from->suspended, to->suspended);
+    return cushim_cpu_switch_stack(&from->suspended, to->suspended, message);
 }
 #endif
 

@@ -91,6 +91,12 @@ static inline struct cushim_lane *choose_lane(struct cushim_runner *runner)
     struct cushim_warp *warp = fibers->warp;
     struct cushim_lane *lane = &warp->lanes[lowest_bit(warp->ready)];
     warp->ready &= warp->ready - 1;
+    /* Every stack has its own page, so a lane's first touch of it misses the TLB as well as the cache. */
+    const struct cushim_fiber *soon = lane[CUSHIM_PREFETCHED_LANES].fiber;
+    if (soon) {
+        __builtin_prefetch(soon->context.suspended);
+        __builtin_prefetch((char *)soon->context.suspended + 64);
+    }
     return lane;
 }
 
@@ -102,6 +108,7 @@ static void finish_thread(struct cushim_runner *runner, struct cushim_fiber *fib
     struct cushim_warp *warp = fibers->warp;
     struct cushim_lane *lane = cushim_current_lane();
     lane->fiber = NULL;
+    fibers->exits++;
     warp->live &= ~cushim_lane_bit(&lane->thread);
     if (warp->meeting || !warp->live)
         cushim_meeting_note_exit(fibers);
@@ -114,7 +121,7 @@ static void finish_thread(struct cushim_runner *runner, struct cushim_fiber *fib
     }
     fiber->next_idle = fibers->idle;
     fibers->idle = fiber;
-    cushim_runner_switch(runner, next ? &next->fiber->context : &runner->main);
+    cushim_runner_switch(runner, next ? &next->fiber->context : &runner->main, next ? next->result : 0);
 }
 
 static void run_threads(void *data)
@@ -165,15 +172,15 @@ static struct cushim_fiber *take_fiber(struct cushim_runner *runner)
     return fiber;
 }
 
-void cushim_fibers_yield(struct cushim_runner *runner)
+uint32_t cushim_fibers_yield(struct cushim_runner *runner)
 {
     struct cushim_lane *next = choose_lane(runner);
     if (&next->thread == cushim_current_thread)
-        return;
+        return next->result;
     if (!next->fiber)
         next->fiber = take_fiber(runner);
     cushim_current_thread = &next->thread;
-    cushim_runner_switch(runner, &next->fiber->context);
+    return cushim_runner_switch(runner, &next->fiber->context, next->result);
 }
 
 static void number_lanes(struct cushim_runner *runner)

@@ -9,6 +9,7 @@
 
 enum {
     CUSHIM_MAX_WARPS = CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE,
+    CUSHIM_PREFETCHED_LANES = 3,
     CUSHIM_BARRIER_COUNT = 48, /* PTX has 16; the headers use the rest for groups that span warps */
 };
 
@@ -28,7 +29,6 @@ struct cushim_warp {
     uint32_t turning;  /* go on when no lane is ready */
     uint32_t counting; /* ask who is with them, and go on when no lane is ready or turning */
     uint32_t spinning; /* go on when the other warps have run */
-    uint32_t barrier_result;
     struct cushim_lane *lanes;
 };
 
@@ -43,6 +43,7 @@ struct cushim_fibers {
     uint32_t live_warps;          /* a mask, as is the next */
     uint32_t runnable_warps;      /* have lanes that are ready or spinning */
     uint64_t barriers_in_use;     /* a mask of those at which a warp has arrived */
+    uint32_t exits;               /* of threads, ever */
     bool starts_over;             /* a barrier has opened, so the lowest warp goes next */
     uint64_t random;              /* the state of the shuffle; 0 without one */
     struct cushim_xyz block_size; /* that the lanes are set up for */
@@ -50,7 +51,7 @@ struct cushim_fibers {
     struct cushim_fiber *all, *idle;
     struct cushim_warp warps[CUSHIM_MAX_WARPS];
     struct cushim_barrier barriers[CUSHIM_BARRIER_COUNT];
-    struct cushim_lane lanes[CUSHIM_MAX_BLOCK_THREADS];
+    struct cushim_lane lanes[CUSHIM_MAX_BLOCK_THREADS + CUSHIM_PREFETCHED_LANES];
 };
 
 /* Before a launch's first block. */
@@ -74,8 +75,8 @@ static inline uint32_t cushim_warp_bit(const struct cushim_fibers *fibers, const
     return UINT32_C(1) << (warp - fibers->warps);
 }
 
-/* Runs other lanes until the caller, which has put itself in a mask, is ready again. */
-void cushim_fibers_yield(struct cushim_runner *runner);
+/* Runs other lanes until the caller, which has put itself in a mask, is ready again. Returns its result. */
+uint32_t cushim_fibers_yield(struct cushim_runner *runner);
 __attribute__((noreturn)) void cushim_fibers_exit(void);
 
 #endif

@@ -28,7 +28,21 @@ struct arena {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static __thread volatile bool holds_lock;
 static struct arena arenas[CUSHIM_MAX_DEVICES];
+
+static void lock_arenas(void)
+{
+    pthread_mutex_lock(&lock);
+    holds_lock = true;
+}
+
+void cushim_kernel_heap_unlock(void)
+{
+    if (holds_lock)
+        pthread_mutex_unlock(&lock);
+    holds_lock = false;
+}
 
 static uint64_t seal_for(const struct piece *piece, enum state state)
 {
@@ -118,10 +132,10 @@ static void *allocate(struct arena *arena, size_t bytes)
 void *cushim_kernel_heap_allocate(int device, size_t bytes)
 {
     struct arena *arena = &arenas[device];
-    pthread_mutex_lock(&lock);
+    lock_arenas();
     bool exists = arena->start || create(arena, cushim_gpu_limit(device, CUSHIM_LIMIT_HEAP_BYTES));
     void *address = exists ? allocate(arena, bytes) : NULL;
-    pthread_mutex_unlock(&lock);
+    cushim_kernel_heap_unlock();
     return address;
 }
 
@@ -147,27 +161,27 @@ static void release(struct arena *arena, struct piece *piece)
 bool cushim_kernel_heap_free(int device, void *address)
 {
     struct piece *piece = (struct piece *)(void *)((char *)address - offsetof(struct piece, link));
-    pthread_mutex_lock(&lock);
+    lock_arenas();
     bool is_live = is_piece(&arenas[device], piece, USED);
     if (is_live)
         release(&arenas[device], piece);
-    pthread_mutex_unlock(&lock);
+    cushim_kernel_heap_unlock();
     return is_live;
 }
 
 bool cushim_kernel_heap_exists(int device)
 {
-    pthread_mutex_lock(&lock);
+    lock_arenas();
     bool exists = arenas[device].start;
-    pthread_mutex_unlock(&lock);
+    cushim_kernel_heap_unlock();
     return exists;
 }
 
 void cushim_kernel_heap_reset(int device)
 {
-    pthread_mutex_lock(&lock);
+    lock_arenas();
     if (arenas[device].start)
         munmap(arenas[device].start, arenas[device].bytes + GRAIN);
     arenas[device] = (struct arena){.start = NULL};
-    pthread_mutex_unlock(&lock);
+    cushim_kernel_heap_unlock();
 }

@@ -10,6 +10,9 @@ void *cushim_kernel_heap_allocate(int device, size_t bytes);
 /* Fails unless a live allocation starts at `address`. */
 bool cushim_kernel_heap_free(int device, void *address);
 
+/* A kernel that has overwritten the heap's tags can crash inside these functions. Its pthread then calls this. */
+void cushim_kernel_heap_unlock(void);
+
 bool cushim_kernel_heap_exists(int device);
 void cushim_kernel_heap_reset(int device);
 

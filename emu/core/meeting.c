@@ -36,6 +36,12 @@ static uint32_t lanes_requesting(const struct cushim_warp *warp, uint32_t among,
     return found;
 }
 
+static void tell_all(struct cushim_lane *lanes, uint32_t group, uint32_t result)
+{
+    FOR_EACH_BIT (i, group)
+        lanes[i].result = result;
+}
+
 /* Barriers */
 
 static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
@@ -46,7 +52,8 @@ static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
         return;
     FOR_EACH_BIT (i, barrier->waiting) {
         fibers->warps[i].ready = fibers->warps[i].live;
-        fibers->warps[i].barrier_result = barrier->votes;
+        if (barrier->votes)
+            tell_all(fibers->warps[i].lanes, fibers->warps[i].live, barrier->votes);
     }
     fibers->runnable_warps |= barrier->waiting;
     fibers->barriers_in_use &= ~(UINT64_C(1) << id);
@@ -115,13 +122,8 @@ static uint32_t lanes_holding(const struct cushim_lane *lanes, uint32_t group, u
     return found;
 }
 
-static void tell_all(struct cushim_lane *lanes, uint32_t group, uint32_t result)
-{
-    FOR_EACH_BIT (i, group)
-        lanes[i].result = result;
-}
-
-static void conclude(struct cushim_fibers *fibers, uint32_t group, const struct cushim_lane *member)
+__attribute__((noinline)) static void conclude(struct cushim_fibers *fibers, uint32_t group,
+                                               const struct cushim_lane *member)
 {
     struct cushim_warp *warp = fibers->warp;
     struct cushim_lane *lanes = warp->lanes;
@@ -172,10 +174,10 @@ uint32_t cushim_meet(enum cushim_operation operation, uint32_t variant, uint32_t
     lane->request = make_request(operation, variant, mask & bit ? mask : bit);
     lane->value = value;
     lane->operand = operand;
+    lane->result = 0;
     warp->meeting |= bit;
     conclude_if_complete(runner->fibers, lane);
-    cushim_fibers_yield(runner);
-    return operation == CUSHIM_OPERATION_BARRIER ? warp->barrier_result : lane->result;
+    return cushim_fibers_yield(runner);
 }
 
 void cushim_meeting_note_exit(struct cushim_fibers *fibers)

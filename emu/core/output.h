@@ -1,4 +1,5 @@
-/* output.h: what kernels have printed. As on a GPU, it reaches stdout only when the host waits for the device. */
+/* output.h: what kernels have printed. As on a GPU, it reaches stdout when the host waits for the device, or a
+ * while after the kernel has finished. */
 #ifndef CUSHIM_CORE_OUTPUT_H
 #define CUSHIM_CORE_OUTPUT_H
 

@@ -80,10 +80,9 @@ void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *r
     cushim_schedule_leave(command);
 }
 
-void cushim_pool_step_aside(struct cushim_runner *runner, enum cushim_runner_state state)
+void cushim_pool_set_state(struct cushim_runner *runner, enum cushim_runner_state state)
 {
-    if (runner->state < state)
-        set_state(runner, state);
+    set_state(runner, state);
     runner->command->is_heavy = true;
     cushim_pool_dispatch(false);
 }
@@ -148,7 +147,7 @@ static void *work(void *unused)
             may_linger = true;
             continue;
         }
-        runner->has_checked_signals = false;
+        cushim_runner_doubt_signals(runner);
         if (may_linger && is_worth_lingering())
             may_linger = cushim_pool_linger(&never);
         else
@@ -232,11 +231,11 @@ void cushim_pool_dispatch(bool host_is_coming)
     cushim_supervisor_alert(keeps_slot || (demand.light && slots));
 }
 
-void cushim_pool_stand_by(struct cushim_runner *runner, enum cushim_runner_state state)
+void cushim_pool_declare(struct cushim_runner *runner, enum cushim_runner_state state)
 {
     cushim_runner_shield(runner, true);
     cushim_schedule_lock();
-    cushim_pool_step_aside(runner, state);
+    cushim_pool_set_state(runner, state);
     bool is_starved = pool.starved_since && cushim_nanoseconds() - pool.starved_since > THREAD_SHORTAGE_TIME;
     cushim_schedule_unlock();
     if (is_starved)

@@ -32,12 +32,12 @@ void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *r
 /* Spins briefly, without the lock, if a CPU is spare. Returns whether work was offered or `*flag` was set. */
 bool cushim_pool_linger(const atomic_bool *flag);
 
-/* Moves a busy runner out of CUSHIM_RUNNER_RUNNING, so that others may take its place. */
-void cushim_pool_step_aside(struct cushim_runner *runner, enum cushim_runner_state state);
+/* Changes the state of a busy runner. Unless that is CUSHIM_RUNNER_RUNNING, others may take its place. */
+void cushim_pool_set_state(struct cushim_runner *runner, enum cushim_runner_state state);
 
 /* The same from device code, without the lock. Call it again now and then: it ends the launch if the system has long
  * refused a thread to the work that the caller may be waiting for. */
-void cushim_pool_stand_by(struct cushim_runner *runner, enum cushim_runner_state state);
+void cushim_pool_declare(struct cushim_runner *runner, enum cushim_runner_state state);
 
 /* How many stalled runners there are to each slot. Needs no lock. */
 uint64_t cushim_pool_crowding(void);

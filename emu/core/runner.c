@@ -7,6 +7,7 @@
 #include "emu/core/arithmetic.h"
 #include "emu/core/fault.h"
 #include "emu/core/fibers.h"
+#include "emu/core/kernel_heap.h"
 #include "emu/core/launch.h"
 #include "emu/core/report.h"
 #include "emu/core/signals.h"
@@ -20,8 +21,9 @@
 #define MAIN_STACK_BYTES (CUSHIM_BLOCK_STACK_BYTES + 8 * MIB)
 #define WINDOW_MARGIN_BYTES round_up(CUSHIM_SHARED_MARGIN_BYTES, 64 * KIB)
 #define WINDOW_MAPPING_BYTES (CUSHIM_SHARED_WINDOW_BYTES + 2 * WINDOW_MARGIN_BYTES)
+#define SIGNAL_DOUBT_PERIOD (50 * MICROSECOND)
 
-enum { TEXT_BYTES = 512 };
+enum { TEXT_BYTES = 512, SIGNAL_DOUBTS_ALWAYS_HEEDED = 1000 };
 
 __thread struct cushim_thread *cushim_current_thread;
 
@@ -64,6 +66,16 @@ struct cushim_runner *cushim_runner_in_kernel(void)
     return cushim_current_thread ? cushim_current_runner() : NULL;
 }
 
+void cushim_runner_doubt_signals(struct cushim_runner *runner)
+{
+    /* Checking takes longer than a small launch does, so in a long, quick run of them it is done only now and then. */
+    uint64_t now = cushim_nanoseconds();
+    if (++runner->signal_doubts > SIGNAL_DOUBTS_ALWAYS_HEEDED && now - runner->last_signal_doubt < SIGNAL_DOUBT_PERIOD)
+        return;
+    runner->last_signal_doubt = now;
+    runner->has_checked_signals = false;
+}
+
 static void serve_launches(void *data)
 {
     struct cushim_runner *runner = data;
@@ -71,7 +83,7 @@ static void serve_launches(void *data)
         cushim_runner_shield(runner, false);
         cushim_launch_run_blocks(runner);
         cushim_runner_shield(runner, true);
-        cushim_runner_switch(runner, &runner->home);
+        cushim_runner_switch(runner, &runner->home, 0);
     }
 }
 
@@ -137,6 +149,7 @@ static void recover(struct cushim_runner *runner, const struct cushim_thread *la
 {
     if (runner->crash.fault && cushim_fault_raise(runner->launch->command.device, runner->crash.fault))
         explain_crash(runner, last_thread);
+    cushim_kernel_heap_unlock();
     runner->crash.fault = CUSHIM_FAULT_NONE;
     runner->is_abandoned = false;
     cushim_context_restart(&runner->main);
@@ -162,7 +175,7 @@ void cushim_runner_run_launch(struct cushim_runner *runner, struct cushim_launch
     cushim_runner_shield(runner, true);
     cushim_current_thread = &runner->thread;
 
-    cushim_runner_switch(runner, &runner->main);
+    cushim_runner_switch(runner, &runner->main, 0);
 
     const struct cushim_thread *last_thread = cushim_current_thread;
     cushim_current_thread = NULL;
@@ -175,7 +188,7 @@ void cushim_runner_abandon(struct cushim_runner *runner)
 {
     cushim_runner_shield(runner, true);
     runner->is_abandoned = true;
-    cushim_runner_switch(runner, &runner->home);
+    cushim_runner_switch(runner, &runner->home, 0);
     abort();
 }
 

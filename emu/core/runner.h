@@ -9,7 +9,7 @@
 #include <setjmp.h>
 #include <signal.h>
 
-/* A busy runner only moves down this list. Past RUNNING, it finishes its block and then asks for a slot again. */
+/* A runner that ends a block in a state past RUNNING asks for a slot again before it takes another. */
 enum cushim_runner_state {
     CUSHIM_RUNNER_IDLE,
     CUSHIM_RUNNER_RUNNING,
@@ -28,6 +28,7 @@ struct cushim_watch {
 /* How the running block has been spinning. */
 struct cushim_spinning {
     uint64_t count, timed_at, waited;
+    uint32_t exits;
 };
 
 struct cushim_crash {
@@ -53,6 +54,7 @@ struct cushim_runner {
     bool has_device_errors;
     void *signal_stack;
     bool has_checked_signals; /* since the program last had a chance to change them */
+    uint64_t signal_doubts, last_signal_doubt;
 
     /* The schedule's lock guards these. */
     LIST_ENTRY(cushim_runner) link;
@@ -77,6 +79,9 @@ static inline struct cushim_runner *cushim_current_runner(void)
 /* Null outside kernels. A signal handler may call it. */
 struct cushim_runner *cushim_runner_in_kernel(void);
 
+/* Says that the program has run, and may have changed its signal handlers or its mask. */
+void cushim_runner_doubt_signals(struct cushim_runner *runner);
+
 /* Runs cushim_launch_run_blocks on the large stack, and clears up if that is cut short. */
 void cushim_runner_run_launch(struct cushim_runner *runner, struct cushim_launch_command *launch);
 
@@ -88,11 +93,11 @@ static inline void cushim_runner_shield(struct cushim_runner *runner, bool is_sh
     atomic_signal_fence(memory_order_seq_cst);
 }
 
-static inline void cushim_runner_switch(struct cushim_runner *runner, struct cushim_context *to)
+static inline uint32_t cushim_runner_switch(struct cushim_runner *runner, struct cushim_context *to, uint32_t message)
 {
     struct cushim_context *from = runner->context;
     runner->context = to;
-    cushim_context_switch(from, to);
+    return cushim_context_switch(from, to, message);
 }
 
 /* Leaves the kernel for good, after a fault. */

@@ -4,11 +4,13 @@
 
 #include "emu/core/arithmetic.h"
 #include "emu/core/fault.h"
+#include "emu/core/output.h"
 #include "emu/core/pool.h"
 #include "emu/core/signals.h"
 
 #define QUICK_PERIOD (50 * MICROSECOND)
 #define SLOW_PERIOD (10 * MILLISECOND)
+#define OUTPUT_DELAY (50 * MILLISECOND)
 /* Lets a block's other threads print their own failed assertions. */
 #define FAULT_GRACE (50 * MILLISECOND)
 /* After this long on one chunk, a runner may be in a wait that the compiler did not recognise. */
@@ -59,7 +61,7 @@ static void watch_kernel(struct cushim_runner *runner, uint64_t now)
     enforce_timeout(runner, now);
     bool may_wait = runner->command->kernel->flags & CUSHIM_KERNEL_POLLS;
     if (may_wait && runner->state == CUSHIM_RUNNER_RUNNING && now - watch->since > SILENT_STALL_TIME)
-        cushim_pool_step_aside(runner, CUSHIM_RUNNER_STALLED);
+        cushim_pool_set_state(runner, CUSHIM_RUNNER_STALLED);
 }
 
 static void look(void)
@@ -74,13 +76,29 @@ static void look(void)
     cushim_pool_dispatch(false);
 }
 
+/* A GPU's driver writes out a finished kernel's text by itself, unless the program exits first. */
+static void sleep_until_alerted(void)
+{
+    supervisor.is_asleep = true;
+    cushim_schedule_sleep(&supervisor.wake, OUTPUT_DELAY);
+    if (!supervisor.is_asleep)
+        return;
+    cushim_schedule_unlock();
+    for (int device = 0; device < cushim_gpu_count(); device++)
+        cushim_output_flush(device);
+    cushim_schedule_lock();
+    while (supervisor.is_asleep)
+        cushim_schedule_sleep(&supervisor.wake, 0);
+}
+
 static void *supervise(void *unused)
 {
     cushim_schedule_lock();
     for (;;) {
-        uint64_t period = supervisor.quick_rounds ? QUICK_PERIOD : SLOW_PERIOD;
-        supervisor.is_asleep = !supervisor.quick_rounds && TAILQ_EMPTY(&cushim_active_queues);
-        cushim_schedule_sleep(&supervisor.wake, supervisor.is_asleep ? 0 : period);
+        if (supervisor.quick_rounds || !TAILQ_EMPTY(&cushim_active_queues))
+            cushim_schedule_sleep(&supervisor.wake, supervisor.quick_rounds ? QUICK_PERIOD : SLOW_PERIOD);
+        else
+            sleep_until_alerted();
         look();
         if (supervisor.quick_rounds)
             supervisor.quick_rounds--;

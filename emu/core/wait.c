@@ -65,7 +65,7 @@ static struct cushim_command *find_work(const struct cushim_goal *goal, struct c
 static void help_and_wait(struct waiter *waiter, uint64_t nanoseconds)
 {
     struct cushim_runner *runner = cushim_runner_of_thread();
-    runner->has_checked_signals = false;
+    cushim_runner_doubt_signals(runner);
     bool may_help = runner->state == CUSHIM_RUNNER_IDLE && !nanoseconds;
     for (bool may_linger = may_help; !waiter->is_satisfied;) {
         struct cushim_command *command = may_help ? find_work(waiter->goal, runner) : NULL;

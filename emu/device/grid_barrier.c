@@ -45,7 +45,7 @@ void cushim_grid_barrier(void)
             cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, site,
                                "deadlock: the grid cannot synchronise, as one of its blocks has exited");
         if (has_slept_long || runner->state != CUSHIM_RUNNER_BLOCKED)
-            cushim_pool_stand_by(runner, CUSHIM_RUNNER_BLOCKED);
+            cushim_pool_declare(runner, CUSHIM_RUNNER_BLOCKED);
         has_slept_long =
             syscall(SYS_futex, &launch->generation, FUTEX_WAIT_PRIVATE, generation, &look_period, NULL, 0) &&
             errno == ETIMEDOUT;

@@ -13,15 +13,30 @@
 enum { SPINS_PER_LOOK = 128, SPINS_PER_REMINDER = 256 * SPINS_PER_LOOK, SLOW_ROUND_DISCOUNT = 50, CROWDED = 4 };
 
 #define TIGHT_ROUND 100 /* nanoseconds */
+#define NAP (20 * MICROSECOND)
+#define NAP_WHILE_STARTING (500 * MICROSECOND)
 #define PATIENCE (200 * MICROSECOND)
 
-static void make_way(bool is_tight)
+/* Hundreds of spinning pthreads must leave the CPUs to the few that have work, above all while blocks are starting. */
+static void make_way(const struct cushim_command *command, bool is_tight)
 {
     uint64_t crowding = cushim_pool_crowding();
-    if (is_tight && crowding >= CROWDED)
-        nanosleep(&(struct timespec){.tv_nsec = (long)(crowding * 40 * MICROSECOND)}, NULL);
-    else
+    if (!is_tight || crowding < CROWDED) {
         sched_yield();
+        return;
+    }
+    uint64_t nap = crowding * (command->next_part < command->parts ? NAP_WHILE_STARTING : NAP);
+    nanosleep(&(struct timespec){.tv_nsec = (long)smaller(nap, SECOND / 2)}, NULL);
+}
+
+/* Lanes that queue for a lock spin all the time, but they also finish. */
+static bool has_made_progress(struct cushim_runner *runner)
+{
+    struct cushim_spinning *spinning = &runner->spinning;
+    uint32_t exits = runner->engine == CUSHIM_ENGINE_FIBERS ? runner->fibers->exits : 0;
+    bool has_progressed = exits != spinning->exits || spinning->count == SPINS_PER_LOOK;
+    spinning->exits = exits;
+    return has_progressed;
 }
 
 static void consider_stalling(struct cushim_runner *runner)
@@ -30,16 +45,17 @@ static void consider_stalling(struct cushim_runner *runner)
     cushim_runner_check_for_stop(runner);
     uint64_t elapsed = cushim_nanoseconds() - spinning->timed_at;
     bool is_tight = elapsed < (uint64_t)SPINS_PER_LOOK * TIGHT_ROUND;
-    if (spinning->count == SPINS_PER_LOOK)
+    if (has_made_progress(runner))
         spinning->waited = 0;
     else
         spinning->waited += is_tight ? elapsed : smaller(elapsed, MILLISECOND) / SLOW_ROUND_DISCOUNT;
 
-    bool is_running = runner->state == CUSHIM_RUNNER_RUNNING;
-    if (is_running ? spinning->waited > PATIENCE : spinning->count % SPINS_PER_REMINDER == 0)
-        cushim_pool_stand_by(runner, CUSHIM_RUNNER_STALLED);
-    if (!is_running)
-        make_way(is_tight);
+    bool is_stalled = spinning->waited > PATIENCE;
+    enum cushim_runner_state state = is_stalled ? CUSHIM_RUNNER_STALLED : CUSHIM_RUNNER_RUNNING;
+    if (runner->state != CUSHIM_RUNNER_BLOCKED && (runner->state != state || spinning->count % SPINS_PER_REMINDER == 0))
+        cushim_pool_declare(runner, state);
+    if (is_stalled)
+        make_way(runner->command, is_tight);
     spinning->timed_at = cushim_nanoseconds();
 }
 

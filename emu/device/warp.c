@@ -63,8 +63,7 @@ __attribute__((noinline)) uint32_t cushim_warp_active(void)
     struct cushim_lane *lane = cushim_current_lane();
     lane->request = (uintptr_t)__builtin_return_address(0);
     runner->fibers->warp->counting |= bit;
-    cushim_fibers_yield(runner);
-    return lane->result;
+    return cushim_fibers_yield(runner);
 }
 
 void cushim_take_turns(void)

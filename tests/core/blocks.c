@@ -7,6 +7,7 @@
 #include <fenv.h>
 #include <float.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static uint32_t linear(struct cushim_xyz index, struct cushim_xyz size)
 {
@@ -106,6 +107,24 @@ TEST(blocks_that_spin_for_later_blocks_make_them_resident)
     CHECK_EQUAL(run_kernel(POLLING, BLOCKS, 4, meet_by_spinning, &count), CUSHIM_FAULT_NONE);
 }
 
+static void count_under_lock(void *data)
+{
+    atomic_uint *words = data;
+    while (atomic_exchange(&words[0], 1))
+        cushim_spin();
+    unsigned count = words[1];
+    cushim_take_turns();
+    words[1] = count + 1;
+    words[0] = 0;
+}
+
+TEST(a_lock_is_shared_by_lanes_and_blocks)
+{
+    atomic_uint words[2] = {0, 0};
+    CHECK_EQUAL(run_kernel(POLLING, BLOCKS, 50, count_under_lock, words), CUSHIM_FAULT_NONE);
+    CHECK_EQUAL(words[1], BLOCKS * 50);
+}
+
 static void pass_around(void *data)
 {
     unsigned *ring = data;
@@ -179,10 +198,21 @@ static void print_both_ways(void *unused)
 
 TEST(kernels_print_when_the_host_waits, .says = "host|a   -5000000000 2.5 7% x|b 1   0.2 8% y|after")
 {
+    /* The device stays busy until the host has printed. */
+    static atomic_uint flag;
     submit(PRIMARY, make_grid(PLAIN, 1, 1), print_both_ways, NULL);
+    submit(PRIMARY, make_grid(POLLING, 1, 1), spin_until_set, &flag);
     printf("host|");
+    flag = 1;
     cushim_queue_wait(PRIMARY);
     printf("after");
+}
+
+TEST(text_comes_out_though_nobody_waits, .says = "8% y|")
+{
+    submit(PRIMARY, make_grid(PLAIN, 1, 1), print_both_ways, NULL);
+    while (ftell(stdout) <= 0)
+        usleep(1000);
 }
 
 static char steps[4];

@@ -74,6 +74,20 @@ TEST(a_second_free_faults, .says = "which malloc did not return")
     check_fault(make_grid(PLAIN, 1, 1), free_twice, NULL, CUSHIM_FAULT_ADDRESS);
 }
 
+static void write_after_free(void *unused)
+{
+    (void)unused;
+    void *memory = cushim_device_malloc(16);
+    cushim_device_free(memory);
+    memset(memory, 1, 16);
+    cushim_device_malloc(16);
+}
+
+TEST(a_wrecked_heap_faults_without_a_hang, .says = "illegal access", .unsanitized = true)
+{
+    check_fault(make_grid(PLAIN, 1, 1), write_after_free, NULL, CUSHIM_FAULT_ADDRESS);
+}
+
 static void run_for_ever(void *started)
 {
     count_thread(started);

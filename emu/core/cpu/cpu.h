@@ -18,8 +18,9 @@
 /* Readies a stack so that switching to the result calls entry(argument), which never returns. */
 void *cushim_cpu_prepare_stack(char *bottom, char *top, void (*entry)(void *), void *argument);
 
-/* Suspends the caller into *suspended, and resumes what an earlier switch suspended. */
-void cushim_cpu_switch_stack(void **suspended, void *resumed);
+/* Suspends the caller into *suspended, and resumes an earlier switch, which returns `message`. That lets callers end
+ * in a jump to this function, and leave no frames of their own on a stack that is about to go cold. */
+uint32_t cushim_cpu_switch_stack(void **suspended, void *resumed, uint32_t message);
 
 /* Kernels round to nearest and never trap, whatever the host thread has set. */
 struct cushim_float_modes {

@@ -16,6 +16,7 @@ struct start {
 
 /* makecontext cannot pass a pointer. */
 static __thread void *last_resumed;
+static __thread uint32_t last_message;
 
 static void enter_stack(void)
 {
@@ -35,13 +36,15 @@ void *cushim_cpu_prepare_stack(char *bottom, char *top, void (*entry)(void *), v
     return start;
 }
 
-void cushim_cpu_switch_stack(void **suspended, void *resumed)
+uint32_t cushim_cpu_switch_stack(void **suspended, void *resumed, uint32_t message)
 {
     ucontext_t here = {.uc_link = NULL};
     *suspended = &here;
     last_resumed = resumed;
+    last_message = message;
     swapcontext(&here, resumed);
     *suspended = NULL;
+    return last_message;
 }
 
 _Static_assert(sizeof(fenv_t) <= sizeof(struct cushim_float_modes), "the floating-point environment must fit");
