@@ -1,4 +1,5 @@
 // What a kernel reports of itself, and which settings it takes.
+// engines: simd fiber
 #include <cstdio>
 
 #define SHOW(call) printf("%s -> %s\n", #call, cudaGetErrorName(call))

@@ -1,4 +1,5 @@
 // Occupancy of kernels that need few registers, by block size and shared memory.
+// engines: simd fiber
 #include <cstdio>
 #include <initializer_list>
 

@@ -1,4 +1,5 @@
 // The dynamic shared memory that leaves room for so many blocks, and occupancy under a carveout.
+// engines: simd fiber
 #include <cstdio>
 #include <initializer_list>
 
