@@ -54,6 +54,7 @@ include emu/core/local.mk
 include emu/device/local.mk
 include emu/device/math/local.mk
 include emu/device/texture/local.mk
+include emu/check/local.mk
 include emu/api/local.mk
 include emu/include/local.mk
 include emu/lower/local.mk

@@ -87,6 +87,7 @@ bin_cushim_SOURCES = \
 	tools/cushim/info.c \
 	tools/cushim/main.c \
 	tools/cushim/record.c \
+	tools/cushim/check.c \
 	tools/cushim/run.c \
 	tools/cushim/show.c \
 	tools/cushim/tracing.c \

@@ -2,6 +2,7 @@
 #ifndef CUSHIM_CORE_ARITHMETIC_H
 #define CUSHIM_CORE_ARITHMETIC_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define KIB UINT64_C(1024)
@@ -58,5 +59,9 @@ static inline uint64_t scramble(uint64_t value)
     value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
     return value ^ value >> 31;
 }
+
+#define FOR_EACH_BIT(bit, mask)                                                                                        \
+    for (uint32_t bit##_rest = (mask), bit; bit##_rest && ((bit) = lowest_bit(bit##_rest), true);                      \
+         bit##_rest &= bit##_rest - 1)
 
 #endif

@@ -2,6 +2,7 @@
 #include "emu/core/heap.h"
 
 #include "emu/core/arithmetic.h"
+#include "emu/core/monitor.h"
 #include "emu/core/observer.h"
 #include "emu/core/ranges.h"
 #include "emu/core/settings.h"
@@ -53,18 +54,33 @@ static bool has_room(const struct cushim_allocation *allocation)
     return charge(allocation) <= size - heap.used_bytes[allocation->device];
 }
 
+static void *acquire(struct record *record)
+{
+    if (cushim_monitor)
+        return cushim_monitor->acquire(&record->allocation);
+    return cushim_storage_acquire(&record->storage, record->allocation.bytes) ? record->storage.address : NULL;
+}
+
+static void release(const struct record *record)
+{
+    if (cushim_monitor)
+        cushim_monitor->release(&record->allocation);
+    else
+        cushim_storage_release(&record->storage);
+}
+
 static bool place(struct record *record)
 {
     struct cushim_allocation *allocation = &record->allocation;
     bool is_ours = allocation->kind != CUSHIM_MEMORY_REGISTERED;
     if (is_ours) {
-        if (!has_room(allocation) || !cushim_storage_acquire(&record->storage, allocation->bytes))
+        allocation->address = has_room(allocation) ? acquire(record) : NULL;
+        if (!allocation->address)
             return false;
-        allocation->address = record->storage.address;
     }
     if (!cushim_ranges_add(&heap.records, &record->range, allocation->address, allocation->bytes)) {
         if (is_ours)
-            cushim_storage_release(&record->storage);
+            release(record);
         return false;
     }
     heap.used_bytes[allocation->device] += charge(allocation);
@@ -114,7 +130,7 @@ bool cushim_heap_free(void *address)
         cushim_ranges_remove(&heap.records, &record->range);
         heap.used_bytes[record->allocation.device] -= charge(&record->allocation);
         if (record->allocation.kind != CUSHIM_MEMORY_REGISTERED)
-            cushim_storage_release(&record->storage);
+            release(record);
         free(record);
     }
     unlock_heap();

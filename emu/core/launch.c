@@ -5,6 +5,7 @@
 #include "emu/core/fault.h"
 #include "emu/core/fibers.h"
 #include "emu/core/module.h"
+#include "emu/core/monitor.h"
 #include "emu/core/report.h"
 #include "emu/core/variables.h"
 
@@ -88,6 +89,8 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     launch->grid = *grid;
     launch->grid.parameters = parameters;
     launch->grid.arguments = NULL;
+    if (cushim_monitor && !grid->annotation)
+        launch->grid.annotation = cushim_monitor->annotate(NULL, grid);
     launch->block_threads = grid->block_size.x * grid->block_size.y * grid->block_size.z;
     launch->seed = cushim_settings()->seed;
 
@@ -151,6 +154,8 @@ static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_en
     for (uint64_t left = chunk.end - chunk.next; left && !cushim_fault_raised(device); left--) {
         block->index = index;
         runner->has_device_errors = false;
+        if (cushim_monitor)
+            cushim_monitor->block_starts(runner);
         if (block_entry)
             block_entry(parameters, block);
         else if (runner->engine == CUSHIM_ENGINE_FIBERS)

@@ -16,6 +16,7 @@ emu_sources += \
     emu/core/launch.c emu/core/launch.h \
     emu/core/meeting.c emu/core/meeting.h \
     emu/core/module.c emu/core/module.h \
+    emu/core/monitor.h \
     emu/core/nested.c emu/core/nested.h \
     emu/core/observer.c emu/core/observer.h \
     emu/core/output.c emu/core/output.h \

@@ -6,12 +6,9 @@
 
 #include "emu/core/arithmetic.h"
 #include "emu/core/launch.h"
+#include "emu/core/monitor.h"
 
 #include <stdio.h>
-
-#define FOR_EACH_BIT(bit, mask)                                                                                        \
-    for (uint32_t bit##_rest = (mask), bit; bit##_rest && ((bit) = lowest_bit(bit##_rest), true);                      \
-         bit##_rest &= bit##_rest - 1)
 
 static uint64_t make_request(enum cushim_operation operation, uint32_t variant, uint32_t mask)
 {
@@ -50,6 +47,8 @@ static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
     if (barrier->expected ? (uint32_t)__builtin_popcount(barrier->arrived) < barrier->expected
                           : fibers->live_warps & ~barrier->arrived)
         return;
+    if (cushim_monitor)
+        cushim_monitor->barrier_opens(fibers, id);
     FOR_EACH_BIT (i, barrier->waiting) {
         fibers->warps[i].ready = fibers->warps[i].live;
         if (barrier->votes)
@@ -150,6 +149,8 @@ __attribute__((noinline)) static void conclude(struct cushim_fibers *fibers, uin
         arrive(fibers, member, (uint32_t)__builtin_popcount(lanes_holding(lanes, group, true)));
         return;
     }
+    if (cushim_monitor)
+        cushim_monitor->lanes_met(fibers, operation_of(member->request), group);
     warp->ready |= group;
 }
 

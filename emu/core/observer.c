@@ -1,6 +1,9 @@
-/* observer.c: the list of observers. */
+/* observer.c: the list of observers, and the monitor. */
 #include "emu/core/observer.h"
 
+#include "emu/core/monitor.h"
+
+const struct cushim_monitor *cushim_monitor;
 struct cushim_observer *cushim_observers;
 __thread bool cushim_inside_observer;
 

@@ -5,6 +5,7 @@
 #include "emu/core/fault.h"
 #include "emu/core/image.h"
 #include "emu/core/launch.h"
+#include "emu/core/monitor.h"
 #include "emu/core/observer.h"
 #include "emu/core/output.h"
 #include "emu/core/pool.h"
@@ -162,8 +163,11 @@ static bool submit(struct cushim_queue *queue, struct cushim_command *command)
 
 static bool launch_observed(struct cushim_queue *queue, const struct cushim_grid *grid)
 {
+    struct cushim_grid annotated = *grid;
+    if (cushim_monitor)
+        annotated.annotation = cushim_monitor->annotate(queue, grid);
     /* The hooks need the packed parameters for longer than the submitted command may live. */
-    struct cushim_launch_command *model = cushim_launch_command_create(grid);
+    struct cushim_launch_command *model = cushim_launch_command_create(&annotated);
     if (!model)
         return false;
     CUSHIM_NOTIFY(before_launch, queue, &model->grid);

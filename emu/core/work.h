@@ -16,6 +16,7 @@ struct cushim_grid {
      */
     const void *parameters;
     void *const *arguments;
+    const void *annotation; /* the monitor's own; leave it null */
 };
 
 /* A box of `slices` of `rows` of `row_bytes`. For plain bytes, set row_bytes alone: 0 rows or slices mean 1. */

@@ -1,7 +1,7 @@
 /* diagnostic.c: messages that point at the user's own file and line. */
 #include "emu/lower/diagnostic.h"
 
-#include "emu/lower/support.h"
+#include "emu/lower/ir.h"
 
 #include <dlfcn.h>
 #include <llvm-c/DebugInfo.h>
@@ -41,38 +41,62 @@ static char *path_of(LLVMMetadataRef scope, bool absolute)
 
 static bool is_in_toolkit(LLVMMetadataRef scope)
 {
-    char *path = realpath(path_of(scope, true), NULL);
-    bool found = false;
+    static struct map asked, inside;
+    LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
+    char *path = set_add(&asked, file) ? realpath(path_of(scope, true), NULL) : NULL;
     FOR_EACH (folder, toolkit_folders)
-        found |= path && starts_with(path, folder) && path[strlen(folder)] == '/';
+        if (path && starts_with(path, folder) && path[strlen(folder)] == '/')
+            set_add(&inside, file);
     free(path);
-    return found;
+    return map_get(&inside, file);
 }
 
-static const char *site_of_location(LLVMMetadataRef location)
+static const char *function_name(LLVMContextRef context, LLVMMetadataRef scope)
+{
+    enum { PARENT_OPERAND = 1, NAME_OPERAND = 2 };
+    while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
+        scope = LLVMValueAsMetadata(operand(LLVMMetadataAsValue(context, scope), PARENT_OPERAND));
+    return metadata_text(operand(LLVMMetadataAsValue(context, scope), NAME_OPERAND));
+}
+
+static struct frame frame_in(LLVMContextRef context, LLVMMetadataRef scope, unsigned line, LLVMMetadataRef caller)
+{
+    return (struct frame){path_of(scope, false), path_of(scope, true), function_name(context, scope), line, caller,
+                          !is_in_toolkit(scope)};
+}
+
+struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location)
 {
     while (LLVMDILocationGetInlinedAt(location) && is_in_toolkit(LLVMDILocationGetScope(location)))
         location = LLVMDILocationGetInlinedAt(location);
-    LLVMMetadataRef scope = LLVMDILocationGetScope(location);
-    return format_string("%s:%u", path_of(scope, false), LLVMDILocationGetLine(location));
+    return frame_in(context, LLVMDILocationGetScope(location), LLVMDILocationGetLine(location),
+                    LLVMDILocationGetInlinedAt(location));
 }
 
-const char *site_of(LLVMValueRef where)
+struct frame frame_of(LLVMValueRef where)
 {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(where));
     if (LLVMIsAInstruction(where)) {
         /* Optimisation leaves some instructions without a line; a neighbour's is the next best. */
         for (LLVMValueRef near = where; near; near = LLVMGetNextInstruction(near)) {
             LLVMMetadataRef location = LLVMInstructionGetDebugLoc(near);
             if (location && LLVMDILocationGetLine(location))
-                return site_of_location(location);
+                return frame_at(context, location);
         }
-        where = LLVMGetBasicBlockParent(LLVMGetInstructionParent(where));
+        where = function_of(where);
     }
     LLVMMetadataRef subprogram = LLVMIsAFunction(where) ? LLVMGetSubprogram(where) : NULL;
     if (subprogram)
-        return format_string("%s:%u", path_of(subprogram, false), LLVMDISubprogramGetLine(subprogram));
+        return frame_in(context, subprogram, LLVMDISubprogramGetLine(subprogram), NULL);
     size_t length = 0;
-    return LLVMGetSourceFileName(LLVMGetGlobalParent(where), &length);
+    const char *source = LLVMGetSourceFileName(LLVMGetGlobalParent(where), &length);
+    return (struct frame){.file = source, .path = source, .function = ""};
+}
+
+const char *site_of(LLVMValueRef where)
+{
+    struct frame frame = frame_of(where);
+    return frame.line ? format_string("%s:%u", frame.file, frame.line) : frame.file;
 }
 
 const char *demangled(const char *name)

@@ -11,6 +11,17 @@ void add_toolkit_folder(const char *folder);
 /* "file:line" of an instruction or function; the source file alone for anything else. */
 const char *site_of(LLVMValueRef where);
 
+/* One level of a call stack, in the user's code. */
+struct frame {
+    const char *file, *path, *function; /* the path is the file's from the root */
+    unsigned line;
+    LLVMMetadataRef caller; /* the location where it was inlined, or null */
+    bool is_users;          /* false if the code has no line but in the toolkit */
+};
+
+struct frame frame_of(LLVMValueRef where);
+struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location);
+
 /* A symbol's name as the user wrote it. */
 const char *demangled(const char *name);
 

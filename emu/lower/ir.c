@@ -58,6 +58,13 @@ bool is_call_to(LLVMValueRef value, const char *name_prefix)
     return callee && starts_with(name_of(callee), name_prefix);
 }
 
+uint64_t argument_alignment(LLVMValueRef call, unsigned index)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(call, index + 1, kind);
+    return aligned ? LLVMGetEnumAttributeValue(aligned) : 1;
+}
+
 LLVMValueRef address_of(LLVMValueRef instruction)
 {
     switch (opcode_of(instruction)) {
@@ -108,6 +115,11 @@ bool all_roots_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef root))
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind)
 {
     return LLVMGetTypeKind(type) == kind;
+}
+
+bool is_aggregate(LLVMTypeRef type)
+{
+    return has_kind(type, LLVMStructTypeKind) || has_kind(type, LLVMArrayTypeKind);
 }
 
 unsigned integer_bits(LLVMTypeRef type)

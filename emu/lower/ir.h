@@ -35,6 +35,8 @@ LLVMValueRef function_of(LLVMValueRef instruction);
 /* The function that a call names; null for an indirect call and for anything but a call. */
 LLVMValueRef callee_of(LLVMValueRef value);
 bool is_call_to(LLVMValueRef value, const char *name_prefix);
+/* What a call promises of a pointer that it passes; at least 1. */
+uint64_t argument_alignment(LLVMValueRef call, unsigned index);
 bool is_atomic(LLVMValueRef instruction);
 bool is_volatile(LLVMValueRef instruction);
 /* The pointer that a load, store or atomic goes through; null for any other instruction. */
@@ -42,6 +44,7 @@ LLVMValueRef address_of(LLVMValueRef instruction);
 /* Whether each object that a pointer may derive from, through offsets, phis and selects, passes a test. */
 bool all_roots_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef root));
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind);
+bool is_aggregate(LLVMTypeRef type);
 /* An integer type's width; 0 for any other type. */
 unsigned integer_bits(LLVMTypeRef type);
 uint64_t size_of(const struct ir *ir, LLVMTypeRef type);

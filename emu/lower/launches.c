@@ -47,7 +47,8 @@ static void keep_only_launchers(LLVMModuleRef module)
 
 void study_launches(struct unit *unit)
 {
-    if (!unit->options.simd || !unit->host.module || !LLVMGetNamedFunction(unit->host.module, PUSH_CONFIGURATION))
+    if (!unit->options.simd || unit->options.check || !unit->host.module ||
+        !LLVMGetNamedFunction(unit->host.module, PUSH_CONFIGURATION))
         return;
     unit->launchers = LLVMCloneModule(unit->host.module);
     keep_only_launchers(unit->launchers);

@@ -65,7 +65,7 @@ static void claim_function(struct unit *unit, LLVMModuleRef library, LLVMValueRe
     if (!LLVMIsDeclaration(function)) {
         /* The user's __noinline__ is a hint for a GPU; the library's marks a slow path. */
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-        if (!unit->options.debug)
+        if (!unit->options.debug || unit->options.check)
             remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     } else if ((library && bind_to_library(&unit->device, library, function)) || is_provided(function)) {
         return;

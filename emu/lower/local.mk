@@ -6,6 +6,12 @@ lower_sources += \
 	emu/lower/calls.h \
 	emu/lower/cfg.c \
 	emu/lower/cfg.h \
+	emu/lower/check/device.c \
+	emu/lower/check/host.c \
+	emu/lower/check/instrument.h \
+	emu/lower/check/roots.c \
+	emu/lower/check/sites.c \
+	emu/lower/check/taints.c \
 	emu/lower/device_launch.c \
 	emu/lower/diagnostic.c \
 	emu/lower/diagnostic.h \
@@ -24,6 +30,8 @@ lower_sources += \
 	emu/lower/launches.h \
 	emu/lower/library.c \
 	emu/lower/main.c \
+	emu/lower/offsets.c \
+	emu/lower/offsets.h \
 	emu/lower/optimize.c \
 	emu/lower/optimize.h \
 	emu/lower/passes.h \
@@ -53,8 +61,6 @@ lower_sources += \
 	emu/lower/simd/meetings.c \
 	emu/lower/simd/memory.c \
 	emu/lower/simd/obstacles.c \
-	emu/lower/simd/offsets.c \
-	emu/lower/simd/offsets.h \
 	emu/lower/simd/operations.c \
 	emu/lower/simd/regions.c \
 	emu/lower/simd/rules.c \

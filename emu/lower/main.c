@@ -19,6 +19,7 @@ static const struct option long_options[] = {
     {"dump", required_argument, NULL, 'D'},
     {"rdc", no_argument, NULL, 'r'},
     {"ftz", no_argument, NULL, 'z'},
+    {"check", no_argument, NULL, 'C'},
     {"debug", no_argument, NULL, 'g'},
     {"verbose", no_argument, NULL, 'v'},
     {"twin", no_argument, NULL, 'w'},
@@ -78,6 +79,9 @@ static void apply_option(struct options *options, int option, const char *value)
         break;
     case 'z':
         options->flush = true;
+        break;
+    case 'C':
+        options->check = true;
         break;
     case 'g':
         options->debug = true;

@@ -58,7 +58,7 @@ static void prepare_function(const struct unit *unit, LLVMValueRef function)
     /* __restrict__ would let the optimiser assume that no other thread touches the memory across a barrier. */
     for (unsigned index = 1; index <= LLVMCountParams(function); index++)
         remove_attribute(function, index, "noalias");
-    if (unit->options.debug)
+    if (unit->options.debug && !unit->options.check)
         return;
     remove_attribute(function, LLVMAttributeFunctionIndex, "frame-pointer");
     if (is_worth_inlining(function))
@@ -73,15 +73,23 @@ void inline_and_optimize(struct unit *unit)
         prepare_function(unit, function);
     rewrite_module(&unit->device, drop_hints);
 
-    if (unit->options.debug) {
-        run_passes(&unit->target, module, "always-inline,globaldce");
+    if (unit->options.check) {
+        /* Nothing that would move an operation out from under its condition, or merge two lines. */
+        keep_constant_overruns(unit);
+        run_passes(&unit->target, module,
+                   "globaldce,function(lower-expect,sroa),cgscc(inline,function(sroa)),globaldce");
         lower_index_variables(unit);
-        return;
+        run_passes(&unit->target, module, "function(sroa,instsimplify)");
+        instrument_device(unit);
+    } else {
+        run_passes(&unit->target, module,
+                   unit->options.debug ? "always-inline,globaldce"
+                                       : "globaldce,function(lower-expect,sroa,early-cse,simplifycfg),"
+                                         "cgscc(devirt<4>(inline,function(sroa,early-cse,simplifycfg))),globaldce");
+        lower_index_variables(unit);
     }
-    run_passes(&unit->target, module,
-               "globaldce,function(lower-expect,sroa,early-cse,simplifycfg),"
-               "cgscc(devirt<4>(inline,function(sroa,early-cse,simplifycfg))),globaldce");
-    lower_index_variables(unit);
+    if (unit->options.debug)
+        return;
     /* Optimising finds the targets of more indirect calls, which the second round inlines. */
     run_passes(&unit->target, module,
                "function(" SCALAR_PASSES "),cgscc(inline),globaldce,function(sroa," COMBINE

@@ -28,4 +28,13 @@ void study_launches(struct unit *unit);
 void build_module_table(struct unit *unit);
 void merge_into_host(struct unit *unit);
 
+/* For --check; see check/. */
+void note_host_lines(struct unit *unit);
+void instrument_host(struct unit *unit);
+void keep_constant_overruns(struct unit *unit);
+void instrument_device(struct unit *unit);
+void finish_instrumenting(struct unit *unit);
+/* Adds to the module's constructor, at the builder. */
+void start_checker(const struct unit *unit);
+
 #endif

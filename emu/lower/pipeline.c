@@ -37,7 +37,9 @@ static const struct {
 } passes[] = {
     PASS(detach_host_registration),
     PASS(study_launches),
+    PASS(note_host_lines),
     PASS(optimize_host),
+    PASS(instrument_host),
 
     /* From code for a GPU to scalar code that means the same on a CPU. Both engines start from its bits. */
     PASS(lower_device_launches),
@@ -52,6 +54,7 @@ static const struct {
     PASS(inline_and_optimize),
     PASS(check_undefined),
     PASS(fuse_multiply_add),
+    PASS(finish_instrumenting),
     PASS(flush_subnormals),
     PASS(lay_out_shared),
 

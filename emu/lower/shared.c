@@ -51,6 +51,11 @@ static bool is_dynamic(LLVMValueRef variable)
     return strcmp(name_of(variable), DYNAMIC_NAME) == 0;
 }
 
+const char *shared_variable_name(LLVMValueRef variable)
+{
+    return is_dynamic(variable) ? NULL : name_of(variable) + strlen(SHARED_PREFIX);
+}
+
 static bool is_shared_root(LLVMValueRef root)
 {
     return is_shared_variable(root) || primitive_of(root) == PRIMITIVE_SHARED_WINDOW ||
@@ -79,7 +84,7 @@ static value_list static_variables_in(const value_list *functions)
 
 static char *offset_name(LLVMValueRef variable)
 {
-    return format_string("offset.%s", name_of(variable) + strlen(SHARED_PREFIX));
+    return format_string("offset.%s", shared_variable_name(variable));
 }
 
 static LLVMValueRef common_offset_of(const struct ir *ir, LLVMValueRef variable)
@@ -97,7 +102,7 @@ static void make_common(struct unit *unit, LLVMValueRef variable)
     LLVMSetExternallyInitialized(offset, true);
     LLVMSetLinkage(offset, map_get(&exported, variable) ? LLVMWeakODRLinkage : LLVMInternalLinkage);
     APPEND(&unit->variables, (struct variable){
-                                 .name = format_string("%s", name_of(variable) + strlen(SHARED_PREFIX)),
+                                 .name = format_string("%s", shared_variable_name(variable)),
                                  .storage = offset,
                                  .size = size_of(ir, LLVMGlobalGetValueType(variable)),
                                  .alignment = LLVMGetAlignment(variable),

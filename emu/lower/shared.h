@@ -7,6 +7,8 @@
 /* The declaration that stands for a variable in the shared address space until it is given its address. */
 LLVMValueRef declare_shared(struct unit *unit, LLVMValueRef variable);
 bool is_shared_variable(LLVMValueRef value);
+/* As the source has it, mangled; null for the dynamic buffer. */
+const char *shared_variable_name(LLVMValueRef variable);
 
 /* Whether a pointer is certain to point into the window. */
 bool points_to_shared(LLVMValueRef pointer);

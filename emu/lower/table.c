@@ -120,11 +120,10 @@ static LLVMValueRef module_record(const struct unit *unit)
     return private_constant(ir, "cushim.module", record(ir, sizeof(struct cushim_module), fields, COUNT_OF(fields)));
 }
 
-static void call_from(const struct ir *ir, const char *list_name, const char *callee, LLVMValueRef module)
+/* Ends the function that is being built, and lists it among the constructors or destructors. */
+static void enlist(const struct ir *ir, const char *list_name)
 {
-    LLVMValueRef function = begin_function(ir, format_string("call.%s", callee), ir->void_type, NULL, 0);
-    build_call(ir, callee, ir->void_type, VALUES(module));
-    LLVMBuildRetVoid(ir->builder);
+    LLVMValueRef function = function_of(LLVMBuildRetVoid(ir->builder));
 
     LLVMValueRef fields[] = {constant(ir->i32, CONSTRUCTOR_PRIORITY), function, LLVMConstNull(ir->pointer)};
     LLVMValueRef entry = LLVMConstStructInContext(ir->context, fields, COUNT_OF(fields), false);
@@ -146,9 +145,16 @@ void build_module_table(struct unit *unit)
     const struct ir *ir = &unit->device;
     prefix_variables(ir);
     delete_global(ir, "llvm.compiler.used");
-    if (!unit->kernels.count && !unit->variables.count)
+    bool has_device_code = unit->kernels.count || unit->variables.count;
+    if (!has_device_code && !unit->options.check)
         return;
     LLVMValueRef module = module_record(unit);
-    call_from(ir, "llvm.global_ctors", "cushim_module_load", module);
-    call_from(ir, "llvm.global_dtors", "cushim_module_unload", module);
+    begin_function(ir, "cushim.load", ir->void_type, NULL, 0);
+    if (unit->options.check)
+        start_checker(unit);
+    build_call(ir, "cushim_module_load", ir->void_type, VALUES(module));
+    enlist(ir, "llvm.global_ctors");
+    begin_function(ir, "cushim.unload", ir->void_type, NULL, 0);
+    build_call(ir, "cushim_module_unload", ir->void_type, VALUES(module));
+    enlist(ir, "llvm.global_dtors");
 }

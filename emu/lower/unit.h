@@ -15,7 +15,7 @@ struct options {
     const char *dump_folder;
     const char *triple, *cpu, *features;
     unsigned host_level; /* of optimisation */
-    bool simd, relocatable, fuse, flush, debug, verbose, twin;
+    bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
 };
 
 struct target {

@@ -33,7 +33,8 @@ void compile_with_llvm(const struct job *job)
     struct words command = {0};
     add(&command, toolkit_path("libexec/cushim-lower"), host_level(request),
         request->engine == ENGINE_SIMD && !request->device_debug ? "--engine=simd" : "--engine=fiber",
-        format("--library=%s", toolkit_path("libexec/device.bc")), format("--toolkit=%s", toolkit_folder()));
+        format("--library=%s", toolkit_path("libexec/device.bc")), format("--toolkit=%s", toolkit_path("include")),
+        format("--toolkit=%s", toolkit_path("compat")));
     add_machine_options(&command, request);
 
     struct bitcode bitcode = compile_to_bitcode(job);
@@ -48,6 +49,8 @@ void compile_with_llvm(const struct job *job)
         add(&command, "--ftz");
     if (request->device_debug)
         add(&command, "--debug");
+    if (request->check)
+        add(&command, "--check");
     if (request->verbose)
         add(&command, "--verbose");
     if (request->keep)

@@ -35,6 +35,8 @@ static void check_request(const struct request *request)
         fail("no input files; see --help");
     if (request->goal == GOAL_GPU_CODE && request->backend != BACKEND_CUDA)
         fail("%s makes code for a GPU, so it needs --backend=cuda", request->goal_option);
+    if (request->check && request->backend != BACKEND_EMU)
+        fail("--check runs on the emulator alone, so it needs --backend=emu");
     if (request->goal >= GOAL_OBJECT && request->output && request->inputs.count > 1)
         fail("%s with -o takes one source, not %zu", request->goal_option, request->inputs.count);
     if (request->goal == GOAL_LINK && request->target &&

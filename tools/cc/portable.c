@@ -14,6 +14,8 @@ static void check_options(const struct request *request)
 {
     if (request->target || (request->cpu && !equal(request->cpu, "native")))
         fail("the portable engine lacks --target and --cpu; choose a compiler with -ccbin and a CPU with -Xcompiler");
+    if (request->check)
+        fail("the portable engine lacks --check; use the simd or fiber engine");
     if (request->flush && !request->fast_math && !request->no_warnings)
         warn_user("the portable engine lacks -ftz=true, and keeps subnormal numbers");
 }

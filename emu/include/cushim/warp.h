@@ -6,7 +6,8 @@
 #include <cushim/bits.h>
 #include <cushim/device_support.h>
 
-namespace cushim {
+namespace cushim
+{
 
 CUSHIM_DEVICE_INLINE uint32_t lane()
 {
@@ -59,13 +60,27 @@ CUSHIM_DEVICE_INLINE uint32_t lane_xor(int bits, int width)
     return lane_if_in_segment(lane() ^ (static_cast<uint32_t>(bits) & 31), width);
 }
 
+/* Not a loop, so that the words are in registers even before optimisation, where --check follows them. */
+template <unsigned Index> struct word_index {
+};
+
+CUSHIM_DEVICE_INLINE void shuffle_words(uint32_t, uint32_t *, uint32_t, word_index<0>)
+{
+}
+
+template <unsigned Count>
+CUSHIM_DEVICE_INLINE void shuffle_words(uint32_t mask, uint32_t *words, uint32_t source, word_index<Count>)
+{
+    shuffle_words(mask, words, source, word_index<Count - 1>());
+    words[Count - 1] = cushim_warp_shuffle(mask, words[Count - 1], source);
+}
+
 /* Moves any trivially copyable value, a word at a time. */
 template <class T> CUSHIM_DEVICE_INLINE T shuffle(uint32_t mask, T value, uint32_t source)
 {
     uint32_t words[(sizeof(T) + 3) / 4] = {};
     __builtin_memcpy(words, &value, sizeof value);
-    for (uint32_t &word : words)
-        word = cushim_warp_shuffle(mask, word, source);
+    shuffle_words(mask, words, source, word_index<(sizeof(T) + 3) / 4>());
     __builtin_memcpy(static_cast<void *>(&value), words, sizeof value);
     return value;
 }
@@ -111,16 +126,16 @@ CUSHIM_DEVICE_INLINE int __uni_sync(unsigned int mask, int predicate)
 }
 
 /* Overloads rather than templates: narrower arguments are promoted, and programs add overloads of their own. */
-#define CUSHIM_SHUFFLE_SYNC(name, T, Operand, source)                                                                       \
+#define CUSHIM_SHUFFLE_SYNC(name, T, Operand, source)                                                                  \
     CUSHIM_DEVICE_INLINE T name(unsigned int mask, T value, Operand operand, int width = CUSHIM_WARP_SIZE)             \
     {                                                                                                                  \
         return cushim::shuffle(mask, value, cushim::source(operand, width));                                           \
     }
 
 #define CUSHIM_SHUFFLES(T)                                                                                             \
-    CUSHIM_SHUFFLE_SYNC(__shfl_sync, T, int, lane_at)                                                                       \
-    CUSHIM_SHUFFLE_SYNC(__shfl_up_sync, T, unsigned int, lane_up)                                                           \
-    CUSHIM_SHUFFLE_SYNC(__shfl_down_sync, T, unsigned int, lane_down)                                                       \
+    CUSHIM_SHUFFLE_SYNC(__shfl_sync, T, int, lane_at)                                                                  \
+    CUSHIM_SHUFFLE_SYNC(__shfl_up_sync, T, unsigned int, lane_up)                                                      \
+    CUSHIM_SHUFFLE_SYNC(__shfl_down_sync, T, unsigned int, lane_down)                                                  \
     CUSHIM_SHUFFLE_SYNC(__shfl_xor_sync, T, int, lane_xor)
 
 #define CUSHIM_WARP_EXCHANGES(T)                                                                                       \

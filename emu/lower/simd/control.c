@@ -41,8 +41,7 @@ static LLVMValueRef variable_of(struct walk *walk, LLVMValueRef phi)
 
 static void pass_phis(struct walk *walk, const struct node *from, const struct node *to, LLVMValueRef blend_mask)
 {
-    FOR_EACH_PHI(phi, to)
-    {
+    FOR_EACH_PHI (phi, to) {
         unsigned i = 0;
         while (LLVMGetIncomingBlock(phi, i) != from->block)
             i++;
@@ -69,8 +68,8 @@ static void expect(struct walk *walk, const node_list *nodes, LLVMValueRef paren
         build_store(ir, constant(ir->i32, 0), arrivals->mask);
         build_store(ir, constant(ir->i1, false), arrivals->reached);
         /* Or the values of an earlier round would seem to be live. */
-        FOR_EACH_PHI(phi, node)
-        build_store(ir, LLVMGetUndef(LLVMGetAllocatedType(variable_of(walk, phi))), variable_of(walk, phi));
+        FOR_EACH_PHI (phi, node)
+            build_store(ir, LLVMGetUndef(LLVMGetAllocatedType(variable_of(walk, phi))), variable_of(walk, phi));
     }
 }
 

@@ -5,8 +5,8 @@
  * one after another.
  *
  * Leaves: for each alloca a call local(offset, stride), the warp's frame + offset + lane * stride. */
+#include "emu/lower/offsets.h"
 #include "emu/lower/primitives.h"
-#include "emu/lower/simd/offsets.h"
 #include "emu/lower/simd/version.h"
 
 #include <stdlib.h>
@@ -50,13 +50,6 @@ static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses 
         }
     }
     free(users.items);
-}
-
-static uint64_t argument_alignment(LLVMValueRef call, unsigned index)
-{
-    LLVMAttributeRef aligned =
-        LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
-    return aligned ? LLVMGetEnumAttributeValue(aligned) : 1;
 }
 
 static bool can_unroll(LLVMValueRef transfer, uint64_t element_bytes)

@@ -3,8 +3,8 @@
  * Every rule keeps one promise, on which widening relies: the result's base is the same operation on the operands'
  * bases. Most strides survive because the bases' low bits are known: threadIdx.x / 32 is uniform, and sign-extending
  * blockIdx.x * blockDim.x + threadIdx.x cannot part a warp, since the base is a multiple of 32. */
+#include "emu/lower/offsets.h"
 #include "emu/lower/primitives.h"
-#include "emu/lower/simd/offsets.h"
 #include "emu/lower/simd/version.h"
 
 enum { MOST_OPERANDS = 3, LANE_BITS = 5 };

@@ -42,7 +42,9 @@ static version_list plan_versions(const struct unit *unit)
     version_list versions = {0};
     FOR_EACH (kernel, unit->kernels) {
         set_current_kernel(kernel->name);
-        const char *obstacle = unit->options.debug ? "-G was given" : find_obstacle(unit, kernel);
+        const char *obstacle = unit->options.debug   ? "-G was given"
+                               : unit->options.check ? "--check was given"
+                                                     : find_obstacle(unit, kernel);
         if (obstacle) {
             note_fibers(unit, kernel, obstacle);
             continue;

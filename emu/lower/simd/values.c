@@ -4,11 +4,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-bool is_aggregate(LLVMTypeRef type)
-{
-    return has_kind(type, LLVMStructTypeKind) || has_kind(type, LLVMArrayTypeKind);
-}
-
 unsigned member_count(LLVMTypeRef type)
 {
     if (has_kind(type, LLVMArrayTypeKind))

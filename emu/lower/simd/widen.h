@@ -63,7 +63,6 @@ LLVMValueRef lane_numbers(LLVMTypeRef type);
 /* Chooses by a vector of i1, or by one i1, also between aggregates. */
 LLVMValueRef build_blend(const struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
 LLVMValueRef blend_bits(const struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
-bool is_aggregate(LLVMTypeRef type);
 unsigned member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
 

@@ -1,6 +1,6 @@
 /* offsets.h: a getelementptr as a sum of bytes. */
-#ifndef CUSHIM_LOWER_SIMD_OFFSETS_H
-#define CUSHIM_LOWER_SIMD_OFFSETS_H
+#ifndef CUSHIM_LOWER_OFFSETS_H
+#define CUSHIM_LOWER_OFFSETS_H
 
 #include "emu/lower/ir.h"
 
@@ -11,5 +11,8 @@ struct term {
 };
 
 struct term term_of(const struct ir *ir, LLVMValueRef gep, unsigned index);
+
+/* Whether a pointer lies a constant number of bytes from `root`, which is no getelementptr. */
+bool find_constant_offset(const struct ir *ir, LLVMValueRef pointer, LLVMValueRef *root, int64_t *offset);
 
 #endif

@@ -1,5 +1,5 @@
 /* offsets.c: a getelementptr as a sum of bytes. */
-#include "emu/lower/simd/offsets.h"
+#include "emu/lower/offsets.h"
 
 static unsigned field_number(LLVMValueRef gep, unsigned index)
 {
@@ -20,4 +20,19 @@ struct term term_of(const struct ir *ir, LLVMValueRef gep, unsigned index)
         }
     }
     return (struct term){operand(gep, index), (int64_t)size_of(ir, type)};
+}
+
+bool find_constant_offset(const struct ir *ir, LLVMValueRef pointer, LLVMValueRef *root, int64_t *offset)
+{
+    uint64_t sum = 0;
+    for (; opcode_of(pointer) == LLVMGetElementPtr; pointer = operand(pointer, 0))
+        for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
+            struct term term = term_of(ir, pointer, i);
+            if (!LLVMIsAConstantInt(term.value))
+                return false;
+            sum += (uint64_t)LLVMConstIntGetSExtValue(term.value) * (uint64_t)term.scale;
+        }
+    *root = pointer;
+    *offset = (int64_t)sum;
+    return true;
 }

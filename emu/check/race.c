@@ -1,0 +1,161 @@
+/* race.c: finding accesses that nothing orders. */
+#include "emu/check/race.h"
+
+#include "emu/check/describe.h"
+#include "emu/check/fences.h"
+#include "emu/check/lock.h"
+#include "emu/core/launch.h"
+#include "emu/core/report.h"
+
+enum { SITE_LIMIT = 1 << CUSHIM_CELL_SITE_BITS, UNNUMBERED_SITE = SITE_LIMIT - 1 };
+
+/* The bytes that each part stands for. Three in a row are remembered as two of them. */
+static const uint8_t bytes_of_part[8] = {0xf, 0x3, 0xc, 0x1, 0x2, 0x4, 0x8, 0x6};
+static const uint8_t part_of_bytes[16] = {
+    [0x3] = 1, [0x7] = 1, [0xc] = 2, [0xe] = 2, [0x1] = 3, [0x2] = 4, [0x4] = 5, [0x8] = 6, [0x6] = 7};
+
+static struct cushim_site *numbered_sites[SITE_LIMIT];
+
+uint32_t cushim_site_number(struct cushim_site *site)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static uint32_t count;
+    cushim_check_lock(&lock);
+    if (!site->number && count + 1 < UNNUMBERED_SITE)
+        numbered_sites[++count] = site;
+    if (!site->number)
+        __atomic_store_n(&site->number, numbered_sites[count] == site ? count : UNNUMBERED_SITE, __ATOMIC_RELAXED);
+    cushim_check_unlock(&lock);
+    return site->number;
+}
+
+static uint32_t thread_of(uint64_t cell)
+{
+    return (uint32_t)(cell >> 32);
+}
+
+static unsigned bytes_of(uint64_t cell)
+{
+    return bytes_of_part[cell >> CUSHIM_CELL_PART_SHIFT & 7];
+}
+
+static const struct cushim_job *job_of(const struct cushim_touch *touch, uint32_t number)
+{
+    static __thread const struct cushim_job *recent, *asked_by;
+    if (number - touch->job->first < touch->job->count || touch->is_shared)
+        return touch->job;
+    if (asked_by != touch->job || number - recent->first >= recent->count)
+        recent = cushim_job_of_thread(number);
+    asked_by = touch->job;
+    return recent;
+}
+
+/* Stamps keep only a clock's low bits, which makes old accesses of a very long block look older still. */
+__attribute__((noinline)) static bool is_ordered_slowly(const struct cushim_touch *touch, uint64_t cell)
+{
+    uint32_t number = thread_of(cell), stamp = (uint32_t)cell >> CUSHIM_CELL_STAMP_SHIFT;
+    const struct cushim_job *job = job_of(touch, number);
+    if (job != touch->job && cushim_job_follows(touch->job, job))
+        return true;
+    if (!touch->job->kernel || !job->kernel)
+        return false;
+    uint32_t rank = number - cushim_checked_block->first;
+    return (rank < cushim_checked_block->thread_count && stamp < cushim_block_bound_of(rank)) ||
+           cushim_fences_order(job, number, stamp);
+}
+
+/* True for an empty cell too. False is not the last word. */
+static inline bool is_plainly_ordered(const struct cushim_touch *touch, uint64_t cell)
+{
+    uint32_t number = thread_of(cell);
+    if (number == thread_of(touch->cell) || !number || (number < touch->job->all_ordered_below && !touch->is_shared))
+        return true;
+    if (!touch->job->kernel)
+        return false;
+    const struct cushim_checked_block *block = cushim_checked_block;
+    if (number - block->first >= block->thread_count)
+        return touch->is_shared;
+    return (uint32_t)cell >> CUSHIM_CELL_STAMP_SHIFT < block->bound;
+}
+
+static const char *advice_for(const struct cushim_touch *touch, const struct cushim_job *job, uint32_t number)
+{
+    if (job != touch->job)
+        return "put both in one stream, or record an event after one and make the other's stream wait for it";
+    uint32_t rank = number - cushim_checked_block->first;
+    if (rank >= cushim_checked_block->thread_count)
+        return "blocks cannot wait for each other at __syncthreads: use a second buffer or launch, an atomic, or "
+               "__threadfence before a flag";
+    if (rank / CUSHIM_WARP_SIZE != cushim_current_thread->rank / CUSHIM_WARP_SIZE)
+        return "put __syncthreads between the two accesses, or use an atomic";
+    return "put __syncwarp between the two accesses, or use an atomic; a warp's lanes do not run in lockstep";
+}
+
+static struct cushim_xyz unflatten(uint32_t number, struct cushim_xyz size)
+{
+    return (struct cushim_xyz){number % size.x, number / size.x % size.y, number / size.x / size.y};
+}
+
+static const char *verb_of(uint64_t cell)
+{
+    return cell & CUSHIM_CELL_WRITES ? "write" : "read";
+}
+
+__attribute__((cold)) static void report(const struct cushim_touch *touch, uint64_t cell)
+{
+    struct cushim_site *other = numbered_sites[cell % SITE_LIMIT];
+    if (other && cushim_is_suppressed(CUSHIM_KIND_RACE, other))
+        return;
+    const struct cushim_job *job = job_of(touch, thread_of(cell));
+    const struct cushim_object *object = touch->is_shared ? NULL : cushim_object_find(touch->address);
+    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_RACE, touch->site, false);
+    if (!finding)
+        return;
+    char text[CUSHIM_DESCRIPTION_BYTES];
+    cushim_finding_state(finding, "%s of %s is not ordered with a %s by %s", verb_of(touch->cell),
+                         cushim_describe_memory(touch->site, object, text), verb_of(cell),
+                         job == touch->job ? "another thread" : "another stream");
+    if (job->kernel) {
+        uint32_t number = thread_of(cell) - job->first;
+        struct cushim_xyz thread = unflatten(number % job->block_threads, job->block_size);
+        struct cushim_xyz block = unflatten(number / job->block_threads, job->grid_size);
+        cushim_finding_relate(finding, other, "that %s, by thread [%u,%u,%u] of block [%u,%u,%u] in %s", verb_of(cell),
+                              thread.x, thread.y, thread.z, block.x, block.y, block.z,
+                              cushim_report_name(job->kernel->name, text, sizeof text));
+    } else {
+        cushim_finding_relate(finding, other, "that %s, by a copy or fill", verb_of(cell));
+    }
+    cushim_relate_object(finding, object);
+    cushim_finding_advise(finding, advice_for(touch, job, thread_of(cell)));
+}
+
+static inline bool conflicts(const struct cushim_touch *touch, uint64_t cell, unsigned bytes)
+{
+    uint64_t either = touch->cell | cell, both = touch->cell & cell;
+    return either & CUSHIM_CELL_WRITES && !(both & CUSHIM_CELL_STRONG) && bytes_of(cell) & bytes &&
+           !(both & CUSHIM_CELL_WRITES && touch->changes_nothing);
+}
+
+void cushim_race_check(uint64_t *cells, const struct cushim_touch *touch, unsigned bytes)
+{
+    uint64_t old[CUSHIM_CELLS_PER_WORD];
+    bool has_raced = false;
+    for (int i = 0; i < CUSHIM_CELLS_PER_WORD; i++) {
+        old[i] = __atomic_load_n(&cells[i], __ATOMIC_RELAXED);
+        if (!has_raced && conflicts(touch, old[i], bytes) && !is_plainly_ordered(touch, old[i]) &&
+            !is_ordered_slowly(touch, old[i])) {
+            report(touch, old[i]);
+            has_raced = true;
+        }
+    }
+
+    uint64_t cell = touch->cell | (uint64_t)part_of_bytes[bytes] << CUSHIM_CELL_PART_SHIFT;
+    uint64_t *second = &cells[is_plainly_ordered(touch, old[1]) ? 1 : 2];
+    if (!(cell & CUSHIM_CELL_WRITES)) {
+        __atomic_store_n(second, cell, __ATOMIC_RELAXED);
+        return;
+    }
+    if (bytes_of(old[0]) & ~bytes && old[0])
+        __atomic_store_n(second, old[0], __ATOMIC_RELAXED);
+    __atomic_store_n(&cells[0], cell, __ATOMIC_RELAXED);
+}

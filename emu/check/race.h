@@ -1,0 +1,41 @@
+/* race.h: finding accesses that nothing orders.
+ *
+ * Each word remembers three accesses, a cell each: the last write, and two reads by different threads (or writes to its
+ * other bytes). So whoever writes next meets at least one reader other than itself. */
+#ifndef CUSHIM_CHECK_RACE_H
+#define CUSHIM_CHECK_RACE_H
+
+#include "emu/check/block.h"
+
+/* A cell, from the top: the thread's number, its stamp, and then these. */
+enum {
+    CUSHIM_CELL_SITE_BITS = 13,
+    CUSHIM_CELL_PART_SHIFT = CUSHIM_CELL_SITE_BITS, /* three bits, for which bytes of the word */
+    CUSHIM_CELL_WRITES = 1 << 16,
+    CUSHIM_CELL_STRONG = 1 << 17, /* atomic, or as good as: it does not race with its like */
+    CUSHIM_CELL_STAMP_SHIFT = 18,
+};
+
+/* An access to one word, by a kernel's thread or by a copy. */
+struct cushim_touch {
+    struct cushim_site *site;
+    const struct cushim_job *job;
+    const char *address;
+    uint64_t cell;
+    bool is_shared;
+    bool changes_nothing; /* it writes what is there already */
+};
+
+uint32_t cushim_site_number(struct cushim_site *site);
+
+static inline uint64_t cushim_cell(struct cushim_site *site, uint32_t number, uint32_t clock, uint32_t flags)
+{
+    uint32_t site_number = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
+    return (uint64_t)number << 32 | clock << CUSHIM_CELL_STAMP_SHIFT | flags |
+           (site_number ? site_number : cushim_site_number(site));
+}
+
+/* `bytes` has a bit for each byte of the word. */
+void cushim_race_check(uint64_t *cells, const struct cushim_touch *touch, unsigned bytes);
+
+#endif

@@ -1,0 +1,171 @@
+/* report.c: findings: one report for each kind and line, when it is first seen, and a count at exit. */
+#include "emu/check/report.h"
+
+#include "emu/check/lock.h"
+#include "emu/core/launch.h"
+#include "emu/core/report.h"
+#include "emu/core/runner.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What a site remembers, so that a repeat costs no lock. */
+struct shortcuts {
+    struct cushim_finding *_Atomic by_kind[CUSHIM_KIND_COUNT];
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list, and keeps reports whole */
+static struct cushim_finding *findings, **findings_end = &findings;
+static struct cushim_site nowhere = {.file = "cushim", .path = "", .function = ""};
+
+const char *cushim_kind_name(enum cushim_kind kind)
+{
+    static const char *const names[] = {
+#define KIND(id, name, summary) name,
+#include "emu/check/kinds.def"
+#undef KIND
+    };
+    return names[kind];
+}
+
+static struct cushim_finding *find_at_line(enum cushim_kind kind, const struct cushim_site *site, bool is_warning)
+{
+    struct cushim_finding *finding = findings;
+    while (finding && (finding->kind != kind || finding->is_warning != is_warning ||
+                       finding->site->line != site->line || strcmp(finding->site->path, site->path) != 0))
+        finding = finding->next;
+    return finding;
+}
+
+struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim_site *site, bool is_warning)
+{
+    site = site ? site : &nowhere;
+    struct shortcuts *shortcuts = __atomic_load_n(&site->findings, __ATOMIC_ACQUIRE);
+    struct cushim_finding *finding = shortcuts ? shortcuts->by_kind[kind] : NULL;
+    if (finding && finding->is_warning == is_warning) {
+        finding->count++;
+        return NULL;
+    }
+
+    cushim_check_lock(&lock);
+    finding = find_at_line(kind, site, is_warning);
+    bool is_new = !finding;
+    if (is_new) {
+        finding = cushim_check_allocate(sizeof *finding);
+        *finding = (struct cushim_finding){kind, site, is_warning, .is_suppressed = cushim_is_suppressed(kind, site)};
+        *findings_end = finding;
+        findings_end = &finding->next;
+    }
+    finding->count++;
+    shortcuts = site->findings ? site->findings : cushim_check_allocate(sizeof *shortcuts);
+    shortcuts->by_kind[kind] = finding;
+    __atomic_store_n(&site->findings, shortcuts, __ATOMIC_RELEASE);
+
+    if (!is_new || finding->is_suppressed) {
+        cushim_check_unlock(&lock);
+        return NULL;
+    }
+    finding->text = open_memstream(&finding->bytes, &finding->length);
+    finding->text = finding->text ? finding->text : stderr;
+    return finding;
+}
+
+static void print_place(FILE *text, const struct cushim_site *site)
+{
+    fputs(site->file, text);
+    if (site->line)
+        fprintf(text, ":%u", site->line);
+}
+
+static void quote_source(FILE *text, const struct cushim_site *site)
+{
+    FILE *source = site->line ? fopen(site->path, "re") : NULL;
+    if (!source)
+        return;
+    char *line = NULL;
+    size_t capacity = 0;
+    uint32_t number = 0;
+    while (number < site->line && getline(&line, &capacity, source) > 0)
+        number++;
+    if (number == site->line)
+        fprintf(text, " %5u | %.*s\n", number, (int)strcspn(line, "\r\n"), line);
+    free(line);
+    fclose(source);
+}
+
+static void print_thread(FILE *text)
+{
+    const struct cushim_thread *thread = cushim_current_thread;
+    if (!thread)
+        return;
+    char name[256];
+    const struct cushim_xyz block = thread->block->index;
+    fprintf(text, "    by thread [%u,%u,%u] of block [%u,%u,%u] in %s\n", thread->index.x, thread->index.y,
+            thread->index.z, block.x, block.y, block.z,
+            cushim_report_name(cushim_current_runner()->launch->grid.kernel->name, name, sizeof name));
+}
+
+void cushim_finding_state(struct cushim_finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&finding->message, format, arguments) < 0)
+        finding->message = NULL;
+    va_end(arguments);
+
+    print_place(finding->text, finding->site);
+    fprintf(finding->text, ": %s: %s: %s\n", finding->is_warning ? "warning" : "error", cushim_kind_name(finding->kind),
+            finding->message ? finding->message : format);
+    quote_source(finding->text, finding->site);
+    print_thread(finding->text);
+    for (const struct cushim_site *frame = finding->site; finding->site->caller && frame; frame = frame->caller)
+        fprintf(finding->text, "    %s %s at %s:%u\n", frame == finding->site ? "in" : "called from", frame->function,
+                frame->file, frame->line);
+}
+
+void cushim_finding_relate(struct cushim_finding *finding, const struct cushim_site *site, const char *format, ...)
+{
+    if (site && !finding->other)
+        finding->other = site;
+    print_place(finding->text, site ? site : &nowhere);
+    fputs(": note: ", finding->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(finding->text, format, arguments);
+    va_end(arguments);
+    fputc('\n', finding->text);
+    if (site && (site->line != finding->site->line || strcmp(site->path, finding->site->path) != 0))
+        quote_source(finding->text, site);
+}
+
+void cushim_finding_advise(struct cushim_finding *finding, const char *advice)
+{
+    fprintf(finding->text, "    likely fix: %s\n", advice);
+    if (finding->text != stderr && fclose(finding->text) == 0)
+        fwrite(finding->bytes, 1, finding->length, stderr);
+    free(finding->bytes);
+    cushim_check_unlock(&lock);
+}
+
+bool cushim_findings_summarize(void)
+{
+    unsigned errors = 0, warnings = 0, suppressed = 0;
+    cushim_check_lock(&lock);
+    for (const struct cushim_finding *finding = findings; finding; finding = finding->next)
+        ++*(finding->is_suppressed ? &suppressed : finding->is_warning ? &warnings : &errors);
+    if (errors || warnings)
+        fprintf(stderr, "cushim: --check found %u error%s and %u warning%s; %u suppressed\n", errors,
+                errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", suppressed);
+    for (const struct cushim_finding *finding = findings; finding; finding = finding->next) {
+        if (finding->is_suppressed)
+            continue;
+        fprintf(stderr, "  %10" PRIuFAST64 " x %s at ", atomic_load(&finding->count), cushim_kind_name(finding->kind));
+        print_place(stderr, finding->site);
+        fputc('\n', stderr);
+    }
+    cushim_sarif_write(findings);
+    cushim_check_unlock(&lock);
+    return errors;
+}

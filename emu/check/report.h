@@ -1,0 +1,55 @@
+/* report.h: findings: one report for each kind and line, when it is first seen, and a count at exit. */
+#ifndef CUSHIM_CHECK_REPORT_H
+#define CUSHIM_CHECK_REPORT_H
+
+#include "emu/abi_check.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum cushim_kind {
+#define KIND(id, name, summary) CUSHIM_KIND_##id,
+#include "emu/check/kinds.def"
+#undef KIND
+    CUSHIM_KIND_COUNT
+};
+
+struct cushim_finding {
+    enum cushim_kind kind;
+    const struct cushim_site *site;
+    bool is_warning, is_suppressed;
+    atomic_uint_fast64_t count;
+    char *message;                   /* the first line's, after the kind */
+    const struct cushim_site *other; /* the other access or the allocation, or null */
+    struct cushim_finding *next;
+
+    /* While it is being written. */
+    FILE *text;
+    char *bytes;
+    size_t length;
+};
+
+const char *cushim_kind_name(enum cushim_kind kind);
+
+/* Counts a finding; `site` may be null. If it is new and not suppressed, returns it for the calls below, which must end
+ * with cushim_finding_advise. */
+struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim_site *site, bool is_warning);
+/* The first line, the source, the running thread and the call stack. */
+__attribute__((format(printf, 2, 3))) void cushim_finding_state(struct cushim_finding *finding, const char *format,
+                                                                ...);
+__attribute__((format(printf, 3, 4))) void
+cushim_finding_relate(struct cushim_finding *finding, const struct cushim_site *site, const char *format, ...);
+void cushim_finding_advise(struct cushim_finding *finding, const char *advice);
+
+/* Prints the counts and writes the SARIF file. Returns whether there was an error. */
+bool cushim_findings_summarize(void);
+
+/* suppressions.c. Loading ends the program if the file is bad. */
+void cushim_suppressions_load(void);
+bool cushim_is_suppressed(enum cushim_kind kind, const struct cushim_site *site);
+
+/* sarif.c */
+void cushim_sarif_write(const struct cushim_finding *first);
+
+#endif

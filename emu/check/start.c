@@ -1,0 +1,67 @@
+/* start.c: attaches the checker to the core when the first checked module is loaded, and sums up at exit. */
+#include "emu/check/allocations.h"
+#include "emu/check/block.h"
+#include "emu/check/report.h"
+#include "emu/check/transfers.h"
+#include "emu/core/observer.h"
+#include "emu/core/report.h"
+
+#include <unistd.h>
+
+enum { FINDING_STATUS = 66 };
+
+static const void *annotate(struct cushim_queue *queue, const struct cushim_grid *grid)
+{
+    return cushim_job_submit(queue, grid);
+}
+
+static const struct cushim_monitor monitor = {
+    .acquire = cushim_allocations_acquire,
+    .release = cushim_allocations_release,
+    .annotate = annotate,
+    .block_starts = cushim_block_starts,
+    .lanes_met = cushim_block_lanes_met,
+    .barrier_opens = cushim_block_barrier_opens,
+};
+
+static struct cushim_observer observer = {
+    .freeing = cushim_allocations_freeing,
+    .copying = cushim_transfers_copying,
+    .filling = cushim_transfers_filling,
+    .marked = cushim_streams_mark,
+    .following = cushim_streams_follow,
+    .waited = cushim_streams_waited,
+    .resetting = cushim_allocations_report_leaks,
+};
+
+static pid_t checked_process;
+
+void cushim_check_start(const struct cushim_span *constants, uint64_t count)
+{
+    if (!checked_process) {
+        struct cushim_allocation early;
+        if (cushim_heap_next(NULL, &early)) {
+            cushim_report_error(NULL, "code built with --check was loaded after device memory had been allocated; "
+                                      "build the main program with --check too");
+            _exit(2);
+        }
+        checked_process = getpid();
+        cushim_suppressions_load();
+        cushim_objects_start();
+        cushim_observe(&observer);
+        cushim_monitor = &monitor;
+    }
+    cushim_objects_add_constants(constants, count);
+}
+
+/* After the program's own destructors, which may free memory. */
+__attribute__((destructor(101))) static void finish(void)
+{
+    if (checked_process != getpid())
+        return;
+    cushim_allocations_report_leaks(-1);
+    if (cushim_findings_summarize()) {
+        fflush(NULL);
+        _exit(FINDING_STATUS);
+    }
+}

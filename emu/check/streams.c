@@ -1,0 +1,198 @@
+/* streams.c: which launches and copies are ordered before which, by a vector clock for each queue. */
+#include "emu/check/streams.h"
+
+#include "emu/check/fences.h"
+#include "emu/check/lock.h"
+#include "emu/check/objects.h"
+#include "emu/core/arithmetic.h"
+#include "emu/core/command.h"
+#include "emu/core/report.h"
+
+#include <search.h>
+#include <string.h>
+
+/* A queue or a marker. One that takes a dead one's address takes its record too, which can only hide a race. */
+struct clock {
+    const void *owner;
+    int place, device;
+    bool is_primary, is_coupled;
+    struct cushim_progress progress;
+    const struct cushim_progress *shared; /* the copy that its jobs point to */
+    struct clock *next_queue;
+};
+
+static struct {
+    pthread_mutex_t lock; /* guards the rest */
+    void *queues, *markers;
+    struct clock *first_queue;
+    int queue_count;
+    struct cushim_progress host, submitted; /* all host threads count as one */
+    uint32_t next_number;
+    struct cushim_job **jobs;
+    size_t job_count;
+} streams = {.lock = PTHREAD_MUTEX_INITIALIZER, .next_number = 1};
+
+static int by_owner(const void *a, const void *b)
+{
+    uintptr_t left = (uintptr_t)((const struct clock *)a)->owner, right = (uintptr_t)((const struct clock *)b)->owner;
+    return (left > right) - (left < right);
+}
+
+static struct clock *clock_of(void **tree, const void *owner)
+{
+    struct clock **found = tfind(&(struct clock){.owner = owner}, tree, by_owner);
+    if (found)
+        return *found;
+    struct clock *clock = cushim_check_allocate(sizeof *clock);
+    *clock = (struct clock){.owner = owner, .place = -1};
+    tsearch(clock, tree, by_owner);
+    return clock;
+}
+
+static void join(struct cushim_progress *into, const struct cushim_progress *from)
+{
+    for (int place = 0; place < CUSHIM_STREAM_PLACES; place++)
+        into->below[place] = (uint32_t)larger(into->below[place], from->below[place]);
+}
+
+/* The queue's clock, brought up to what its next command will follow. */
+static struct clock *advance(const struct cushim_queue *queue)
+{
+    struct clock *clock = clock_of(&streams.queues, queue);
+    if (clock->place < 0) {
+        clock->place = streams.queue_count++ % CUSHIM_STREAM_PLACES;
+        clock->next_queue = streams.first_queue;
+        streams.first_queue = clock;
+    }
+    clock->device = cushim_queue_device(queue);
+    clock->is_primary = queue->is_primary;
+    clock->is_coupled = queue->is_coupled;
+    join(&clock->progress, &streams.host);
+    for (const struct clock *other = streams.first_queue; other; other = other->next_queue)
+        if (other->device == clock->device &&
+            (clock->is_primary ? other->is_coupled : clock->is_coupled && other->is_primary))
+            join(&clock->progress, &other->progress);
+    return clock;
+}
+
+static void order(struct cushim_job *job, struct clock *clock)
+{
+    job->place = clock->place;
+    job->all_ordered_below = job->first;
+    for (int place = 0; place < CUSHIM_STREAM_PLACES; place++)
+        if (place != clock->place && clock->progress.below[place] < streams.submitted.below[place])
+            job->all_ordered_below = (uint32_t)smaller(job->all_ordered_below, clock->progress.below[place]);
+
+    struct cushim_progress others = clock->progress;
+    others.below[clock->place] = 0;
+    if (!clock->shared || memcmp(clock->shared, &others, sizeof others) != 0)
+        clock->shared = memcpy(cushim_check_allocate(sizeof others), &others, sizeof others);
+    job->follows = clock->shared;
+    clock->progress.below[clock->place] = streams.submitted.below[clock->place] = job->first + job->count;
+}
+
+static void reset_clock(const void *node, VISIT visit, int depth)
+{
+    (void)visit;
+    (void)depth;
+    (*(struct clock *const *)node)->progress = (struct cushim_progress){0};
+}
+
+/* When the numbers run out, everything so far is finished and forgotten. */
+static void start_numbers_over(void)
+{
+    cushim_check_unlock(&streams.lock);
+    for (int device = 0; device < cushim_gpu_count(); device++)
+        cushim_gpu_wait(device);
+    cushim_check_lock(&streams.lock);
+    cushim_objects_forget_accesses();
+    cushim_fences_forget();
+    twalk(streams.queues, reset_clock);
+    twalk(streams.markers, reset_clock);
+    streams.host = streams.submitted = (struct cushim_progress){0};
+    streams.next_number = 1;
+    streams.job_count = 0;
+}
+
+static void remember(struct cushim_job *job)
+{
+    if ((streams.job_count & (streams.job_count - 1)) == 0)
+        streams.jobs =
+            cushim_check_reallocate(streams.jobs, larger(2 * streams.job_count, 1) * sizeof(struct cushim_job *));
+    streams.jobs[streams.job_count++] = job;
+}
+
+const struct cushim_job *cushim_job_submit(struct cushim_queue *queue, const struct cushim_grid *grid)
+{
+    cushim_check_lock(&streams.lock);
+    struct cushim_job *job = cushim_check_allocate(sizeof *job);
+    *job = (struct cushim_job){.block_threads = 1, .place = -1};
+    double threads = 1;
+    if (grid) {
+        job->kernel = grid->kernel;
+        job->grid_size = grid->size;
+        job->block_size = grid->block_size;
+        job->block_threads = grid->block_size.x * grid->block_size.y * grid->block_size.z;
+        threads = (double)job->block_threads * grid->size.x * grid->size.y * grid->size.z;
+    }
+    if (queue && threads > UINT32_MAX - streams.next_number)
+        start_numbers_over();
+    job->first = job->all_ordered_below = streams.next_number;
+    if (threads <= UINT32_MAX - streams.next_number)
+        job->count = (uint32_t)threads;
+    else
+        cushim_report_warning("--check cannot look for races in global memory among %.0f threads", threads);
+    streams.next_number += job->count;
+    if (queue)
+        order(job, advance(queue));
+    remember(job);
+    cushim_check_unlock(&streams.lock);
+    return job;
+}
+
+const struct cushim_job *cushim_job_of_thread(uint32_t number)
+{
+    cushim_check_lock(&streams.lock);
+    size_t low = 0, high = streams.job_count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(streams.jobs[middle]->first <= number ? &low : &high) = middle;
+    }
+    const struct cushim_job *job = streams.jobs[low];
+    cushim_check_unlock(&streams.lock);
+    return job;
+}
+
+bool cushim_job_follows(const struct cushim_job *job, const struct cushim_job *other)
+{
+    return job->place < 0 || other->place < 0 || job->place == other->place ||
+           other->first < job->follows->below[other->place];
+}
+
+void cushim_streams_mark(struct cushim_queue *queue, struct cushim_marker *marker)
+{
+    cushim_check_lock(&streams.lock);
+    clock_of(&streams.markers, marker)->progress = advance(queue)->progress;
+    cushim_check_unlock(&streams.lock);
+}
+
+void cushim_streams_follow(struct cushim_queue *queue, struct cushim_marker *marker)
+{
+    cushim_check_lock(&streams.lock);
+    join(&advance(queue)->progress, &clock_of(&streams.markers, marker)->progress);
+    cushim_check_unlock(&streams.lock);
+}
+
+void cushim_streams_waited(int device, struct cushim_queue *queue, struct cushim_marker *marker)
+{
+    cushim_check_lock(&streams.lock);
+    if (marker || queue)
+        join(&streams.host, marker ? &clock_of(&streams.markers, marker)->progress : &advance(queue)->progress);
+    else
+        for (const struct clock *each = streams.first_queue; each; each = each->next_queue)
+            if (each->device == device)
+                join(&streams.host, &each->progress);
+    if (memcmp(&streams.host, &streams.submitted, sizeof streams.host) == 0)
+        cushim_fences_forget();
+    cushim_check_unlock(&streams.lock);
+}
