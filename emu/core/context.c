@@ -3,8 +3,11 @@
 
 #include "emu/core/arithmetic.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #ifndef MADV_GUARD_INSTALL
@@ -87,6 +90,17 @@ static void announce_end(struct cushim_context *context)
 enum { MAX_GUARD_MAPPINGS = 20000 };
 static atomic_uint guard_mappings;
 
+/* An emulator of another CPU may accept the advice and ignore it, so the first guard is tried with a system call. */
+static bool install_guard(char *guard)
+{
+    static atomic_bool is_trusted;
+    if (madvise(guard, GUARD_BYTES, MADV_GUARD_INSTALL) != 0)
+        return false;
+    if (!is_trusted && syscall(SYS_faccessat, AT_FDCWD, guard, F_OK) != 0 && errno == EFAULT)
+        is_trusted = true;
+    return is_trusted;
+}
+
 static bool protect_guard(char *guard)
 {
     if (atomic_fetch_add(&guard_mappings, 1) < MAX_GUARD_MAPPINGS && mprotect(guard, GUARD_BYTES, PROT_NONE) == 0)
@@ -122,7 +136,7 @@ bool cushim_context_create(struct cushim_context *context, size_t bytes, void (*
     *context = (struct cushim_context){
         .bottom = guard + GUARD_BYTES,
         .bytes = bytes,
-        .guard_is_mapping = madvise(guard, GUARD_BYTES, MADV_GUARD_INSTALL) != 0 && protect_guard(guard),
+        .guard_is_mapping = !install_guard(guard) && protect_guard(guard),
         .entry = entry,
         .argument = argument,
     };

@@ -3,15 +3,12 @@
 
 #include "emu/core/image.h"
 
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MESSAGE_BYTES = 2048 };
-
-/* Null in a program that links no C++ library. */
-extern char *cxx_demangle(const char *name, char *buffer, size_t *bytes, int *status) __asm__("__cxa_demangle")
-    __attribute__((weak));
 
 __attribute__((format(printf, 3, 0))) static void report(const char *site, const char *severity, const char *format,
                                                          va_list arguments)
@@ -37,11 +34,18 @@ void cushim_report_warning(const char *format, ...)
     va_end(arguments);
 }
 
+/* The program may not link the C++ library, and need not for the sake of a message. */
+static char *demangle(const char *name)
+{
+    void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
+    char *(*function)(const char *, char *, size_t *, int *) = library ? dlsym(library, "__cxa_demangle") : NULL;
+    return function ? function(name, NULL, NULL, NULL) : NULL;
+}
+
 const char *cushim_report_name(const char *mangled_name, char *text, size_t text_bytes)
 {
     /* Without the prefix, a C name such as "f" would be taken for a type's. */
-    bool is_mangled = mangled_name[0] == '_' && mangled_name[1] == 'Z';
-    char *plain = is_mangled && cxx_demangle ? cxx_demangle(mangled_name, NULL, NULL, NULL) : NULL;
+    char *plain = mangled_name[0] == '_' && mangled_name[1] == 'Z' ? demangle(mangled_name) : NULL;
     snprintf(text, text_bytes, "%s", plain ? plain : mangled_name);
     free(plain);
     return text;

@@ -8,7 +8,7 @@
 __attribute__((format(printf, 2, 3))) void cushim_report_error(const char *site, const char *format, ...);
 __attribute__((format(printf, 1, 2))) void cushim_report_warning(const char *format, ...);
 
-/* Spells a mangled name as its source does, where the program has a C++ library to ask. Returns `text`. */
+/* Spells a mangled name as its source does, if the host has a C++ library to ask. Returns `text`. */
 const char *cushim_report_name(const char *mangled_name, char *text, size_t text_bytes);
 
 /* Spells an instruction's address as addr2line takes it: "FILE+0xOFFSET". Returns `text`. */

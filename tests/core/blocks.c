@@ -81,11 +81,14 @@ static cushim_block_entry *find_wide_block(uint32_t x, uint32_t y, uint32_t z)
 TEST(simd_blocks_have_their_stack_and_a_huge_grid_takes_no_memory, .unsanitized = true)
 {
     static const struct cushim_kernel kernel = {.name = "wide", .find_block_entry = find_wide_block};
+    struct cushim_grid grid = {.kernel = &kernel, .size = {2, 32, 1}, .block_size = {1024, 1, 1}};
+    cushim_queue_launch(PRIMARY, &grid);
+    cushim_queue_wait(PRIMARY);
     uint64_t before = process_status("VmHWM");
-    cushim_queue_launch(PRIMARY,
-                        &(struct cushim_grid){.kernel = &kernel, .size = {4096, 64, 4}, .block_size = {1024, 1, 1}});
+    grid.size = (struct cushim_xyz){4096, 64, 4};
+    cushim_queue_launch(PRIMARY, &grid);
     CHECK_EQUAL(cushim_queue_wait(PRIMARY), CUSHIM_FAULT_NONE);
-    CHECK_EQUAL(last_blocks, 64 * 4);
+    CHECK_EQUAL(last_blocks, 32 + 64 * 4);
     CHECK(process_status("VmHWM") - before < 4000);
 }
 

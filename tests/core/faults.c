@@ -28,7 +28,7 @@ static void store(void *address)
         *(volatile int *)address = 1;
 }
 
-TEST(a_null_store_faults, .says = "in kernel test, block [4,0,0], thread [33,0,0]")
+TEST(a_null_store_faults, .says = "in kernel test(void*), block [4,0,0], thread [33,0,0]")
 {
     check_fault_on_both_engines(store, NULL, CUSHIM_FAULT_ADDRESS);
 }

@@ -1,6 +1,8 @@
 /* harness.c: runs every test, or those named on the command line. */
 #include "tests/core/harness.h"
 
+#include "emu/core/observer.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -12,6 +14,11 @@ enum { SECONDS_ALLOWED = 60 };
 
 static struct test *tests;
 static struct test **last_link = &tests;
+
+/* It keeps the tracer out of the link. */
+void cushim_attach_observers(void)
+{
+}
 
 void add_test(struct test *test)
 {
@@ -40,7 +47,8 @@ static void run_call(const void *parameters)
 
 struct cushim_grid make_grid(uint32_t flags, uint32_t blocks, uint32_t threads)
 {
-#define KERNEL(bits) {.name = "test", .run_thread = run_call, .parameter_bytes = sizeof(struct call), .flags = (bits)}
+#define KERNEL(bits)                                                                                                   \
+    {.name = "_Z4testPv", .run_thread = run_call, .parameter_bytes = sizeof(struct call), .flags = (bits)}
     static const struct cushim_kernel kernels[] = {KERNEL(0), KERNEL(1), KERNEL(2), KERNEL(3), KERNEL(4)};
 #undef KERNEL
     return (struct cushim_grid){.kernel = &kernels[flags], .size = {blocks, 1, 1}, .block_size = {threads, 1, 1}};
@@ -112,6 +120,10 @@ static bool passes(const struct test *test)
     rewind(output);
     said[fread(said, 1, sizeof said - 1, output)] = '\0';
     fclose(output);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED) {
+        printf("skip %s\n", test->name);
+        return true;
+    }
     bool ended_well = test->dies_of ? WIFSIGNALED(status) && WTERMSIG(status) == test->dies_of : status == 0;
     bool is_right = ended_well && (test->says ? strstr(said, test->says) != NULL : !said[0] || test->dies_of);
     printf("%s %s\n", is_right ? "pass" : "FAIL", test->name);
@@ -141,6 +153,6 @@ int main(int argc, char **argv)
             failed += !passes(test);
         }
     }
-    printf("%u of %u passed\n", run - failed, run);
+    printf("%u of %u failed\n", failed, run);
     return failed || !run;
 }

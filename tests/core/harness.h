@@ -19,6 +19,9 @@ struct test {
     struct test *next;
 };
 
+/* The status of a test that this machine cannot run. */
+enum { SKIPPED = 77 };
+
 void add_test(struct test *test);
 
 /* TEST(name, .field = value, ...) { body } */

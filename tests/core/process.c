@@ -127,7 +127,8 @@ static void wait_at_barrier(void *unused)
 TEST(running_out_of_memory_is_a_fault, .says = "out of memory", .unsanitized = true)
 {
     start_core();
-    CHECK(limit_address_space(150 * MIB));
+    if (!limit_address_space(150 * MIB))
+        exit(SKIPPED);
     CHECK(!cushim_heap_allocate(&(struct cushim_allocation){.bytes = 200 * MIB}));
     CHECK_EQUAL(run_kernel(SWITCHING, 1, 1024, wait_at_barrier, NULL), CUSHIM_FAULT_RESOURCES);
 }

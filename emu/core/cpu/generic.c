@@ -21,6 +21,7 @@ static __thread uint32_t last_message;
 static void enter_stack(void)
 {
     const struct start *start = last_resumed;
+    fesetenv(FE_DFL_ENV); /* a context carries the modes of whoever made it */
     start->entry(start->argument);
 }
 
