@@ -156,11 +156,13 @@ static cudaError_t apply_view(struct cushim_sampler *sampler, struct cudaChannel
     size_t layers = array->flags & cudaArrayLayered ? array->extent.depth / faces : 1;
     if (element_bytes != array->image.texel_bytes || view->width != array->extent.width ||
         view->height != array->extent.height || view->depth != array->extent.depth ||
-        view->firstMipmapLevel > view->lastMipmapLevel || view->lastMipmapLevel >= sampler->level_count ||
+        view->firstMipmapLevel > view->lastMipmapLevel || view->firstMipmapLevel >= sampler->level_count ||
         view->firstLayer > view->lastLayer || view->lastLayer >= layers)
         return cushim_api_result(cudaErrorInvalidValue);
 
-    sampler->level_count = view->lastMipmapLevel - view->firstMipmapLevel + 1;
+    if (view->lastMipmapLevel < sampler->level_count)
+        sampler->level_count = view->lastMipmapLevel + 1;
+    sampler->level_count -= view->firstMipmapLevel;
     for (uint32_t level = 0; level < sampler->level_count; level++) {
         struct cushim_texture_image *image = &sampler->levels[level];
         *image = sampler->levels[view->firstMipmapLevel + level];

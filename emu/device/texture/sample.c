@@ -274,7 +274,7 @@ void cushim_texture_gather(union cushim_texel *result, uint64_t object, float x,
     int32_t left = span_along(sampler, image, &place, 0, true).first;
     int32_t top = span_along(sampler, image, &place, 1, true).first;
     for (int i = 0; i < 4; i++)
-        result->bits[i] = cushim_read_channel(
+        result->bits[i] = cushim_gather_channel(
             sampler, addressed_texel(sampler, image, left + corners[i][0], top + corners[i][1], 0), channel);
 }
 

@@ -65,10 +65,8 @@ static inline float decode_real(enum cushim_encoding encoding, int32_t stored)
                         : value;
 }
 
-uint32_t cushim_read_channel(const struct cushim_sampler *sampler, const void *texel, uint32_t channel)
+static uint32_t read_channel(const struct cushim_sampler *sampler, const void *texel, uint32_t channel)
 {
-    if (channel >= sampler->channel_count)
-        return 0;
     int32_t stored = load(sampler, texel, channel);
     bool is_byte = sampler->channel_bytes == 1;
     switch (sampler->encodings[channel]) {
@@ -89,7 +87,7 @@ __attribute__((flatten)) void cushim_read_texel(union cushim_texel *result, cons
 {
     *result = (union cushim_texel){0};
     for (uint32_t channel = 0; channel < sampler->channel_count; channel++)
-        result->bits[channel] = cushim_read_channel(sampler, texel, channel);
+        result->bits[channel] = read_channel(sampler, texel, channel);
 }
 
 /* Blending */
@@ -109,6 +107,16 @@ static float blend_units(const struct cushim_sampler *sampler, const struct cush
     /* For bytes, these shifts stand in for a product with 32767 / (127 * 256). */
     int32_t wide = is_byte ? sum + (((sum >> 4) + (sum >> 12) + 4) >> 3) : rounded;
     return (float)(wide < -INT16_MAX ? -INT16_MAX : wide) / INT16_MAX;
+}
+
+/* Normalized integers pass through the filter's 16 bits, which shows in signed bytes. */
+uint32_t cushim_gather_channel(const struct cushim_sampler *sampler, const void *texel, uint32_t channel)
+{
+    if (channel >= sampler->channel_count)
+        return 0;
+    if (sampler->encodings[channel] == CUSHIM_AS_SIGNED_UNIT)
+        return bits_of(blend_units(sampler, &(struct cushim_quad){1, {CUSHIM_WHOLE}, {texel}}, 1, channel));
+    return read_channel(sampler, texel, channel);
 }
 
 struct real_format {

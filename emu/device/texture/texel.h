@@ -14,8 +14,8 @@ struct cushim_quad {
 
 enum { CUSHIM_MOST_QUADS = 4 };
 
-/* The bits of one channel, which is 0 if the format lacks it. */
-uint32_t cushim_read_channel(const struct cushim_sampler *sampler, const void *texel, uint32_t channel);
+/* The bits of one channel as a gather gives them; 0 if the format lacks it. */
+uint32_t cushim_gather_channel(const struct cushim_sampler *sampler, const void *texel, uint32_t channel);
 void cushim_read_texel(union cushim_texel *result, const struct cushim_sampler *sampler, const void *texel);
 void cushim_blend_texels(union cushim_texel *result, const struct cushim_sampler *sampler,
                          const struct cushim_quad *quads, uint32_t quad_count);

@@ -11,6 +11,7 @@
 
 namespace cushim
 {
+inline void restore_references();
 inline void refresh_references();
 
 /* A setting that takes effect when it is assigned, also after binding. */
@@ -24,9 +25,15 @@ template <class T> struct texture_setting {
 
     T operator=(T wanted)
     {
+        restore_references();
         value = wanted;
         refresh_references();
         return wanted;
+    }
+
+    T operator=(const texture_setting &other)
+    {
+        return *this = other.value;
     }
 };
 
@@ -46,6 +53,7 @@ struct textureReference : cushim::reference {
     cushim::texture_setting<unsigned> maxAnisotropy;
     cushim::texture_setting<float> mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
     cudaChannelFormatDesc channelDesc;
+    bool cushim_is_set_up;
 };
 
 template <class T, int Shape = cudaTextureType1D, cudaTextureReadMode Mode = cudaReadModeElementType>
@@ -68,6 +76,8 @@ class texture_binding
         for (int axis = 0; axis < 3; axis++)
             variable->addressMode[axis].value = cudaAddressModeClamp;
         variable->channelDesc = cudaCreateChannelDesc<T>();
+        variable->cushim_is_set_up = true;
+        copy(&kept, variable);
         first() = this;
     }
 
@@ -88,6 +98,7 @@ class texture_binding
     /* By its address or, as the oldest toolkits allowed, by its name. */
     static texture_binding *find(const void *symbol)
     {
+        restore_references();
         for (texture_binding *each = first(); each; each = each->next)
             if (each->variable == symbol)
                 return each;
@@ -128,14 +139,25 @@ class texture_binding
         return cudaMemcpyToSymbol(static_cast<const void *>(variable), &object, sizeof object);
     }
 
+    /* On the portable engine host and device share one copy, so a reset of the device wipes the settings too. */
+    void restore()
+    {
+        if (!variable->cushim_is_set_up) {
+            copy(variable, &kept);
+            variable->object = 0;
+        }
+    }
+
     void refresh()
     {
+        copy(&kept, variable);
         const cudaTextureDesc settings = current_settings();
         if (object && memcmp(&settings, &sampling, sizeof settings) != 0 && is_alive())
             bind(resource, offset);
     }
 
     textureReference *const variable;
+    textureReference kept;
     const char *name;
     texture_binding *next;
     cudaTextureReadMode read_mode;
@@ -145,6 +167,11 @@ class texture_binding
     cudaTextureObject_t object;
 
   private:
+    static void copy(void *to, const void *from)
+    {
+        memcpy(to, from, sizeof(textureReference));
+    }
+
     /* A reset of the device ends the object, and clears the device's copy of the handle. */
     bool is_alive() const
     {
@@ -170,6 +197,12 @@ class texture_binding
         return settings;
     }
 };
+
+inline void restore_references()
+{
+    for (texture_binding *each = texture_binding::first(); each; each = each->next)
+        each->restore();
+}
 
 inline void refresh_references()
 {

@@ -26,6 +26,7 @@ inline cudaError_t align_texture(void **start, size_t *skipped, size_t *offset, 
 
 inline size_t texel_bytes(const cudaChannelFormatDesc *format)
 {
+    restore_references(); /* the format is often a reference's own */
     return format ? (format->x + format->y + format->z + format->w) / CHAR_BIT : 0;
 }
 
