@@ -95,3 +95,18 @@ bin_cushim_SOURCES = \
 	tools/cushim/twin.c \
 	tools/cushim/verify.c
 bin_cushim_LDADD = tools/libsupport.a $(layer_archive) $(SYSTEM_LIBS)
+
+# Manual pages and completion both come from --help, so the tables of options and commands are their only source.
+
+man1_MANS = tools/cushim.1 tools/cushim-cc.1
+CLEANFILES += $(man1_MANS) tools/completions/cushim tools/completions/cushim-cc
+EXTRA_DIST += tools/completion.bash tools/manual.awk
+
+tools/%.1: bin/% tools/manual.awk
+	$(AM_V_GEN)$< --help | $(AWK) -v name=$* -v version=$(VERSION) -f $(srcdir)/tools/manual.awk >$@
+
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = tools/completions/cushim tools/completions/cushim-cc
+
+tools/completions/%: tools/completion.bash
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@

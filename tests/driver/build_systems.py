@@ -31,7 +31,7 @@ def make_links_with_the_host_compiler(folder: Folder) -> None:
         "Makefile",
         """\
 program: count.o
-\t$(CC) -I"$(CUDA_HOME)/include" main.c count.o -lcudart -lstdc++ -o $@
+\t$(CC) -I"$(CUDA_HOME)/include" main.c count.o -L"$(CUDA_HOME)/lib64" -lcudart -lstdc++ -o $@
 count.o: count.cu
 \tnvcc -O3 -arch sm_60 -Xcompiler -Wall,-fPIC -c $<
 """,

@@ -1,10 +1,14 @@
 """cushim-cc takes nvcc's options and makes what they ask for; cushim runs what it builds."""
 
 import platform
+import re
 import shlex
+from pathlib import Path
 
 from harness import BACKENDS, ENGINES, Folder, main, require, test
 from programs import COUNT, printing
+
+PROJECT = Path(__file__).resolve().parents[2]
 
 
 @test
@@ -109,6 +113,23 @@ def nvcc_gets_rewritten_source_and_a_living_architecture(folder: Folder) -> None
     result = folder.run("cushim", "exec", "--", "nvcc", *options, "a b.cu", "-o", "program")
     assert "has dropped sm_13" in result.stderr
     assert "launch.inc" in folder.read("program.d") and str(folder.temporary) not in folder.read("program.d")
+
+
+@test
+def the_getting_started_page_is_true(folder: Folder) -> None:
+    page = (PROJECT / "docs/getting-started.md").read_text()
+    blocks = dict(re.findall(r"^```(cuda|console)\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
+    folder.write("squares.cu", blocks["cuda"])
+    for command, output in re.findall(r"^\$ (.*)\n([^$]*)", blocks["console"], re.MULTILINE):
+        folder.prints(output, "sh", "-c", command)
+
+
+@test
+def bash_completes_commands_options_and_choices(folder: Folder) -> None:
+    script = """. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        _cushim "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}" """
+    for line, words in (("cushim ru", "run"), ("cushim run --eng", "--engine"), ("cushim-cc --engine = f", "fiber")):
+        folder.prints(f"{words}\n", "bash", "-c", script, str(PROJECT / "tools/completion.bash"), *line.split())
 
 
 main()

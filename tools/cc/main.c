@@ -132,6 +132,28 @@ static const char *final_output(const struct request *request)
     return request->output ? request->output : in_output_folder(request, defaults[request->goal]);
 }
 
+/* -run may be given a finished program. Meson does so, and puts quotes around its name. */
+static const char *program_to_run(const struct request *request)
+{
+    if (!request->run || request->inputs.count != 1)
+        return NULL;
+    const char *input = request->inputs.items[0];
+    if (!is_file(input))
+        input = replace_all(input, "\"", "");
+    bool named_as_program = !*extension_of(input) || has_extension(input, ".exe .out");
+    return named_as_program && access(input, X_OK) == 0 ? input : NULL;
+}
+
+static int run_program(const struct request *request, const char *path)
+{
+    struct words command = {0};
+    add(&command, absolute_path(path));
+    add_all(&command, &request->run_arguments);
+    int status = run(&command);
+    report_signal(path, status);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     struct request request = parse_request((const char *const *)argv + (argc > 0));
@@ -139,6 +161,8 @@ int main(int argc, char **argv)
         show_commands(request.dry_run);
         describe_toolkit(&request);
     }
+    if (program_to_run(&request))
+        return run_program(&request, program_to_run(&request));
     check_request(&request);
     if (request.keep)
         keep_scratch_in(request.keep_folder ? request.keep_folder : ".");
@@ -149,11 +173,5 @@ int main(int argc, char **argv)
     if (request.goal >= GOAL_OBJECT)
         return EXIT_SUCCESS;
     link_inputs(&request, &objects, final_output(&request));
-    if (!request.run)
-        return EXIT_SUCCESS;
-
-    struct words program = {0};
-    add(&program, absolute_path(final_output(&request)));
-    add_all(&program, &request.run_arguments);
-    return run(&program);
+    return request.run ? run_program(&request, final_output(&request)) : EXIT_SUCCESS;
 }

@@ -66,7 +66,7 @@ static struct words compiler_command(const struct job *job, bool clang)
 /* The result goes to `output`; for -E and -M, that is all that is wanted. */
 static void preprocess(const struct job *job, bool clang, const char *output)
 {
-    struct source *sources = job_sources(job, DIALECT_CUDA);
+    struct source *sources = job_sources(job, DIALECT_PORTABLE);
     if (!job->request->no_warnings && job->request->goal <= GOAL_OBJECT)
         warn_of_architecture_tests(sources);
     stage_copies(sources);

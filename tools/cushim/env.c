@@ -21,9 +21,8 @@ struct words toolkit_environment(void)
 {
     struct words settings = {0};
     add(&settings, search_path_with("PATH", toolkit_path("bin")), format("CUDACXX=%s", toolkit_path("bin/nvcc")));
-    /* For links that do not pass through nvcc, and the programs that they make. */
-    add(&settings, search_path_with("LIBRARY_PATH", toolkit_path("lib64")),
-        search_path_with("LD_LIBRARY_PATH", toolkit_path("lib64")));
+    /* For programs whose link does not pass through nvcc, and so records no path to the runtime. */
+    add(&settings, search_path_with("LD_LIBRARY_PATH", toolkit_path("lib64")));
     for (size_t i = 0; i < COUNT_OF(root_variables); i++)
         add(&settings, format("%s=%s", root_variables[i], toolkit_folder()));
     return settings;

@@ -88,7 +88,10 @@ static bool inherit_qualifiers(const struct place *place)
         declaration_start(named_token(&(struct place){.first = place->error_line, .error = place->error}));
     bool declared = !token_ends(find_in_declaration(declaration, "__device__"));
     bool defined = !token_ends(find_in_declaration(definition, "__device__"));
-    return declared != defined && add_specifier(declared ? definition : declaration, "__device__");
+    if (declared == defined)
+        return false;
+    add_specifier(declaration, "__host__ __device__");
+    return add_specifier(definition, "__host__ __device__");
 }
 
 static bool skip_shared_constructors(const struct place *place)

@@ -9,9 +9,11 @@ void rewrite_chevrons(struct tokens *tokens);
 void rewrite_configured_launches(struct tokens *tokens);
 void rewrite_texture_references(struct tokens *tokens);
 
-/* For clang, which is stricter than nvcc */
+/* For the emulator */
 void rewrite_shared_variables(struct tokens *tokens);
 void rewrite_alignment(struct tokens *tokens);
+
+/* For clang, which is stricter than nvcc */
 void rewrite_unroll_pragmas(struct tokens *tokens);
 void rewrite_assembly(struct tokens *tokens);
 void rewrite_device_launches(struct tokens *tokens);

@@ -17,21 +17,33 @@ static struct token *find_specifier(struct token *shared, const char *specifier)
     return NULL;
 }
 
-/* Dynamic shared memory has no size for clang, and is always an array: `int values[32]` loses its size, and
- * `int *pointer` becomes a reference to the first element of one. */
-static void make_unsized(struct token *end, struct token *semicolon)
+/* The [ of the first dimension of the declarator that `end` ends, or a TOKEN_END for a scalar. */
+static struct token *first_dimension(const struct token *end)
 {
     struct token *last = end->previous;
-    if (token_is(last, "]")) {
-        while (token_is(token_before(last), "]"))
-            last = token_before(last);
-        if (!token_ends(last->partner))
-            cut_tokens(last->partner->next, last);
-    } else if (last->kind == TOKEN_NAME && token_is(last->parent, "{")) {
-        const char *name = token_spelling(last);
-        replace_token(last, format("cushim_dynamic_%s[]", name));
-        insert_after(semicolon, format(" auto &%s = cushim_dynamic_%s[0];", name, name));
+    if (!token_is(last, "]"))
+        return &no_token;
+    while (token_is(token_before(last), "]"))
+        last = token_before(last);
+    return last->partner;
+}
+
+/* nvcc takes `extern __shared__ int values[32]`, or a scalar, as an ordinary definition. With a size of 0 or 1 the
+ * program means to run on into the dynamic bytes, which follow the static ones. */
+static void settle_extern(struct token *shared, struct token *keyword, const struct token *semicolon)
+{
+    bool all_sized = true;
+    for (struct token *end = shared; end != semicolon && !token_ends(end);) {
+        end = declarator_end(end->next);
+        struct token *bracket = first_dimension(end);
+        bool nominal = token_is_any(bracket->next, "0 1") && bracket->next->next == bracket->partner;
+        if (nominal)
+            replace_token(bracket->next, "");
+        /* A declarator that ends in ) is hidden by an attribute or a macro. */
+        all_sized &= !nominal && !token_is(bracket->next, "]") && !token_is(end->previous, ")");
     }
+    if (all_sized)
+        replace_token(keyword, "");
 }
 
 void rewrite_shared_variables(struct tokens *tokens)
@@ -42,12 +54,8 @@ void rewrite_shared_variables(struct tokens *tokens)
         struct token *device = find_specifier(token, "__device__"), *semicolon = token_find(token, ";");
         if (device)
             replace_token(device, "");
-        if (!find_specifier(token, "extern") || token_ends(semicolon))
-            continue;
-        for (struct token *end = token; end != semicolon && !token_ends(end);) {
-            end = declarator_end(end->next);
-            make_unsized(end, semicolon);
-        }
+        if (find_specifier(token, "extern") && !token_ends(semicolon))
+            settle_extern(token, find_specifier(token, "extern"), semicolon);
     }
 }
 

@@ -20,10 +20,14 @@ static const struct rule {
     enum dialect dialect;
     void (*rewrite)(struct tokens *tokens);
 } rules[] = {
-    {DIALECT_CUDA, rewrite_chevrons},           {DIALECT_CUDA, rewrite_configured_launches},
-    {DIALECT_CUDA, rewrite_texture_references}, {DIALECT_CLANG, rewrite_alignment},
-    {DIALECT_CLANG, rewrite_shared_variables},  {DIALECT_CLANG, rewrite_unroll_pragmas},
-    {DIALECT_CLANG, rewrite_assembly},          {DIALECT_CLANG, rewrite_device_launches},
+    {DIALECT_CUDA, rewrite_chevrons},
+    {DIALECT_CUDA, rewrite_configured_launches},
+    {DIALECT_CUDA, rewrite_texture_references},
+    {DIALECT_PORTABLE, rewrite_alignment},
+    {DIALECT_PORTABLE, rewrite_shared_variables},
+    {DIALECT_CLANG, rewrite_unroll_pragmas},
+    {DIALECT_CLANG, rewrite_assembly},
+    {DIALECT_CLANG, rewrite_device_launches},
 };
 
 struct source *find_source(struct source *sources, const char *path)

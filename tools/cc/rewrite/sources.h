@@ -10,9 +10,10 @@
 
 /* Each dialect has the rewrites of the one before, and more. */
 enum dialect {
-    DIALECT_HOST,  /* C or C++: encodings and odd spaces only */
-    DIALECT_CUDA,  /* for nvcc, hipcc and the portable engine */
-    DIALECT_CLANG, /* for clang's CUDA mode */
+    DIALECT_HOST,     /* C or C++: encodings and odd spaces only */
+    DIALECT_CUDA,     /* for nvcc and hipcc */
+    DIALECT_PORTABLE, /* for the portable engine */
+    DIALECT_CLANG,    /* for clang's CUDA mode */
 };
 
 struct inclusion {
