@@ -1,4 +1,6 @@
 /* access.c: the checks on each load, store, atomic and copy in a kernel. */
+#include "emu/check/access.h"
+
 #include "emu/check/bounds.h"
 #include "emu/check/describe.h"
 #include "emu/check/race.h"
@@ -81,7 +83,8 @@ static inline bool is_unwritten(const char *address, const struct cushim_target 
     return true;
 }
 
-struct cushim_checked cushim_check_read(struct cushim_site *site, char *address, const char *root, uint64_t extent)
+struct cushim_checked cushim_check_read_slowly(struct cushim_site *site, char *address, const char *root,
+                                               uint64_t extent)
 {
     struct cushim_target target = check_place(site, (struct cushim_pointer){address, root, extent}, site->bytes);
     if (!target.is_valid)
@@ -90,8 +93,8 @@ struct cushim_checked cushim_check_read(struct cushim_site *site, char *address,
     return (struct cushim_checked){address, is_unwritten(address, &target, site->bytes) ? site : NULL};
 }
 
-struct cushim_checked cushim_check_write(struct cushim_site *site, char *address, const char *root, uint64_t extent,
-                                         uint64_t value, cushim_taint taint)
+struct cushim_checked cushim_check_write_slowly(struct cushim_site *site, char *address, const char *root,
+                                                uint64_t extent, uint64_t value, cushim_taint taint)
 {
     struct cushim_target target = check_place(site, (struct cushim_pointer){address, root, extent}, site->bytes);
     if (!target.is_valid)

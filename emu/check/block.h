@@ -40,7 +40,7 @@ struct cushim_checked_block {
     struct cushim_checked_warp warps[CUSHIM_MAX_WARPS];
 };
 
-extern __thread struct cushim_checked_block *cushim_checked_block;
+extern __thread struct cushim_checked_block *cushim_checked_block __attribute__((tls_model("initial-exec")));
 
 static inline struct cushim_checked_thread *cushim_checked_thread(void)
 {

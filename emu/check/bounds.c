@@ -108,8 +108,11 @@ static const struct cushim_object *object_of(struct cushim_pointer pointer)
     return landed ? landed : object;
 }
 
-struct cushim_target cushim_locate_slowly(struct cushim_site *site, struct cushim_pointer pointer, uint64_t bytes)
+struct cushim_target cushim_locate(struct cushim_site *site, struct cushim_pointer pointer, uint64_t bytes)
 {
+    struct cushim_target target = cushim_locate_quickly(pointer, bytes);
+    if (target.is_valid)
+        return target;
     const struct access access = {site, pointer, bytes};
     const struct cushim_runner *runner = cushim_current_runner();
     const struct cushim_grid *grid = &runner->launch->grid;

@@ -17,7 +17,7 @@ struct cushim_target {
 };
 
 /* Reports the access if it is not valid. */
-struct cushim_target cushim_locate_slowly(struct cushim_site *site, struct cushim_pointer pointer, uint64_t bytes);
+struct cushim_target cushim_locate(struct cushim_site *site, struct cushim_pointer pointer, uint64_t bytes);
 
 static inline bool cushim_lies_within(const char *address, uint64_t bytes, const char *start, uint64_t size)
 {
@@ -25,9 +25,9 @@ static inline bool cushim_lies_within(const char *address, uint64_t bytes, const
     return offset <= size && bytes <= size - offset;
 }
 
-/* The same, quick for a __shared__ array and for a live allocation. */
-static inline struct cushim_target cushim_locate(struct cushim_site *site, struct cushim_pointer pointer,
-                                                 uint64_t bytes)
+/* Finds only a valid access to a __shared__ array or a live allocation. */
+static inline __attribute__((always_inline)) struct cushim_target cushim_locate_quickly(struct cushim_pointer pointer,
+                                                                                        uint64_t bytes)
 {
     const struct cushim_checked_block *block = cushim_checked_block;
     if (pointer.extent == CUSHIM_EXTENT_UNKNOWN) {
@@ -39,7 +39,7 @@ static inline struct cushim_target cushim_locate(struct cushim_site *site, struc
                cushim_lies_within(pointer.address, bytes, block->window, block->own_bytes)) {
         return (struct cushim_target){block->shadow, (uint64_t)(pointer.address - block->window), true, true};
     }
-    return cushim_locate_slowly(site, pointer, bytes);
+    return (struct cushim_target){.is_valid = false};
 }
 
 #endif

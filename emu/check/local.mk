@@ -1,6 +1,7 @@
 emu_sources += \
     emu/abi_check.h \
     emu/check/access.c \
+    emu/check/access.h \
     emu/check/allocations.c \
     emu/check/allocations.h \
     emu/check/block.c \
@@ -16,6 +17,7 @@ emu_sources += \
     emu/check/lock.h \
     emu/check/objects.c \
     emu/check/objects.h \
+    emu/check/quick.c \
     emu/check/race.c \
     emu/check/race.h \
     emu/check/report.c \

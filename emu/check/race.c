@@ -64,18 +64,12 @@ __attribute__((noinline)) static bool is_ordered_slowly(const struct cushim_touc
            cushim_fences_order(job, number, stamp);
 }
 
-/* True for an empty cell too. False is not the last word. */
-static inline bool is_plainly_ordered(const struct cushim_touch *touch, uint64_t cell)
+static struct cushim_horizon horizon_of(const struct cushim_touch *touch)
 {
-    uint32_t number = thread_of(cell);
-    if (number == thread_of(touch->cell) || !number || (number < touch->job->all_ordered_below && !touch->is_shared))
-        return true;
-    if (!touch->job->kernel)
-        return false;
-    const struct cushim_checked_block *block = cushim_checked_block;
-    if (number - block->first >= block->thread_count)
-        return touch->is_shared;
-    return (uint32_t)cell >> CUSHIM_CELL_STAMP_SHIFT < block->bound;
+    uint32_t own = thread_of(touch->cell);
+    if (touch->job->kernel)
+        return cushim_horizon_of(cushim_checked_block, own, touch->is_shared);
+    return (struct cushim_horizon){own, own, .count = 1, .others_below = touch->job->all_ordered_below};
 }
 
 static const char *advice_for(const struct cushim_touch *touch, const struct cushim_job *job, uint32_t number)
@@ -140,9 +134,10 @@ void cushim_race_check(uint64_t *cells, const struct cushim_touch *touch, unsign
 {
     uint64_t old[CUSHIM_CELLS_PER_WORD];
     bool has_raced = false;
+    const struct cushim_horizon horizon = horizon_of(touch);
     for (int i = 0; i < CUSHIM_CELLS_PER_WORD; i++) {
         old[i] = __atomic_load_n(&cells[i], __ATOMIC_RELAXED);
-        if (!has_raced && conflicts(touch, old[i], bytes) && !is_plainly_ordered(touch, old[i]) &&
+        if (!has_raced && conflicts(touch, old[i], bytes) && !cushim_is_behind(&horizon, old[i]) &&
             !is_ordered_slowly(touch, old[i])) {
             report(touch, old[i]);
             has_raced = true;
@@ -150,7 +145,7 @@ void cushim_race_check(uint64_t *cells, const struct cushim_touch *touch, unsign
     }
 
     uint64_t cell = touch->cell | (uint64_t)part_of_bytes[bytes] << CUSHIM_CELL_PART_SHIFT;
-    uint64_t *second = &cells[is_plainly_ordered(touch, old[1]) ? 1 : 2];
+    uint64_t *second = &cells[cushim_is_behind(&horizon, old[1]) ? 1 : 2];
     if (!(cell & CUSHIM_CELL_WRITES)) {
         __atomic_store_n(second, cell, __ATOMIC_RELAXED);
         return;

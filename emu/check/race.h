@@ -28,11 +28,38 @@ struct cushim_touch {
 
 uint32_t cushim_site_number(struct cushim_site *site);
 
-static inline uint64_t cushim_cell(struct cushim_site *site, uint32_t number, uint32_t clock, uint32_t flags)
+static inline uint64_t cushim_numbered_cell(uint32_t site_number, uint32_t thread_number, uint32_t clock)
+{
+    return (uint64_t)thread_number << 32 | clock << CUSHIM_CELL_STAMP_SHIFT | site_number;
+}
+
+static inline uint64_t cushim_cell(struct cushim_site *site, uint32_t thread_number, uint32_t clock, uint32_t flags)
 {
     uint32_t site_number = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
-    return (uint64_t)number << 32 | clock << CUSHIM_CELL_STAMP_SHIFT | flags |
-           (site_number ? site_number : cushim_site_number(site));
+    return cushim_numbered_cell(site_number ? site_number : cushim_site_number(site), thread_number, clock) | flags;
+}
+
+/* What a thread knows at a glance to be behind it: its own accesses, its block's before the last barrier, and those of
+ * jobs that all streams have finished. In shared memory, any other block's cell is a stale one. */
+struct cushim_horizon {
+    uint32_t own, first, count, bound;
+    uint64_t others_below;
+};
+
+static inline struct cushim_horizon cushim_horizon_of(const struct cushim_checked_block *block, uint32_t own,
+                                                      bool is_shared)
+{
+    return (struct cushim_horizon){own, block->first, block->thread_count, block->bound,
+                                   is_shared ? UINT64_MAX : block->job->all_ordered_below};
+}
+
+/* True for an empty cell too. False is not the last word. */
+static inline bool cushim_is_behind(const struct cushim_horizon *horizon, uint64_t cell)
+{
+    uint32_t number = (uint32_t)(cell >> 32);
+    if (number - horizon->first < horizon->count)
+        return (uint32_t)cell >> CUSHIM_CELL_STAMP_SHIFT < horizon->bound || number == horizon->own;
+    return number < horizon->others_below || !number;
 }
 
 /* `bytes` has a bit for each byte of the word. */

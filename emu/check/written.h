@@ -7,12 +7,14 @@
 
 #include "emu/check/objects.h"
 
+enum { CUSHIM_WHOLE_WORD = (1 << CUSHIM_WORD_BYTES) - 1 };
+
 /* The bytes of word `word` that lie in a range, a bit each. */
 static inline unsigned cushim_bytes_in_word(uint64_t word, uint64_t offset, uint64_t bytes)
 {
     uint64_t start = word * CUSHIM_WORD_BYTES, end = offset + bytes - start;
     unsigned from = offset > start ? (unsigned)(offset - start) : 0;
-    unsigned below_end = end < CUSHIM_WORD_BYTES ? (1U << end) - 1 : (1U << CUSHIM_WORD_BYTES) - 1;
+    unsigned below_end = end < CUSHIM_WORD_BYTES ? (1U << end) - 1 : CUSHIM_WHOLE_WORD;
     return below_end >> from << from;
 }
 
@@ -25,7 +27,7 @@ static inline void cushim_mark_word(uint8_t *written, unsigned bytes, bool is_wr
     uint8_t old = __atomic_load_n(written, __ATOMIC_RELAXED);
     if ((old & bytes) == (is_written ? bytes : 0))
         return;
-    if (bytes == (1U << CUSHIM_WORD_BYTES) - 1)
+    if (bytes == CUSHIM_WHOLE_WORD)
         __atomic_store_n(written, is_written ? bytes : 0, __ATOMIC_RELAXED);
     else if (is_written)
         __atomic_fetch_or(written, bytes, __ATOMIC_RELAXED);

@@ -70,18 +70,15 @@ static LLVMValueRef in_memory_order(const struct ir *ir, LLVMValueRef vector, un
     return build_shuffle(ir, vector, NULL, lanes, pattern->length);
 }
 
-/* A row with no active lane may have any address, so an unmasked access goes to a harmless one instead. */
+/* A row with no active lane may have any address, so an unmasked access goes to the window's margin instead. */
 static LLVMValueRef safe_for_row(struct widener *w, LLVMValueRef address, unsigned row)
 {
     const struct ir *ir = w->ir;
     if (is_full(w->mask) || w->rows == 1)
         return address;
-    if (!w->nowhere) {
-        w->nowhere = build_variable(ir, LLVMArrayType2(ir->i64, (uint64_t)WIDEST_STRIDE * LANES));
-        LLVMSetAlignment(w->nowhere, 64);
-    }
     LLVMValueRef active = build_binary(ir, LLVMAnd, w->mask, piece_bits(ir, row, w->rows));
-    return build_select(ir, build_is_nonzero(ir, active), address, w->nowhere);
+    return build_select(ir, build_is_nonzero(ir, active), address,
+                        build_offset(ir, w->window, -CUSHIM_SHARED_MARGIN_BYTES));
 }
 
 static LLVMValueRef like_original(const struct access *access, LLVMValueRef built)

@@ -28,8 +28,7 @@ struct widener {
     struct wide thread_index[3];
     LLVMValueRef locals; /* that warp's frame */
     struct block_state *state;
-    value_list buffers;   /* scratch vectors for lane loops */
-    LLVMValueRef nowhere; /* memory for the accesses of rows with no active lane */
+    value_list buffers; /* scratch vectors for lane loops */
 
     struct map values;  /* scalar instruction to struct wide */
     LLVMValueRef mask;  /* an i32 with a bit for each active lane; never zero */
