@@ -42,9 +42,11 @@ bool cushim_trace_is_float(enum element_type type)
 
 uint64_t cushim_trace_load(enum element_type type, const unsigned char *from)
 {
-    uint64_t bits = 0;
-    for (unsigned i = cushim_trace_elements[type].bytes; i-- > 0;)
-        bits = bits << 8 | from[i];
+    uint64_t bits = 0; /* like a GPU, the host is little-endian */
+    if (cushim_trace_elements[type].bytes == sizeof(float))
+        memcpy(&bits, from, sizeof(float));
+    else
+        memcpy(&bits, from, cushim_trace_elements[type].bytes);
     return bits;
 }
 

@@ -29,6 +29,12 @@ static bool is_allocator(const char *function)
     return false;
 }
 
+/* addr2line may give an inlined template of the toolkit its caller's name, but knows its file. */
+static bool is_in_toolkit(const char *place)
+{
+    return strstr(place, "/cuda_runtime.h:") || strstr(place, "/cushim/runtime_overloads.h:");
+}
+
 static const struct link_map *object_of(void *address)
 {
     Dl_info symbol;
@@ -71,7 +77,7 @@ bool cushim_trace_find_site(const struct call_stack *stack, char *site, size_t s
             char *remark = strstr(place, " (discriminator");
             if (remark)
                 *remark = '\0';
-            if (is_allocator(function)) {
+            if (is_allocator(function) || is_in_toolkit(place)) {
                 found = false;
             } else if (!found && !strchr(place, '?') && !strstr(function, "__libc_start")) {
                 snprintf(site, size, "%s", without_current_folder(place));
