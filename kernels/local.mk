@@ -27,7 +27,7 @@ compile_kernels = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(cushim_cc) $(CUSHIM_CC_FLAGS)
 %.hip.o: %.cu $(kernel_headers) $(toolchain)
 	$(compile_kernels) --backend=hip
 
-kernels/raytrace.all.o kernels/raytrace.hip.o: exactness = -fmad=false
+kernels/raytrace.%.o: exactness = -fmad=false
 # These two read and write pictures with cutil.
 kernels/raytrace.$(OBJEXT) kernels/sobel.$(OBJEXT): cuda_headers = -I$(srcdir)/runtime/compat
 

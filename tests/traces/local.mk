@@ -21,9 +21,43 @@ if EMULATION
 TESTS += tests/traces/run.py
 endif
 
+# The collection on each engine but the default one, which kernels/cushim-kernels has.
+if LLVM
+check_PROGRAMS += kernels/cushim-kernels-fiber kernels/cushim-kernels-portable
+kernels_cushim_kernels_fiber_SOURCES = $(kernel_program)
+kernels_cushim_kernels_fiber_DEPENDENCIES = $(kernel_hosts:.c=.fiber.o) $(layer_archive)
+kernels_cushim_kernels_fiber_LDADD = $(kernels_cushim_kernels_fiber_DEPENDENCIES) $(layer_libs)
+kernels_cushim_kernels_portable_SOURCES = $(kernel_program)
+kernels_cushim_kernels_portable_DEPENDENCIES = $(kernel_hosts:.c=.portable.o) $(layer_archive)
+kernels_cushim_kernels_portable_LDADD = $(kernels_cushim_kernels_portable_DEPENDENCIES) $(layer_libs)
+CLEANFILES += $(kernel_hosts:.c=.fiber.o) $(kernel_hosts:.c=.portable.o)
+endif
+
+%.fiber.o: %.cu $(kernel_headers) $(toolchain)
+	$(compile_kernels) --backend=emu --engine=fiber
+
+%.portable.o: %.cu $(kernel_headers) $(toolchain)
+	$(compile_kernels) --backend=emu --engine=portable
+
+# These two need a GPU. The second replaces the committed traces, but never version-1.trace.
+crosscheck_kernels = PATH="$(abs_builddir)/bin:$$PATH" $(srcdir)/tests/traces/crosscheck.sh kernels/cushim-kernels
+gpu_traces = $(srcdir)/tests/traces/gpu
+
+.PHONY: crosscheck record-traces
+crosscheck: bin/cushim kernels/cushim-kernels
+	$(crosscheck_kernels) small crosscheck.traces && rm -r crosscheck.traces
+
+record-traces: bin/cushim kernels/cushim-kernels
+	$(crosscheck_kernels) tiny $(gpu_traces)/kernels
+	for name in atomics awkward; do \
+	    $(cushim_cc) --backend=cuda -arch=native $(srcdir)/tests/traces/$$name.cu -o traced && \
+	    bin/cushim record -o $(gpu_traces)/$$name.trace -- ./traced && rm traced || exit; \
+	done
+
 EXTRA_DIST += \
 	tests/traces/atomics.cu \
 	tests/traces/awkward.cu \
+	tests/traces/crosscheck.sh \
 	tests/traces/planted.cu \
 	tests/traces/run.py \
 	tests/traces/support.py \

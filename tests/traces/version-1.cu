@@ -1,4 +1,4 @@
-// The program of version-1.trace, which an H100 recorded in format version 1. Neither file ever changes.
+// The program of version-1.trace, which a GPU recorded in format version 1. Neither file ever changes.
 struct Span {
     int *values;
     long count;
