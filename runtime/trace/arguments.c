@@ -159,9 +159,20 @@ static void describe_subject(struct examination *examination, const struct argum
     }
 }
 
+static void describe_targets(struct examination *examination, const struct argument *argument, uint64_t pointer)
+{
+    void *near[SPAN_CANDIDATES];
+    size_t count = cushim_trace_spans_near(&cushim_trace_mirror.buffers, pointer, near);
+    for (size_t i = 0; i < count; i++) {
+        describe_subject(examination, argument, near[i]);
+        if (((const struct span *)near[i])->address == pointer)
+            break;
+    }
+}
+
 void cushim_trace_describe_subjects(struct examination *examination)
 {
     for (struct argument argument = {0}; next_argument(examination, &argument);)
         for (size_t at = 0; at + sizeof(uint64_t) <= argument.size; at += sizeof(uint64_t))
-            describe_subject(examination, &argument, target_of(&cushim_trace_mirror.buffers, argument.recorded + at));
+            describe_targets(examination, &argument, cushim_trace_load(ELEMENT_POINTER, argument.recorded + at));
 }

@@ -27,6 +27,20 @@ static bool looks_like_floats(const struct tally *tally)
     return size > 1e-12 && size < 1e12 && cushim_trace_distance(pair) < close_ulp;
 }
 
+static bool is_permutation(const struct tally *tally)
+{
+    return tally->count > 1 && tally->balance == 0;
+}
+
+static const char *guess_at(const struct tally *tally)
+{
+    if (is_permutation(tally))
+        return "the same values are in other places, as happens where threads take their places by an atomic";
+    if (tally->first.pair.type == ELEMENT_UNKNOWN && looks_like_floats(tally))
+        return "these look like close floats; --type f32 compares them as such";
+    return NULL;
+}
+
 static void explain_outputs(const struct examination *examination, struct finding *finding, char *remark)
 {
     const struct tally *tally = finding->tally;
@@ -36,14 +50,15 @@ static void explain_outputs(const struct examination *examination, struct findin
         finding->remark = "atomics made these values, and running them in another order can explain the difference";
     } else if (finding->cause == CAUSE_ROUNDING) {
         finding->remark = "the default tolerance would pass this";
-    } else if (atomic && tally->count > 1 && tally->balance == 0) {
+    } else if (atomic && is_permutation(tally)) {
         finding->cause = CAUSE_ORDER;
         snprintf(remark, REMARK_BYTES, "the same values are in other places, which the atomic at %s can explain",
                  atomic);
     } else if (atomic && tally->first.where[0] && strcmp(atomic, tally->first.where) != 0) {
         snprintf(remark, REMARK_BYTES, "the order of threads at the atomic at %s may play a part", atomic);
-    } else if (tally->first.pair.type == ELEMENT_UNKNOWN && looks_like_floats(tally)) {
-        finding->remark = "these look like close floats; --type f32 compares them as such";
+    } else if (examination->has_no_twin) {
+        finding->cause = CAUSE_OUTPUT;
+        finding->remark = guess_at(tally);
     }
 }
 
@@ -74,6 +89,8 @@ static void report_outputs(struct examination *examination, const struct subject
     finding.cause = (enum cause)finding.tally->difference;
     if (finding.fails)
         explain_outputs(examination, &finding, remark);
+    if (finding.cause == CAUSE_ORDER && examination->rule->any_order)
+        finding.fails = false;
     if (*remark)
         finding.remark = remark;
     if (finding.tally->count)

@@ -256,8 +256,7 @@ static bool outputs_fail(const struct examination *examination)
 
 static int by_offset(const void *left, const void *right)
 {
-    uint64_t a = (*(struct doubt *const *)left)->chunk.offset, b = (*(struct doubt *const *)right)->chunk.offset;
-    return (a > b) - (a < b);
+    return trace_order((*(struct doubt *const *)left)->chunk.offset, (*(struct doubt *const *)right)->chunk.offset);
 }
 
 /* Has the twin watch every doubt, in order, unless it has just shown that the launch reads none. */

@@ -107,4 +107,15 @@ uint32_t cushim_trace_get32(const unsigned char *from);
 
 const char *cushim_trace_kind_name(uint64_t buffer_kind);
 
+/* For qsort and bsearch: of two values, and of two items that start with a uint64_t. */
+static inline int trace_order(uint64_t left, uint64_t right)
+{
+    return (left > right) - (left < right);
+}
+
+static inline int trace_by_number(const void *left, const void *right)
+{
+    return trace_order(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
 #endif

@@ -1,6 +1,8 @@
 trace_sources += \
 	emu/twin_abi.h \
 	runtime/trace/cuda_calls.def \
+	runtime/trace/agenda.c \
+	runtime/trace/agenda.h \
 	runtime/trace/arguments.c \
 	runtime/trace/arguments.h \
 	runtime/trace/checksum.c \

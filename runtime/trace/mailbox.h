@@ -39,6 +39,7 @@ struct trace_mailbox {
     char backend[32], device[256];
     struct trace_position position; /* after the last whole launch */
     uint64_t launches;              /* that are done */
+    uint64_t settled;               /* the trace's launches before the first that is not done */
     uint64_t differing, repeating, tolerated, findings;
     bool departed, lacked_twin;
     char twin_problem[256]; /* why there was none, if a kernel had bitcode */

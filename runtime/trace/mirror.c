@@ -61,7 +61,6 @@ void cushim_trace_mirror_add(const struct trace_record *record)
     memory_end += room_for(buffer);
     TRACE_APPEND(by_number, buffer_count, buffer);
     buffer->number = buffer_count;
-    cushim_trace_span_insert(&cushim_trace_mirror.buffers, &buffer->span);
 }
 
 void cushim_trace_mirror_remove(struct recorded_buffer *buffer)
@@ -69,7 +68,7 @@ void cushim_trace_mirror_remove(struct recorded_buffer *buffer)
     /* Where the file system cannot punch holes, the file only takes more room. */
     (void)!fallocate(memory_file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)buffer->place,
                      (off_t)room_for(buffer));
-    cushim_trace_span_remove(&cushim_trace_mirror.buffers, &buffer->span);
+
     by_number[buffer->number - 1] = NULL;
     free(buffer->name);
     free(buffer->lessons);
@@ -110,8 +109,20 @@ void cushim_trace_mirror_write(struct recorded_buffer *buffer, uint64_t offset, 
     check(cushim_trace_write_at(memory_file, buffer->place + offset, bytes.data, bytes.size));
 }
 
-void cushim_trace_mirror_next_launch(void)
+static int by_address(const void *left, const void *right)
 {
+    return trace_order((*(struct span *const *)left)->address, (*(struct span *const *)right)->address);
+}
+
+void cushim_trace_mirror_show(const struct trace_numbers *buffers)
+{
+    struct span_map *shown = &cushim_trace_mirror.buffers;
+    shown->count = 0;
+    for (size_t i = 0; i < buffers->count; i++)
+        TRACE_APPEND(shown->spans, shown->count, &cushim_trace_recorded_buffer(buffers->values[i])->span);
+    if (shown->count)
+        qsort(shown->spans, shown->count, sizeof(struct span *), by_address);
+
     while (replaced_count)
         replaced[--replaced_count].buffer->is_output = false;
     undo_end = 0;

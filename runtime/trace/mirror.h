@@ -11,6 +11,8 @@ struct recorded_buffer {
     uint64_t place; /* in the scratch file */
     bool is_output; /* of the latest launch */
 
+    /* agenda.c's */
+    uint64_t reached_in_round, changed_in_round;
     /* pairing.c's */
     struct own_buffer *partner; /* whose state points back here; or null */
     uint64_t paired_in_trial;
@@ -26,7 +28,7 @@ struct recorded_buffer {
 };
 
 struct trace_mirror {
-    struct span_map buffers;
+    struct span_map buffers; /* those on show */
     struct trace_numbers mappings;
 };
 
@@ -39,11 +41,13 @@ struct recorded_buffer *cushim_trace_recorded_buffer(uint64_t number);
 void cushim_trace_mirror_add(const struct trace_record *record);
 void cushim_trace_mirror_remove(struct recorded_buffer *buffer);
 
+/* Pointers are looked up among one launch's buffers at a time, since others may have had the same addresses. */
+void cushim_trace_mirror_show(const struct trace_numbers *buffers);
+
 void cushim_trace_mirror_read(const struct recorded_buffer *buffer, uint64_t offset, void *to, size_t size);
-/* What outputs replace is kept until the next launch. */
+/* What outputs replace is kept until other buffers are shown. */
 void cushim_trace_mirror_write(struct recorded_buffer *buffer, uint64_t offset, struct trace_bytes bytes,
                                bool is_output);
-void cushim_trace_mirror_next_launch(void);
 
 /* Makes this process, from now on, read memory as it was before those outputs. */
 void cushim_trace_mirror_rewind(void);

@@ -120,15 +120,28 @@ static bool any_is_paired(const struct candidates *own)
     return false;
 }
 
+/* A pointer between two neighbours may be meant for either, so it pairs both; unless it is the very start of one. */
+static bool pair_candidates(const struct candidates *recorded, uint64_t word, const struct candidates *own,
+                            uint64_t own_word)
+{
+    bool paired = false;
+    for (size_t r = 0; r < recorded->count; r++) {
+        struct recorded_buffer *buffer = recorded->each[r];
+        for (size_t o = 0; o < own->count; o++)
+            paired |= moved(buffer, own->each[o], word) == own_word && try_to_pair(buffer, own->each[o]);
+        if (paired && word == buffer->span.address)
+            break;
+    }
+    return paired;
+}
+
 static uint64_t translate_word(uint64_t own_word, uint64_t word)
 {
     struct candidates recorded, own;
     recorded.count = cushim_trace_spans_near(&cushim_trace_mirror.buffers, word, recorded.each);
     own.count = cushim_trace_spans_near(&cushim_trace_session.buffers, own_word, own.each);
-    for (size_t r = 0; r < recorded.count; r++)
-        for (size_t o = 0; o < own.count; o++)
-            if (moved(recorded.each[r], own.each[o], word) == own_word && try_to_pair(recorded.each[r], own.each[o]))
-                return own_word;
+    if (pair_candidates(&recorded, word, &own, own_word))
+        return own_word;
     for (size_t r = 0; r < recorded.count; r++) {
         const struct recorded_buffer *target = recorded.each[r];
         if (target->partner)

@@ -72,15 +72,9 @@ static void reach_targets(const struct trace_numbers *targets)
     }
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void drop_repeats(struct trace_numbers *numbers)
 {
-    qsort(numbers->values, numbers->count, sizeof *numbers->values, compare_numbers);
+    qsort(numbers->values, numbers->count, sizeof *numbers->values, trace_by_number);
     size_t kept = 0;
     for (size_t i = 0; i < numbers->count; i++)
         if (kept == 0 || numbers->values[i] != numbers->values[kept - 1])
@@ -172,9 +166,8 @@ static void put_launch(const struct trace_launch *launch)
     free(buffers.values);
 }
 
-static void start(const struct trace_launch *first)
+static void start(void)
 {
-    (void)first;
     const struct trace_mailbox *mailbox = session->mailbox;
     window = cushim_trace_zeroed(TRACE_WINDOW_BYTES, 1);
     writer.file = open(mailbox->trace, O_WRONLY | O_CLOEXEC);

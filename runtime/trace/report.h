@@ -4,8 +4,18 @@
 
 #include "runtime/trace/tally.h"
 
-/* The first three are those of enum difference. */
-enum cause { CAUSE_ROUNDING, CAUSE_ORDER, CAUSE_REAL, CAUSE_INPUT, CAUSE_SEQUENCE, CAUSE_UNCOMPARED, CAUSES };
+/* The first three are those of enum difference. Without a twin, order and real cannot be told apart: that is "output".
+ */
+enum cause {
+    CAUSE_ROUNDING,
+    CAUSE_ORDER,
+    CAUSE_REAL,
+    CAUSE_OUTPUT,
+    CAUSE_INPUT,
+    CAUSE_SEQUENCE,
+    CAUSE_UNCOMPARED,
+    CAUSES
+};
 
 /* Null and 0 stand for what is unknown or does not apply. */
 struct finding {

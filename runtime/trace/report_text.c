@@ -4,8 +4,9 @@
 #include <inttypes.h>
 
 static const char *const titles[CAUSES] = {
-    [CAUSE_ROUNDING] = "rounding",   [CAUSE_ORDER] = "order of atomics",    [CAUSE_REAL] = "real difference",
-    [CAUSE_INPUT] = "input differs", [CAUSE_SEQUENCE] = "sequence departs", [CAUSE_UNCOMPARED] = "not compared",
+    [CAUSE_ROUNDING] = "rounding",       [CAUSE_ORDER] = "order of atomics", [CAUSE_REAL] = "real difference",
+    [CAUSE_OUTPUT] = "output differs",   [CAUSE_INPUT] = "input differs",    [CAUSE_SEQUENCE] = "sequence departs",
+    [CAUSE_UNCOMPARED] = "not compared",
 };
 
 void cushim_trace_print_safely(FILE *out, const char *text)

@@ -210,7 +210,7 @@ static void claim(const struct trace_launch *launch)
     if (atomic_compare_exchange_strong(&mailbox->owner, &owner, getpid())) {
         snprintf(mailbox->backend, sizeof mailbox->backend, "%s", launch->tap->backend);
         launch->tap->describe(launch, mailbox->device, sizeof mailbox->device);
-        mode->start(launch);
+        mode->start();
     } else if (owner != getpid()) {
         cushim_trace_fail("more than one process launches kernels; trace each by itself");
     }

@@ -28,8 +28,8 @@ struct trace_session {
 extern struct trace_session cushim_trace_session;
 
 struct trace_mode {
-    void (*start)(const struct trace_launch *first);
-    /* How long a launch should let other threads go first, while none does. May be null. */
+    void (*start)(void);
+    /* How long a launch should let other threads go first, while none does. Asked before each begin; may be null. */
     double (*patience)(const struct trace_launch *launch);
     void (*begin)(const struct trace_launch *launch);
     void (*end)(const struct trace_launch *launch, enum trace_outcome outcome);

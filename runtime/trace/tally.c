@@ -96,7 +96,9 @@ static enum difference classify(const struct evidence *evidence, const struct el
     enum cushim_twin_action action = element->site && !evidence->is_input ? element->site->action : CUSHIM_TWIN_STORE;
     bool is_rounding = cushim_trace_is_rounding(element->pair, element->typical);
     bool is_sum = action == CUSHIM_TWIN_FLOAT_ADD || action == CUSHIM_TWIN_COMPARE_SWAP;
-    if (action == CUSHIM_TWIN_EXCHANGE || (is_sum && (is_rounding || order_can_explain(evidence, element))))
+    bool is_race = action == CUSHIM_TWIN_EXCHANGE ||
+                   (action == CUSHIM_TWIN_COMPARE_SWAP && !cushim_trace_is_float(element->pair.type));
+    if (is_race || (is_sum && (is_rounding || order_can_explain(evidence, element))))
         return DIFFERENCE_ORDER;
     return is_rounding ? DIFFERENCE_ROUNDING : DIFFERENCE_REAL;
 }
@@ -121,7 +123,7 @@ static void count(struct tally *tally, uint64_t offset, const struct evidence *e
     enum difference difference = classify(evidence, element);
     if (difference > tally->difference)
         tally->difference = difference;
-    if (evidence->watch && evidence->watch->order_site)
+    if (difference != DIFFERENCE_ROUNDING)
         tally->balance +=
             cushim_trace_hash(&pair->own, sizeof pair->own) - cushim_trace_hash(&pair->recorded, sizeof pair->recorded);
     tally->count++;

@@ -79,18 +79,12 @@ static const struct range *range_at(uint64_t address)
     return NULL;
 }
 
-static int by_number(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static struct watched_chunk *chunk_at(const struct watched_buffer *buffer, uint64_t offset)
 {
     uint64_t start = offset - offset % TRACE_CHUNK_BYTES, *offsets = &watch->offsets[buffer->first_chunk];
     if (start > offsets[buffer->chunk_count - 1])
         return NULL;
-    const uint64_t *found = bsearch(&start, offsets, buffer->chunk_count, sizeof start, by_number);
+    const uint64_t *found = bsearch(&start, offsets, buffer->chunk_count, sizeof start, trace_by_number);
     return found ? &watch->chunks[found - watch->offsets] : NULL;
 }
 
@@ -206,7 +200,7 @@ void cushim_twin_run(const struct twin_request *request)
     for (size_t i = 0; i < request->module_count; i++)
         for (uint32_t j = 0; j < request->modules[i]->variable_count; j++)
             copy_variable(&request->modules[i]->variables[j], cushim_module_at(i));
-    qsort(ranges, range_count, sizeof *ranges, by_number);
+    qsort(ranges, range_count, sizeof *ranges, trace_by_number);
 
     struct cushim_grid grid = *request->grid;
     grid.kernel = find_kernel(cushim_module_at(request->kernel_module));

@@ -1,15 +1,14 @@
-/* verifier.c: follows the trace launch by launch, and holds the program's threads to the recorded order. */
+/* verifier.c: finds the recorded launch that each of the program's stands for, and has the two examined. */
+#include "runtime/trace/agenda.h"
 #include "runtime/trace/arguments.h"
 #include "runtime/trace/doubts.h"
 #include "runtime/trace/mappings.h"
-#include "runtime/trace/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* How long a launch waits for one from another thread that fits the record better. */
-static const double padding_differs_seconds = 0.05, inputs_differ_seconds = 1;
+enum fit { FIT_NONE, FIT_OTHER_ARGUMENTS, FIT_OTHER_MEMORY, FIT_OTHER_STRUCTS, FIT_EXACT };
 
 struct kernel {
     char *mangled, *plain;
@@ -17,61 +16,19 @@ struct kernel {
     size_t parameter_count;
 };
 
-static struct trace_reader reader;
-static unsigned char *window;
-static struct trace_record next; /* the launch that is due, or the end; no type until it has been read */
-static struct kernel **kernels;  /* of both runs */
+struct match {
+    const struct trace_launch *launch;
+    struct planned_launch *planned; /* the best so far; null if the trace has ended */
+    enum fit fit;
+};
+
+static struct kernel **kernels; /* of both runs */
 static size_t kernel_count;
-static struct examination examination; /* has no launch if that departs from the trace */
+static __thread uint64_t recorded_thread; /* whose launch this thread made last */
 
-/* Reading */
-
-static void check_read(bool succeeded)
-{
-    if (!succeeded)
-        cushim_trace_fail("%s %s", cushim_trace_session.mailbox->trace, reader.problem);
-}
-
-static void apply_data(const struct trace_record *record)
-{
-    check_read(cushim_trace_read_data(&reader, record, window));
-    cushim_trace_mirror_write(cushim_trace_recorded_buffer(record->data.buffer), record->data.offset,
-                              (struct trace_bytes){window, record->data.size}, reader.inside_launch);
-}
-
-static void apply_free(struct recorded_buffer *buffer)
-{
-    cushim_trace_unpair(buffer);
-    cushim_trace_drop_doubts(buffer, 0);
-    cushim_trace_mirror_remove(buffer);
-}
-
-static void apply_mappings(struct trace_record *record)
-{
-    struct trace_numbers old = cushim_trace_mirror.mappings;
-    cushim_trace_mirror.mappings = record->mappings;
-    record->mappings = old;
-}
-
-/* Applies records to the mirror, up to the next that begins or ends a launch or the trace. */
-static void read_on(struct trace_record *record)
-{
-    for (;; cushim_trace_release(record)) {
-        check_read(cushim_trace_read(&reader, record));
-        if (record->type == TRACE_LAUNCH || record->type == TRACE_DONE || record->type == TRACE_END)
-            return;
-        if (record->type == TRACE_BUFFER)
-            cushim_trace_mirror_add(record);
-        else if (record->type == TRACE_DATA)
-            apply_data(record);
-        else if (record->type == TRACE_FREE)
-            apply_free(cushim_trace_recorded_buffer(record->free.buffer));
-        else if (record->type == TRACE_MAPPINGS)
-            apply_mappings(record);
-    }
-}
-
-/* Matching */
+/* Of the running launch. */
+static struct match match;
+static struct examination examination;
 
 static const struct kernel *kernel_named(const char *mangled, size_t parameter_count)
 {
@@ -93,28 +50,9 @@ static const struct kernel *own_kernel(const struct trace_launch *launch)
     return kernel_named(launch->kernel, launch->call.argument_sizes.count);
 }
 
-static const struct kernel *recorded_kernel(void)
+static const struct kernel *recorded_kernel(const struct planned_launch *planned)
 {
-    return kernel_named(cushim_trace_kernel_name(&reader, &next), next.launch.call.argument_sizes.count);
-}
-
-static bool has_recorded_signature(const struct trace_launch *launch)
-{
-    const struct trace_numbers *own = &launch->call.argument_sizes, *recorded = &next.launch.call.argument_sizes;
-    return own->count == recorded->count &&
-           (!own->count || memcmp(own->values, recorded->values, own->count * sizeof *own->values) == 0);
-}
-
-static bool is_due(const struct trace_launch *launch)
-{
-    if (!next.type) {
-        cushim_trace_mirror_next_launch();
-        read_on(&next);
-    }
-    cushim_trace_update_mappings();
-    return next.type == TRACE_LAUNCH && has_recorded_signature(launch) &&
-           memcmp(&launch->call.geometry, &next.launch.call.geometry, sizeof launch->call.geometry) == 0 &&
-           cushim_trace_names_match(own_kernel(launch)->plain, recorded_kernel()->plain);
+    return kernel_named(planned->kernel, planned->record.launch.call.argument_sizes.count);
 }
 
 static const struct trace_rule *rule_for(const char *kernel)
@@ -126,18 +64,34 @@ static const struct trace_rule *rule_for(const char *kernel)
     return &rules->each[0];
 }
 
-static struct examination examination_of(const struct trace_launch *launch)
+static struct examination prepare_examination(const struct trace_launch *launch, struct planned_launch *planned)
 {
-    const struct kernel *own = own_kernel(launch), *recorded = recorded_kernel();
+    cushim_trace_load_inputs(planned);
+    const struct kernel *own = own_kernel(launch), *recorded = recorded_kernel(planned);
     const struct kernel *better_named = own->parameters[0].form == PARAMETER_UNDECLARED ? recorded : own;
     return (struct examination){
         .launch = launch,
-        .recorded = &next,
-        .number = reader.launches,
+        .recorded = &planned->record,
+        .number = planned->number,
         .kernel = better_named->plain,
         .rule = rule_for(better_named->plain),
         .parameters = better_named->parameters,
     };
+}
+
+/* Matching */
+
+static bool has_same_name(const struct trace_launch *launch, const struct planned_launch *planned)
+{
+    return cushim_trace_names_match(own_kernel(launch)->plain, recorded_kernel(planned)->plain);
+}
+
+static bool has_same_signature(const struct trace_launch *launch, const struct planned_launch *planned)
+{
+    const struct trace_numbers *own = &launch->call.argument_sizes;
+    const struct trace_numbers *recorded = &planned->record.launch.call.argument_sizes;
+    return own->count == recorded->count &&
+           (!own->count || memcmp(own->values, recorded->values, own->count * sizeof *own->values) == 0);
 }
 
 static void note_difference(void *differs, struct chunk *chunk)
@@ -145,24 +99,63 @@ static void note_difference(void *differs, struct chunk *chunk)
     *(bool *)differs |= cushim_trace_differs_beyond_doubt(chunk);
 }
 
-/* Threads have no identity that lasts from run to run, so a launch is known by its contents. Threads that began alike
- * may have had each other's buffers paired; the trial lets those change partners. */
+static enum fit fit_of_inputs(const struct examination *trial)
+{
+    if (cushim_trace_arguments_differ(trial, ARGUMENT_SCALARS))
+        return FIT_OTHER_ARGUMENTS;
+    const struct trace_numbers *buffers = &trial->recorded->launch.buffers;
+    bool differs = false;
+    for (size_t i = 0; !differs && i < buffers->count; i++)
+        cushim_trace_visit_differences(trial->launch->tap, cushim_trace_recorded_buffer(buffers->values[i]),
+                                       note_difference, &differs);
+    if (differs)
+        return FIT_OTHER_MEMORY;
+    return cushim_trace_arguments_differ(trial, ARGUMENT_STRUCTS) ? FIT_OTHER_STRUCTS : FIT_EXACT;
+}
+
+/* Threads have no identity that lasts from run to run, so among several a launch is known by its inputs. Threads that
+ * began alike may have had each other's buffers paired; the trial lets those change partners. */
+static enum fit fit_of(const struct trace_launch *launch, struct planned_launch *planned, bool keep_pairs)
+{
+    if (!has_same_name(launch, planned) || !has_same_signature(launch, planned) ||
+        memcmp(&launch->call.geometry, &planned->record.launch.call.geometry, sizeof launch->call.geometry) != 0)
+        return FIT_NONE;
+    if (cushim_trace_session.mailbox->threads == 1)
+        return FIT_EXACT;
+    struct examination trial = prepare_examination(launch, planned);
+    cushim_trace_begin_trial();
+    enum fit fit = fit_of_inputs(&trial);
+    cushim_trace_end_trial(keep_pairs && fit >= FIT_OTHER_STRUCTS);
+    return fit;
+}
+
+static bool consider(void *context, struct planned_launch *planned)
+{
+    struct match *best = context;
+    enum fit fit = fit_of(best->launch, planned, false);
+    bool is_same_thread = planned->record.launch.thread == recorded_thread;
+    if (!best->planned || fit > best->fit || (fit == best->fit && is_same_thread))
+        *best = (struct match){best->launch, planned, fit};
+    return fit != FIT_EXACT || (recorded_thread && !is_same_thread);
+}
+
+static struct match best_match(const struct trace_launch *launch)
+{
+    struct match best = {.launch = launch};
+    cushim_trace_update_mappings();
+    cushim_trace_visit_open_launches(consider, &best);
+    return best;
+}
+
+/* A better match may open once another thread has made its launch. */
 static double patience(const struct trace_launch *launch)
 {
+    static const double seconds[] = {[FIT_OTHER_ARGUMENTS] = 1, [FIT_OTHER_MEMORY] = 1, [FIT_OTHER_STRUCTS] = 0.02};
     const struct trace_mailbox *mailbox = cushim_trace_session.mailbox;
-    if (mailbox->threads < 2)
+    match = best_match(launch);
+    if (mailbox->threads == 1 || !match.planned || match.fit == FIT_EXACT)
         return 0;
-    if (!is_due(launch))
-        return next.type == TRACE_END ? 0 : mailbox->wait_seconds;
-    struct examination trial = examination_of(launch);
-    cushim_trace_begin_trial();
-    bool differs = cushim_trace_arguments_differ(&trial, ARGUMENT_SCALARS);
-    for (size_t i = 0; !differs && i < next.launch.buffers.count; i++)
-        cushim_trace_visit_differences(launch->tap, cushim_trace_recorded_buffer(next.launch.buffers.values[i]),
-                                       note_difference, &differs);
-    bool structs_differ = cushim_trace_arguments_differ(&trial, ARGUMENT_STRUCTS);
-    cushim_trace_end_trial(!differs && !structs_differ);
-    return differs ? inputs_differ_seconds : structs_differ ? padding_differs_seconds : 0;
+    return match.fit == FIT_NONE ? mailbox->wait_seconds : seconds[match.fit];
 }
 
 /* Launching */
@@ -176,41 +169,46 @@ static _Noreturn void stop(void)
     _exit(TRACE_DIFFERS);
 }
 
-static _Noreturn void depart(const struct trace_launch *launch)
+static _Noreturn void depart(const struct trace_launch *launch, const struct planned_launch *planned)
 {
     char *remark;
     size_t size;
     FILE *out = cushim_trace_allocated_or_fail(open_memstream(&remark, &size));
-    if (next.type == TRACE_END) {
-        fputs("the trace ends before this launch", out);
-    } else {
+    if (planned) {
         fputs("the trace has ", out);
-        cushim_trace_print_launch(out, recorded_kernel()->plain, &next.launch.call.geometry);
-        bool same_name = cushim_trace_names_match(own_kernel(launch)->plain, recorded_kernel()->plain);
-        fputs(same_name && !has_recorded_signature(launch) ? " here, with other parameters" : " here", out);
+        cushim_trace_print_launch(out, recorded_kernel(planned)->plain, &planned->record.launch.call.geometry);
+        bool is_overload = has_same_name(launch, planned) && !has_same_signature(launch, planned);
+        fputs(is_overload ? " here, with other parameters" : " here", out);
+    } else {
+        fputs("the trace ends before this launch", out);
     }
     fclose(out);
     examination = (struct examination){
-        .launch = launch, .number = cushim_trace_session.mailbox->launches + 1, .kernel = own_kernel(launch)->plain};
+        .launch = launch,
+        .number = planned ? planned->number : cushim_trace_session.mailbox->launches + 1,
+        .kernel = own_kernel(launch)->plain,
+    };
     cushim_trace_find(&examination, (struct finding){.cause = CAUSE_SEQUENCE, .fails = true, .remark = remark}, NULL);
     cushim_trace_conclude(&examination);
     stop();
 }
 
-static void start(const struct trace_launch *first)
+static void start(void)
 {
-    (void)first;
-    window = cushim_trace_zeroed(TRACE_WINDOW_BYTES, 1);
-    check_read(cushim_trace_open(&reader, cushim_trace_session.mailbox->trace));
-    cushim_trace_mirror_open();
+    cushim_trace_agenda_open(cushim_trace_session.mailbox->trace);
 }
 
-/* A launch that is not due may yet be refused, in which case the recording left it out too. */
+/* A launch that matches none may yet be refused, in which case the recording left it out too. */
 static void begin(const struct trace_launch *launch)
 {
-    examination = is_due(launch) ? examination_of(launch) : (struct examination){0};
-    if (examination.launch)
-        cushim_trace_examine_inputs(&examination);
+    if (match.launch != launch) /* another thread has looked while this one waited */
+        match = best_match(launch);
+    if (match.fit == FIT_NONE)
+        return;
+    fit_of(launch, match.planned, true);
+    recorded_thread = match.planned->record.launch.thread;
+    examination = prepare_examination(launch, match.planned);
+    cushim_trace_examine_inputs(&examination);
 }
 
 static const char *explain_outcome(enum trace_outcome outcome, bool recorded_fault)
@@ -225,15 +223,14 @@ static const char *explain_outcome(enum trace_outcome outcome, bool recorded_fau
 
 static void end(const struct trace_launch *launch, enum trace_outcome outcome)
 {
-    if (!examination.launch) {
+    if (match.fit == FIT_NONE) {
         if (outcome != TRACE_REFUSED)
-            depart(launch);
+            depart(launch, match.planned);
         return;
     }
-    struct trace_record done;
-    read_on(&done);
+    cushim_trace_load_outputs(match.planned);
     cushim_trace_update_mappings();
-    const char *problem = explain_outcome(outcome, done.done.failed);
+    const char *problem = explain_outcome(outcome, match.planned->faulted);
     if (problem)
         cushim_trace_find(&examination, (struct finding){.cause = CAUSE_REAL, .fails = true, .remark = problem}, NULL);
     else if (outcome == TRACE_RAN)
@@ -241,8 +238,7 @@ static void end(const struct trace_launch *launch, enum trace_outcome outcome)
     cushim_trace_conclude(&examination);
     if (problem)
         stop();
-    cushim_trace_release(&done);
-    cushim_trace_release(&next);
+    cushim_trace_tick_off(match.planned);
 }
 
 static void forget(struct own_buffer *buffer)

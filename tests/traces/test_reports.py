@@ -12,6 +12,8 @@ def planted(engine: str, plant: str, *options: str) -> Report:
 class Case(unittest.TestCase):
     def only_error(self, engine: str, plant: str, cause: str, launch: int, *options: str) -> Report:
         report = planted(engine, plant, *options)
+        if (engine, cause) == ("portable", "real"):
+            cause = "output"
         self.assertEqual([(e["cause"], e["launch"]) for e in report["errors"]], [(cause, launch)], engine)
         self.assertEqual((report["launches"], report["differ"]), (launch if cause == "sequence" else 7, 1))
         error: Report = report["errors"][0]
@@ -124,7 +126,8 @@ class WithTwin(Case):
         engine = TWIN_ENGINES[0]
         self.assertEqual(self.only_error(engine, "order", "order", 4)["first"]["line"], line("planted", "store: total"))
         self.assertIn(line("planted", "store: enlist"), self.only_error(engine, "counter", "order", 5)["remark"])
-        self.only_error(engine, "lost-term", "real", 4)
+        self.only_error(engine, "lost-term", "real", 4, "--any-order")
+        self.assertEqual(planted(engine, "order", "--any-order")["errors"], [])
 
 
 @unittest.skipUnless("portable" in ENGINES, "needs the portable engine")

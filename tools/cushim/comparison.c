@@ -104,6 +104,9 @@ bool take_comparison_option(struct comparison *comparison, const char ***words)
     if (equal(**words, "--json")) {
         comparison->json = true;
         ++*words;
+    } else if (equal(**words, "--any-order")) {
+        current_rule(comparison)->any_order = true;
+        ++*words;
     } else if ((value = take_option("--ulp", words))) {
         own_tolerance(comparison)->ulp = parse_count("--ulp", value);
     } else if ((value = take_option("--abs", words))) {

@@ -39,7 +39,7 @@ static void check_rules_apply(const struct trace_rules *rules, const struct trac
 /* Reads it all, so that damage near its end is not met after hours. */
 static struct survey survey_trace(const char *path, const struct trace_rules *rules)
 {
-    struct survey survey = {0};
+    struct survey survey = {.threads = 1};
     struct trace_reader reader;
     struct trace_record record;
     open_trace(&reader, path);
@@ -84,7 +84,7 @@ static void report_early_end(struct verification *verification)
     struct trace_reader reader;
     struct trace_record record = {0};
     open_trace(&reader, verification->path);
-    while (reader.launches <= mailbox->launches) {
+    while (reader.launches <= mailbox->settled) {
         cushim_trace_release(&record);
         read_record(&reader, verification->path, &record);
     }
@@ -135,8 +135,9 @@ static void print_text(struct verification *verification)
     if (mailbox->lacked_twin && mailbox->twin_problem[0])
         printf("note: lines are missing, since a kernel's twin failed: %s\n", mailbox->twin_problem);
     else if (mailbox->lacked_twin)
-        puts("note: this side knows no lines, and only declared types; --type names others. Verifying the trace on a\n"
-             "      host with LLVM, on the simd or fiber engine, tells more.");
+        puts("note: this side knows no lines and only declared types (--type names others), and cannot tell the order "
+             "of\n"
+             "      atomics from a real difference. Verifying the trace on a host with LLVM tells more.");
     if (mailbox->repeating)
         printf("note: launches that differ again as reported above: %" PRIu64 "\n", mailbox->repeating);
     if (mailbox->tolerated)
