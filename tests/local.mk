@@ -18,3 +18,4 @@ endif
 
 include tests/driver/local.mk
 include tests/layer/local.mk
+include tests/ptx/local.mk

@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Inline PTX that is malformed, or that cushim lacks, stops the build with its line and its name. Reports in TAP."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# One program for each stage, since errors in parsing stop the translation. %0 is a 32-bit register.
+UNPARSED = {
+    "add.s32 %0, %0, 1": "expected ';' before the end of the asm statement",
+    "add.s32 %0, %0, ;": "expected an operand before ';'",
+    "mov.b32 %0, 12abc;": "'12abc' is not a number",
+    "mov.b32 %0, 1 / 0;": "a constant is divided by zero",
+    "/* open": "a comment does not end",
+    ".reg .q32 x;": "'.reg.q32' names no type",
+    ".shared .b32 x;": "cushim lacks the directive .shared.b32",
+    "call.uni (%0), f, (%0);": "cushim lacks the instruction call.uni",
+    "tex.1d.v4.s32.s32 {%0, %0, %0, %0}, [%0, {%0}];": "cushim lacks the texture, surface and tensor instructions",
+}
+UNTRANSLATED = {
+    "wgmma.fence.sync.aligned;": "cushim lacks the instruction wgmma.fence.sync.aligned",
+    "ret;": "cushim lacks the instruction ret",
+    "add.u8 %0, %0, %0;": "cushim lacks the instruction add.u8",
+    "add.s32.s32 %0, %0, %0;": "cushim lacks the instruction add.s32.s32",
+    "add.sat.u32 %0, %0, %0;": "cushim lacks .sat in the instruction add.sat.u32",
+    "mul.s32 %0, %0, %0;": "it knows the forms with one of: lo hi wide",
+    "mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32 {%0}, {%0}, {%0}, {%0};": "cushim lacks the instruction mma.sync",
+    "vadd.s32.s32.s32.sat %0.b0, %0, %0, %0;": "cushim lacks merging into .b0",
+    "vadd.s32.s32.s32 %0, %0.b4, %0;": "cannot take the selector .b4",
+    "add.s32 %0, %0;": "add.s32 has too few operands",
+    "not.b32 %0, %0, %0;": "not.b32 has too many operands",
+    "not.b32 1, %0;": "not.b32 writes to a constant",
+    "mov.b32 %0, {%0, %0, %0};": "cannot take a vector of 3",
+    "ld.shared.v4.b32 {%0, %0}, [%0];": "needs a vector of 4",
+    "ld.global.b32 %0, %0;": "operand 2 of ld.global.b32 must be an address in brackets",
+    "ld.global.b32 %0, [%0];": "cushim lacks 32-bit addresses outside shared memory",
+    "{ .reg .b32 x; } mov.b32 x, 1;": "the register x is not declared",
+    "mov.b32 %0, %%envreg3;": "%envreg3 is neither declared nor a special register that cushim has",
+    "bra ELSEWHERE;": "the label ELSEWHERE is not in this asm statement",
+}
+FIRST_LINE = 2
+
+
+def compile_statements(statements: list[str], folder: Path) -> tuple[int, list[str]]:
+    lines = [f'asm volatile("{text}" : "+r"(*p));' for text in statements]
+    (folder / "bad.cu").write_text("\n".join(["__global__ void kernel(int *p) {", *lines, "}\n"]))
+    command = ["cushim-cc", "--engine=fiber", "-c", "bad.cu"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False, timeout=120)
+    return done.returncode, done.stderr.splitlines()
+
+
+def main() -> int:
+    print(f"1..{len(UNPARSED) + len(UNTRANSLATED)}")
+    for table in (UNPARSED, UNTRANSLATED):
+        with tempfile.TemporaryDirectory() as folder:
+            status, messages = compile_statements(list(table), Path(folder))
+        for line, (text, wanted) in enumerate(table.items(), FIRST_LINE):
+            found = [message for message in messages if message.startswith(f"bad.cu:{line}: error: inline PTX: ")]
+            passed = status == 1 and len(found) == 1 and wanted in found[0]
+            print(f"ok - {text}" if passed else f"not ok - {text}\n# status {status}: {found or messages}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
