@@ -2,10 +2,33 @@
 
 from dataclasses import replace
 
-from expressions import arithmetic, condition, convert, expression, float_operation, index, integer_operation
-from expressions import literal, small_count
-from model import BOOL, F32, I32, INTEGERS, NUMBERS, U32, U64, Scope, Spread, Statement, Type, Value
-from model import statement, unbounded
+from expressions import (
+    arithmetic,
+    condition,
+    convert,
+    expression,
+    float_operation,
+    index,
+    integer_operation,
+    literal,
+    small_count,
+)
+from model import (
+    BOOL,
+    F32,
+    I32,
+    INTEGERS,
+    NUMBERS,
+    U32,
+    U64,
+    Scope,
+    Spread,
+    Statement,
+    Type,
+    Value,
+    statement,
+    unbounded,
+)
 
 # Each gives the same result in any order. Floats add exactly, since they are given small whole numbers.
 ATOMICS = (

@@ -2,8 +2,23 @@
 
 from dataclasses import replace
 
-from model import BOOL, F32, F64, I32, I64, INPUT_LENGTH, INTEGERS, NUMBERS, U32, U64
-from model import Scope, Spread, Type, Value, unbounded
+from model import (
+    BOOL,
+    F32,
+    F64,
+    I32,
+    I64,
+    INPUT_LENGTH,
+    INTEGERS,
+    NUMBERS,
+    U32,
+    U64,
+    Scope,
+    Spread,
+    Type,
+    Value,
+    unbounded,
+)
 
 COMPARISONS = ("<", "<", "<=", ">", ">=", "==", "!=")
 WRAP_POINTS = (0, 0, 1 << 7, 1 << 8, 1 << 15, 1 << 16, 1 << 31, 1 << 31, 1 << 32, 1 << 32, 1 << 63)

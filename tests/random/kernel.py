@@ -8,8 +8,25 @@ import collectives
 import control
 import data
 from expressions import expression
-from model import BOOL, F32, I16, I32, I64, NUMBERS, U8, U32
-from model import Jump, Maker, Plan, Scope, Spread, Statement, Value, statement, unbounded
+from model import (
+    BOOL,
+    F32,
+    I16,
+    I32,
+    I64,
+    NUMBERS,
+    U8,
+    U32,
+    Jump,
+    Maker,
+    Plan,
+    Scope,
+    Spread,
+    Statement,
+    Value,
+    statement,
+    unbounded,
+)
 
 USUAL_BLOCKS = (
     *((width, 1, 1) for width in (32, 64, 64, 96, 128, 128, 256, 1024)),
