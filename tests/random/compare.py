@@ -17,7 +17,7 @@ from pathlib import Path
 
 from kernel import Kernel, generate, program
 
-FALLBACK_NOTE = re.compile(r"note: kernel \S*kernel_(\d+).* runs on fibers: (.*)")
+FALLBACK_NOTE = re.compile(r"note: kernel \S*kernel_(\d+).* runs on fibers: (.*?)(?: \(\S+:\d+\))?$", re.MULTILINE)
 HASH_LINE = re.compile(r"^(\d+) (\w{16})$", re.MULTILINE)
 BUILD_SECONDS = 900
 
