@@ -40,4 +40,8 @@ bool is_back_edge(const struct node *from, const struct node *to);
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;                                       \
          (instruction) = LLVMGetNextInstruction(instruction))
 
+#define FOR_EACH_PHI(phi, node)                                                                                        \
+    for (LLVMValueRef phi = LLVMGetFirstInstruction((node)->block); opcode_of(phi) == LLVMPHI;                         \
+         (phi) = LLVMGetNextInstruction(phi))
+
 #endif

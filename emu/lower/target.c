@@ -96,6 +96,7 @@ struct target open_target(const struct options *options)
         .triple = triple,
         .required_features = required_features(features),
         .has_masked_memory = has_feature(features, "avx"),
+        .has_gathers = has_feature(features, "avx512f"),
     };
 }
 

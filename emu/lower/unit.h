@@ -23,6 +23,7 @@ struct target {
     const char *triple;
     const char *required_features; /* as in struct cushim_module */
     bool has_masked_memory;        /* masked vector loads and stores are instructions */
+    bool has_gathers;              /* and so are gathers and scatters, faster than a loop */
 };
 
 struct kernel {

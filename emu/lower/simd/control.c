@@ -26,10 +26,6 @@ struct walk {
 typedef void emitter(struct walk *walk, const struct node *node, LLVMValueRef mask);
 static emitter emit_subtree;
 
-#define FOR_EACH_PHI(phi, node)                                                                                        \
-    for (LLVMValueRef phi = LLVMGetFirstInstruction((node)->block); opcode_of(phi) == LLVMPHI;                         \
-         (phi) = LLVMGetNextInstruction(phi))
-
 static LLVMValueRef variable_of(struct walk *walk, LLVMValueRef phi)
 {
     const struct widener *w = walk->w;

@@ -60,14 +60,18 @@ static bool has_vector_form(const struct access *access, const struct address *a
     return true;
 }
 
-/* Moves each lane's element of a row to its place in memory. */
-static LLVMValueRef in_memory_order(const struct ir *ir, LLVMValueRef vector, unsigned row,
-                                    const struct pattern *pattern)
+/* The lane that each element of a row's span belongs to. */
+static void find_owners(const struct pattern *pattern, unsigned row, int64_t *lanes)
 {
-    int64_t lanes[LANES];
     for (unsigned i = 0; i < pattern->length; i++)
         lanes[pattern->elements[i]] = row * pattern->length + i;
-    return build_shuffle(ir, vector, NULL, lanes, pattern->length);
+}
+
+static LLVMValueRef mask_in_memory_order(const struct widener *w, unsigned row, const struct pattern *pattern)
+{
+    int64_t lanes[LANES];
+    find_owners(pattern, row, lanes);
+    return build_lane_mask(w->ir, w->mask, lanes, pattern->length);
 }
 
 /* A row with no active lane may have any address, so an unmasked access goes to the window's margin instead. */
@@ -102,7 +106,7 @@ static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, un
     if (is_full(w->mask) || access->is_private) {
         span = like_original(access, build_load(ir, type, safe_for_row(w, start, row)));
     } else {
-        LLVMValueRef mask = in_memory_order(ir, bits_to_vector(w, w->mask), row, pattern);
+        LLVMValueRef mask = mask_in_memory_order(w, row, pattern);
         span = build_overloaded(ir, "llvm.masked.load", TYPES(type, ir->pointer),
                                 VALUES(start, constant(ir->i32, 1), mask, LLVMConstNull(type)));
     }
@@ -113,12 +117,14 @@ static void store_row(const struct access *access, LLVMValueRef start, unsigned 
 {
     struct widener *w = access->w;
     const struct ir *ir = w->ir;
-    LLVMValueRef span = in_memory_order(ir, vector_of(w, operand(access->instruction, 0)), row, pattern);
+    int64_t lanes[LANES];
+    find_owners(pattern, row, lanes);
+    LLVMValueRef span = build_shuffle(ir, vector_of(w, operand(access->instruction, 0)), NULL, lanes, pattern->length);
     if (is_full(w->mask)) {
         like_original(access, build_store(ir, span, start));
         return;
     }
-    LLVMValueRef mask = in_memory_order(ir, bits_to_vector(w, w->mask), row, pattern);
+    LLVMValueRef mask = mask_in_memory_order(w, row, pattern);
     if (access->is_private) {
         /* Masked stores are slow on some CPUs, and nobody else can write these bytes meanwhile. */
         start = safe_for_row(w, start, row);
@@ -130,6 +136,45 @@ static void store_row(const struct access *access, LLVMValueRef start, unsigned 
     }
 }
 
+static bool depends_on_grid_size(LLVMValueRef value, unsigned depth)
+{
+    if (primitive_of(value) == PRIMITIVE_READ_REGISTER)
+        return constant_argument(value, 0) == CUSHIM_GRID_SIZE_X;
+    bool is_arithmetic = LLVMIsABinaryOperator(value) || LLVMIsACastInst(value);
+    for (int i = 0; depth && is_arithmetic && i < LLVMGetNumOperands(value); i++)
+        if (depends_on_grid_size(operand(value, i), depth - 1))
+            return true;
+    return false;
+}
+
+static bool is_in_grid_stride_loop(const struct access *access)
+{
+    enum { DEEPEST_STEP = 5 };
+    const struct cfg *cfg = &access->w->region->tree.cfg;
+    const struct node *header = node_of(cfg, access->instruction)->loop;
+    if (header)
+        FOR_EACH_PHI (phi, header)
+            for (int i = 0; i < LLVMGetNumOperands(phi); i++)
+                if (node_of(cfg, operand(phi, i)) && is_in_loop(node_of(cfg, operand(phi, i)), header) &&
+                    depends_on_grid_size(operand(phi, i), DEEPEST_STEP))
+                    return true;
+    return false;
+}
+
+/* A grid-stride loop leaps too far for the CPU to see a pattern, but the next warps will want what lies just ahead. */
+static void prefetch_for_later_warps(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+{
+    enum { WARPS_AHEAD = 4, CACHE_LINE_BYTES = 64, KEEP_IN_L2 = 2, DATA_CACHE = 1 };
+    const struct ir *ir = access->w->ir;
+    int64_t bytes = pattern->span * access->bytes;
+    if (access->is_private || !is_full(access->w->mask) || pattern->span == 1 || !is_in_grid_stride_loop(access))
+        return;
+    for (int64_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
+        build_intrinsic(ir, "llvm.prefetch",
+                        VALUES(build_offset(ir, start, WARPS_AHEAD * bytes + at), constant(ir->i32, 0),
+                               constant(ir->i32, KEEP_IN_L2), constant(ir->i32, DATA_CACHE)));
+}
+
 static LLVMValueRef access_rows(const struct access *access, const struct address *address)
 {
     const struct widener *w = access->w;
@@ -138,6 +183,7 @@ static LLVMValueRef access_rows(const struct access *access, const struct addres
         struct pattern pattern;
         find_pattern(access, address, row, &pattern);
         LLVMValueRef start = build_offset(w->ir, address->bases[row], pattern.start);
+        prefetch_for_later_warps(access, start, &pattern);
         if (access->is_store)
             store_row(access, start, row, &pattern);
         else
@@ -146,13 +192,49 @@ static LLVMValueRef access_rows(const struct access *access, const struct addres
     return access->is_store ? NULL : join_rows(w->ir, rows, w->rows);
 }
 
+static bool is_plain_element(const struct access *access)
+{
+    uint64_t bytes = (uint64_t)access->bytes;
+    return !is_aggregate(access->type) && !is_atomic(access->instruction) && bytes <= sizeof(uint64_t) &&
+           (!integer_bits(access->type) || integer_bits(access->type) == 8 * bytes);
+}
+
+/* Built anew beside its use, as only there does LLVM see a scalar base and 32-bit indices. */
+static LLVMValueRef pointer_vector(const struct widener *w, LLVMValueRef pointer)
+{
+    if (opcode_of(pointer) != LLVMGetElementPtr || LLVMGetNumOperands(pointer) != 2 ||
+        !is_uniform(shape_of(w->region, operand(pointer, 0))))
+        return vector_of(w, pointer);
+    LLVMValueRef index = operand(pointer, 1);
+    LLVMValueRef indices = vector_of(w, opcode_of(index) == LLVMSExt ? operand(index, 0) : index);
+    return build_element(w->ir, LLVMGetGEPSourceElementType(pointer), base_of(w, operand(pointer, 0), 0), indices);
+}
+
+static LLVMValueRef access_scattered(const struct access *access, bool is_hot)
+{
+    struct widener *w = access->w;
+    const struct ir *ir = w->ir;
+    if (!w->target->has_gathers || !is_plain_element(access) || access->bytes < 4 || is_volatile(access->instruction))
+        return for_each_lane(w, access->instruction, repeat_in_lane, is_hot);
+
+    LLVMTypeRef type = wide_type(access->type), pointers = wide_type(ir->pointer);
+    LLVMValueRef addresses = pointer_vector(w, access->pointer), one = constant(ir->i32, 1);
+    LLVMValueRef mask = bits_to_vector(w, w->mask);
+    if (!access->is_store)
+        return build_overloaded(ir, "llvm.masked.gather", TYPES(type, pointers),
+                                VALUES(addresses, one, mask, LLVMConstNull(type)));
+    build_overloaded(ir, "llvm.masked.scatter", TYPES(type, pointers),
+                     VALUES(vector_of(w, operand(access->instruction, 0)), addresses, one, mask));
+    return NULL;
+}
+
 /* Tries these strides for the address's unknown part, then goes lane by lane. */
 static LLVMValueRef access_by_guesses(const struct access *access, const int64_t *strides, size_t count, bool is_hot)
 {
     struct widener *w = access->w;
     const struct ir *ir = w->ir;
     if (!count)
-        return for_each_lane(w, access->instruction, repeat_in_lane, is_hot);
+        return access_scattered(access, is_hot);
     struct address address = guess_address(w, access->pointer, *strides, false);
     if (!has_vector_form(access, &address))
         return access_by_guesses(access, strides + 1, count - 1, is_hot);
@@ -164,13 +246,6 @@ static LLVMValueRef access_by_guesses(const struct access *access, const int64_t
     struct choice choice = begin_if(ir, address.holds, is_guard ? LIKELY : EITHER);
     begin_else(ir, &choice, access_rows(access, &address));
     return end_if(ir, &choice, access_by_guesses(access, strides + 1, count - 1, !is_guard));
-}
-
-static bool is_plain_element(const struct access *access)
-{
-    uint64_t bytes = (uint64_t)access->bytes;
-    return !is_aggregate(access->type) && !is_atomic(access->instruction) && bytes <= sizeof(uint64_t) &&
-           (!integer_bits(access->type) || integer_bits(access->type) == 8 * bytes);
 }
 
 static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)

@@ -209,7 +209,13 @@ static LLVMValueRef widen_varying(struct widener *w, LLVMValueRef instruction)
         LLVMValueRef value = operand(instruction, i);
         bool may_stay_scalar = opcode == LLVMGetElementPtr ? i > 0 : opcode == LLVMSelect && i == 0;
         bool stays_scalar = may_stay_scalar && is_uniform(shape_of(w->region, value));
-        APPEND(&operands, stays_scalar ? base_of(w, value, 0) : vector_of(w, value));
+        if (stays_scalar)
+            APPEND(&operands, base_of(w, value, 0));
+        else if (i == 0 && LLVMTypeOf(value) == w->ir->i1 && LLVMTypeOf(instruction) != w->ir->i1 &&
+                 is_held_as_bits(w, value))
+            APPEND(&operands, build_lane_mask(w->ir, bits_of(w, value), NULL, LANES));
+        else
+            APPEND(&operands, vector_of(w, value));
     }
     LLVMValueRef result = build_like(w->ir, instruction, operands.items, wide_type(LLVMTypeOf(instruction)));
     free(operands.items);

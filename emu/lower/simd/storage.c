@@ -41,8 +41,8 @@ void store_wide(const struct widener *w, LLVMValueRef address, LLVMValueRef valu
     LLVMValueRef stored = type == ir->i1 ? bits_of(w, value) : vector_of(w, value);
     if (mask && !is_full(mask)) {
         LLVMValueRef old = build_load(ir, LLVMTypeOf(stored), address);
-        stored =
-            type == ir->i1 ? blend_bits(ir, mask, stored, old) : build_blend(ir, bits_to_vector(w, mask), stored, old);
+        stored = type == ir->i1 ? blend_bits(ir, mask, stored, old)
+                                : build_blend(ir, build_lane_mask(ir, mask, NULL, LANES), stored, old);
     }
     build_store(ir, stored, address);
 }

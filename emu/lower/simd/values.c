@@ -165,6 +165,16 @@ LLVMValueRef bits_to_vector(const struct widener *w, LLVMValueRef bits)
     return constant_vector(w->ir->i1, lanes, LANES);
 }
 
+/* Not a bitcast, which LLVM takes apart bit by bit on CPUs without mask registers. */
+LLVMValueRef build_lane_mask(const struct ir *ir, LLVMValueRef bits, const int64_t *lanes, unsigned count)
+{
+    int64_t selectors[LANES];
+    for (unsigned i = 0; i < count; i++)
+        selectors[i] = INT64_C(1) << (lanes ? lanes[i] : i);
+    LLVMValueRef selector = constant_vector(ir->i32, selectors, count);
+    return build_compare(ir, LLVMIntEQ, build_binary(ir, LLVMAnd, build_splat(ir, bits, count), selector), selector);
+}
+
 LLVMValueRef vector_to_bits(const struct widener *w, LLVMValueRef vector)
 {
     if (opcode_of(vector) == LLVMBitCast)

@@ -20,7 +20,7 @@ LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction redu
         [CUSHIM_REDUCE_XOR] = {"llvm.vector.reduce.xor", 0},
     };
     LLVMValueRef identity = constant(LLVMTypeOf(vector), reductions[reduction].identity);
-    LLVMValueRef taking_part = build_select(ir, bits_to_vector(w, lanes), vector, identity);
+    LLVMValueRef taking_part = build_select(ir, build_lane_mask(ir, lanes, NULL, LANES), vector, identity);
     return build_intrinsic(ir, reductions[reduction].name, VALUES(taking_part));
 }
 

@@ -50,6 +50,8 @@ struct wide wide_as(const struct widener *w, LLVMValueRef value, struct shape sh
 /* The lanes, active or not, in which an i1 is true. */
 LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition);
 LLVMValueRef bits_to_vector(const struct widener *w, LLVMValueRef bits);
+/* For choosing between vectors: element i is the bit of lane lanes[i], or of lane i if that is null. */
+LLVMValueRef build_lane_mask(const struct ir *ir, LLVMValueRef bits, const int64_t *lanes, unsigned count);
 LLVMValueRef vector_to_bits(const struct widener *w, LLVMValueRef vector);
 /* The lanes in one of `count` equal pieces of the warp. */
 LLVMValueRef piece_bits(const struct ir *ir, unsigned piece, unsigned count);
