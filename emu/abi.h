@@ -70,17 +70,18 @@ struct cushim_parameter {
 };
 
 enum cushim_kernel_flags {
-    CUSHIM_KERNEL_SWITCHES = 1, /* its threads may wait or yield; without this they are plain calls, one after another */
-    CUSHIM_KERNEL_POLLS = 2,    /* it may spin on memory that another block or the host writes */
-    CUSHIM_KERNEL_FLUSHES = 4,  /* it runs with the CPU set to flush subnormal inputs and results to zero */
+    CUSHIM_KERNEL_SWITCHES =
+        1,                     /* its threads may wait or yield; without this they are plain calls, one after another */
+    CUSHIM_KERNEL_POLLS = 2,   /* it may spin on memory that another block or the host writes */
+    CUSHIM_KERNEL_FLUSHES = 4, /* it runs with the CPU set to flush subnormal inputs and results to zero */
 };
 
 struct cushim_kernel {
     const char *name;   /* mangled */
     const void *handle; /* what host code passes to a launch; null in a module without host code */
     cushim_thread_entry *run_thread;
-    /* The simd code for blocks of this size, or null if they need fibers. The field itself may be null. */
-    cushim_block_entry *(*find_block_entry)(uint32_t x, uint32_t y, uint32_t z);
+    /* The simd code for blocks of this size in a grid this wide, or null if they need fibers. It may be null itself. */
+    cushim_block_entry *(*find_block_entry)(uint32_t x, uint32_t y, uint32_t z, uint32_t grid_x);
     const struct cushim_parameter *parameters;
     uint32_t parameter_count, parameter_bytes;
     uint32_t static_shared_bytes; /* as CUDA counts them against its limits */

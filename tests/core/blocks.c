@@ -73,8 +73,9 @@ static void run_wide_block(const void *parameters, struct cushim_block *block)
         block->shared[CUSHIM_SHARED_WINDOW_BYTES + CUSHIM_SHARED_MARGIN_BYTES - 1];
 }
 
-static cushim_block_entry *find_wide_block(uint32_t x, uint32_t y, uint32_t z)
+static cushim_block_entry *find_wide_block(uint32_t x, uint32_t y, uint32_t z, uint32_t grid_x)
 {
+    (void)grid_x;
     return x * y * z == 1024 ? run_wide_block : NULL;
 }
 

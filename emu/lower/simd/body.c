@@ -11,6 +11,8 @@
 static void apply_geometry(const struct ir *ir, const struct geometry *geometry, LLVMValueRef read)
 {
     unsigned which = constant_argument(read, 0);
+    if (which == CUSHIM_BLOCK_X)
+        set_metadata(read, "range", VALUES(constant(ir->i32, 0), constant(ir->i32, widest_grid(geometry))));
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t size = fixed_size(geometry, axis);
         if (size && which == CUSHIM_BLOCK_SIZE_X + axis)

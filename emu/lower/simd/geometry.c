@@ -83,9 +83,18 @@ unsigned most_warps(const struct geometry *geometry)
     return (geometry->size.x * geometry->size.y * geometry->size.z + LANES - 1) / LANES;
 }
 
-LLVMValueRef build_fits(const struct ir *ir, const struct geometry *geometry, const LLVMValueRef size[3])
+uint32_t widest_grid(const struct geometry *geometry)
 {
-    LLVMValueRef misfit = constant(ir->i32, 0);
+    uint32_t blocks = UINT32_C(1) << 31;
+    for (uint32_t threads = 1; is_fixed(geometry) && threads < geometry->size.x; threads *= 2)
+        blocks /= 2;
+    return blocks;
+}
+
+LLVMValueRef build_fits(const struct ir *ir, const struct geometry *geometry, const LLVMValueRef size[4])
+{
+    LLVMValueRef too_wide = build_compare(ir, LLVMIntUGT, size[3], constant(ir->i32, widest_grid(geometry)));
+    LLVMValueRef misfit = build_resize(ir, too_wide, ir->i32);
     for (unsigned axis = 0; axis < 3; axis++)
         if (fixed_size(geometry, axis))
             misfit = build_binary(ir, LLVMOr, misfit,

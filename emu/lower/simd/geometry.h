@@ -22,8 +22,12 @@ typedef LIST(struct geometry) geometry_list;
 /* In the order in which a launch tries them. */
 geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel);
 
-/* Whether a block of these sizes fits the geometry, as an i1. */
-LLVMValueRef build_fits(const struct ir *ir, const struct geometry *geometry, const LLVMValueRef size[3]);
+/* The most blocks along x. With a fixed size, so few that blockIdx.x * blockDim.x + threadIdx.x is never negative as an
+ * int, which lets its signed divisions by powers of two keep their strides. */
+uint32_t widest_grid(const struct geometry *geometry);
+
+/* Whether a launch fits the geometry, as an i1, given the block's three sizes and the grid's width. */
+LLVMValueRef build_fits(const struct ir *ir, const struct geometry *geometry, const LLVMValueRef size[4]);
 
 /* Along axis 0, 1 or 2. */
 uint32_t fixed_size(const struct geometry *geometry, unsigned axis);

@@ -136,42 +136,18 @@ static void store_row(const struct access *access, LLVMValueRef start, unsigned 
     }
 }
 
-static bool depends_on_grid_size(LLVMValueRef value, unsigned depth)
+/* The rows of a tile lie too far apart for the CPU to see a pattern, but the next blocks will continue each. */
+static void prefetch_for_later_blocks(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
 {
-    if (primitive_of(value) == PRIMITIVE_READ_REGISTER)
-        return constant_argument(value, 0) == CUSHIM_GRID_SIZE_X;
-    bool is_arithmetic = LLVMIsABinaryOperator(value) || LLVMIsACastInst(value);
-    for (int i = 0; depth && is_arithmetic && i < LLVMGetNumOperands(value); i++)
-        if (depends_on_grid_size(operand(value, i), depth - 1))
-            return true;
-    return false;
-}
-
-static bool is_in_grid_stride_loop(const struct access *access)
-{
-    enum { DEEPEST_STEP = 5 };
-    const struct cfg *cfg = &access->w->region->tree.cfg;
-    const struct node *header = node_of(cfg, access->instruction)->loop;
-    if (header)
-        FOR_EACH_PHI (phi, header)
-            for (int i = 0; i < LLVMGetNumOperands(phi); i++)
-                if (node_of(cfg, operand(phi, i)) && is_in_loop(node_of(cfg, operand(phi, i)), header) &&
-                    depends_on_grid_size(operand(phi, i), DEEPEST_STEP))
-                    return true;
-    return false;
-}
-
-/* A grid-stride loop leaps too far for the CPU to see a pattern, but the next warps will want what lies just ahead. */
-static void prefetch_for_later_warps(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
-{
-    enum { WARPS_AHEAD = 4, CACHE_LINE_BYTES = 64, KEEP_IN_L2 = 2, DATA_CACHE = 1 };
+    enum { BLOCKS_AHEAD = 4, CACHE_LINE_BYTES = 64, KEEP_IN_L2 = 2, DATA_CACHE = 1 };
     const struct ir *ir = access->w->ir;
     int64_t bytes = pattern->span * access->bytes;
-    if (access->is_private || !is_full(access->w->mask) || pattern->span == 1 || !is_in_grid_stride_loop(access))
+    if (access->is_private || !is_full(access->w->mask) || pattern->span == 1 ||
+        access->w->version->geometry.size.y == 1)
         return;
     for (int64_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
         build_intrinsic(ir, "llvm.prefetch",
-                        VALUES(build_offset(ir, start, WARPS_AHEAD * bytes + at), constant(ir->i32, 0),
+                        VALUES(build_offset(ir, start, BLOCKS_AHEAD * bytes + at), constant(ir->i32, 0),
                                constant(ir->i32, KEEP_IN_L2), constant(ir->i32, DATA_CACHE)));
 }
 
@@ -183,7 +159,7 @@ static LLVMValueRef access_rows(const struct access *access, const struct addres
         struct pattern pattern;
         find_pattern(access, address, row, &pattern);
         LLVMValueRef start = build_offset(w->ir, address->bases[row], pattern.start);
-        prefetch_for_later_warps(access, start, &pattern);
+        prefetch_for_later_blocks(access, start, &pattern);
         if (access->is_store)
             store_row(access, start, row, &pattern);
         else

@@ -78,8 +78,8 @@ static void build_finder(const struct unit *unit, struct kernel *kernel, const v
 {
     const struct ir *ir = &unit->device;
     LLVMValueRef finder = begin_function(ir, format_string(SIMD_PREFIX "find.%s", kernel->name), ir->pointer,
-                                         TYPES(ir->i32, ir->i32, ir->i32));
-    LLVMValueRef size[3], entry = LLVMConstNull(ir->pointer);
+                                         TYPES(ir->i32, ir->i32, ir->i32, ir->i32));
+    LLVMValueRef size[4], entry = LLVMConstNull(ir->pointer);
     LLVMGetParams(finder, size);
     const char *obstacle = NULL;
     for (size_t i = versions->count; i-- > 0;) {
