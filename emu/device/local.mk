@@ -6,6 +6,7 @@ emu_sources += \
     emu/device/registers.c \
     emu/device/spin.c \
     emu/device/tensor_core.c \
+    emu/device/thread_storage.c \
     emu/device/variadic.c \
     emu/device/warp.c \
     emu/device/wide_atomic.c

@@ -215,7 +215,7 @@ static void multiply_integers(struct cushim_matrix_product *p)
     }
 }
 
-void cushim_matrix_multiply(struct cushim_matrix_product *product)
+static void multiply(struct cushim_matrix_product *product)
 {
     if (product->d_type == CUSHIM_MATRIX_INT32)
         multiply_integers(product);
@@ -223,4 +223,23 @@ void cushim_matrix_multiply(struct cushim_matrix_product *product)
         multiply_doubles(product);
     else
         multiply_floats(product);
+}
+
+#ifdef __x86_64__
+/* The same code and results. Baseline x86-64 has no instruction to round, and only two doubles to a vector. */
+__attribute__((target("avx2,fma"), flatten)) static void multiply_with_avx2(struct cushim_matrix_product *product)
+{
+    multiply(product);
+}
+#endif
+
+void cushim_matrix_multiply(struct cushim_matrix_product *product)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        multiply_with_avx2(product);
+        return;
+    }
+#endif
+    multiply(product);
 }

@@ -1,4 +1,4 @@
-# The device language's headers, and the little of the archive that only they call.
+# The device language's headers.
 toolkit_headers += \
 	emu/include/cooperative_groups.h \
 	emu/include/cooperative_groups/memcpy_async.h \
@@ -26,6 +26,7 @@ toolkit_headers += \
 	emu/include/cushim/ordered_atomics.h \
 	emu/include/cushim/portable/launch.h \
 	emu/include/cushim/portable/libc.h \
+	emu/include/cushim/portable/shared_memory.h \
 	emu/include/cushim/portable/threads.h \
 	emu/include/cushim/portable/variables.h \
 	emu/include/cushim/synchronization.h \
@@ -38,4 +39,3 @@ toolkit_headers += \
 	emu/include/mma.h \
 	emu/include/vector_functions.h \
 	emu/include/vector_types.h
-

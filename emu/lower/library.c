@@ -122,8 +122,8 @@ static void check_declaration(const struct unit *unit, LLVMValueRef symbol)
         return;
     if (starts_with(name, "llvm.nvvm.")) {
         report_error(use, "cushim lacks the builtin %s", name);
-    } else if (starts_with(name, "llvm.va_")) {
-        report_error(use, "cushim lacks va_list in device code");
+    } else if (strcmp(name, DEVICE_PREFIX "va_arg_of_this_type") == 0) {
+        report_error(use, "cushim lacks va_arg of anything but numbers and pointers in device code");
     } else if (!unit->options.relocatable) {
         bool is_users_function = starts_with(name, DEVICE_PREFIX);
         if (is_users_function || (LLVMIsAGlobalVariable(symbol) && !is_provided(symbol)))

@@ -9,6 +9,7 @@ driver_tests = \
 	tests/driver/command_line.py \
 	tests/driver/faults.py \
 	tests/driver/install.sh \
+	tests/driver/portable.py \
 	tests/driver/sources.py
 
 EXTRA_DIST += $(driver_tests) tests/driver/harness.py tests/driver/programs.py

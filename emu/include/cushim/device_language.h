@@ -7,17 +7,16 @@
 #include <vector_functions.h>
 
 #ifdef __CUSHIM_PORTABLE__
+#include <cushim/portable/shared_memory.h>
 #include <cushim/portable/threads.h>
 #endif
 
 /* Ahead of the C++ library, which must see the device's overloads. */
 #include <cushim/device_libc.h>
 
-#if __has_include(<math_functions.h>) && __has_include(<cushim/intrinsics.h>)
 #include <math_functions.h>
 
 #include <cushim/intrinsics.h>
-#endif
 
 #include <cushim/atomics.h>
 #include <cushim/memory_access.h>
@@ -25,9 +24,7 @@
 #include <cushim/synchronization.h>
 #include <cushim/variadic.h>
 #include <cushim/warp.h>
-#if __has_include(<cushim/texture_functions.h>)
 #include <cushim/texture_functions.h>
-#endif
 
 /* nvcc includes these in every .cu file, and programs rely on it. */
 #include <cmath>

@@ -18,6 +18,14 @@ enum { CUSHIM_VA_LIST_BYTES = 32 };
 CUSHIM_DEVICE_CALL uint64_t cushim_next_integer(void *list, size_t bytes);
 CUSHIM_DEVICE_CALL uint64_t cushim_next_double_bits(void *list);
 
+struct cushim_extent {
+    char *start;
+    size_t bytes;
+};
+
+/* This pthread's copy of all thread-local variables of the program, or the library, that `member` is one of. */
+struct cushim_extent cushim_thread_storage(const void *member);
+
 /* Whether the running grid was launched cooperatively. */
 CUSHIM_DEVICE_CALL uint32_t cushim_grid_is_cooperative(void);
 

@@ -17,6 +17,16 @@ template <class T> CUSHIM_DEVICE_INLINE T load_afresh(const T *address)
     return bit_cast<T>(pieces);
 }
 
+/* What a shared address is an offset from, so that it fits 32 bits as programs expect. */
+CUSHIM_DEVICE_INLINE char *shared_origin()
+{
+#ifdef __CUSHIM_PORTABLE__
+    return portable::shared_memory().start;
+#else
+    return cushim_shared_window();
+#endif
+}
+
 } // namespace cushim
 
 #define CUSHIM_HINTED_LOAD(name, load)                                                                                 \
@@ -60,15 +70,14 @@ CUSHIM_SPACE_QUERY(__isConstant, CUSHIM_SPACE_CONSTANT)
 CUSHIM_SPACE_QUERY(__isLocal, CUSHIM_SPACE_LOCAL)
 #undef CUSHIM_SPACE_QUERY
 
-/* A shared address is an offset into the block's window, and so fits 32 bits as programs expect. */
 CUSHIM_DEVICE_INLINE size_t __cvta_generic_to_shared(const void *address)
 {
-    return static_cast<size_t>(static_cast<const char *>(address) - cushim_shared_window());
+    return static_cast<size_t>(static_cast<const char *>(address) - cushim::shared_origin());
 }
 
 CUSHIM_DEVICE_INLINE void *__cvta_shared_to_generic(size_t offset)
 {
-    return cushim_shared_window() + offset;
+    return cushim::shared_origin() + offset;
 }
 
 /* In every other space an address is the generic one. */

@@ -38,8 +38,6 @@ static void rewrite_token(struct unit *unit, struct token *token, bool device_on
         refuse(unit, token, "inline PTX");
     else if (device_only && find_chevrons(token, &chevrons))
         refuse(unit, token, "launches from device code");
-    else if (token_is_any(token, "__isGlobal __isShared __isCtaShared __isClusterShared __cvta_generic_to_shared"))
-        refuse(unit, token, token_spelling(token));
     /* To a host compiler it would promise that no other thread writes there during a barrier. */
     else if (token_is_any(token, "__restrict __restrict__") && token->next->kind == TOKEN_NAME)
         replace_token(token, "");

@@ -23,6 +23,14 @@ CUSHIM_INLINE void start_thread()
     gridDim = to_uint3(block->grid_size);
 }
 
+/* The headers ask for these two all the time. */
+CUSHIM_INLINE uint32_t read_register(uint32_t which)
+{
+    if (which == CUSHIM_LANE)
+        return cushim_current_thread->rank % CUSHIM_WARP_SIZE;
+    return which == CUSHIM_THREAD_RANK ? cushim_current_thread->rank : cushim_read_register(which);
+}
+
 /* A block's threads share one pthread, and so one threadIdx, which each puts back after the others have run. */
 struct resumption {
     CUSHIM_INLINE ~resumption()
@@ -33,6 +41,8 @@ struct resumption {
 
 } // namespace portable
 } // namespace cushim
+
+#define cushim_read_register cushim::portable::read_register
 
 #define CUSHIM_MAY_SWITCH(call) (cushim::portable::resumption(), call)
 #define cushim_barrier() CUSHIM_MAY_SWITCH(cushim_barrier())

@@ -1,4 +1,4 @@
-/* variables.h: the portable engine's __device__, __constant__ and __managed__ variables, and its dynamic shared memory. */
+/* variables.h: the portable engine's __device__, __constant__ and __managed__ variables. */
 #ifndef CUSHIM_PORTABLE_VARIABLES_H
 #define CUSHIM_PORTABLE_VARIABLES_H
 
@@ -57,13 +57,6 @@ class variable
     cushim_variable record_;
     loaded_module module_;
 };
-
-/* What every `extern __shared__` refers to. Like the other __shared__ variables it belongs to the block's pthread. */
-inline char &dynamic_shared()
-{
-    alignas(1024) static __thread char bytes[228 * 1024];
-    return bytes[0];
-}
 
 } // namespace portable
 } // namespace cushim
