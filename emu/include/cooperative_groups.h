@@ -9,7 +9,8 @@
 #include <cushim/groups/operators.h>
 #include <cushim/groups/tile.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups
+{
 
 template <class Group> CUSHIM_DEVICE_INLINE void sync(const Group &group)
 {
@@ -34,8 +35,8 @@ CUSHIM_DEVICE_INLINE void invoke_one(const Group &group, Function &&function, Ar
 }
 
 template <class Group, class Function, class... Arguments>
-CUSHIM_DEVICE_INLINE auto invoke_one_broadcast(const Group &group, Function &&function, Arguments &&...arguments)
-    -> typename std::decay<decltype(function(static_cast<Arguments &&>(arguments)...))>::type
+CUSHIM_DEVICE_INLINE auto invoke_one_broadcast(const Group &group, Function &&function, Arguments &&...arguments) ->
+    typename std::decay<decltype(function(static_cast<Arguments &&>(arguments)...))>::type
 {
     using Result = typename std::decay<decltype(function(static_cast<Arguments &&>(arguments)...))>::type;
     cushim::uninitialized<Result> result;

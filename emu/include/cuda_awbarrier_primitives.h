@@ -13,7 +13,8 @@ typedef uint64_t __mbarrier_token_t;
 
 #ifdef __CUDACC__
 
-namespace cushim {
+namespace cushim
+{
 
 enum { MBARRIER_COUNT_BITS = 20, MBARRIER_COUNT_MASK = (1 << MBARRIER_COUNT_BITS) - 1, MBARRIER_PARITY_BIT = 63 };
 

@@ -10,8 +10,10 @@
 #include <cuda_fp16.h>
 #include <cushim/matrix_layout.h>
 
-namespace nvcuda {
-namespace wmma {
+namespace nvcuda
+{
+namespace wmma
+{
 
 template <class Use, int M, int N, int K, class T, class Layout = void> class __align__(8) fragment
 {
@@ -52,7 +54,8 @@ CUSHIM_DEVICE_INLINE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &ti
     static_assert(!std::is_void<Layout>::value, "loading an accumulator takes mem_row_major or mem_col_major");
     bool along_k = std::is_same<Use, matrix_a>::value == std::is_same<Layout, row_major>::value;
     __syncwarp();
-    cushim::gather<cushim::fragment_layout<Use, M, N, K, T>>(tile.x, matrix, stride / helper_traits<T>::packed, along_k);
+    cushim::gather<cushim::fragment_layout<Use, M, N, K, T>>(tile.x, matrix, stride / helper_traits<T>::packed,
+                                                             along_k);
     __syncwarp();
 }
 

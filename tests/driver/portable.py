@@ -49,7 +49,9 @@ int main() {
 @test
 def what_it_cannot_build_is_named(folder: Folder) -> None:
     folder.write("ptx.h", '\n__device__ void leave() {\n  asm("" ::: "memory");\n  asm volatile("exit;");\n}\n')
-    folder.write("a.cu", '#include "ptx.h"\n__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n')
+    folder.write(
+        "a.cu", '#include "ptx.h"\n__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n'
+    )
     errors = folder.refuses("ptx.h:4: error: the portable engine lacks inline PTX", *COMPILE, "-c", "a.cu").stderr
     assert "a.cu:3: error: the portable engine lacks launches from device code" in errors
     assert errors.count("error") == 2
@@ -98,7 +100,13 @@ def a_kernel_called_as_a_function_stops_the_program(folder: Folder) -> None:
 
 @test
 def broken_sources_get_the_compilers_message(folder: Folder) -> None:
-    for text in ("__global__ void k(", "__global__ void k() { for (", "__shared__ int", "int a = k<<<1, 1", "} __device__ ]"):
+    for text in (
+        "__global__ void k(",
+        "__global__ void k() { for (",
+        "__shared__ int",
+        "int a = k<<<1, 1",
+        "} __device__ ]",
+    ):
         folder.write("a.cu", f"\n{text}\n")
         folder.refuses("a.cu:2", *COMPILE, "-c", "a.cu")
 

@@ -7,8 +7,10 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 
-namespace cooperative_groups {
-namespace details {
+namespace cooperative_groups
+{
+namespace details
+{
 
 template <class Piece, class Group>
 CUSHIM_DEVICE_INLINE void copy_pieces(const Group &group, void *to, const void *from, size_t bytes)

@@ -6,8 +6,10 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 
-namespace cooperative_groups {
-namespace details {
+namespace cooperative_groups
+{
+namespace details
+{
 
 template <unsigned int Size, class T, class Operator>
 CUSHIM_DEVICE_INLINE T reduce_over(const lane_tile<Size> &tile, T value, Operator combine)

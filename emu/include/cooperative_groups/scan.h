@@ -9,8 +9,10 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 
-namespace cooperative_groups {
-namespace details {
+namespace cooperative_groups
+{
+namespace details
+{
 
 template <class Group, class T> CUSHIM_DEVICE_INLINE T shifted_up(const Group &group, T value)
 {

@@ -9,7 +9,8 @@
 
 #include <type_traits>
 
-namespace cushim {
+namespace cushim
+{
 
 template <class T> CUSHIM_DEVICE_INLINE T atomic_compare_exchange(T *address, T expected, T value)
 {
@@ -72,7 +73,8 @@ CUSHIM_DEVICE_INLINE float4 atomic_add(float4 *address, float4 value)
 
 /* Names T if the 128-bit atomics take it. */
 template <class T>
-struct if_wide : std::enable_if<sizeof(T) == 16 && alignof(T) >= 16 && std::is_trivially_copyable<T>::value, T> {};
+struct if_wide : std::enable_if<sizeof(T) == 16 && alignof(T) >= 16 && std::is_trivially_copyable<T>::value, T> {
+};
 
 } // namespace cushim
 

@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-namespace cushim {
+namespace cushim
+{
 
 /* Keeps a parameter out of template deduction, so that its argument is converted as for an overload. */
 template <class T> struct identity {
@@ -16,10 +17,14 @@ template <class T> struct identity {
 template <class T> using same = typename identity<T>::type;
 
 template <size_t Bytes> struct word_of_size;
-template <> struct word_of_size<1> : identity<uint8_t> {};
-template <> struct word_of_size<2> : identity<uint16_t> {};
-template <> struct word_of_size<4> : identity<uint32_t> {};
-template <> struct word_of_size<8> : identity<uint64_t> {};
+template <> struct word_of_size<1> : identity<uint8_t> {
+};
+template <> struct word_of_size<2> : identity<uint16_t> {
+};
+template <> struct word_of_size<4> : identity<uint32_t> {
+};
+template <> struct word_of_size<8> : identity<uint64_t> {
+};
 template <class T> using word_for = typename word_of_size<sizeof(T)>::type;
 
 /* Room for a T that needs no default constructor. */

@@ -22,9 +22,9 @@
 #include <cushim/memory_access.h>
 #include <cushim/ordered_atomics.h>
 #include <cushim/synchronization.h>
+#include <cushim/texture_functions.h>
 #include <cushim/variadic.h>
 #include <cushim/warp.h>
-#include <cushim/texture_functions.h>
 
 /* nvcc includes these in every .cu file, and programs rely on it. */
 #include <cmath>

@@ -38,7 +38,8 @@ CUSHIM_DEVICE_INLINE clock_t clock()
     return static_cast<int32_t>(cushim_clock());
 }
 
-namespace std {
+namespace std
+{
 using ::free;
 using ::malloc;
 } // namespace std

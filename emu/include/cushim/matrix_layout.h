@@ -8,8 +8,10 @@
 
 #include <type_traits>
 
-namespace nvcuda {
-namespace wmma {
+namespace nvcuda
+{
+namespace wmma
+{
 
 struct row_major;
 struct col_major;
@@ -19,12 +21,15 @@ struct accumulator;
 
 enum layout_t { mem_row_major, mem_col_major };
 
-namespace precision {
+namespace precision
+{
 struct tf32;
 } // namespace precision
 
-namespace experimental {
-namespace precision {
+namespace experimental
+{
+namespace precision
+{
 struct u4;
 struct s4;
 struct b1;
@@ -36,7 +41,8 @@ enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
 } // namespace wmma
 } // namespace nvcuda
 
-namespace cushim {
+namespace cushim
+{
 
 /* An element that is stored as a Stored, and multiplies in shapes with a k of Depth. */
 template <class Stored, cushim_matrix_element Type, int Depth> struct whole_element {
@@ -53,7 +59,8 @@ template <class Stored, cushim_matrix_element Type, int Depth> struct whole_elem
 };
 
 /* An element of a few bits, several to a word. */
-template <class Word, cushim_matrix_element Type, int Bits> struct packed_element : whole_element<Word, Type, 128 / Bits> {
+template <class Word, cushim_matrix_element Type, int Bits>
+struct packed_element : whole_element<Word, Type, 128 / Bits> {
     using memory_type = void;
     static constexpr int packed = 32 / Bits;
 
@@ -66,8 +73,10 @@ template <class Word, cushim_matrix_element Type, int Bits> struct packed_elemen
 
 } // namespace cushim
 
-namespace nvcuda {
-namespace wmma {
+namespace nvcuda
+{
+namespace wmma
+{
 
 template <class T> struct helper_traits;
 
@@ -91,7 +100,8 @@ CUSHIM_ELEMENT(experimental::precision::b1, packed_element<unsigned int, CUSHIM_
 } // namespace wmma
 } // namespace nvcuda
 
-namespace cushim {
+namespace cushim
+{
 
 using nvcuda::wmma::helper_traits;
 
@@ -129,7 +139,8 @@ template <class Use, int M, int N, int K, class T> struct fragment_layout {
     }
 };
 
-/* An accumulator's lines are its rows, and a run has two elements. The hardware computes the 8 by 32 shape transposed. */
+/* An accumulator's lines are its rows, and a run has two elements. The hardware computes the 8 by 32 shape transposed.
+ */
 template <int M, int N, int K, class T> struct fragment_layout<nvcuda::wmma::accumulator, M, N, K, T> {
     static constexpr bool exists = is_matrix_shape(M, N, K);
     static constexpr int length = N, distinct = M * N / 32, count = distinct, stacked = (N > M ? N : M) / 8;
@@ -176,9 +187,10 @@ CUSHIM_DEVICE_INLINE void scatter(void *matrix, const T *elements, size_t stride
 
 constexpr bool accumulates(cushim_matrix_element factor, cushim_matrix_element sum)
 {
-    return factor > CUSHIM_MATRIX_INT32     ? sum == CUSHIM_MATRIX_INT32
-           : factor == CUSHIM_MATRIX_DOUBLE ? sum == factor
-                                            : sum == CUSHIM_MATRIX_FLOAT || (sum == CUSHIM_MATRIX_HALF && sum == factor);
+    return factor > CUSHIM_MATRIX_INT32 ? sum == CUSHIM_MATRIX_INT32
+           : factor == CUSHIM_MATRIX_DOUBLE
+               ? sum == factor
+               : sum == CUSHIM_MATRIX_FLOAT || (sum == CUSHIM_MATRIX_HALF && sum == factor);
 }
 
 template <int M, int N, int K, class T, class Stored, class C, class D>

@@ -5,7 +5,8 @@
 #include <cushim/abi.h>
 #include <cushim/bits.h>
 
-namespace cushim {
+namespace cushim
+{
 
 /* A volatile load of any type, in the widest pieces that its alignment allows. */
 template <class T> CUSHIM_DEVICE_INLINE T load_afresh(const T *address)

@@ -37,16 +37,18 @@ enum {
     __atomic_compare_exchange(address, expected, from, weak, order, CUSHIM_ORDER(__VA_ARGS__))
 
 #define CUSHIM_ORDERED_ATOMIC(name, relaxed)                                                                           \
-    template <class T> CUSHIM_DEVICE_INLINE T __nv_atomic_fetch_##name(T *address, cushim::same<T> value, int order,   \
-                                                                       int = __NV_THREAD_SCOPE_SYSTEM)                 \
+    template <class T>                                                                                                 \
+    CUSHIM_DEVICE_INLINE T __nv_atomic_fetch_##name(T *address, cushim::same<T> value, int order,                      \
+                                                    int = __NV_THREAD_SCOPE_SYSTEM)                                    \
     {                                                                                                                  \
         __atomic_thread_fence(order);                                                                                  \
         T old = relaxed;                                                                                               \
         __atomic_thread_fence(order);                                                                                  \
         return old;                                                                                                    \
     }                                                                                                                  \
-    template <class T> CUSHIM_DEVICE_INLINE void __nv_atomic_##name(T *address, cushim::same<T> value, int order,      \
-                                                                    int = __NV_THREAD_SCOPE_SYSTEM)                    \
+    template <class T>                                                                                                 \
+    CUSHIM_DEVICE_INLINE void __nv_atomic_##name(T *address, cushim::same<T> value, int order,                         \
+                                                 int = __NV_THREAD_SCOPE_SYSTEM)                                       \
     {                                                                                                                  \
         __nv_atomic_fetch_##name(address, value, order);                                                               \
     }

@@ -10,7 +10,8 @@
 #include <cushim/device_support.h>
 #include <host_defines.h>
 
-namespace cushim {
+namespace cushim
+{
 
 /* Defined nowhere. Host functions are parsed in this pass too, so only code that reaches the device may fail. */
 extern "C" __device__ void *va_arg_of_this_type();

@@ -56,8 +56,9 @@ __global__ void partition()
 
 int main()
 {
-    const char *names[ROWS] = {"binary", "labeled", "tiled",  "undivided", "untyped", "shuffles", "votes",  "matches",
-                               "tile",   "reduce",  "scans", "broadcast", "grid",    "free",     "nested", "wide votes"};
+    const char *names[ROWS] = {"binary", "labeled", "tiled",  "undivided", "untyped", "shuffles",
+                               "votes",  "matches", "tile",   "reduce",    "scans",   "broadcast",
+                               "grid",   "free",    "nested", "wide votes"};
     partition<<<dim3(1, 2), dim3(8, 4, 2)>>>();
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
     for (int row = 0; row < ROWS; row++)

@@ -27,7 +27,8 @@ __global__ void add_up()
 {
     int t = threadIdx.x;
     short pointed = 300 * t;
-    totals[t] = sum("idlpdidididdddii", -t, 0.5f, 1ll << 40, &pointed, 0.25, 'a', 1.0, 2, 3.0, 4, 5.0, 6.0, 7.0, 8.0, t, -9);
+    totals[t] =
+        sum("idlpdidididdddii", -t, 0.5f, 1ll << 40, &pointed, 0.25, 'a', 1.0, 2, 3.0, 4, 5.0, 6.0, 7.0, 8.0, t, -9);
 }
 
 int main()

@@ -36,7 +36,7 @@ struct token *find_in(struct span span, const char *choices)
 char *span_spelling(struct span span)
 {
     struct text text = {0};
-    FOR_EACH_IN(token, span) {
+    FOR_EACH_IN (token, span) {
         append_bytes(&text, token->start, token->length);
         if (token->next != span.end && !token_touches_next(token))
             append(&text, " ");
@@ -187,7 +187,8 @@ struct declaration declaration_around(struct token *specifier)
     const struct span none = {&no_token, &no_token};
     while (token_is_any(specifier->previous, "__host__ __device__"))
         specifier = specifier->previous;
-    struct declaration found = {.template_parameters = none, .text = {specifier, &no_token}, .parameters = none, .body = none};
+    struct declaration found = {
+        .template_parameters = none, .text = {specifier, &no_token}, .parameters = none, .body = none};
     bool is_lambda = starts_lambda_qualifiers(specifier);
     if (is_lambda)
         found.name.first = found.name.end = find_in(found.text, "( {");

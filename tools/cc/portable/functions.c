@@ -4,7 +4,8 @@
 
 static void refuse(struct unit *unit, const struct token *token, const char *feature)
 {
-    report_at(&unit->tokens, token, "error", format("the portable engine lacks %s; use the simd or fiber engine", feature));
+    report_at(&unit->tokens, token, "error",
+              format("the portable engine lacks %s; use the simd or fiber engine", feature));
     unit->failed = true;
 }
 
@@ -45,11 +46,11 @@ static void rewrite_token(struct unit *unit, struct token *token, bool device_on
 
 void rewrite_device_functions(struct unit *unit)
 {
-    FOR_EACH_ENTITY(entity, unit) {
+    FOR_EACH_ENTITY (entity, unit) {
         const struct declaration *function = &entity->declaration;
         bool device_only = !declaration_has(function, "__host__");
         if (entity->is_device_code)
-            FOR_EACH_IN(token, ((struct span){function->name.end, function->body.end}))
+            FOR_EACH_IN (token, ((struct span){function->name.end, function->body.end}))
                 rewrite_token(unit, token, device_only);
     }
 }

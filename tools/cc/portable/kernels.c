@@ -26,7 +26,7 @@ static const char *own_template_arguments(struct span parameters)
 {
     struct text arguments = {0};
     unsigned position = 0;
-    FOR_EACH_ITEM(item, parameters) {
+    FOR_EACH_ITEM (item, parameters) {
         struct span name = template_parameter_name(item);
         append(&arguments, position ? ", " : "<");
         append(&arguments, name_parameter(name, position++, "cushim_template_parameter"));
@@ -56,7 +56,7 @@ static void make_launcher(const struct unit *unit, const struct declaration *ker
 {
     struct text types = {0}, arguments = {0};
     unsigned position = 0;
-    FOR_EACH_ITEM(item, kernel->parameters) {
+    FOR_EACH_ITEM (item, kernel->parameters) {
         if (token_is(item.first, "void") && item.first->next == item.end)
             break;
         const char *separator = position ? ", " : "";
@@ -78,7 +78,7 @@ static void make_launcher(const struct unit *unit, const struct declaration *ker
 
 void rewrite_kernels(struct unit *unit)
 {
-    FOR_EACH_ENTITY(entity, unit)
+    FOR_EACH_ENTITY (entity, unit)
         if (entity->declaration.has_body && declaration_has(&entity->declaration, "__global__"))
             make_launcher(unit, &entity->declaration);
 }
@@ -95,7 +95,8 @@ static struct token *opening_angle(struct token *token)
 static bool ends_operand(const struct token *token)
 {
     if (token_is(token, ")"))
-        return !token_is_any(token_before(token), "if for while switch constexpr") && !token_is(token->previous, "void");
+        return !token_is_any(token_before(token), "if for while switch constexpr") &&
+               !token_is(token->previous, "void");
     return token_is_any(token, "> ]") || (token->kind == TOKEN_NAME && !token_is_any(token, "return else do"));
 }
 
@@ -120,7 +121,7 @@ static struct token *start_of_callee(struct token *token)
 void rewrite_launches(struct unit *unit)
 {
     struct chevrons chevrons;
-    FOR_EACH_TOKEN(token, &unit->tokens) {
+    FOR_EACH_TOKEN (token, &unit->tokens) {
         if (token->directive || !find_chevrons(token, &chevrons))
             continue;
         struct token *arguments = chevrons.closing->next->next->next;

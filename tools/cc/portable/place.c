@@ -38,7 +38,8 @@ static char *unquoted(const char *literal)
 static bool is_under(const char *path, const char *folder)
 {
     char real[PATH_MAX];
-    return starts_with(path, format("%s/", folder)) || (realpath(folder, real) && starts_with(path, format("%s/", real)));
+    return starts_with(path, format("%s/", folder)) ||
+           (realpath(folder, real) && starts_with(path, format("%s/", real)));
 }
 
 bool is_in_our_header(const struct tokens *tokens, const struct token *token)

@@ -13,7 +13,7 @@ static void find_entities(struct unit *unit)
 {
     struct entity **link = &unit->entities;
     const struct token *last_start = NULL, *end_of_device_code = unit->tokens.items;
-    FOR_EACH_TOKEN(token, &unit->tokens) {
+    FOR_EACH_TOKEN (token, &unit->tokens) {
         if (token->directive || !token_is_any(token, qualifiers))
             continue;
         struct declaration declaration = declaration_around(token);
@@ -40,7 +40,7 @@ static void replace_forceinline(struct token *token)
 
 static void remove_qualifiers(struct unit *unit)
 {
-    FOR_EACH_TOKEN(token, &unit->tokens) {
+    FOR_EACH_TOKEN (token, &unit->tokens) {
         if (token->kind != TOKEN_NAME || token->start[0] != '_')
             continue;
         if (token_is_any(token, qualifiers))
@@ -50,7 +50,7 @@ static void remove_qualifiers(struct unit *unit)
         else if (token_is(token, "__noinline__") && !token_is_any(token->next, ") , ]"))
             replace_token(token, "__attribute__((noinline))");
         else if (token_is(token, "__launch_bounds__"))
-            FOR_EACH_IN(bound, ((struct span){token, token_after(token->next)}))
+            FOR_EACH_IN (bound, ((struct span){token, token_after(token->next)}))
                 replace_token(bound, "");
     }
 }

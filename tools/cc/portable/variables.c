@@ -13,7 +13,7 @@ static struct span name_in(const struct declaration *declaration, struct span de
 /* Attributes must come first. Programs cast shared arrays to vectors without asking for the alignment. */
 static void make_thread_local(const struct declaration *declaration)
 {
-    FOR_EACH_IN(token, ((struct span){declaration->text.first, declaration->name.first}))
+    FOR_EACH_IN (token, ((struct span){declaration->text.first, declaration->name.first}))
         if (token_is_any(token, "static extern") && token->parent == declaration->text.first->parent)
             replace_token(token, "");
     struct token *token = after_attributes(declaration->text.first);
@@ -48,11 +48,11 @@ static bool repeats_earlier(const struct unit *unit, const struct declaration *d
 
 static void refer_to_dynamic_shared(const struct declaration *declaration)
 {
-    FOR_EACH_ITEM(item, declaration->text) {
+    FOR_EACH_ITEM (item, declaration->text) {
         struct token *name = name_in(declaration, item).first;
         replace_token(name, format("(&%s)", token_spelling(name)));
-        insert_before(item.end,
-                      format(" = reinterpret_cast<decltype(%s)>(cushim::portable::dynamic_shared())", token_spelling(name)));
+        insert_before(item.end, format(" = reinterpret_cast<decltype(%s)>(cushim::portable::dynamic_shared())",
+                                       token_spelling(name)));
     }
 }
 
@@ -61,7 +61,7 @@ static const char *mangled_name(const struct declaration *declaration, struct sp
     const char *mangled = namespace_prefix(declaration->text.first, true);
     if (!*mangled && name.first->next == name.end)
         return span_spelling(name);
-    FOR_EACH_IN(token, name)
+    FOR_EACH_IN (token, name)
         if (token->kind == TOKEN_NAME)
             mangled = format("%s%u%s", mangled, token->length, token_spelling(token));
     return format("_ZN%sE", mangled);
@@ -72,7 +72,7 @@ static void announce(const struct unit *unit, const struct declaration *declarat
     const char *kind = declaration_has(declaration, "__managed__")    ? "MANAGED"
                        : declaration_has(declaration, "__constant__") ? "CONSTANT"
                                                                       : "DEVICE";
-    FOR_EACH_ITEM(item, declaration->text) {
+    FOR_EACH_ITEM (item, declaration->text) {
         struct span name = name_in(declaration, item);
         bool is_initialized = find_in((struct span){name.end, item.end}, "= {") != item.end;
         if (is_empty(name) || (declaration_has(declaration, "extern") && !is_initialized))
@@ -87,7 +87,7 @@ static void announce(const struct unit *unit, const struct declaration *declarat
 
 void rewrite_variables(struct unit *unit)
 {
-    FOR_EACH_ENTITY(entity, unit) {
+    FOR_EACH_ENTITY (entity, unit) {
         const struct declaration *declaration = &entity->declaration;
         if (declaration->is_function || is_empty(declaration->name))
             continue;

@@ -2,7 +2,8 @@
  *
  * A name is restless if reading it may show another thread's work: it is declared volatile, or is an atomic, or is a
  * device function that uses a restless name. A loop that uses one yields now and then. An assignment from a volatile
- * element is done by a warp's lanes in step. Names are matched by spelling, in all scopes: a spare yield is harmless. */
+ * element is done by a warp's lanes in step. Names are matched by spelling, in all scopes: a spare yield is harmless.
+ */
 #include "tools/cc/portable/passes.h"
 #include "tools/support/words.h"
 
@@ -18,7 +19,7 @@ struct waiting {
 
 static bool is_listed(const struct words *names, const struct token *token)
 {
-    FOR_EACH_WORD(name, names)
+    FOR_EACH_WORD (name, names)
         if (token_is(token, name))
             return true;
     return false;
@@ -52,7 +53,7 @@ static bool is_restless(const struct waiting *waiting, const struct token *token
 
 static bool uses_restless_name(const struct waiting *waiting, struct span span)
 {
-    FOR_EACH_IN(token, span)
+    FOR_EACH_IN (token, span)
         if (is_restless(waiting, token))
             return true;
     return false;
@@ -65,7 +66,7 @@ static void list_volatile_names(struct waiting *waiting, struct token *specifier
     bool is_parameter = token_is(specifier->parent, "(");
     if (is_parameter)
         rest.end = specifier->parent->partner;
-    FOR_EACH_ITEM(item, rest) {
+    FOR_EACH_ITEM (item, rest) {
         struct span name = declared_name(item, item.first != rest.first || !token_is(specifier, "volatile"));
         /* In `int volatile *p` the type came first. */
         if (is_empty(name))
@@ -80,7 +81,7 @@ static void list_volatile_names(struct waiting *waiting, struct token *specifier
 static void find_volatiles(struct waiting *waiting)
 {
     struct words types = {0};
-    FOR_EACH_TOKEN(token, &waiting->unit->tokens) {
+    FOR_EACH_TOKEN (token, &waiting->unit->tokens) {
         if (token->kind != TOKEN_NAME || !(token_is(token, "volatile") || is_listed(&types, token)) ||
             place_of(&waiting->unit->tokens, token).in_system_header)
             continue;
@@ -95,7 +96,7 @@ static void find_restless_functions(struct waiting *waiting)
 {
     for (bool changed = true; changed;) {
         changed = false;
-        FOR_EACH_ENTITY(entity, waiting->unit)
+        FOR_EACH_ENTITY (entity, waiting->unit)
             if (entity->is_device_code && uses_restless_name(waiting, entity->declaration.body))
                 changed |= list_name(&waiting->functions, entity->declaration.name.end->previous);
     }
@@ -158,7 +159,7 @@ static void assign_in_step(struct waiting *waiting, struct token *first)
     if (token_is(expression.end, "?"))
         value.end = token_find(expression.end, "; ,");
     bool exchanges = false;
-    FOR_EACH_IN(token, value)
+    FOR_EACH_IN (token, value)
         exchanges |= !token_ends(value.end) && is_listed(&waiting->volatiles, token) && token_is(token->next, "[");
     if (!exchanges || token_is(value.first, "{"))
         return;
@@ -166,15 +167,16 @@ static void assign_in_step(struct waiting *waiting, struct token *first)
     insert_before(value.first, "cushim::portable::after_all_have_read(");
     insert_before(value.end, "), cushim::portable::take_turns()");
     if (waiting->unit->warns && !waiting->has_warned)
-        report_at(&waiting->unit->tokens, first, "warning",
-                  "warp-synchronous volatile code: the portable engine keeps lanes in step only at assignments like this "
-                  "one; add __syncwarp(), or use the simd or fiber engine");
+        report_at(
+            &waiting->unit->tokens, first, "warning",
+            "warp-synchronous volatile code: the portable engine keeps lanes in step only at assignments like this "
+            "one; add __syncwarp(), or use the simd or fiber engine");
     waiting->has_warned = true;
 }
 
 static void rewrite_body(struct waiting *waiting, struct span body)
 {
-    FOR_EACH_IN(token, body) {
+    FOR_EACH_IN (token, body) {
         if (token_is(token, "while"))
             poll_in_while(waiting, token);
         else if (token_is(token, "for"))
@@ -192,7 +194,7 @@ void rewrite_waiting(struct unit *unit)
     struct waiting waiting = {.unit = unit};
     find_volatiles(&waiting);
     find_restless_functions(&waiting);
-    FOR_EACH_ENTITY(entity, unit)
+    FOR_EACH_ENTITY (entity, unit)
         if (entity->is_device_code && !declaration_has(&entity->declaration, "constexpr"))
             rewrite_body(&waiting, entity->declaration.body);
 }

@@ -10,12 +10,14 @@
         return value;                                                                                                  \
     }
 
-namespace cooperative_groups {
+namespace cooperative_groups
+{
 
 class thread_block : public thread_group
 {
   public:
-    struct arrival_token {};
+    struct arrival_token {
+    };
 
     CUSHIM_DEVICE_INLINE thread_block() : thread_group({details::kind::block, 0, 0, 0, 1})
     {
@@ -61,16 +63,23 @@ class grid_group : public thread_group
     CUSHIM_GROUP_FACT(dim3, block_index, thread_block::group_index())
     CUSHIM_GROUP_FACT(dim3, dim_blocks, dim3(gridDim.x, gridDim.y, gridDim.z))
     CUSHIM_GROUP_FACT(dim3, group_dim, dim_blocks())
-    CUSHIM_GROUP_FACT(dim3, dim_threads, dim3(gridDim.x *blockDim.x, gridDim.y *blockDim.y, gridDim.z *blockDim.z))
-    CUSHIM_GROUP_FACT(dim3, thread_index,
-                      dim3(blockIdx.x *blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
-                           blockIdx.z * blockDim.z + threadIdx.z))
 
     /* Without clusters, each block is one. */
     CUSHIM_GROUP_FACT(unsigned long long, num_clusters, num_blocks())
     CUSHIM_GROUP_FACT(unsigned long long, cluster_rank, block_rank())
     CUSHIM_GROUP_FACT(dim3, cluster_index, block_index())
     CUSHIM_GROUP_FACT(dim3, dim_clusters, dim_blocks())
+
+    static CUSHIM_DEVICE_INLINE dim3 dim_threads()
+    {
+        return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
+    }
+
+    static CUSHIM_DEVICE_INLINE dim3 thread_index()
+    {
+        return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                blockIdx.z * blockDim.z + threadIdx.z};
+    }
 
     static CUSHIM_DEVICE_INLINE void sync()
     {
@@ -90,14 +99,16 @@ class grid_group : public thread_group
 };
 
 /* Large tiles needed this memory before Ampere. */
-template <unsigned int MaxBlockSize = CUSHIM_MAX_BLOCK_THREADS> struct block_tile_memory {};
+template <unsigned int MaxBlockSize = CUSHIM_MAX_BLOCK_THREADS> struct block_tile_memory {
+};
 
 CUSHIM_DEVICE_INLINE thread_block this_thread_block()
 {
     return {};
 }
 
-template <unsigned int MaxBlockSize> CUSHIM_DEVICE_INLINE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &)
+template <unsigned int MaxBlockSize>
+CUSHIM_DEVICE_INLINE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &)
 {
     return {};
 }

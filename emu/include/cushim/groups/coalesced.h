@@ -4,8 +4,10 @@
 
 #include <cushim/groups/thread_group.h>
 
-namespace cooperative_groups {
-namespace details {
+namespace cooperative_groups
+{
+namespace details
+{
 
 /* The lane of the member with this rank, which must exist. */
 CUSHIM_DEVICE_INLINE unsigned int lane_of_rank(unsigned int lanes, unsigned int rank)
@@ -151,9 +153,11 @@ CUSHIM_DEVICE_INLINE coalesced_group coalesced_threads()
 }
 
 /* Lanes with equal labels form a group. The groups are ranked by their lowest lanes. */
-template <class Group, class Label> CUSHIM_DEVICE_INLINE coalesced_group labeled_partition(const Group &parent, Label label)
+template <class Group, class Label>
+CUSHIM_DEVICE_INLINE coalesced_group labeled_partition(const Group &parent, Label label)
 {
-    static_assert(std::is_integral<Label>::value || std::is_pointer<Label>::value, "a label is an integer or a pointer");
+    static_assert(std::is_integral<Label>::value || std::is_pointer<Label>::value,
+                  "a label is an integer or a pointer");
     unsigned int lanes = cushim_warp_match(parent.get_mask(), cushim::bit_cast<cushim::word_for<Label>>(label));
     unsigned int leader = static_cast<unsigned int>(__builtin_ctz(lanes));
     unsigned int leaders = __ballot_sync(parent.get_mask(), leader == cushim::lane());
@@ -172,7 +176,8 @@ template <class Group> CUSHIM_DEVICE_INLINE coalesced_group labeled_partition(co
     return binary_partition(parent, label);
 }
 
-namespace details {
+namespace details
+{
 
 /* The caller's run of `size` ranks, which is a power of two up to 32. The last run may be short. */
 CUSHIM_DEVICE_INLINE coalesced_group run_of_ranks(const thread_group &parent, unsigned int size)

@@ -4,7 +4,8 @@
 
 #include <host_defines.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups
+{
 
 #define CUSHIM_GROUP_OPERATOR(name, result)                                                                            \
     template <class T> struct name {                                                                                   \
@@ -22,7 +23,8 @@ CUSHIM_GROUP_OPERATOR(bit_or, left | right)
 CUSHIM_GROUP_OPERATOR(bit_xor, left ^ right)
 #undef CUSHIM_GROUP_OPERATOR
 
-namespace details {
+namespace details
+{
 
 /* Combines `value` into a cuda::atomic or cuda::atomic_ref, and returns what that held. */
 template <class Atomic, class T, class Operator> CUSHIM_DEVICE_INLINE T update(Atomic &cell, T value, Operator combine)

@@ -6,8 +6,10 @@
 
 #include <cuda_runtime.h>
 
-namespace cooperative_groups {
-namespace details {
+namespace cooperative_groups
+{
+namespace details
+{
 
 enum class kind : unsigned int { lanes, warps, block, grid };
 

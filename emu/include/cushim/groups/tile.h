@@ -4,8 +4,10 @@
 
 #include <cushim/groups/coalesced.h>
 
-namespace cooperative_groups {
-namespace details {
+namespace cooperative_groups
+{
+namespace details
+{
 
 /* What a tile within one warp can do. */
 template <unsigned int Size> class lane_tile : public lane_group<lane_tile<Size>>

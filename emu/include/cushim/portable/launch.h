@@ -15,8 +15,10 @@
 #include <type_traits>
 #include <typeinfo>
 
-namespace cushim {
-namespace portable {
+namespace cushim
+{
+namespace portable
+{
 
 /* A configuration, which is pending until the end of its expression. An argument may launch too, so they nest. */
 class launch
@@ -93,7 +95,8 @@ template <size_t Offset, class First, class... Others> struct parameters<Offset,
     template <class Function, class... Found>
     static CUSHIM_INLINE void call(Function function, char *values, Found &...found)
     {
-        rest::call(function, values, found..., *reinterpret_cast<typename std::remove_reference<First>::type *>(values + start));
+        rest::call(function, values, found...,
+                   *reinterpret_cast<typename std::remove_reference<First>::type *>(values + start));
     }
 };
 
@@ -146,7 +149,8 @@ template <class Self, class... Parameters> class kernel<Self, void (*)(Parameter
 #else
     __attribute__((constructor(101 + 0 * sizeof(Self)), used))
 #endif
-    static void load()
+    static void
+    load()
     {
         instance();
     }

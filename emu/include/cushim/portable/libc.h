@@ -14,8 +14,10 @@ int cushim_vprintf(const char *format, va_list arguments);
 __attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigned int, const char *) noexcept;
 }
 
-namespace cushim {
-namespace portable {
+namespace cushim
+{
+namespace portable
+{
 
 __attribute__((format(printf, 1, 2))) inline int printf(const char *format, ...)
 {
@@ -42,7 +44,8 @@ inline clock_t clock()
     return cushim_current_thread ? static_cast<int32_t>(cushim_clock()) : ::clock();
 }
 
-[[noreturn]] inline void __assert_fail(const char *expression, const char *file, unsigned int line, const char *function)
+[[noreturn]] inline void __assert_fail(const char *expression, const char *file, unsigned int line,
+                                       const char *function)
 {
     if (cushim_current_thread)
         cushim_assert_fail(expression, file, line, function);

@@ -6,8 +6,10 @@
 #include <cushim/device_support.h>
 #include <device_launch_parameters.h>
 
-namespace cushim {
-namespace portable {
+namespace cushim
+{
+namespace portable
+{
 
 CUSHIM_INLINE uint3 to_uint3(cushim_xyz value)
 {
@@ -59,8 +61,10 @@ struct resumption {
 #define cushim_atomic_compare_exchange_128(...) CUSHIM_MAY_SWITCH(cushim_atomic_compare_exchange_128(__VA_ARGS__))
 #define cushim_warp_active() CUSHIM_MAY_SWITCH(cushim_warp_active())
 
-namespace cushim {
-namespace portable {
+namespace cushim
+{
+namespace portable
+{
 
 /* cushim-cc puts the calls below into device functions. Those that are also __host__ may run outside any kernel. */
 

@@ -6,8 +6,10 @@
 
 #include <type_traits>
 
-namespace cushim {
-namespace portable {
+namespace cushim
+{
+namespace portable
+{
 
 /* Keeps one kernel or one variable loaded. Each is a module of its own, since no file knows all of its templates. */
 class loaded_module
