@@ -36,9 +36,25 @@ $(toolkit)/lib64/libcudadevrt.a $(toolkit)/lib64/libculibos.a: | $(shared_cudart
 	$(AM_V_GEN)echo '/* All of it is in libcudart. */' >$@
 endif
 
+# Meson reads the version from this file, and looks for headers and libraries in a folder named after the machine.
+toolkit_DATA = $(toolkit)/version.txt
+toolkit_target = targets/$(host_cpu)-linux
+
+$(toolkit)/version.txt: | $(toolkit)/bin/nvcc
+	$(AM_V_GEN)$(toolkit)/bin/nvcc --version | sed -n 's/.*, V/CUDA Version /p' >$@
+
+$(toolkit)/$(toolkit_target)/include: | $(toolkit)/include
+	$(call link_to,../../include)
+
+$(toolkit)/$(toolkit_target)/lib:
+	$(AM_V_at)$(MKDIR_P) $(toolkit)/lib64
+	$(call link_to,../../lib64)
+
+toolkit_links += $(toolkit)/$(toolkit_target)/include $(toolkit)/$(toolkit_target)/lib
+
 all-local: $(toolkit_links)
 
-CLEANFILES += $(toolkit_links)
+CLEANFILES += $(toolkit_links) $(toolkit_DATA)
 
 # $(call install_headers,LIST,SOURCE-FOLDER,TOOLKIT-FOLDER)
 install_headers = for header in $(patsubst $(2)/%,%,$(1)); do \
@@ -46,11 +62,12 @@ install_headers = for header in $(patsubst $(2)/%,%,$(1)); do \
 	    $(MKDIR_P) "$${target%/*}" && $(INSTALL_DATA) "$(srcdir)/$(2)/$$header" "$$target" || exit; \
 	done
 
-install-data-local:
+install-data-local: $(toolkit_links)
 	$(AM_V_at)$(call install_headers,$(toolkit_headers),emu/include,include)
 	$(AM_V_at)$(call install_headers,$(compat_headers),runtime/compat,compat)
 	$(AM_V_at)$(call install_headers,runtime/cushim.h,runtime,layer)
-	$(MKDIR_P) "$(DESTDIR)$(toolkitdir)/bin"
+	$(MKDIR_P) "$(DESTDIR)$(toolkitdir)/bin" "$(DESTDIR)$(toolkitdir)/$(toolkit_target)"
+	cp -Pf $(toolkit)/$(toolkit_target)/include $(toolkit)/$(toolkit_target)/lib "$(DESTDIR)$(toolkitdir)/$(toolkit_target)"
 	$(LN_S) -f "$$(realpath -sm --relative-to="$(toolkitdir)/bin" "$(bindir)/cushim-cc")" "$(DESTDIR)$(toolkitdir)/bin/nvcc"
 
 uninstall-hook:

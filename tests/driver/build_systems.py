@@ -85,7 +85,10 @@ def meson_takes_cuda_as_a_language(folder: Folder) -> None:
     write_project(
         folder,
         "meson.build",
-        "project('count', 'c', 'cuda')\nexecutable('program', 'main.c', 'count.cu', dependencies: dependency('cuda'))\n",
+        """\
+project('count', 'c', 'cuda')
+executable('program', 'main.c', 'count.cu', dependencies: dependency('cuda'))
+""",
     )
     build(folder, "meson", "setup", "build", "my project")
     build(folder, "meson", "compile", "-C", "build")

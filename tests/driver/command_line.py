@@ -27,8 +27,11 @@ def cuda_c_and_cxx_link_together(folder: Folder) -> None:
 
 @test
 def device_code_spans_files(folder: Folder) -> None:
-    folder.write("library.cu", "__device__ int base = 40;\n__device__ int plus(int x) { return base + x; }\n")
-    folder.write("main.cu", printing("plus(2)", "extern __device__ int plus(int);"))
+    static_kernel = COUNT.replace('extern "C"', "static") + "static int counted = count(1);"
+    folder.write(
+        "library.cu", static_kernel + "__device__ int base = 40; __device__ int plus(int x) { return base + x; }"
+    )
+    folder.write("main.cu", printing("plus(2)", static_kernel + "extern __device__ int plus(int);"))
     folder.run("cushim-cc", "-dc", "library.cu", "main.cu")
     folder.run("cushim-cc", "-dlink", "library.o", "main.o", "-o", "link.o")
     folder.prints("42\n", "cushim-cc", "library.o", "main.o", "link.o", "-lcudadevrt", "-run")

@@ -68,8 +68,8 @@ def an_interrupt_stops_the_compiler_and_removes_its_output(folder: Folder) -> No
     folder.write("a.c", "")
     folder.write("slow", '#!/bin/sh\nfor output; do :; done\necho half >"$output"\ntouch started\nexec sleep 600\n')
     (folder.path / "slow").chmod(0o755)
-    for options in (["-c"], []):
-        command = ["cushim-cc", "-ccbin", "./slow", *options, "a.c"]
+    for goal in ("-c", "-link"):
+        command = ["cushim-cc", "-ccbin", "./slow", goal, "a.c"]
         with subprocess.Popen(command, cwd=folder.path, env=folder.environment) as process:
             while "started" not in folder.files() and process.poll() is None:
                 time.sleep(0.01)

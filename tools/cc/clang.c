@@ -106,6 +106,13 @@ static void add_openmp_options(struct words *command, enum side side)
         add(command, "-D_OPENMP=201511");
 }
 
+/* clang then adds the unit's identity to the names of file-local kernels, so both passes must be given the same. */
+static void add_relocatable_options(struct words *command, const struct job *job)
+{
+    add(command, "-fgpu-rdc", "-Xclang",
+        format("-cuid=%s %s", absolute_path(job->input), command_line(&job->request->macros)));
+}
+
 static struct words pass_command(const struct job *job, enum side side, const struct words *options)
 {
     const struct request *request = job->request;
@@ -118,6 +125,8 @@ static struct words pass_command(const struct job *job, enum side side, const st
     add_identity_macros(&command, job);
     add_preprocessor_options(&command, request, BACKEND_EMU, NULL);
     add_code_options(&command, job, "-gline-tables-only");
+    if (request->relocatable)
+        add_relocatable_options(&command, job);
     if (side == HOST)
         add_array(&command, host_pass_options);
     add_host_options(&command, request, side);
