@@ -19,12 +19,21 @@ CUSHIM_DEVICE_INLINE T reduce_over(const lane_tile<Size> &tile, T value, Operato
     return value;
 }
 
+/* A whole warp reduces as a tile does, and fewer lanes take the last result of a scan. One loop does either, since
+ * shuffles in two branches would keep the kernel from running in lockstep. */
 template <class T, class Operator>
 CUSHIM_DEVICE_INLINE T reduce_over(const coalesced_group &group, T value, Operator combine)
 {
-    if (group.size() == CUSHIM_WARP_SIZE)
-        return reduce_over(lane_tile<CUSHIM_WARP_SIZE>(0, 1), value, combine);
-    return group.shfl(inclusive_scan(group, value, combine), static_cast<int>(group.size()) - 1);
+    unsigned int rank = group.thread_rank();
+    bool whole = group.size() == CUSHIM_WARP_SIZE;
+    for (unsigned int distance = 1; distance < CUSHIM_WARP_SIZE; distance *= 2) {
+        bool combines = whole || distance <= rank;
+        unsigned int source = whole ? rank ^ (CUSHIM_WARP_SIZE / 2 / distance) : rank - distance;
+        T other = group.shfl(value, combines ? source : rank);
+        if (combines)
+            value = combine(value, other);
+    }
+    return group.shfl(value, whole ? rank : group.size() - 1);
 }
 
 template <unsigned int Size, class T, class Operator>
