@@ -17,7 +17,8 @@ typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpr
 
 #ifdef __cplusplus
 
-namespace cushim {
+namespace cushim
+{
 
 /* Each source as a float or a double that equals it. */
 CUSHIM_EXPRESSION(float, real_value, (float x), x)

@@ -23,20 +23,23 @@
 /* CUDA's additions, on the host. As templates they give way to a C library or a program that has its own. */
 
 #define CUSHIM_DEFINE_STD(...)
-#define CUSHIM_DEFINE_GNU(...)
 #define CUSHIM_HOST_FUNCTION(result, name, parameters, call)                                                           \
     template <int = 0> inline result name parameters                                                                   \
     {                                                                                                                  \
         return call;                                                                                                   \
     }
 #define CUSHIM_REAL float
+#define CUSHIM_DEFINE_GNU(result, name, parameters, arguments)                                                         \
+    CUSHIM_HOST_FUNCTION(result, name, parameters, name##f arguments)
 #define CUSHIM_DEFINE_CUDA(result, name, parameters, arguments)                                                        \
     CUSHIM_HOST_FUNCTION(result, name##f, parameters, cushim_##name##f arguments)                                      \
     CUSHIM_HOST_FUNCTION(result, name, parameters, cushim_##name##f arguments)
 #include <cushim/math_api.def>
 #undef CUSHIM_REAL
 #undef CUSHIM_DEFINE_CUDA
+#undef CUSHIM_DEFINE_GNU
 #define CUSHIM_REAL double
+#define CUSHIM_DEFINE_GNU(...)
 #define CUSHIM_DEFINE_CUDA(result, name, parameters, arguments)                                                        \
     CUSHIM_HOST_FUNCTION(result, name, parameters, cushim_##name arguments)
 #include <cushim/math_api.def>
@@ -57,11 +60,11 @@
 /* min and max. These too are templates, so that a program may define its own; std::min gives way to them. */
 
 #define CUSHIM_ORDER(low, high, result, left, right)                                                                   \
-    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result low(left x, right y)                                                \
+    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result low(left x, right y)                                           \
     {                                                                                                                  \
         return static_cast<result>(x) < static_cast<result>(y) ? x : y;                                                \
     }                                                                                                                  \
-    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result high(left x, right y)                                               \
+    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result high(left x, right y)                                          \
     {                                                                                                                  \
         return static_cast<result>(x) > static_cast<result>(y) ? x : y;                                                \
     }
@@ -71,11 +74,11 @@
     CUSHIM_ORDER(min, max, unsigned type, unsigned type, type)                                                         \
     CUSHIM_ORDER(min, max, unsigned type, type, unsigned type)
 #define CUSHIM_ORDER_REALS(result, left, right, suffix)                                                                \
-    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result min(left x, right y)                                                \
+    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result min(left x, right y)                                           \
     {                                                                                                                  \
         return cushim_fmin##suffix(x, y);                                                                              \
     }                                                                                                                  \
-    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result max(left x, right y)                                                \
+    template <int = 0> CUSHIM_HOST_DEVICE_INLINE result max(left x, right y)                                           \
     {                                                                                                                  \
         return cushim_fmax##suffix(x, y);                                                                              \
     }

@@ -206,13 +206,15 @@ static double try(const struct function *f, enum precision precision, double x, 
 
 static double largest_error(const struct function *f, enum precision precision, long samples)
 {
-    static const double special[] = {0,   0.5,    1,       2,       3,       0x1p23 + 1, 0x1p24,       0x1p52 + 1, 0x1p70,
-                                     1.5, M_PI_2, FLT_MIN, FLT_MAX, DBL_MIN, DBL_MAX,    FLT_TRUE_MIN, INFINITY,   NAN};
+    static const double special[] = {0,          0.5,          1,        2,      3,       0x1p23 + 1, 0x1p24,
+                                     0x1p52 + 1, 0x1p70,       1.5,      M_PI_2, FLT_MIN, FLT_MAX,    DBL_MIN,
+                                     DBL_MAX,    FLT_TRUE_MIN, INFINITY, NAN};
     enum { SPECIALS = 2 * sizeof special / sizeof *special };
     double worst = 0;
     for (int i = 0; i < SPECIALS; i++)
         for (int k = 0; k < (f->cost > 8 ? 1 : SPECIALS); k++)
-            worst = fmax(worst, try(f, precision, special[i / 2] * (i % 2 ? -1 : 1), special[k / 2] * (k % 2 ? -1 : 1)));
+            worst =
+                fmax(worst, try(f, precision, special[i / 2] * (i % 2 ? -1 : 1), special[k / 2] * (k % 2 ? -1 : 1)));
 
     for (long i = 0; i < samples / f->cost / 4; i++) {
         double x = between(f->low, f->high), y = between(f->low, f->high), multiple = (double)(noise() % 80000);

@@ -39,7 +39,7 @@ float cushim_f64_to_f32(double x, enum cushim_rounding mode)
     double cushim_##sign##64_to_f64(wide x, enum cushim_rounding mode)                                                 \
     {                                                                                                                  \
         struct pair sum = exact_sum(UPPER_HALF(word, x), LOWER_HALF(x));                                               \
-        return double_directed(sum.high, SIDE(sum.low), mode);                                                               \
+        return double_directed(sum.high, SIDE(sum.low), mode);                                                         \
     }
 DEFINE_FROM_INTEGERS(s, int32_t, int64_t)
 DEFINE_FROM_INTEGERS(u, uint32_t, uint64_t)

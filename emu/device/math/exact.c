@@ -31,8 +31,8 @@ DEFINE_ROUND(double, , 0x1.fffffffffffffp-2)
 #define DEFINE_EXTREME(real, word, name, beats, merge)                                                                 \
     real cushim_##name(real x, real y)                                                                                 \
     {                                                                                                                  \
-        word best = BITS(SELECT(x beats y, x, y)); \
-        return SELECT(isnan(y), x, real##_from_bits(x == y ? best merge BITS(x) : best)); \
+        word best = BITS(SELECT(x beats y, x, y));                                                                     \
+        return SELECT(isnan(y), x, real##_from_bits(x == y ? best merge BITS(x) : best));                              \
     }
 
 #define DEFINE_EXACT(real, word, f, format)                                                                            \

@@ -41,9 +41,9 @@ float cushim_expm1f(float x)
     x = AT_MOST(x, 89);
     const double rounder = DOUBLE_ROUNDER + DOUBLE_BIAS;
     double rounded = fma(x, M_LOG2E, rounder), r = fma(rounded - rounder, -M_LN2, x);
-    double excess = r * POLYNOMIAL(r, 1, 0x1.0000000017301p-1, 0x1.555555736a0bdp-3, 0x1.555554f3234e1p-5,
-                                   0x1.1110b1eb71c2bp-7, 0x1.6c17671f2e507p-10, 0x1.a16fc59e293cfp-13,
-                                   0x1.a003a101def7fp-16);
+    double excess =
+        r * POLYNOMIAL(r, 1, 0x1.0000000017301p-1, 0x1.555555736a0bdp-3, 0x1.555554f3234e1p-5, 0x1.1110b1eb71c2bp-7,
+                       0x1.6c17671f2e507p-10, 0x1.a16fc59e293cfp-13, 0x1.a003a101def7fp-16);
     double scale = double_from_bits(BITS(rounded) << DOUBLE_FRACTION_BITS);
     return copysignf((float)fma(scale, excess, scale - 1), x);
 }

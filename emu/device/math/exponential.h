@@ -37,8 +37,8 @@ INLINE double exp_reduced(struct pair r)
 {
     double x = r.high + r.low;
     double tail = POLYNOMIAL(x, 0x1.000000000000ap-1, 0x1.55555555554fdp-3, 0x1.555555555069cp-5, 0x1.1111111126ecbp-7,
-                             0x1.6c16c18482215p-10, 0x1.a01a012edf54ap-13, 0x1.a01999392aab7p-16,
-                             0x1.71df1af29698ep-19, 0x1.28ae252d6f41dp-22, 0x1.ad904c20a5b2fp-26);
+                             0x1.6c16c18482215p-10, 0x1.a01a012edf54ap-13, 0x1.a01999392aab7p-16, 0x1.71df1af29698ep-19,
+                             0x1.28ae252d6f41dp-22, 0x1.ad904c20a5b2fp-26);
     return 1 + (r.high + fma(x * x, tail, r.low));
 }
 

@@ -118,9 +118,9 @@ INLINE struct pair log_pair(double x)
     double s_low = fma(-s, f, fma(-2, s, f)) * fma(s, -0.5, 0.5);
 
     struct pair square = exact_product(s, s);
-    double series = POLYNOMIAL(square.high, 0x1.9999999999996p-2, 0x1.2492492492f4cp-2, 0x1.c71c71c597639p-3,
-                               0x1.745d1828e749ep-3, 0x1.3b1364e71b3e8p-3, 0x1.11206ad8481cfp-3, 0x1.de3e17473b062p-4,
-                               0x1.eac0abbd6658dp-4);
+    double series =
+        POLYNOMIAL(square.high, 0x1.9999999999996p-2, 0x1.2492492492f4cp-2, 0x1.c71c71c597639p-3, 0x1.745d1828e749ep-3,
+                   0x1.3b1364e71b3e8p-3, 0x1.11206ad8481cfp-3, 0x1.de3e17473b062p-4, 0x1.eac0abbd6658dp-4);
     const double two_thirds_low = 0x1.5555555555555p-55;
     struct pair factor = exact_ordered_sum(2.0 / 3, fma(square.high, series, two_thirds_low));
     struct pair tail = pair_product(pair_product(square, (struct pair){s, 0}), factor);
@@ -169,9 +169,9 @@ float cushim_powf(float x, float y)
     exponent = AT_MOST(exponent, 129);
     const double rounder = DOUBLE_ROUNDER + DOUBLE_BIAS;
     double rounded = exponent + rounder, r = exponent - (rounded - rounder);
-    double power = POLYNOMIAL(r, 1, 0x1.62e42ff0e1928p-1, 0x1.ebfbe0778728ap-3, 0x1.c6b08ac06b006p-5,
-                              0x1.3b29f39d49c9cp-7, 0x1.5d8a85ff5643dp-10, 0x1.445c8406fade4p-13,
-                              0x1.fde5fd7cf2431p-17);
+    double power =
+        POLYNOMIAL(r, 1, 0x1.62e42ff0e1928p-1, 0x1.ebfbe0778728ap-3, 0x1.c6b08ac06b006p-5, 0x1.3b29f39d49c9cp-7,
+                   0x1.5d8a85ff5643dp-10, 0x1.445c8406fade4p-13, 0x1.fde5fd7cf2431p-17);
     float size = (float)(power * double_from_bits(BITS(rounded) << DOUBLE_FRACTION_BITS));
     return SIGNED_POWER(f, x, y, size);
 }

@@ -52,8 +52,8 @@ INLINE uint32_t narrow(struct format format, float x, enum cushim_rounding mode,
 INLINE float widen(struct format format, uint32_t x, bool has_infinity)
 {
     uint32_t size = x & ~sign_bit(format), rebias = FLOAT_BIAS - format.bias;
-    float normal = float_from_bits((size << (FLOAT_FRACTION_BITS - format.fraction_bits)) +
-                                   (rebias << FLOAT_FRACTION_BITS));
+    float normal =
+        float_from_bits((size << (FLOAT_FRACTION_BITS - format.fraction_bits)) + (rebias << FLOAT_FRACTION_BITS));
     float smallest = float_from_bits((rebias + 1 - format.fraction_bits) << FLOAT_FRACTION_BITS);
     float value = SELECT(size >> format.fraction_bits, normal, (float)(int32_t)size * smallest);
     value = flip_float(SELECT(size > format.largest, INFINITY, value), x << (32 - format.bits));
@@ -140,7 +140,7 @@ uint32_t cushim_fma_bf16(uint32_t x, uint32_t y, uint32_t z)
     }                                                                                                                  \
     uint32_t cushim_f64_to_##format(double x, bool saturate)                                                           \
     {                                                                                                                  \
-        return isnan(x) ? quiet_nan(format, x) : cushim_f32_to_##format(narrow_to_odd(x), saturate);                                                   \
+        return isnan(x) ? quiet_nan(format, x) : cushim_f32_to_##format(narrow_to_odd(x), saturate);                   \
     }
 DEFINE_8_BIT_FORMAT(e4m3, false)
 DEFINE_8_BIT_FORMAT(e5m2, true)

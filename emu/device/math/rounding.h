@@ -18,19 +18,19 @@ struct side {
 };
 #define SIDE(lost) ((struct side){(lost) > 0, (lost) < 0})
 
-#define DEFINE_STEPS(real) \
-    INLINE real real##_directed(real nearest, struct side side, enum cushim_rounding mode) \
-    { \
-        bool is_negative = signbit(nearest), away = rounds_away_from_zero(mode, is_negative); \
-        bool is_outside = is_negative ? side.is_below : side.is_above; \
-        bool is_inside = is_negative ? side.is_above : side.is_below; \
-        real stepped = real##_from_bits(away ? BITS(nearest) + is_outside : BITS(nearest) - is_inside); \
-        return SELECT(mode == CUSHIM_ROUND_NEAREST, nearest, stepped); \
-    } \
-    INLINE real real##_to_odd(real nearest, struct side side) \
-    { \
-        real truncated = real##_directed(nearest, side, CUSHIM_ROUND_ZERO); \
-        return real##_from_bits(BITS(truncated) | side.is_above | side.is_below); \
+#define DEFINE_STEPS(real)                                                                                             \
+    INLINE real real##_directed(real nearest, struct side side, enum cushim_rounding mode)                             \
+    {                                                                                                                  \
+        bool is_negative = signbit(nearest), away = rounds_away_from_zero(mode, is_negative);                          \
+        bool is_outside = is_negative ? side.is_below : side.is_above;                                                 \
+        bool is_inside = is_negative ? side.is_above : side.is_below;                                                  \
+        real stepped = real##_from_bits(away ? BITS(nearest) + is_outside : BITS(nearest) - is_inside);                \
+        return SELECT(mode == CUSHIM_ROUND_NEAREST, nearest, stepped);                                                 \
+    }                                                                                                                  \
+    INLINE real real##_to_odd(real nearest, struct side side)                                                          \
+    {                                                                                                                  \
+        real truncated = real##_directed(nearest, side, CUSHIM_ROUND_ZERO);                                            \
+        return real##_from_bits(BITS(truncated) | side.is_above | side.is_below);                                      \
     }
 DEFINE_STEPS(float)
 DEFINE_STEPS(double)

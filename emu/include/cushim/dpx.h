@@ -6,7 +6,7 @@
 #include <math_functions.h>
 
 #define CUSHIM_DPX(result, name, parameters, ...)                                                                      \
-    CUSHIM_HOST_DEVICE_INLINE result name parameters                                                                        \
+    CUSHIM_HOST_DEVICE_INLINE result name parameters                                                                   \
     {                                                                                                                  \
         return __VA_ARGS__;                                                                                            \
     }
@@ -28,7 +28,7 @@
 #define CUSHIM_DPX_WORD_WINNER(order, format, type)                                                                    \
     CUSHIM_DPX(type, __vib##order##_##format, (type x, type y, bool *won), *won = order(x, y) == x, order(x, y))
 #define CUSHIM_DPX_HALF_WINNERS(order, format, best)                                                                   \
-    CUSHIM_HOST_DEVICE_INLINE unsigned __vib##order##_##format(unsigned x, unsigned y, bool *high_won, bool *low_won)       \
+    CUSHIM_HOST_DEVICE_INLINE unsigned __vib##order##_##format(unsigned x, unsigned y, bool *high_won, bool *low_won)  \
     {                                                                                                                  \
         unsigned winners = best(x, y);                                                                                 \
         *high_won = (winners ^ x) >> 16 == 0;                                                                          \

@@ -100,7 +100,7 @@ struct __align__(4) CUSHIM_TWO {
     CUSHIM_HOST_DEVICE_INLINE constexpr CUSHIM_TWO(const CUSHIM_ONE &low, const CUSHIM_ONE &high) : x(low), y(high)
     {
     }
-    CUSHIM_HOST_DEVICE_INLINE CUSHIM_TWO(const CUSHIM_TYPE(2_raw) &raw) : x(CUSHIM_RAW{raw.x}), y(CUSHIM_RAW{raw.y})
+    CUSHIM_HOST_DEVICE_INLINE CUSHIM_TWO(const CUSHIM_TYPE(2_raw) & raw) : x(CUSHIM_RAW{raw.x}), y(CUSHIM_RAW{raw.y})
     {
     }
     CUSHIM_HOST_DEVICE_INLINE operator CUSHIM_TYPE(2_raw)() const

@@ -9,7 +9,7 @@
 #include <vector_types.h>
 
 #define CUSHIM_INTRINSIC(result, name, parameters, ...)                                                                \
-    CUSHIM_DEVICE_INLINE result name parameters                                                                          \
+    CUSHIM_DEVICE_INLINE result name parameters                                                                        \
     {                                                                                                                  \
         return __VA_ARGS__;                                                                                            \
     }
@@ -159,14 +159,14 @@ CUSHIM_FUNNEL(, shift & 31)
 CUSHIM_FUNNEL(c, min(shift, 32U))
 #undef CUSHIM_FUNNEL
 
-#define CUSHIM_OF_VECTORS(type, name, X, Y) \
+#define CUSHIM_OF_VECTORS(type, name, X, Y)                                                                            \
     CUSHIM_INTRINSIC(type, name, (X x, Y y, type sum), name(cushim::bit_cast<type>(x), cushim::bit_cast<type>(y), sum))
-#define CUSHIM_DOT_PRODUCTS(type, is_signed, Bytes, Halves)                                                                        \
+#define CUSHIM_DOT_PRODUCTS(type, is_signed, Bytes, Halves)                                                            \
     CUSHIM_INTRINSIC(type, __dp4a, (type x, type y, type sum), sum + cushim_dot4(x, is_signed, y, is_signed))          \
     CUSHIM_INTRINSIC(type, __dp2a_lo, (type x, type y, type sum), sum + cushim_dot2(x, is_signed, y, is_signed))       \
-    CUSHIM_INTRINSIC(type, __dp2a_hi, (type x, type y, type sum), __dp2a_lo(x, y >> 16, sum)) \
-    CUSHIM_OF_VECTORS(type, __dp4a, Bytes, Bytes) \
-    CUSHIM_OF_VECTORS(type, __dp2a_lo, Halves, Bytes) \
+    CUSHIM_INTRINSIC(type, __dp2a_hi, (type x, type y, type sum), __dp2a_lo(x, y >> 16, sum))                          \
+    CUSHIM_OF_VECTORS(type, __dp4a, Bytes, Bytes)                                                                      \
+    CUSHIM_OF_VECTORS(type, __dp2a_lo, Halves, Bytes)                                                                  \
     CUSHIM_OF_VECTORS(type, __dp2a_hi, Halves, Bytes)
 CUSHIM_DOT_PRODUCTS(int, true, char4, short2)
 CUSHIM_DOT_PRODUCTS(unsigned, false, uchar4, ushort2)

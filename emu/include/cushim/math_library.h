@@ -26,7 +26,8 @@ enum cushim_rounding { CUSHIM_ROUND_NEAREST, CUSHIM_ROUND_ZERO, CUSHIM_ROUND_DOW
 
 #define CUSHIM_UNARY(origin, result, name) CUSHIM_MATH_PURE result CUSHIM_SYMBOL(name)(CUSHIM_REAL x);
 #define CUSHIM_BINARY(origin, name) CUSHIM_MATH_PURE CUSHIM_REAL CUSHIM_SYMBOL(name)(CUSHIM_REAL x, CUSHIM_REAL y);
-#define CUSHIM_OTHER(origin, result, name, parameters, arguments) CUSHIM_MATH_CALL result CUSHIM_SYMBOL(name) parameters;
+#define CUSHIM_OTHER(origin, result, name, parameters, arguments)                                                      \
+    CUSHIM_MATH_CALL result CUSHIM_SYMBOL(name) parameters;
 #define CUSHIM_REAL float
 #define CUSHIM_SYMBOL(name) cushim_##name##f
 #include "math_api.def"

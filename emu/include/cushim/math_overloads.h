@@ -1,7 +1,7 @@
 /* math_overloads.h: the __device__ side of math_functions.h, for clang's CUDA mode. */
 
 #define CUSHIM_DEVICE_FUNCTION(result, name, parameters, value)                                                        \
-    CUSHIM_DEVICE_INLINE result name parameters                                                                          \
+    CUSHIM_DEVICE_INLINE result name parameters                                                                        \
     {                                                                                                                  \
         return value;                                                                                                  \
     }
@@ -43,7 +43,7 @@ using if_numbers = typename std::enable_if<
     std::is_arithmetic<X>::value && std::is_arithmetic<Y>::value && std::is_arithmetic<Z>::value, Result>::type;
 
 #define CUSHIM_PROMOTE_FIRST(name, second)                                                                             \
-    template <class X> CUSHIM_DEVICE_INLINE if_numbers<double, X> name(X x, second y)                                    \
+    template <class X> CUSHIM_DEVICE_INLINE if_numbers<double, X> name(X x, second y)                                  \
     {                                                                                                                  \
         return cushim_##name(x, y);                                                                                    \
     }
@@ -68,12 +68,12 @@ template <class X, class Y> CUSHIM_DEVICE_INLINE if_numbers<double, X, Y> remquo
 #undef CUSHIM_UNARY
 #undef CUSHIM_BINARY
 #define CUSHIM_UNARY(origin, result, name)                                                                             \
-    template <class X> CUSHIM_DEVICE_INLINE if_numbers<result, X> name(X x)                                              \
+    template <class X> CUSHIM_DEVICE_INLINE if_numbers<result, X> name(X x)                                            \
     {                                                                                                                  \
         return cushim_##name(x);                                                                                       \
     }
 #define CUSHIM_BINARY(origin, name)                                                                                    \
-    template <class X, class Y> CUSHIM_DEVICE_INLINE if_numbers<double, X, Y> name(X x, Y y)                             \
+    template <class X, class Y> CUSHIM_DEVICE_INLINE if_numbers<double, X, Y> name(X x, Y y)                           \
     {                                                                                                                  \
         return cushim_##name(x, y);                                                                                    \
     }

@@ -15,7 +15,8 @@
 #include <cushim/device_language.h>
 #endif
 
-namespace cushim {
+namespace cushim
+{
 
 /* Saturates to the integer's own range. */
 template <class Integer> CUSHIM_HOST_DEVICE_INLINE Integer to_integer(float x, cushim_rounding mode)
