@@ -204,11 +204,14 @@ CUSHIM_ALL_OPERATORS(CUSHIM_TWO, 2, __hb, __h2div, CUSHIM_NAME(__float2, 2_rn))
 /* Between threads. __ldg and the other hinted accesses are templates, which take these types as they are. */
 
 #ifdef __CUDACC__
+/* The retry loop carries a whole word. Split into halves, it would look to the simd engine like a spin lock. */
 #define CUSHIM_EXCHANGES(T, add)                                                                                       \
     CUSHIM_SHUFFLES(T)                                                                                                 \
     CUSHIM_DEVICE_INLINE T atomicAdd(T *address, T value)                                                              \
     {                                                                                                                  \
-        return cushim::atomic_update(address, [value](T old) { return add(old, value); });                             \
+        using Word = cushim::word_for<T>;                                                                              \
+        auto sum = [value](Word old) { return cushim::bit_cast<Word>(add(cushim::bit_cast<T>(old), value)); };         \
+        return cushim::bit_cast<T>(cushim::atomic_update(reinterpret_cast<Word *>(address), sum));                     \
     }
 CUSHIM_EXCHANGES(CUSHIM_ONE, __hadd)
 CUSHIM_EXCHANGES(CUSHIM_TWO, __hadd2)

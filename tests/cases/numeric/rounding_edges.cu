@@ -1,4 +1,5 @@
 // Every rounding-mode intrinsic and exact function at overflow, underflow, cancellation, zeros, infinities and NaN.
+// engines: simd fiber
 #define MODES(f, ...) \
     X(any_nan(f##_rn(__VA_ARGS__))) X(any_nan(f##_rz(__VA_ARGS__))) \
     X(any_nan(f##_rd(__VA_ARGS__))) X(any_nan(f##_ru(__VA_ARGS__)))

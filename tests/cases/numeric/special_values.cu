@@ -1,4 +1,5 @@
 // What each function of the math API, in both precisions, makes of special values.
+// engines: simd fiber
 #define ONE(name) X(name##f(a)) X(name(x))
 #define TWO(name) X(name##f(a, b)) X(name(x, y))
 #define EXPRESSIONS \

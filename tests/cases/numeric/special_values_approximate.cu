@@ -1,4 +1,5 @@
 // What the fast intrinsics and the approximate 16-bit functions make of special values.
+// engines: simd fiber
 #include <cuda_bf16.h>
 
 // Keeps results whose error is absolute clear of zero.
