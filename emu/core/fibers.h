@@ -62,7 +62,7 @@ void cushim_fibers_destroy(struct cushim_fibers *fibers);
 
 static inline struct cushim_lane *cushim_current_lane(void)
 {
-    return (struct cushim_lane *)(void *)cushim_current_thread;
+    return (struct cushim_lane *)cushim_current_thread;
 }
 
 static inline uint32_t cushim_lane_bit(const struct cushim_thread *thread)

@@ -57,7 +57,7 @@ static bool is_piece(const struct arena *arena, const struct piece *piece, enum 
 
 static struct piece *move(struct piece *piece, int64_t grains)
 {
-    return (struct piece *)(void *)((char *)piece + grains * GRAIN);
+    return (struct piece *)((char *)piece + grains * GRAIN);
 }
 
 static unsigned bin_of(uint32_t grains)
@@ -160,7 +160,7 @@ static void release(struct arena *arena, struct piece *piece)
 
 bool cushim_kernel_heap_free(int device, void *address)
 {
-    struct piece *piece = (struct piece *)(void *)((char *)address - offsetof(struct piece, link));
+    struct piece *piece = (struct piece *)((char *)address - offsetof(struct piece, link));
     lock_arenas();
     bool is_live = is_piece(&arenas[device], piece, USED);
     if (is_live)

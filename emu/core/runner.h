@@ -73,7 +73,7 @@ struct cushim_runner *cushim_runner_of_thread(void);
 /* For the functions that device code calls. */
 static inline struct cushim_runner *cushim_current_runner(void)
 {
-    return (struct cushim_runner *)(void *)cushim_current_thread->block;
+    return (struct cushim_runner *)cushim_current_thread->block;
 }
 
 /* Null outside kernels. A signal handler may call it. */

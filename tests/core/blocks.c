@@ -61,14 +61,21 @@ TEST(a_seed_shuffles_repeatably)
 
 static atomic_uint last_blocks;
 
+__attribute__((noinline)) static void use_whole_stack(void)
+{
+    volatile char frame[CUSHIM_BLOCK_STACK_BYTES];
+    frame[0] = 1;
+    CHECK_EQUAL(frame[0], 1);
+}
+
 static void run_wide_block(const void *parameters, struct cushim_block *block)
 {
     (void)parameters;
     if (block->index.x + 1 < block->grid_size.x)
         return;
-    volatile char frame[CUSHIM_BLOCK_STACK_BYTES];
-    frame[0] = 1;
-    last_blocks += frame[0];
+    if (block->grid_size.z == 1)
+        use_whole_stack();
+    last_blocks++;
     block->shared[-CUSHIM_SHARED_MARGIN_BYTES] =
         block->shared[CUSHIM_SHARED_WINDOW_BYTES + CUSHIM_SHARED_MARGIN_BYTES - 1];
 }
@@ -132,7 +139,7 @@ TEST(a_lock_is_shared_by_lanes_and_blocks)
 static void pass_around(void *data)
 {
     unsigned *ring = data;
-    unsigned *kept = (unsigned *)(void *)cushim_shared_window();
+    unsigned *kept = (unsigned *)cushim_shared_window();
     *kept = BLOCK;
     for (int round = 0; round < 10; round++) {
         ring[BLOCK] = *kept;

@@ -117,7 +117,7 @@ static bool passes(const struct test *test)
     int status;
     CHECK_EQUAL(waitpid(child, &status, 0), child);
     static char said[1 << 16];
-    rewind(output);
+    CHECK_EQUAL(fseek(output, 0, SEEK_SET), 0);
     said[fread(said, 1, sizeof said - 1, output)] = '\0';
     fclose(output);
     if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED) {

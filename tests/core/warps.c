@@ -69,7 +69,7 @@ TEST(exited_threads_leave_barriers)
 static void feed(void *sum)
 {
     enum { FULL = 1, EMPTY = 47 };
-    unsigned *slot = (unsigned *)(void *)cushim_shared_window() + LANE;
+    unsigned *slot = (unsigned *)cushim_shared_window() + LANE;
     for (unsigned round = 1; round <= 3 && RANK < 64; round++) {
         if (RANK >= 32) {
             *slot = round;

@@ -27,7 +27,7 @@ static void enter_stack(void)
 
 void *cushim_cpu_prepare_stack(char *bottom, char *top, void (*entry)(void *), void *argument)
 {
-    struct start *volatile start = (struct start *)(void *)top - 1;
+    struct start *volatile start = (struct start *)top - 1;
     start->entry = entry;
     start->argument = argument;
     getcontext(&start->context);
