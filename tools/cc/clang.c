@@ -109,8 +109,9 @@ static void add_openmp_options(struct words *command, enum side side)
 /* clang then adds the unit's identity to the names of file-local kernels, so both passes must be given the same. */
 static void add_relocatable_options(struct words *command, const struct job *job)
 {
-    add(command, "-fgpu-rdc", "-Xclang",
-        format("-cuid=%s %s", absolute_path(job->input), command_line(&job->request->macros)));
+    const char *identity = format("-cuid=%s %s", absolute_path(job->input), command_line(&job->request->macros));
+    /* clang's driver hands it on to the device pass only. */
+    add(command, "-fgpu-rdc", identity, "-Xclang", identity);
 }
 
 static struct words pass_command(const struct job *job, enum side side, const struct words *options)
