@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from control import LOOP_JUMPS
 from data import ATOMICS, any_value, atomic_call, keep, observe, own_position
-from expressions import arithmetic, condition, expression, index, literal, load, small_count
+from expressions import arithmetic, condition, convert, expression, index, literal, load, small_count
 from model import F32, F64, I32, I64, U32, U64, Scope, Spread, Statement, Value, statement, unbounded
 
 BARRIER = "__syncthreads();"
@@ -106,6 +106,9 @@ def shuffle(scope: Scope) -> Statement | None:
         return None
     function, width = scope.random.choice(list(SHUFFLE_SOURCES)), scope.random.choice((32, 32, 32, 16, 8, 2))
     value, name = any_value(scope, scope.random.choice((I32, U32, F32, F32, I64, F64))), scope.plan.fresh_name("from")
+    if value.spread != Spread.THREAD:  # a value that all lanes share hides a wrong source
+        rank = convert(Value("tid", I32, Spread.THREAD, 0, scope.plan.threads - 1), value.type)
+        value = replace(rank, text=f"({value} + {rank})") if value.type.is_float else arithmetic(value, "+", rank)
     operand = literal(scope.random.randrange(width), I32)
     if scope.chance(0.5):
         operand = index(scope, scope.any_spread(), width)
