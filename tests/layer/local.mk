@@ -1,6 +1,6 @@
 check_PROGRAMS += tests/layer/api tests/layer/cutil
-TESTS += tests/layer/api tests/layer/cutil tests/layer/kernels.sh
-EXTRA_DIST += tests/layer/api_kernels.cu tests/layer/kernels.sh tests/layer/launch_cost.cu
+TESTS += tests/layer/api tests/layer/cutil tests/layer/kernels.sh tests/layer/pkg_config.sh
+EXTRA_DIST += tests/layer/api_kernels.cu tests/layer/kernels.sh tests/layer/launch_cost.cu tests/layer/pkg_config.sh
 CLEANFILES += tests/layer/api_kernels.all.o
 
 tests_layer_api_DEPENDENCIES = tests/layer/api_kernels.all.o $(layer_archive)

@@ -133,38 +133,46 @@ static const struct real_format real_formats[] = {
     [CUSHIM_AS_FLOAT] = {28, 24, FLT_MIN, true, 0x7fffffff},
 };
 
-/* The worth of the last of `bits` significant bits of a finite magnitude. */
-static inline double last_place(double magnitude, const struct real_format *format, int bits)
+static inline double power_of_two(int exponent)
 {
-    union {
-        double value;
-        uint64_t bits;
-    } power = {magnitude > format->least_normal ? magnitude : format->least_normal};
-    power.bits = ((power.bits >> (DBL_MANT_DIG - 1)) - (uint64_t)(bits - 1)) << (DBL_MANT_DIG - 1);
-    return power.value;
+    uint64_t bits = (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
 }
 
-static inline double cut(double value, double place)
+/* The exponent of the last of `bits` significant bits of a finite magnitude. */
+static inline int last_place(double magnitude, const struct real_format *format, int bits)
 {
-    return copysign((double)(int64_t)(value / place) * place, value);
+    double normal = magnitude > format->least_normal ? magnitude : format->least_normal;
+    uint64_t pattern;
+    memcpy(&pattern, &normal, sizeof pattern);
+    return (int)(pattern >> (DBL_MANT_DIG - 1)) - (DBL_MAX_EXP - 1) - (bits - 1);
+}
+
+/* How many whole units of a place a value holds. */
+static inline int64_t units_of(double value, int place)
+{
+    return (int64_t)(value * power_of_two(-place));
 }
 
 static double sum_of_quad(const struct cushim_sampler *sampler, const struct cushim_quad *quad, uint32_t channel)
 {
     const struct real_format *format = &real_formats[sampler->encodings[channel]];
-    double values[4], largest = 0, plain_sum = 0, sum = -0.0;
+    double values[4], largest = 0, plain_sum = -0.0;
     for (uint32_t i = 0; i < quad->count; i++) {
         double value = decode_real(sampler->encodings[channel], load(sampler, quad->texels[i], channel));
         values[i] = format->flushes && fabs(value) < format->least_normal ? copysign(0, value) : value;
         largest = fabs(value) > largest ? fabs(value) : largest;
-        plain_sum += value;
+        plain_sum += values[i];
     }
-    if (!isfinite(plain_sum))
+    if (!isfinite(plain_sum) || (plain_sum == 0 && signbit(plain_sum)))
         return plain_sum;
-    double place = last_place(largest, format, format->blend_bits);
+    int place = last_place(largest, format, format->blend_bits);
+    int64_t sum = 0;
     for (uint32_t i = 0; i < quad->count; i++)
-        sum += quad->weights[i] * cut(values[i], place);
-    return sum;
+        sum += quad->weights[i] * units_of(values[i], place);
+    return (double)sum * power_of_two(place - CUSHIM_FRACTION_BITS);
 }
 
 static float blend_reals(const struct cushim_sampler *sampler, const struct cushim_quad *quads, uint32_t quad_count,
@@ -173,20 +181,22 @@ static float blend_reals(const struct cushim_sampler *sampler, const struct cush
     const struct real_format *format = &real_formats[sampler->encodings[channel]];
     double sum = -0.0;
     for (uint32_t i = 0; i < quad_count; i++)
-        sum += sum_of_quad(sampler, &quads[i], channel) / CUSHIM_WHOLE;
+        sum += sum_of_quad(sampler, &quads[i], channel);
     if (!isfinite(sum))
         return isnan(sum) ? float_of(format->nan) : (float)sum;
     /* A tie rounds away from zero. */
-    double place = last_place(fabs(sum), format, format->result_bits),
-           rounded = cut(sum + copysign(place / 2, sum), place);
-    return (float)(format->flushes && fabs(rounded) < format->least_normal ? copysign(0, sum) : rounded);
+    int place = last_place(fabs(sum), format, format->result_bits);
+    double rounded = (double)((units_of(fabs(sum), place - 1) + 1) >> 1) * power_of_two(place);
+    return (float)copysign(format->flushes && rounded < format->least_normal ? 0 : rounded, sum);
 }
 
-/* Whether one normal float has all the weight, as at the centre of a texel, so that blending would not change it. */
-static bool is_lone_float(const struct cushim_sampler *sampler, const struct cushim_quad *quads, uint32_t channel)
+/* Whether one ordinary float has all the weight, as at the centre of a texel, so that blending would not change it. */
+static bool is_lone_float(const struct cushim_sampler *sampler, const struct cushim_quad *quad, uint32_t channel)
 {
-    return sampler->encodings[channel] == CUSHIM_AS_FLOAT && quads->count == 1 && quads->weights[0] == CUSHIM_WHOLE &&
-           isnormal(float_of((uint32_t)load(sampler, quads->texels[0], channel)));
+    if (sampler->encodings[channel] != CUSHIM_AS_FLOAT || quad->count != 1)
+        return false;
+    float value = float_of((uint32_t)load(sampler, quad->texels[0], channel));
+    return isnormal(value) || value == 0;
 }
 
 __attribute__((flatten)) void cushim_blend_texels(union cushim_texel *result, const struct cushim_sampler *sampler,
@@ -194,7 +204,7 @@ __attribute__((flatten)) void cushim_blend_texels(union cushim_texel *result, co
 {
     *result = (union cushim_texel){0};
     for (uint32_t channel = 0; channel < sampler->channel_count; channel++)
-        if (is_lone_float(sampler, quads, channel))
+        if (quad_count == 1 && is_lone_float(sampler, quads, channel))
             result->bits[channel] = (uint32_t)load(sampler, quads->texels[0], channel);
         else if (sampler->encodings[channel] < CUSHIM_AS_SRGB)
             result->real[channel] = blend_units(sampler, quads, quad_count, channel);
