@@ -16,6 +16,7 @@ if EMULATION
 TESTS += tests/run_cases.py
 endif
 
+include tests/check/local.mk
 include tests/driver/local.mk
 include tests/layer/local.mk
 include tests/ptx/local.mk

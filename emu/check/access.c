@@ -83,6 +83,19 @@ static inline bool is_unwritten(const char *address, const struct cushim_target 
     return true;
 }
 
+static struct cushim_unwritten_read *unwritten_read_of(const struct cushim_site *site)
+{
+    struct cushim_checked_block *block = cushim_checked_block;
+    return &block->unwritten_reads[(uintptr_t)site % (sizeof block->unwritten_reads / sizeof *block->unwritten_reads)];
+}
+
+/* A taint is only a site, so the address is kept aside for the report. */
+static cushim_taint taint_from(struct cushim_site *site, const char *address)
+{
+    *unwritten_read_of(site) = (struct cushim_unwritten_read){site, address};
+    return site;
+}
+
 struct cushim_checked cushim_check_read_slowly(struct cushim_site *site, char *address, const char *root,
                                                uint64_t extent)
 {
@@ -90,7 +103,8 @@ struct cushim_checked cushim_check_read_slowly(struct cushim_site *site, char *a
     if (!target.is_valid)
         return diverted();
     check_races(site, address, &target, site->bytes, false);
-    return (struct cushim_checked){address, is_unwritten(address, &target, site->bytes) ? site : NULL};
+    return (struct cushim_checked){address,
+                                   is_unwritten(address, &target, site->bytes) ? taint_from(site, address) : NULL};
 }
 
 struct cushim_checked cushim_check_write_slowly(struct cushim_site *site, char *address, const char *root,
@@ -100,7 +114,7 @@ struct cushim_checked cushim_check_write_slowly(struct cushim_site *site, char *
     if (!target.is_valid)
         return diverted();
     if (site->flags & CUSHIM_ACCESS_READS && is_unwritten(address, &target, site->bytes))
-        cushim_check_use(site, site);
+        cushim_check_use(site, taint_from(site, address));
     /* Threads that all store one value, as to a "found" flag, agree whatever their order. */
     uint64_t old = 0;
     if (site->flags & CUSHIM_ACCESS_HAS_VALUE)
@@ -166,9 +180,13 @@ void cushim_check_use(struct cushim_site *site, cushim_taint taint)
     struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_UNINITIALIZED, site, false);
     if (!finding)
         return;
+    char text[CUSHIM_DESCRIPTION_BYTES];
+    const struct cushim_unwritten_read *read = unwritten_read_of(taint);
+    const struct cushim_object *object = read->site == taint ? cushim_arena_find(read->address) : NULL;
     cushim_finding_state(finding, "a value from %s is used, which nothing has written",
-                         taint->object ? taint->object : "memory");
+                         read->site == taint || taint->object ? cushim_describe_memory(taint, object, text) : "memory");
     if (taint->line != site->line)
         cushim_finding_relate(finding, taint, "it was read here");
+    cushim_relate_object(finding, object);
     cushim_finding_advise(finding, "write it first: cudaMalloc and __shared__ clear nothing, and copies count bytes");
 }

@@ -49,6 +49,7 @@ static void clear_shared(struct cushim_checked_block *block, size_t start, size_
 
 void cushim_block_starts(struct cushim_runner *runner)
 {
+    cushim_findings_release();
     if (!cushim_checked_block)
         cushim_checked_block = create_state();
     struct cushim_checked_block *block = cushim_checked_block;
@@ -65,6 +66,7 @@ void cushim_block_starts(struct cushim_runner *runner)
         block->first += ((index.z * grid->size.y + index.y) * grid->size.x + index.x) * job->block_threads;
     block->bound = 0;
     block->publications = NULL;
+    block->has_diverged = false;
     block->window = runner->block.shared;
     block->own_bytes = (uint64_t)grid->kernel->dynamic_shared_offset + grid->dynamic_shared_bytes;
     clear_shared(block, 0, block->own_bytes, numbers_may_repeat);
@@ -182,6 +184,7 @@ static void check_convergence(const struct cushim_fibers *fibers)
             first = first ? first : thread;
             if (threads[thread->rank].waits_at != threads[first->rank].waits_at && threads[thread->rank].waits_at &&
                 threads[first->rank].waits_at) {
+                cushim_checked_block->has_diverged = true;
                 report_divergence(first, thread);
                 return;
             }
@@ -209,6 +212,7 @@ void cushim_block_barrier_opens(const struct cushim_fibers *fibers, uint32_t id)
     bool is_for_all = barrier->waiting == fibers->live_warps;
     if (id == 0 && is_for_all)
         check_convergence(fibers);
+    cushim_findings_release();
 
     struct knowledge pooled = {0};
     for (uint32_t rank = 0; rank < block->thread_count; rank++)

@@ -27,6 +27,12 @@ struct cushim_checked_warp {
     uint32_t warp_bounds[CUSHIM_MAX_WARPS];                   /* what it knows of each warp, from named barriers */
 };
 
+/* Where a site last read bytes that nothing had written. */
+struct cushim_unwritten_read {
+    const struct cushim_site *site;
+    const char *address;
+};
+
 struct cushim_checked_block {
     const struct cushim_job *job;
     uint32_t first, thread_count; /* its threads' numbers */
@@ -36,8 +42,10 @@ struct cushim_checked_block {
     uint64_t common_bytes; /* how far into the common part the shadow is in use */
     struct cushim_shadow shadow;
     struct cushim_publications *publications;
+    bool has_diverged;
     struct cushim_checked_thread threads[CUSHIM_MAX_BLOCK_THREADS];
     struct cushim_checked_warp warps[CUSHIM_MAX_WARPS];
+    struct cushim_unwritten_read unwritten_reads[251]; /* by a hash of the site */
 };
 
 extern __thread struct cushim_checked_block *cushim_checked_block __attribute__((tls_model("initial-exec")));

@@ -1,6 +1,7 @@
 /* report.c: findings: one report for each kind and line, when it is first seen, and a count at exit. */
 #include "emu/check/report.h"
 
+#include "emu/check/block.h"
 #include "emu/check/lock.h"
 #include "emu/core/launch.h"
 #include "emu/core/report.h"
@@ -18,6 +19,7 @@ struct shortcuts {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list, and keeps reports whole */
 static struct cushim_finding *findings, **findings_end = &findings;
+static __thread bool holds_findings;
 static struct cushim_site nowhere = {.file = "cushim", .path = "", .function = ""};
 
 const char *cushim_kind_name(enum cushim_kind kind)
@@ -39,12 +41,19 @@ static struct cushim_finding *find_at_line(enum cushim_kind kind, const struct c
     return finding;
 }
 
+static bool may_follow_from_divergence(enum cushim_kind kind)
+{
+    return (kind == CUSHIM_KIND_RACE || kind == CUSHIM_KIND_UNINITIALIZED) && cushim_current_thread;
+}
+
 struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim_site *site, bool is_warning)
 {
+    if (may_follow_from_divergence(kind) && cushim_checked_block->has_diverged)
+        return NULL;
     site = site ? site : &nowhere;
     struct shortcuts *shortcuts = __atomic_load_n(&site->findings, __ATOMIC_ACQUIRE);
     struct cushim_finding *finding = shortcuts ? shortcuts->by_kind[kind] : NULL;
-    if (finding && finding->is_warning == is_warning) {
+    if (finding && finding->is_warning == is_warning && !finding->is_dropped) {
         finding->count++;
         return NULL;
     }
@@ -140,12 +149,45 @@ void cushim_finding_relate(struct cushim_finding *finding, const struct cushim_s
         quote_source(finding->text, site);
 }
 
+static void print(struct cushim_finding *finding)
+{
+    fwrite(finding->bytes, 1, finding->length, stderr);
+    free(finding->bytes);
+    finding->held_by = NULL;
+}
+
 void cushim_finding_advise(struct cushim_finding *finding, const char *advice)
 {
     fprintf(finding->text, "    likely fix: %s\n", advice);
-    if (finding->text != stderr && fclose(finding->text) == 0)
-        fwrite(finding->bytes, 1, finding->length, stderr);
-    free(finding->bytes);
+    if (finding->text != stderr && fclose(finding->text) == 0) {
+        if (may_follow_from_divergence(finding->kind) && cushim_current_runner()->engine != CUSHIM_ENGINE_CALLS) {
+            finding->held_by = cushim_checked_block;
+            holds_findings = true;
+        } else {
+            print(finding);
+        }
+    }
+    cushim_check_unlock(&lock);
+}
+
+void cushim_findings_release(void)
+{
+    if (!holds_findings)
+        return;
+    holds_findings = false;
+    cushim_check_lock(&lock);
+    for (findings_end = &findings; *findings_end;) {
+        struct cushim_finding *finding = *findings_end;
+        bool is_own = finding->held_by == cushim_checked_block;
+        if (is_own && cushim_checked_block->has_diverged) {
+            finding->is_dropped = true; /* a site's shortcut may still lead to it */
+            *findings_end = finding->next;
+            continue;
+        }
+        if (is_own)
+            print(finding);
+        findings_end = &finding->next;
+    }
     cushim_check_unlock(&lock);
 }
 
@@ -153,8 +195,11 @@ bool cushim_findings_summarize(void)
 {
     unsigned errors = 0, warnings = 0, suppressed = 0;
     cushim_check_lock(&lock);
-    for (const struct cushim_finding *finding = findings; finding; finding = finding->next)
+    for (struct cushim_finding *finding = findings; finding; finding = finding->next) {
+        if (finding->held_by)
+            print(finding);
         ++*(finding->is_suppressed ? &suppressed : finding->is_warning ? &warnings : &errors);
+    }
     if (errors || warnings)
         fprintf(stderr, "cushim: --check found %u error%s and %u warning%s; %u suppressed\n", errors,
                 errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", suppressed);

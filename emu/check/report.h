@@ -1,4 +1,7 @@
-/* report.h: findings: one report for each kind and line, when it is first seen, and a count at exit. */
+/* report.h: findings: one report for each kind and line, when it is first seen, and a count at exit.
+ *
+ * A barrier divergence shows only when the barrier opens, by when it may have caused races and unwritten reads. So a
+ * block holds those two kinds until its next barrier or its end, and drops them if it has diverged. */
 #ifndef CUSHIM_CHECK_REPORT_H
 #define CUSHIM_CHECK_REPORT_H
 
@@ -23,8 +26,10 @@ struct cushim_finding {
     char *message;                   /* the first line's, after the kind */
     const struct cushim_site *other; /* the other access or the allocation, or null */
     struct cushim_finding *next;
+    const struct cushim_checked_block *held_by;
+    atomic_bool is_dropped;
 
-    /* While it is being written. */
+    /* Until it is printed. */
     FILE *text;
     char *bytes;
     size_t length;
@@ -41,6 +46,9 @@ __attribute__((format(printf, 2, 3))) void cushim_finding_state(struct cushim_fi
 __attribute__((format(printf, 3, 4))) void
 cushim_finding_relate(struct cushim_finding *finding, const struct cushim_site *site, const char *format, ...);
 void cushim_finding_advise(struct cushim_finding *finding, const char *advice);
+
+/* Prints or drops what the running block holds. */
+void cushim_findings_release(void);
 
 /* Prints the counts and writes the SARIF file. Returns whether there was an error. */
 bool cushim_findings_summarize(void);

@@ -20,6 +20,7 @@ static const struct cushim_monitor monitor = {
     .release = cushim_allocations_release,
     .annotate = annotate,
     .block_starts = cushim_block_starts,
+    .block_ends = cushim_findings_release,
     .lanes_met = cushim_block_lanes_met,
     .barrier_opens = cushim_block_barrier_opens,
 };

@@ -162,6 +162,8 @@ static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_en
             cushim_fibers_run_block(runner);
         else
             call_threads(runner);
+        if (cushim_monitor)
+            cushim_monitor->block_ends();
         cushim_xyz_step(&index, &block->grid_size);
     }
 }

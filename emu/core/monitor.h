@@ -17,6 +17,7 @@ struct cushim_monitor {
 
     /* These run on the block's pthread. */
     void (*block_starts)(struct cushim_runner *runner);
+    void (*block_ends)(void); /* not after a fault */
     void (*lanes_met)(const struct cushim_fibers *fibers, enum cushim_operation operation, uint32_t lanes);
     void (*barrier_opens)(const struct cushim_fibers *fibers, uint32_t id);
 };

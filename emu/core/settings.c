@@ -84,8 +84,9 @@ bool cushim_settings_read(struct cushim_settings *settings, char *message, size_
         }
         memcpy((char *)&read + setting->offset, &value, sizeof value);
     }
+    /* A seed's schedule repeats only if blocks do not run side by side. */
     if (!read.threads)
-        read.threads = smaller(cushim_host_cpus(), CUSHIM_MAX_THREADS);
+        read.threads = read.seed ? 1 : smaller(cushim_host_cpus(), CUSHIM_MAX_THREADS);
     /* Programs size their buffers by what the device reports, so it must not report more than the host can give. */
     if (!read.memory_bytes)
         read.memory_bytes = smaller(H100_MEMORY_BYTES, cushim_host_memory_bytes() / MIB * MIB);

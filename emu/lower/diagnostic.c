@@ -108,6 +108,12 @@ const char *demangled(const char *name)
     return plain ? plain : name;
 }
 
+const char *unqualified_name(const char *name)
+{
+    const char *whole = demangled(name), *last = strrchr(whole, ':');
+    return last ? last + 1 : whole;
+}
+
 static void print_message(const char *site, const char *severity, const char *format, va_list arguments)
 {
     fprintf(stderr, "%s: %s: ", site, severity);

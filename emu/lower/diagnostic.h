@@ -24,6 +24,8 @@ struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location);
 
 /* A symbol's name as the user wrote it. */
 const char *demangled(const char *name);
+/* A variable's, without the function or namespace that holds it. */
+const char *unqualified_name(const char *name);
 
 void report_error(LLVMValueRef where, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void report_error_at(const char *site, const char *format, ...) __attribute__((format(printf, 2, 3)));

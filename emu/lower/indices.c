@@ -4,33 +4,35 @@
  * one gets a local copy, which the optimiser dissolves.
  *
  * Needs: calls inlined, or a returned reference would dangle.  Leaves: no use of those variables. */
+#include "emu/lower/indices.h"
+
 #include "emu/lower/passes.h"
 #include "emu/lower/primitives.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    enum cushim_register first;
-} index_variables[] = {
+const struct index_variable index_variables[] = {
     {"threadIdx", CUSHIM_THREAD_X},
     {"blockIdx", CUSHIM_BLOCK_X},
     {"blockDim", CUSHIM_BLOCK_SIZE_X},
     {"gridDim", CUSHIM_GRID_SIZE_X},
 };
 
+LLVMValueRef build_index_copy(const struct ir *ir, const struct index_variable *variable)
+{
+    LLVMValueRef copy = build_variable(ir, LLVMArrayType2(ir->i32, 3));
+    for (unsigned axis = 0; axis < 3; axis++)
+        build_store(ir, build_read_register(ir, variable->first + axis),
+                    build_element(ir, ir->i32, copy, constant(ir->i64, axis)));
+    return copy;
+}
+
 static LLVMValueRef build_local_copy(const struct ir *ir, LLVMValueRef global)
 {
-    for (size_t i = 0; i < COUNT_OF(index_variables); i++) {
-        if (strcmp(name_of(global), index_variables[i].name) != 0)
-            continue;
-        LLVMValueRef copy = build_variable(ir, LLVMArrayType2(ir->i32, 3));
-        for (unsigned axis = 0; axis < 3; axis++)
-            build_store(ir, build_read_register(ir, index_variables[i].first + axis),
-                        build_element(ir, ir->i32, copy, constant(ir->i64, axis)));
-        return copy;
-    }
+    for (size_t i = 0; i < COUNT_OF(index_variables); i++)
+        if (strcmp(name_of(global), index_variables[i].name) == 0)
+            return build_index_copy(ir, &index_variables[i]);
     return NULL;
 }
 

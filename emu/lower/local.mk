@@ -12,6 +12,8 @@ lower_sources += \
 	emu/lower/check/roots.c \
 	emu/lower/check/sites.c \
 	emu/lower/check/taints.c \
+	emu/lower/coverage.c \
+	emu/lower/debugger.c \
 	emu/lower/device_launch.c \
 	emu/lower/diagnostic.c \
 	emu/lower/diagnostic.h \
@@ -21,6 +23,7 @@ lower_sources += \
 	emu/lower/host.c \
 	emu/lower/host.h \
 	emu/lower/indices.c \
+	emu/lower/indices.h \
 	emu/lower/ir.c \
 	emu/lower/ir.h \
 	emu/lower/ir_edit.c \

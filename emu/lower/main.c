@@ -17,6 +17,7 @@ static const struct option long_options[] = {
     {"features", required_argument, NULL, 'f'},
     {"fmad", required_argument, NULL, 'm'},
     {"dump", required_argument, NULL, 'D'},
+    {"coverage", required_argument, NULL, 'L'},
     {"rdc", no_argument, NULL, 'r'},
     {"ftz", no_argument, NULL, 'z'},
     {"check", no_argument, NULL, 'C'},
@@ -68,6 +69,9 @@ static void apply_option(struct options *options, int option, const char *value)
         break;
     case 'D':
         options->dump_folder = value;
+        break;
+    case 'L':
+        options->coverage_stem = value;
         break;
     case 'O':
         if (value[0] < '0' || value[0] > '3' || value[1])

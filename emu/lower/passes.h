@@ -28,6 +28,11 @@ void study_launches(struct unit *unit);
 void build_module_table(struct unit *unit);
 void merge_into_host(struct unit *unit);
 
+/* For -G and --coverage. */
+void describe_for_debugger(struct unit *unit);
+void count_host_lines(struct unit *unit);
+void count_device_lines(struct unit *unit);
+
 /* For --check; see check/. */
 void note_host_lines(struct unit *unit);
 void instrument_host(struct unit *unit);

@@ -127,7 +127,14 @@ static void enlist(const struct ir *ir, const char *list_name)
 
     LLVMValueRef fields[] = {constant(ir->i32, CONSTRUCTOR_PRIORITY), function, LLVMConstNull(ir->pointer)};
     LLVMValueRef entry = LLVMConstStructInContext(ir->context, fields, COUNT_OF(fields), false);
-    LLVMValueRef list = private_constant(ir, list_name, LLVMConstArray2(LLVMTypeOf(entry), &entry, 1));
+    LLVMValueRef earlier = LLVMGetNamedGlobal(ir->module, list_name);
+    value_list entries = {0};
+    APPEND(&entries, entry);
+    for (int i = 0; earlier && i < LLVMGetNumOperands(LLVMGetInitializer(earlier)); i++)
+        APPEND(&entries, operand(LLVMGetInitializer(earlier), i));
+    delete_global(ir, list_name);
+    LLVMValueRef list =
+        private_constant(ir, list_name, LLVMConstArray2(LLVMTypeOf(entry), entries.items, entries.count));
     LLVMSetGlobalConstant(list, false);
     LLVMSetLinkage(list, LLVMAppendingLinkage);
 }

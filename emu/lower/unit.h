@@ -10,9 +10,13 @@
 /* Keeps device symbols apart from the host's copies of the same functions and variables. */
 #define DEVICE_PREFIX "cushim.device."
 
+/* The GPU's address spaces, as LLVM numbers them. */
+enum { GENERIC_SPACE = 0, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
+
 struct options {
     const char *device_path, *host_path, *library_path, *output_path;
     const char *dump_folder;
+    const char *coverage_stem; /* the path of gcov's files, less the extension; or null */
     const char *triple, *cpu, *features;
     unsigned host_level; /* of optimisation */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;

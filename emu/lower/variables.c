@@ -11,8 +11,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-enum { GENERIC_SPACE = 0, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
-
 static LLVMValueRef without_casts(LLVMValueRef value)
 {
     return LLVMIsAConstantExpr(value) ? without_casts(operand(value, 0)) : value;

@@ -138,6 +138,9 @@ static struct words pass_command(const struct job *job, enum side side, const st
         add(&command, format("-D__CUDA_ARCH__=%u", emulated_architecture(request)),
             request->device_debug ? "-g" : "-gline-tables-only");
     }
+    /* This keeps mangled names, by which gcov tells overloads apart. */
+    if (job->coverage_stem)
+        add(&command, "-fdebug-info-for-profiling");
     add_array(&command, lenient_options);
     return command;
 }
@@ -244,6 +247,19 @@ void preprocess_with_clang(const struct job *job)
 const char *target_triple(const struct request *request)
 {
     return request->target ? request->target : CUSHIM_HOST_TRIPLE;
+}
+
+const char *coverage_runtime(const struct request *request)
+{
+    struct words command = {0};
+    add(&command, CUSHIM_CLANG, format("--target=%s", target_triple(request)), "--rtlib=compiler-rt",
+        "-print-libgcc-file-name");
+    char *builtins = output_of(&command);
+    builtins[strcspn(builtins, "\n")] = '\0';
+    const char *path = replace_all(builtins, "clang_rt.builtins", "clang_rt.profile");
+    if (!is_file(path))
+        fail("--coverage needs %s (Debian: libclang-rt-19-dev)", path);
+    return path;
 }
 
 const char *cpu_features(const struct request *request)

@@ -16,5 +16,7 @@ void preprocess_with_clang(const struct job *job);
 /* The instruction sets of the CPU that --cpu names, as "+a,+b". */
 const char *cpu_features(const struct request *request);
 const char *target_triple(const struct request *request);
+/* LLVM's library that writes gcov's counts. Ends the tool if it is not installed. */
+const char *coverage_runtime(const struct request *request);
 
 #endif

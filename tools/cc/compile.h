@@ -13,6 +13,8 @@ struct job {
     /* Null unless dependencies are to be written while compiling. */
     const char *dependency_file;
     const char *dependency_target;
+    /* The path of gcov's files, less the extension. Null without --coverage. */
+    const char *coverage_stem;
     /* The emulator's copy of the kernels, with no host code, to sit beside a GPU's. */
     bool device_only;
 };

@@ -13,6 +13,8 @@ void compile_host(const struct job *job)
         add_identity_macros(&command, job);
     add_preprocessor_options(&command, request, host_backend(request), sources);
     add_code_options(&command, job, "-g1");
+    if (job->coverage_stem)
+        add(&command, "--coverage", "-fprofile-update=atomic", "-dumpbase", job->coverage_stem);
     add_all(&command, &request->host_options);
     run_on_copies(&command, job, sources);
 }

@@ -1,7 +1,7 @@
 /* link.c: the last step, on each back end. An emulated program never gets a library of NVIDIA's. */
 #include "config.h"
 
-#include "tools/cc/compile.h"
+#include "tools/cc/clang.h"
 #include "tools/cc/link.h"
 #include "tools/support/files.h"
 #include "tools/support/layout.h"
@@ -98,6 +98,10 @@ static struct words host_link_command(const struct request *request, const struc
     if (backend == BACKEND_EMU)
         add_emulator_runtime(&command, request);
     add(&command, library_path("libcushim.a"));
+    if (request->coverage && HAVE_LLVM)
+        add(&command, coverage_runtime(request));
+    if (request->coverage)
+        add(&command, "--coverage");
     if (backend == BACKEND_HIP)
         add_array(&command, split("-Wl,--wrap=__hipRegisterFunction " CUSHIM_HIP_LIBS, " ").items);
     add(&command, "-lstdc++", "-lrt", "-lpthread", "-ldl", "-lm");

@@ -51,6 +51,8 @@ void compile_with_llvm(const struct job *job)
         add(&command, "--debug");
     if (request->check)
         add(&command, "--check");
+    if (job->coverage_stem)
+        add(&command, format("--coverage=%s", job->coverage_stem));
     if (request->verbose)
         add(&command, "--verbose");
     if (request->keep)

@@ -37,6 +37,8 @@ static void check_request(const struct request *request)
         fail("%s makes code for a GPU, so it needs --backend=cuda", request->goal_option);
     if (request->check && request->backend != BACKEND_EMU)
         fail("--check runs on the emulator alone, so it needs --backend=emu");
+    if (request->coverage && request->backend != BACKEND_EMU)
+        fail("--coverage counts on the emulator alone, so it needs --backend=emu");
     if (request->goal >= GOAL_OBJECT && request->output && request->inputs.count > 1)
         fail("%s with -o takes one source, not %zu", request->goal_option, request->inputs.count);
     if (request->goal == GOAL_LINK && request->target &&
@@ -111,6 +113,14 @@ static void plan_dependencies(struct job *job)
     job->dependency_target = request->dependency_target ? request->dependency_target : target;
 }
 
+/* Beside the object, or in the output folder if that is a temporary one. */
+static const char *coverage_stem(const struct job *job)
+{
+    if (job->request->goal == GOAL_OBJECT)
+        return absolute_path(format("%s/%s", folder_of(job->output), stem_of(job->output)));
+    return absolute_path(in_output_folder(job->request, name_of(job->input)));
+}
+
 /* Returns what the linker should get in the input's place. */
 static const char *build_input(const struct request *request, const char *input)
 {
@@ -119,6 +129,8 @@ static const char *build_input(const struct request *request, const char *input)
         return input;
     job.output = output_of_source(request, input);
     plan_dependencies(&job);
+    if (request->coverage && request->goal <= GOAL_OBJECT)
+        job.coverage_stem = coverage_stem(&job);
     compile(&job);
     if (request->goal == GOAL_DEPENDENCIES && !request->output && !request->dependency_file && !request->dry_run)
         fputs(read_file(job.output).bytes, stdout);

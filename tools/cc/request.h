@@ -43,7 +43,7 @@ struct request {
 
     const char *architecture;
     struct words gpu_codes, generated_codes;
-    bool check, device_debug, relocatable, fast_math, fuse, flush;
+    bool check, coverage, device_debug, relocatable, fast_math, fuse, flush;
 
     struct words libraries, library_folders, linker_options;
     bool shared;

@@ -64,24 +64,26 @@ CUSHIM_DEVICE_INLINE uint32_t lane_xor(int bits, int width)
 template <unsigned Index> struct word_index {
 };
 
-CUSHIM_DEVICE_INLINE void shuffle_words(uint32_t, uint32_t *, uint32_t, word_index<0>)
+CUSHIM_DEVICE_INLINE void shuffle_words(uint32_t, uint32_t *, const uint32_t *, uint32_t, word_index<0>)
 {
 }
 
 template <unsigned Count>
-CUSHIM_DEVICE_INLINE void shuffle_words(uint32_t mask, uint32_t *words, uint32_t source, word_index<Count>)
+CUSHIM_DEVICE_INLINE void shuffle_words(uint32_t mask, uint32_t *taken, const uint32_t *given, uint32_t source,
+                                        word_index<Count>)
 {
-    shuffle_words(mask, words, source, word_index<Count - 1>());
-    words[Count - 1] = cushim_warp_shuffle(mask, words[Count - 1], source);
+    shuffle_words(mask, taken, given, source, word_index<Count - 1>());
+    taken[Count - 1] = cushim_warp_shuffle(mask, given[Count - 1], source);
 }
 
 /* Moves any trivially copyable value, a word at a time. */
 template <class T> CUSHIM_DEVICE_INLINE T shuffle(uint32_t mask, T value, uint32_t source)
 {
-    uint32_t words[(sizeof(T) + 3) / 4] = {};
-    __builtin_memcpy(words, &value, sizeof value);
-    shuffle_words(mask, words, source, word_index<(sizeof(T) + 3) / 4>());
-    __builtin_memcpy(static_cast<void *>(&value), words, sizeof value);
+    /* In one array, --check would take a word that is yet to be given for part of what was taken. */
+    uint32_t given[(sizeof(T) + 3) / 4] = {}, taken[(sizeof(T) + 3) / 4] = {};
+    __builtin_memcpy(given, &value, sizeof value);
+    shuffle_words(mask, taken, given, source, word_index<(sizeof(T) + 3) / 4>());
+    __builtin_memcpy(static_cast<void *>(&value), taken, sizeof value);
     return value;
 }
 

@@ -227,6 +227,8 @@ static LLVMValueRef check_heap_call(const struct ir *ir, LLVMValueRef call)
 static void check_instruction(struct checker *checker, LLVMValueRef instruction)
 {
     const struct ir *ir = checker->ir;
+    if (get_metadata(instruction, "nosanitize")) /* a counter of --coverage */
+        return;
     position_before(ir, instruction);
     if (address_of(instruction))
         check_access(checker, instruction);

@@ -6,8 +6,6 @@
 #include "emu/lower/primitives.h"
 #include "emu/lower/shared.h"
 
-#include <string.h>
-
 static LLVMTypeRef object_type(LLVMValueRef root)
 {
     if (LLVMIsAAllocaInst(root))
@@ -32,9 +30,7 @@ const char *describe_root(LLVMValueRef root)
     const char *name = is_shared_variable(root) ? shared_variable_name(root) : name_of(root);
     if (!name)
         return "dynamic shared memory";
-    /* A function's own variable is demangled with the whole function before it. */
-    const char *whole = demangled(name), *last = strrchr(whole, ':');
-    return format_string("%s'%s'", is_shared_variable(root) ? "__shared__ " : "", last ? last + 1 : whole);
+    return format_string("%s'%s'", is_shared_variable(root) ? "__shared__ " : "", unqualified_name(name));
 }
 
 static struct origin *remember(struct origins *origins, LLVMValueRef pointer, struct origin origin)

@@ -1,0 +1,17 @@
+# Tests of --check, -G and --coverage.
+
+checking_tests = tests/check/findings.py tests/check/tools.py
+
+EXTRA_DIST += \
+	$(checking_tests) \
+	tests/check/defects \
+	tests/check/harness.py \
+	tests/check/marks.py \
+	tests/check/ordering.cu \
+	tests/check/stepped.cu \
+	tests/check/tickets.cu \
+	tests/check/values.cu
+
+if EMULATION
+TESTS += $(checking_tests)
+endif
