@@ -5,6 +5,8 @@
 #include "emu/lower/passes.h"
 #include "emu/lower/target.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
@@ -55,9 +57,18 @@ static bool bind_to_library(const struct ir *ir, LLVMModuleRef library, LLVMValu
     return true;
 }
 
+/* The rest of what those builtins reach is rare enough to be left to the host's. */
+static bool is_in_libm(const char *name)
+{
+    Dl_info found;
+    void *libm = dlopen(LIBM_SO, RTLD_LAZY), *address = libm ? dlsym(libm, name) : NULL;
+    return address && dladdr(address, &found) && strstr(found.dli_fname, LIBM_SO);
+}
+
 static bool is_provided(LLVMValueRef symbol)
 {
-    return starts_with(name_of(symbol), "llvm.") || starts_with(name_of(symbol), "cushim");
+    const char *name = name_of(symbol);
+    return starts_with(name, "llvm.") || starts_with(name, "cushim") || (LLVMIsAFunction(symbol) && is_in_libm(name));
 }
 
 static void claim_function(struct unit *unit, LLVMModuleRef library, LLVMValueRef function)

@@ -1,0 +1,127 @@
+"""What the simd engine takes, what it leaves to fibers and why, and what the lowering refuses at the user's line."""
+
+import re
+
+from harness import ENGINES, Folder, main, require, test
+
+CHOICES = """\
+__global__ void plain(float *x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) x[i] *= 2; }
+__global__ void leaves_early(int *x, int n) { if (threadIdx.x < n) *x = __shfl_xor_sync(~0u, x[threadIdx.x], 1); }
+__global__ void scattered(int *x, int n) { for (int i = threadIdx.x; i < n; i += 64) x[i]++, __syncthreads(); }
+__global__ void retries(int *x) {
+    int old = *x, seen;
+    do seen = old, old = atomicCAS(x, seen, seen * 3); while (old != seen);
+}
+__global__ void draws(int *x, int n) { for (int i; (i = atomicAdd(x, 1)) < n;) x[1 + i] = i; }
+__global__ void locks(int *x) { while (atomicCAS(x, 0, 1)) {} }
+__global__ void meets(int *x) {
+    if (x[threadIdx.x]) x[32] = __ballot_sync(~0u, x[33]);
+    else atomicAdd(x, __ballot_sync(~0u, x[34]));
+}
+__global__ void meets_later(int *x) { if (threadIdx.x < 16) __syncwarp(); x[threadIdx.x]++; __syncwarp(); }
+__device__ int descend(int n) { __syncthreads(); return n ? n * descend(n - 1) - descend(n / 2) : 1; }
+__global__ void recurses(int *x) { *x = descend(*x); }
+"""
+
+# One kernel in blocks of sizes that are known only at run time, so that each of its versions runs.
+SHAPES = """\
+#include <cstdio>
+__global__ void mirror(int *out) {
+    __shared__ int ranks[1024];
+    int rank = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    int threads = blockDim.x * blockDim.y * blockDim.z;
+    ranks[rank] = threadIdx.x + 1000 * threadIdx.y + 1000000 * threadIdx.z;
+    __syncthreads();
+    out[rank] = ranks[threads - 1 - rank];
+}
+int main() {
+    int *out, launches = 0, wrong = 0;
+    cudaMallocManaged(&out, 1024 * sizeof *out);
+    for (int x = 1; x <= 96; x++)
+        for (int y = 1; y <= 12; y++)
+            for (int z = 1; z <= 4 && x * y * z <= 1024; z++, launches++) {
+                mirror<<<1, dim3(x, y, z)>>>(out);
+                cudaDeviceSynchronize();
+                for (int rank = 0, last = x * y * z - 1; rank <= last; rank++)
+                    wrong += out[last - rank] != rank % x + 1000 * (rank / x % y) + 1000000 * (rank / x / y);
+            }
+    printf("%d %d\\n", launches > 3000, wrong);
+}
+"""
+
+# Lanes 16 to 31 wrap round to the start of an array with 2^32 elements.
+WRAPS = """\
+#include <cstdio>
+__global__ void mark(char *ring, unsigned start) { ring[start + threadIdx.x] = 1 + threadIdx.x; }
+int main() {
+    char *ring, ends[2];
+    if (cudaMalloc(&ring, (1ull << 32) + 64) != cudaSuccess) return 1;
+    mark<<<1, 32>>>(ring, -16);
+    cudaMemcpy(&ends[0], ring + 15, 1, cudaMemcpyDeviceToHost);
+    cudaMemcpy(&ends[1], ring + (1ull << 32) + 15, 1, cudaMemcpyDeviceToHost);
+    printf("%d %d\\n", ends[0], ends[1]);
+}
+"""
+
+
+def require_simd() -> None:
+    require("simd" in ENGINES, "built without LLVM")
+
+
+@test
+def verbose_names_each_kernels_engine_and_the_reason(folder: Folder) -> None:
+    require_simd()
+    folder.write("a.cu", CHOICES)
+    said = folder.run("cushim-cc", "--backend=emu", "--verbose", "-c", "a.cu").stderr
+    notes = dict(re.findall(r"^a\.cu:\d+: note: kernel (\w+)\(.*?\) runs (.*)$", said, re.MULTILINE))
+    meeting = "on fibers: lanes may meet at a warp function from different branches (a.cu:"
+    assert notes.pop("meets").startswith(meeting), said
+    assert notes == {
+        "plain": "as simd",
+        "leaves_early": "as simd",
+        "scattered": "as simd",
+        "retries": "as simd",
+        "draws": "as simd",
+        "locks": "on fibers: it may spin until another thread writes (a.cu:9)",
+        "meets_later": meeting + "14)",
+        "recurses": "on fibers: it calls a function that is not inlined and may synchronise (a.cu:16)",
+    }, said
+
+
+@test
+def every_block_shape_gets_its_indices(folder: Folder) -> None:
+    require_simd()
+    folder.write("a.cu", SHAPES)
+    folder.prints("1 0\n", "cushim", "run", "--backend=emu", "a.cu")
+
+
+@test
+def an_index_may_wrap_within_a_warp(folder: Folder) -> None:
+    require_simd()
+    folder.write("a.cu", WRAPS)
+    folder.prints("32 0\n", "cushim", "run", "--backend=emu", "a.cu")
+
+
+@test
+def what_no_gpu_could_build_is_refused_at_its_line(folder: Folder) -> None:
+    require_simd()
+    folder.write("undefined.cu", "__device__ int elsewhere(int);\n__global__ void k(int *x) { *x = elsewhere(1); }\n")
+    folder.write("large.cu", "\n__global__ void k(int *x) { __shared__ int s[12289]; s[*x] = 1; *x = s[x[1]]; }\n")
+    command = ("cushim-cc", "--backend=emu", "-c")
+    folder.refuses("undefined.cu:2: error: device code uses elsewhere(int)", *command, "undefined.cu")
+    folder.refuses("large.cu:2: error: kernel k(int*) uses 49156 bytes of static shared memory", *command, "large.cu")
+    assert folder.files() == ["large.cu", "undefined.cu"]
+
+
+@test
+def math_that_only_a_builtin_names_is_found(folder: Folder) -> None:
+    require_simd()
+    folder.write(
+        "a.cu",
+        '#include <cstdio>\n__global__ void k(float x) { printf("%.4f\\n", __builtin_erfcf(x)); }\n'
+        "int main() { k<<<1, 1>>>(0.5f); cudaDeviceSynchronize(); }\n",
+    )
+    folder.prints("0.4795\n", "cushim", "run", "--backend=emu", "a.cu")
+
+
+main()
