@@ -14,6 +14,7 @@ struct loop_scan {
     const struct cfg *cfg;
     const struct node *header;
     value_list instructions;
+    bool has_fence; /* which makes even a plain load read memory anew */
 };
 
 bool observes_other_threads(LLVMValueRef instruction)
@@ -101,7 +102,7 @@ static bool is_poll(const struct unit *unit, const struct loop_scan *loop, LLVMV
     enum { DEEPEST_ADDRESS = 8 };
     if (calls_device_code(instruction))
         return steers(loop, instruction) && call_may_reach(unit, instruction, observes_other_threads);
-    if (!observes_other_threads(instruction))
+    if (!observes_other_threads(instruction) && !(loop->has_fence && opcode_of(instruction) == LLVMLoad))
         return false;
     struct loop_scan innermost = *loop;
     innermost.header = node_of(loop->cfg, instruction)->loop;
@@ -116,6 +117,9 @@ LLVMValueRef find_poll(const struct unit *unit, const struct cfg *cfg, const str
         if (is_in_loop(node, header))
             FOR_EACH_INSTRUCTION (instruction, node->block)
                 APPEND(&loop.instructions, instruction);
+
+    FOR_EACH (instruction, loop.instructions)
+        loop.has_fence |= opcode_of(instruction) == LLVMFence && node_of(cfg, instruction)->loop == header;
 
     LLVMValueRef poll = NULL;
     FOR_EACH (instruction, loop.instructions)

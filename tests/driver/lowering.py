@@ -21,6 +21,7 @@ __global__ void meets(int *x) {
 __global__ void meets_later(int *x) { if (threadIdx.x < 16) __syncwarp(); x[threadIdx.x]++; __syncwarp(); }
 __device__ int descend(int n) { __syncthreads(); return n ? n * descend(n - 1) - descend(n / 2) : 1; }
 __global__ void recurses(int *x) { *x = descend(*x); }
+__global__ void fences(int *x) { while (!*x) __threadfence(); }
 """
 
 # One kernel in blocks of sizes that are known only at run time, so that each of its versions runs.
@@ -83,6 +84,7 @@ def verbose_names_each_kernels_engine_and_the_reason(folder: Folder) -> None:
         "retries": "as simd",
         "draws": "as simd",
         "locks": "on fibers: it may spin until another thread writes (a.cu:9)",
+        "fences": "on fibers: it may spin until another thread writes (a.cu:17)",
         "meets_later": meeting + "14)",
         "recurses": "on fibers: it calls a function that is not inlined and may synchronise (a.cu:16)",
     }, said
