@@ -26,6 +26,11 @@
 #include <cushim/variadic.h>
 #include <cushim/warp.h>
 
+/* nvcc wraps a __device__ lambda in a type that libraries must treat with care. Here it is a lambda like any other. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 /* nvcc includes these in every .cu file, and programs rely on it. */
 #include <cmath>
 #include <cstdlib>
