@@ -82,7 +82,7 @@ static const char *advice_for(const struct cushim_touch *touch, const struct cus
                "__threadfence before a flag";
     if (rank / CUSHIM_WARP_SIZE != cushim_current_thread->rank / CUSHIM_WARP_SIZE)
         return "put __syncthreads between the two accesses, or use an atomic";
-    return "put __syncwarp between the two accesses, or use an atomic; a warp's lanes do not run in lockstep";
+    return "put __syncthreads or __syncwarp between the two accesses, or use an atomic; lanes do not run in lockstep";
 }
 
 static struct cushim_xyz unflatten(uint32_t number, struct cushim_xyz size)

@@ -55,8 +55,7 @@ void cushim_check_start(const struct cushim_span *constants, uint64_t count)
     cushim_objects_add_constants(constants, count);
 }
 
-/* After the program's own destructors, which may free memory. */
-__attribute__((destructor(101))) static void finish(void)
+static void finish(void)
 {
     if (checked_process != getpid())
         return;
@@ -66,3 +65,7 @@ __attribute__((destructor(101))) static void finish(void)
         _exit(FINDING_STATUS);
     }
 }
+
+/* After the program's own destructors, which may free memory, and after gcov's at priority 100, which _exit would skip.
+ * Compilers warn of a destructor attribute below 101. */
+__attribute__((used, section(".fini_array.00099"))) static void (*finish_last)(void) = finish;

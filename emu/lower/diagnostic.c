@@ -47,6 +47,9 @@ static bool is_in_toolkit(LLVMMetadataRef scope)
     FOR_EACH (folder, toolkit_folders)
         if (path && starts_with(path, folder) && path[strlen(folder)] == '/')
             set_add(&inside, file);
+    /* clang's own operator new and the like. */
+    if (path && strstr(path, "/include/cuda_wrappers/"))
+        set_add(&inside, file);
     free(path);
     return map_get(&inside, file);
 }

@@ -57,7 +57,8 @@ def heap_padding_and_shuffles(folder: Folder) -> None:
     report = run_marked(folder, "values.cu").stderr
     assert "in use_heap(int*)" in report, report
     assert "a value from __shared__ 'bins' is used" in report, report
-    assert f"values.cu:{line_of('values.cu', 'wide')}: note: allocated here" in report, report
+    for allocation in ("wide", "heap"):
+        assert f"values.cu:{line_of('values.cu', allocation)}: note: allocated here" in report, report
 
 
 def check_suppressions(folder: Folder, race: int) -> None:

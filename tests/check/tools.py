@@ -52,6 +52,12 @@ def gdb_breaks_steps_and_prints(folder: Folder) -> None:
     assert "1189\n" in transcript and "exited normally" in transcript, transcript
 
 
+def build_counting(folder: Folder, name: str, *options: str) -> None:
+    probe = folder.attempt("cushim-cc", "--coverage", "--dryrun", "/dev/null", "-x", "c")
+    require("libclang-rt" not in probe.stderr, "LLVM's profile runtime is not installed")
+    build(folder, name, "--coverage", *options)
+
+
 @test
 def gcovr_counts_each_thread(folder: Folder) -> None:
     llvm_cov = shutil.which("llvm-cov-19") or shutil.which("llvm-cov")
@@ -61,7 +67,7 @@ def gcovr_counts_each_thread(folder: Folder) -> None:
     for options in (["--engine=simd", "-O2"], ["--engine=fiber"], ["--check", "-G"]):
         for counts in folder.path.glob("*.gcda"):
             counts.unlink()
-        build(folder, SOURCE, "--coverage", *options)
+        build_counting(folder, SOURCE, *options)
         assert not folder.prints("1189\n", "./program").stderr
         report = json.loads(folder.run("gcovr", f"--gcov-executable={llvm_cov} gcov", "--json").stdout)
         (file,) = report["files"]
@@ -72,8 +78,15 @@ def gcovr_counts_each_thread(folder: Folder) -> None:
 
 
 @test
+def a_failed_check_keeps_its_counts(folder: Folder) -> None:
+    build_counting(folder, "tickets.cu", "--check")
+    folder.refuses("error: race", "./program")
+    assert "tickets.cu.device.gcda" in folder.files()
+
+
+@test
 def coverage_notes_lie_beside_the_objects(folder: Folder) -> None:
-    build(folder, SOURCE, "--coverage", "-c")
+    build_counting(folder, SOURCE, "-c")
     folder.write("objects/plain.cpp", "int plain() { return 1; }\n")
     folder.run("cushim-cc", "--coverage", "-c", "objects/plain.cpp", "-o", "objects/plain.o")
     (folder.path / "program").rename(folder.path / "program.o")

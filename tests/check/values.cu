@@ -1,4 +1,4 @@
-// The device heap, unwritten bytes and shuffles. Each line that must be reported says so.
+// The device heap, unwritten bytes, textures and shuffles. Each line that must be reported says so.
 #include <cstdio>
 
 struct padded {
@@ -13,13 +13,13 @@ struct small {
 
 __global__ void use_heap(int *out)
 {
-    int *numbers = (int *)malloc(4 * sizeof(int));
+    int *numbers = new int[4]; // heap
     numbers[0] = 1;
     numbers[4] = 2;          // error: out-of-bounds
     out[0] = numbers[1] + 1; // error: uninitialized
-    free(numbers);
+    delete[] numbers;
     out[1] = numbers[0]; // error: use-after-free
-    free(numbers);       // error: use-after-free
+    delete[] numbers;    // error: use-after-free
 }
 
 template <typename T> __global__ void copy_with_padding(T *items, int *out)
@@ -45,6 +45,22 @@ __global__ void read_unwritten_shared(int *out)
 {
     __shared__ int bins[8];
     out[0] = bins[3] + 1; // error: uninitialized
+}
+
+__global__ void fetch(cudaTextureObject_t texture, int *out)
+{
+    out[2] = tex1Dfetch<int>(texture, 0) + tex1Dfetch<int>(texture, -1);
+    out[3] = tex1Dfetch<int>(texture, 9) + 1; // error: uninitialized
+}
+
+cudaTextureObject_t texture_over(int *numbers, size_t count)
+{
+    cudaResourceDesc resource = {cudaResourceTypeLinear};
+    resource.res.linear = {numbers, cudaCreateChannelDesc<int>(), count * sizeof *numbers};
+    cudaTextureDesc settings = {};
+    cudaTextureObject_t texture = 0;
+    cudaCreateTextureObject(&texture, &resource, &settings, nullptr);
+    return texture;
 }
 
 __global__ void shuffle_wide(double *out)
@@ -85,6 +101,7 @@ int main()
     copy_with_padding<<<1, 1>>>(narrow, out);
     copy_unwritten_member<<<1, 1>>>(wide, out);
     read_unwritten_shared<<<1, 1>>>(out);
+    fetch<<<1, 1>>>(texture_over(out, 64), out);
     shuffle_wide<<<1, 32>>>((double *)out);
     diverge<<<1, 64>>>(out);
     cudaFree(out);

@@ -55,6 +55,8 @@ void add_identity_macros(struct words *command, const struct job *job)
         format("-D__CUDA_ARCH_LIST__=%u", emulated_architecture(job->request)));
     if (job->request->relocatable)
         add(command, "-D__CUDACC_RDC__");
+    if (job->request->check)
+        add(command, "-D__CUSHIM_CHECK__");
     if (job->request->device_debug)
         add(command, "-D__CUDACC_DEBUG__");
     if (job->request->fast_math)

@@ -286,3 +286,8 @@ void cushim_texture_fetch(union cushim_texel *result, uint64_t object, int32_t i
     else
         *result = (union cushim_texel){0};
 }
+
+const struct cushim_plain_texture *cushim_texture_plain(uint64_t object)
+{
+    return (const struct cushim_plain_texture *)(uintptr_t)object;
+}

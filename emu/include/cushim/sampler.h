@@ -25,6 +25,9 @@ struct cushim_plain_texture {
 
 #define CUSHIM_TEXEL_TAG(bytes, channels) (8 * (bytes) + (channels))
 
+/* Only a cast. The record is in the host's memory, which --check allows where the runtime gave the pointer. */
+CUSHIM_DEVICE_CALL const struct cushim_plain_texture *cushim_texture_plain(uint64_t object);
+
 /* Without a level, a texture is read at its finest one, whatever its bias. */
 #define CUSHIM_NO_LEVEL (-__builtin_inff())
 

@@ -42,9 +42,18 @@ CUSHIM_DEVICE_INLINE int clamped_texel(float coordinate, uint32_t size)
     return int(above_zero < last ? above_zero : last);
 }
 
+CUSHIM_DEVICE_INLINE const cushim_plain_texture *plain_texture(cudaTextureObject_t object)
+{
+#ifdef __CUSHIM_CHECK__
+    return cushim_texture_plain(object);
+#else
+    return reinterpret_cast<const cushim_plain_texture *>(object);
+#endif
+}
+
 template <class T> CUSHIM_DEVICE_INLINE T sample(cudaTextureObject_t object, texture_point at, float level)
 {
-    const cushim_plain_texture *plain = reinterpret_cast<const cushim_plain_texture *>(object);
+    const cushim_plain_texture *plain = plain_texture(object);
     if (at.shape == cudaTextureType2D && plain->point_tag == CUSHIM_TEXEL_TAG(sizeof(T), texel<T>::count)) {
         const char *row = plain->texels + size_t(clamped_texel(at.y, plain->height)) * plain->row_bytes;
         return reinterpret_cast<const T *>(row)[clamped_texel(at.x, plain->width)];
@@ -56,7 +65,7 @@ template <class T> CUSHIM_DEVICE_INLINE T sample(cudaTextureObject_t object, tex
 
 template <class T> CUSHIM_DEVICE_INLINE T fetch(cudaTextureObject_t object, int index)
 {
-    const cushim_plain_texture *plain = reinterpret_cast<const cushim_plain_texture *>(object);
+    const cushim_plain_texture *plain = plain_texture(object);
     if (plain->fetch_tag == CUSHIM_TEXEL_TAG(sizeof(T), texel<T>::count))
         return uint32_t(index) < plain->width ? reinterpret_cast<const T *>(plain->texels)[index] : T();
     cushim_texel wide;
