@@ -6,7 +6,7 @@
 #include <string.h>
 
 struct argument {
-    size_t index, size;
+    size_t index, size, recorded_size; /* the sizes are equal, but for a closure */
     const unsigned char *own, *recorded;
     struct declared_parameter declared;
 };
@@ -18,7 +18,7 @@ static bool next_argument(const struct examination *examination, struct argument
     if (argument->own) {
         argument->index++;
         argument->own += argument->size;
-        argument->recorded += argument->size;
+        argument->recorded += argument->recorded_size;
     } else {
         argument->own = own->arguments.data;
         argument->recorded = examination->recorded->launch.call.arguments.data;
@@ -26,6 +26,7 @@ static bool next_argument(const struct examination *examination, struct argument
     if (argument->index == own->argument_sizes.count)
         return false;
     argument->size = own->argument_sizes.values[argument->index];
+    argument->recorded_size = examination->recorded->launch.call.argument_sizes.values[argument->index];
     argument->declared = examination->parameters[argument->index];
     return true;
 }
@@ -38,11 +39,43 @@ static enum argument_class class_of(const struct argument *argument)
                                                                                    : ARGUMENT_STRUCTS;
 }
 
+static struct span *target_of(const struct span_map *buffers, const unsigned char *pointer)
+{
+    void *near[SPAN_CANDIDATES];
+    return cushim_trace_spans_near(buffers, cushim_trace_load(ELEMENT_POINTER, pointer), near) ? near[0] : NULL;
+}
+
+/* Moves *at to the next word that points into a buffer. */
+static bool find_pointer(const struct span_map *buffers, const unsigned char *bytes, size_t size, size_t *at)
+{
+    while (*at + sizeof(uint64_t) <= size &&
+           !cushim_trace_span_at(buffers, cushim_trace_load(ELEMENT_POINTER, bytes + *at)))
+        *at += sizeof(uint64_t);
+    return *at + sizeof(uint64_t) <= size;
+}
+
+/* nvcc lays out some closures in its own way. Then only their pointers are followed, in order. */
+static void pair_captured_pointers(const struct argument *argument)
+{
+    for (size_t own = 0, recorded = 0;
+         find_pointer(&cushim_trace_session.buffers, argument->own, argument->size, &own) &&
+         find_pointer(&cushim_trace_mirror.buffers, argument->recorded, argument->recorded_size, &recorded);
+         own += sizeof(uint64_t), recorded += sizeof(uint64_t)) {
+        unsigned char word[sizeof(uint64_t)];
+        memcpy(word, argument->recorded + recorded, sizeof word);
+        cushim_trace_translate(argument->own + own, word, sizeof word);
+    }
+}
+
 /* Free the chunk's `own`. */
 static bool differs(const struct argument *argument, struct chunk *chunk)
 {
     unsigned char *both = cushim_trace_zeroed(2, argument->size + 1);
     *chunk = (struct chunk){.size = argument->size, .own = both, .expected = both + argument->size};
+    if (argument->size != argument->recorded_size) {
+        pair_captured_pointers(argument);
+        return false;
+    }
     memcpy(chunk->own, argument->own, argument->size);
     memcpy(chunk->expected, argument->recorded, argument->size);
     return cushim_trace_translate(chunk->own, chunk->expected, chunk->size);
@@ -57,12 +90,6 @@ bool cushim_trace_arguments_differ(const struct examination *examination, enum a
         free(chunk.own);
     }
     return any;
-}
-
-static struct span *target_of(const struct span_map *buffers, const unsigned char *pointer)
-{
-    void *near[SPAN_CANDIDATES];
-    return cushim_trace_spans_near(buffers, cushim_trace_load(ELEMENT_POINTER, pointer), near) ? near[0] : NULL;
 }
 
 static void describe_pointer(char *text, size_t size, const unsigned char *pointer, bool is_own)
@@ -173,6 +200,6 @@ static void describe_targets(struct examination *examination, const struct argum
 void cushim_trace_describe_subjects(struct examination *examination)
 {
     for (struct argument argument = {0}; next_argument(examination, &argument);)
-        for (size_t at = 0; at + sizeof(uint64_t) <= argument.size; at += sizeof(uint64_t))
+        for (size_t at = 0; at + sizeof(uint64_t) <= argument.recorded_size; at += sizeof(uint64_t))
             describe_targets(examination, &argument, cushim_trace_load(ELEMENT_POINTER, argument.recorded + at));
 }

@@ -1,4 +1,4 @@
-/* arguments.h: compares a launch's arguments with the recorded ones. Both calls have the same sizes. */
+/* arguments.h: compares a launch's arguments with the recorded ones.  */
 #ifndef CUSHIM_TRACE_ARGUMENTS_H
 #define CUSHIM_TRACE_ARGUMENTS_H
 

@@ -112,6 +112,21 @@ static uint64_t moved(const struct recorded_buffer *recorded, const struct own_b
     return pointer - recorded->span.address + own->span.address;
 }
 
+/* Next to a variable lie literals and tables that we do not follow, so only a pointer into it is surely meant for it.
+ */
+static void drop_nearby_variables(struct candidates *candidates, uint64_t word, bool are_own)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < candidates->count; i++) {
+        const struct span *span = candidates->each[i];
+        uint64_t kind =
+            are_own ? ((const struct own_buffer *)span)->memory.kind : ((const struct recorded_buffer *)span)->kind;
+        if (kind != TRACE_VARIABLE || word - span->address < span->size)
+            candidates->each[kept++] = candidates->each[i];
+    }
+    candidates->count = kept;
+}
+
 static bool any_is_paired(const struct candidates *own)
 {
     for (size_t i = 0; i < own->count; i++)
@@ -142,6 +157,8 @@ static uint64_t translate_word(uint64_t own_word, uint64_t word)
     own.count = cushim_trace_spans_near(&cushim_trace_session.buffers, own_word, own.each);
     if (pair_candidates(&recorded, word, &own, own_word))
         return own_word;
+    drop_nearby_variables(&recorded, word, false);
+    drop_nearby_variables(&own, own_word, true);
     for (size_t r = 0; r < recorded.count; r++) {
         const struct recorded_buffer *target = recorded.each[r];
         if (target->partner)

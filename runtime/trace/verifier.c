@@ -90,8 +90,16 @@ static bool has_same_signature(const struct trace_launch *launch, const struct p
 {
     const struct trace_numbers *own = &launch->call.argument_sizes;
     const struct trace_numbers *recorded = &planned->record.launch.call.argument_sizes;
-    return own->count == recorded->count &&
-           (!own->count || memcmp(own->values, recorded->values, own->count * sizeof *own->values) == 0);
+    if (own->count != recorded->count)
+        return false;
+    const struct kernel *kernel = own_kernel(launch);
+    bool has_closures = strstr(kernel->plain, "{lambda") || strstr(kernel->plain, "$_");
+    for (size_t i = 0; i < own->count; i++) {
+        bool is_struct = kernel->parameters[i].form == PARAMETER_VALUE && !kernel->parameters[i].type;
+        if (own->values[i] != recorded->values[i] && !(has_closures && is_struct))
+            return false;
+    }
+    return true;
 }
 
 static void note_difference(void *differs, struct chunk *chunk)

@@ -26,6 +26,7 @@ struct Nothing {
 __constant__ int weights[4];
 __device__ int launches_seen;
 static __device__ int *remembered;
+__device__ const char *literal = "not a buffer";
 
 namespace
 {
@@ -35,7 +36,7 @@ __global__ void fill(Range range, Nothing)
     if (at < range.end)
         *at = range.step * threadIdx.x + weights[threadIdx.x % 4];
     if (threadIdx.x == 0) {
-        launches_seen++;
+        launches_seen += literal[0];
         remembered = range.begin;
     }
 }
@@ -57,6 +58,11 @@ template <class T, int Add> __global__ void copy_from_one(T *to, const T *from)
 extern "C" __global__ void pitched(char *rows, size_t pitch)
 {
     reinterpret_cast<int *>(rows + threadIdx.y * pitch)[threadIdx.x] = threadIdx.x * threadIdx.y;
+}
+
+template <class Body> __global__ void each(Body body)
+{
+    body(threadIdx.x);
 }
 
 __global__ void mix(int *values, int seed)
@@ -97,6 +103,14 @@ static void pointers()
     int *never_written = device_array<int>(COUNT);
     cudaMemset(never_written, getpid(), COUNT * sizeof(int));
     copy_from_one<int, 7><<<1, COUNT>>>(never_written - 1, more - 1);
+}
+
+// nvcc makes this closure larger than other compilers do.
+static void closure()
+{
+    int *values = device_array<int>(COUNT), factor = 5;
+    auto times = [factor] __host__ __device__(int i) { return factor * i; };
+    each<<<1, COUNT>>>([=] __device__(int i) { values[i] = times(i); });
 }
 
 static void kinds_of_memory()
@@ -177,6 +191,7 @@ static void threads()
 int main()
 {
     pointers();
+    closure();
     kinds_of_memory();
     graph();
     threads();

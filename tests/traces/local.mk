@@ -50,7 +50,7 @@ crosscheck: bin/cushim kernels/cushim-kernels
 record-traces: bin/cushim kernels/cushim-kernels
 	$(crosscheck_kernels) tiny $(gpu_traces)/kernels
 	for name in atomics awkward; do \
-	    $(cushim_cc) --backend=cuda -arch=native $(srcdir)/tests/traces/$$name.cu -o traced && \
+	    $(cushim_cc) --backend=cuda -arch=native --extended-lambda $(srcdir)/tests/traces/$$name.cu -o traced && \
 	    bin/cushim record -o $(gpu_traces)/$$name.trace -- ./traced && rm traced || exit; \
 	done
 

@@ -27,7 +27,7 @@ def run(*words: str | Path, **settings: str) -> Result:
 def program(name: str, engine: str) -> Path:
     path = SCRATCH / f"{name}-{engine}"
     side = ["--backend=cuda"] if engine == "cuda" else ["--backend=emu", f"--engine={engine}"]
-    built = run("cushim-cc", *side, "-O2", f"{name}.cu", "-o", path)
+    built = run("cushim-cc", *side, "-O2", "--extended-lambda", f"{name}.cu", "-o", path)
     assert built.returncode == 0, built.stderr
     return path
 

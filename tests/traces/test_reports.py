@@ -93,7 +93,7 @@ class EveryEngine(Case):
     def test_awkward_program(self) -> None:
         for engine in ENGINES:
             report = verify(trace("awkward", ENGINES[0]), program("awkward", engine))
-            self.assertEqual((report["launches"], report["errors"]), (23, []), engine)
+            self.assertEqual((report["launches"], report["errors"]), (24, []), engine)
 
 
 @unittest.skipUnless(TWIN_ENGINES, "needs LLVM")
