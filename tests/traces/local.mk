@@ -58,9 +58,12 @@ EXTRA_DIST += \
 	tests/traces/atomics.cu \
 	tests/traces/awkward.cu \
 	tests/traces/crosscheck.sh \
+	tests/traces/gpu \
 	tests/traces/planted.cu \
 	tests/traces/run.py \
 	tests/traces/support.py \
 	tests/traces/test_failures.py \
+	tests/traces/test_recorded.py \
 	tests/traces/test_reports.py \
-	tests/traces/version-1.cu
+	tests/traces/version-1.cu \
+	tests/traces/version-1.trace

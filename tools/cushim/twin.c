@@ -29,7 +29,7 @@ int twin_command(const struct arguments *arguments)
     const char **words = arguments->own.items;
     struct words link = {0};
     /* The twin must use its own emulator, even if the program exports the same names. */
-    add(&link, CUSHIM_HOST_CXX, "-shared", "-Wl,-Bsymbolic,-z,defs,-u," TWIN_ENTRY, "-o", words[0]);
+    add(&link, CUSHIM_HOST_CXX, "-shared", "-Wl,-Bsymbolic,-z,defs", "-u", TWIN_ENTRY, "-o", words[0]);
     for (const char **bitcode = words + 1; *bitcode; bitcode++)
         add(&link, lower(*bitcode, words[2] != NULL));
     add(&link, library_path("libcushim.a"), "-lpthread", "-ldl");

@@ -1,0 +1,40 @@
+"""Every engine is held to traces that a GPU recorded."""
+
+import unittest
+from pathlib import Path
+
+from support import ENGINES, HERE, TWIN_ENGINES, line, program, run, verify
+
+
+class Recorded(unittest.TestCase):
+    def test_the_collection(self) -> None:
+        for engine in ENGINES:
+            built = Path.cwd() / "kernels" / ("cushim-kernels" + ("" if engine == ENGINES[0] else f"-{engine}"))
+            kernels = run(built, "--list").stdout.split()
+            self.assertTrue(kernels)
+            for kernel in kernels:
+                trace = HERE / "gpu" / "kernels" / f"{kernel}.trace"
+                result = run(
+                    "cushim", "verify", trace, "--", built, "--backend=emu", "--size=tiny", "--repeat=1", kernel
+                )
+                self.assertEqual(result.returncode, 0, f"{kernel} on {engine}\n{result.stdout}{result.stderr}")
+                self.assertNotIn("not compared", result.stdout)
+
+    def test_version_1(self) -> None:
+        built = program("version-1", ENGINES[0])
+        report = verify(HERE / "version-1.trace", built, "--ulp=0")
+        self.assertEqual((report["recorded"]["backend"], report["launches"], report["findings"]), ("cuda", 2, []))
+        other_inputs = run("cushim", "verify", HERE / "version-1.trace", "--", built, "argument")
+        self.assertIn("error: input differs", other_inputs.stdout)
+
+    def test_awkward_program(self) -> None:
+        for engine in ENGINES:
+            report = verify(HERE / "gpu" / "awkward.trace", program("awkward", engine))
+            self.assertEqual((report["launches"], report["errors"]), (24, []), engine)
+            self.assertNotIn("uncompared", [finding["cause"] for finding in report["findings"]])
+
+    @unittest.skipUnless(TWIN_ENGINES, "needs LLVM")
+    def test_the_gpus_order_of_atomics_is_explained(self) -> None:
+        report = verify(HERE / "gpu" / "atomics.trace", program("atomics", ENGINES[0]), CUSHIM_THREADS="1")
+        found = [(error["cause"], error["first"]["line"]) for error in report["errors"]]
+        self.assertEqual(found, [("order", line("atomics", f"store: {name}")) for name in ("total", "keep_multiples")])
