@@ -157,6 +157,23 @@ void cushim_block_lanes_met(const struct cushim_fibers *fibers, enum cushim_oper
     }
 }
 
+void cushim_block_lanes_stuck(const struct cushim_thread *waiter, uint32_t missing)
+{
+    const struct cushim_checked_thread *threads = cushim_checked_block->threads;
+    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_WARP_MASK, threads[waiter->rank].waits_at, false);
+    if (!finding)
+        return;
+    struct cushim_thread *running = cushim_current_thread;
+    cushim_current_thread = (struct cushim_thread *)waiter;
+    cushim_finding_state(finding, "the mask names lanes 0x%08x, which never come", missing);
+    cushim_current_thread = running;
+    uint32_t first_lane = waiter->rank - waiter->rank % CUSHIM_WARP_SIZE;
+    cushim_finding_relate(finding, threads[first_lane + lowest_bit(missing)].waits_at, "lane %u waits here meanwhile",
+                          lowest_bit(missing));
+    cushim_finding_advise(finding,
+                          "take the mask from __ballot_sync of the condition, or let the whole warp make the call");
+}
+
 static void report_divergence(const struct cushim_thread *first, const struct cushim_thread *other)
 {
     const struct cushim_checked_thread *threads = cushim_checked_block->threads;

@@ -61,6 +61,7 @@ uint32_t cushim_block_bound_of(uint32_t rank);
 /* The monitor's hooks. */
 void cushim_block_starts(struct cushim_runner *runner);
 void cushim_block_lanes_met(const struct cushim_fibers *fibers, enum cushim_operation operation, uint32_t lanes);
+void cushim_block_lanes_stuck(const struct cushim_thread *waiter, uint32_t missing);
 void cushim_block_barrier_opens(const struct cushim_fibers *fibers, uint32_t id);
 
 #endif

@@ -22,6 +22,7 @@ static const struct cushim_monitor monitor = {
     .block_starts = cushim_block_starts,
     .block_ends = cushim_findings_release,
     .lanes_met = cushim_block_lanes_met,
+    .lanes_stuck = cushim_block_lanes_stuck,
     .barrier_opens = cushim_block_barrier_opens,
 };
 

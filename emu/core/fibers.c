@@ -84,9 +84,10 @@ static inline struct cushim_lane *choose_lane(struct cushim_runner *runner)
 {
     struct cushim_fibers *fibers = runner->fibers;
     if ((!fibers->warp->ready || fibers->starts_over) && !find_ready_warp(fibers)) {
-        if (fibers->live_warps)
+        if (!fibers->live_warps)
+            return NULL;
+        if (!cushim_meeting_break_deadlock(fibers))
             cushim_meeting_report_deadlock(runner);
-        return NULL;
     }
     struct cushim_warp *warp = fibers->warp;
     struct cushim_lane *lane = &warp->lanes[lowest_bit(warp->ready)];

@@ -247,6 +247,18 @@ static struct cushim_lane *find_culprit(struct cushim_fibers *fibers)
     return &warp->lanes[lowest_bit(warp->live)];
 }
 
+bool cushim_meeting_break_deadlock(struct cushim_fibers *fibers)
+{
+    const struct cushim_lane *lane = find_culprit(fibers);
+    if (!cushim_monitor || operation_of(lane->request) >= CUSHIM_OPERATION_BARRIER)
+        return false;
+    struct cushim_warp *warp = fibers->warp = &fibers->warps[lane->thread.rank / CUSHIM_WARP_SIZE];
+    uint32_t group = lanes_requesting(warp, warp->meeting, lane->request);
+    cushim_monitor->lanes_stuck(&lane->thread, (uint32_t)lane->request & warp->live & ~group);
+    conclude(fibers, group, lane);
+    return true;
+}
+
 void cushim_meeting_report_deadlock(struct cushim_runner *runner)
 {
     struct cushim_fibers *fibers = runner->fibers;

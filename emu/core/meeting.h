@@ -24,6 +24,8 @@ uint32_t cushim_meet(enum cushim_operation operation, uint32_t variant, uint32_t
 void cushim_meeting_note_exit(struct cushim_fibers *fibers);
 /* Tells each counting lane which lanes share its request, and makes them ready. */
 void cushim_meeting_count_active(struct cushim_warp *warp);
+/* Under a monitor, lets a warp operation that waits in vain go on with the lanes that it has. */
+bool cushim_meeting_break_deadlock(struct cushim_fibers *fibers);
 __attribute__((noreturn)) void cushim_meeting_report_deadlock(struct cushim_runner *runner);
 
 #endif

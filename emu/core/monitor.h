@@ -19,6 +19,7 @@ struct cushim_monitor {
     void (*block_starts)(struct cushim_runner *runner);
     void (*block_ends)(void); /* not after a fault */
     void (*lanes_met)(const struct cushim_fibers *fibers, enum cushim_operation operation, uint32_t lanes);
+    void (*lanes_stuck)(const struct cushim_thread *waiter, uint32_t missing);
     void (*barrier_opens)(const struct cushim_fibers *fibers, uint32_t id);
 };
 

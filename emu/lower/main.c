@@ -109,6 +109,8 @@ int main(int argc, char **argv)
     if (optind < argc || !unit.options.device_path || !unit.options.output_path)
         fail("usage: cushim-lower --device=FILE.bc [--host=FILE.bc] [OPTIONS] -o FILE.o");
 
+    /* The standard library's inline code is no more the user's than ours is. */
+    add_toolkit_folder("/usr/include");
     explain_crashes();
     lower_unit(&unit);
     return EXIT_SUCCESS;

@@ -48,6 +48,11 @@ def add_defect(name: str) -> None:
 
 
 @test
+def bad_pointers_and_masks(folder: Folder) -> None:
+    assert run_marked(folder, "pointers.cu").stdout == "cudaSuccess\n"
+
+
+@test
 def streams_events_and_fences(folder: Folder) -> None:
     run_marked(folder, "ordering.cu")
 

@@ -8,6 +8,7 @@ EXTRA_DIST += \
 	tests/check/harness.py \
 	tests/check/marks.py \
 	tests/check/ordering.cu \
+	tests/check/pointers.cu \
 	tests/check/stepped.cu \
 	tests/check/tickets.cu \
 	tests/check/values.cu
