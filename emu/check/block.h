@@ -48,7 +48,7 @@ struct cushim_checked_block {
     struct cushim_unwritten_read unwritten_reads[251]; /* by a hash of the site */
 };
 
-extern __thread struct cushim_checked_block *cushim_checked_block __attribute__((tls_model("initial-exec")));
+extern __thread struct cushim_checked_block *cushim_checked_block;
 
 static inline struct cushim_checked_thread *cushim_checked_thread(void)
 {
