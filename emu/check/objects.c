@@ -84,7 +84,7 @@ static bool place(struct cushim_object *object, unsigned half, bool starts_unwri
     uint64_t offset = (first + margin) * GRANULE_BYTES;
     if (!object->start)
         object->start = cushim_arena.start + offset;
-    object->shadow.cells = (uint64_t *)(void *)(objects.cells + offset * CELL_BYTES_PER_BYTE);
+    object->shadow.cells = (uint64_t *)(objects.cells + offset * CELL_BYTES_PER_BYTE);
     object->shadow.written = starts_unwritten ? (uint8_t *)objects.written + offset / CUSHIM_WORD_BYTES : NULL;
     return true;
 }

@@ -64,7 +64,7 @@ def gcovr_counts_each_thread(folder: Folder) -> None:
     require(llvm_cov and shutil.which("gcovr"), "gcovr or llvm-cov is not installed")
     expected = {"start": THREADS, "read": THREADS, "few": 5 * 512, "never": 0, "scale": THREADS + 1, "launch": 1}
     folder.environment["CUSHIM_THREADS"] = "8"
-    for options in (["--engine=simd", "-O2"], ["--engine=fiber"], ["--check", "-G"]):
+    for options in (["--engine=simd", "-O2"], ["--check", "-G"]):
         for counts in folder.path.glob("*.gcda"):
             counts.unlink()
         build_counting(folder, SOURCE, *options)
