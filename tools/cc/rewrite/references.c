@@ -44,7 +44,8 @@ static void declare_variables(struct token *type, struct token *first)
     struct token *semicolon = token_find(first, ";");
     if (has_specifier(type, "extern") || token_ends(semicolon))
         return;
-    for (struct token *name = first; name != semicolon->next; name = token_find(name, ", ;")->next)
+    for (struct token *name = first; name->kind == TOKEN_NAME && name != semicolon->next;
+         name = token_find(name, ", ;")->next)
         insert_after(semicolon, format(" CUSHIM_REFERENCE(%s)", token_spelling(name)));
 }
 

@@ -82,7 +82,8 @@ bool leave_unconstructed(struct token *shared)
         struct token *name = end->previous;
         while (token_is(name, "]"))
             name = token_before(name);
-        wrap_in_union(name, semicolon);
+        if (name->kind == TOKEN_NAME)
+            wrap_in_union(name, semicolon);
     }
     return true;
 }

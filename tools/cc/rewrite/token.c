@@ -101,6 +101,16 @@ static void append_token(struct text *text, const struct token *token)
         append(text, token->after);
 }
 
+/* A literal may span lines, and these stay behind. */
+static const char *splices_for(const struct token *token)
+{
+    struct text splices = {0};
+    for (unsigned i = 0; i < token->length; i++)
+        if (token->start[i] == '\n')
+            append(&splices, "\\\n");
+    return string_of(&splices);
+}
+
 char *cut_tokens(struct token *first, const struct token *end)
 {
     struct text cut = {0};
@@ -109,9 +119,9 @@ char *cut_tokens(struct token *first, const struct token *end)
         if (token->next != end && !token_touches_next(token))
             append(&cut, " ");
         token->before = token->after = NULL;
-        token->replacement = "";
+        token->replacement = splices_for(token);
     }
-    return string_of(&cut);
+    return replace_all(replace_all(replace_all(string_of(&cut), "\\\r\n", ""), "\\\n", ""), "\n", " ");
 }
 
 bool has_edits(const struct tokens *tokens)
