@@ -22,6 +22,8 @@ struct frame {
 struct frame frame_of(LLVMValueRef where);
 struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location);
 
+/* A mangled name without what clang appends to a file-local one under -rdc. */
+const char *without_unit_suffix(const char *name);
 /* A symbol's name as the user wrote it. */
 const char *demangled(const char *name);
 /* A variable's, without the function or namespace that holds it. */

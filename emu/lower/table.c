@@ -1,6 +1,7 @@
 /* table.c: describe the device code in a struct cushim_module, and hand it to the core from a constructor.
  *
  * The structs built here mirror those of abi.h, field by field. */
+#include "emu/lower/diagnostic.h"
 #include "emu/lower/host.h"
 #include "emu/lower/passes.h"
 
@@ -42,7 +43,7 @@ static LLVMValueRef describe_kernel(const struct unit *unit, const struct kernel
                                    VALUES(constant(ir->i32, parameter.offset), constant(ir->i32, parameter.size))));
     LLVMSetLinkage(kernel->run_thread, LLVMInternalLinkage);
     LLVMValueRef fields[] = {
-        constant_string(ir, kernel->name),
+        constant_string(ir, without_unit_suffix(kernel->name)),
         host_handle(unit, kernel->name),
         kernel->run_thread,
         kernel->find_block_entry ? kernel->find_block_entry : LLVMConstNull(ir->pointer),
@@ -91,8 +92,12 @@ static LLVMValueRef variable_table(const struct unit *unit)
     value_list rows = {0};
     FOR_EACH (variable, unit->variables) {
         LLVMValueRef fields[] = {
-            constant_string(ir, variable.name), host_handle(unit, variable.name),      variable.storage,
-            constant(ir->i64, variable.size),   constant(ir->i32, variable.alignment), constant(ir->i32, variable.kind),
+            constant_string(ir, without_unit_suffix(variable.name)),
+            host_handle(unit, variable.name),
+            variable.storage,
+            constant(ir->i64, variable.size),
+            constant(ir->i32, variable.alignment),
+            constant(ir->i32, variable.kind),
         };
         APPEND(&rows, record(ir, sizeof(struct cushim_variable), fields, COUNT_OF(fields)));
     }

@@ -116,6 +116,17 @@ def what_no_gpu_could_build_is_refused_at_its_line(folder: Folder) -> None:
 
 
 @test
+def a_file_local_kernel_keeps_its_name_under_rdc(folder: Folder) -> None:
+    require_simd()
+    folder.write(
+        "a.cu",
+        "static __global__ void k(int) { __trap(); }\nint main() { k<<<1, 1>>>(1); cudaStreamSynchronize(0); }\n",
+    )
+    said = folder.run("cushim", "run", "--backend=emu", "-rdc=true", "a.cu").stderr
+    assert "k(int)" in said and "__intern__" not in said, said
+
+
+@test
 def math_that_only_a_builtin_names_is_found(folder: Folder) -> None:
     require_simd()
     folder.write(
