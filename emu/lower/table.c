@@ -157,7 +157,8 @@ void build_module_table(struct unit *unit)
     const struct ir *ir = &unit->device;
     prefix_variables(ir);
     delete_global(ir, "llvm.compiler.used");
-    bool has_device_code = unit->kernels.count || unit->variables.count;
+    /* With -rdc, functions alone make a module too: the twin of a kernel that calls them needs their bitcode. */
+    bool has_device_code = unit->kernels.count || unit->variables.count || unit->options.relocatable;
     if (!has_device_code && !unit->options.check)
         return;
     LLVMValueRef module = module_record(unit);

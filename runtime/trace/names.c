@@ -75,20 +75,36 @@ static void erase_scopes(char *name, const char *prefix)
     }
 }
 
-/* Returns null unless the name is mangled. A program in C has not loaded the C++ library, so we do. */
-static char *demangle(const char *name)
+/* With -rdc, file-local names are made unique: by nvcc as __nv_static_LENGTH_FILE_NAME, by clang as NAME__intern__HASH.
+ */
+static char *without_file_mark(const char *name)
 {
-    const char *mangled = strncmp(name, "__nv_static_", strlen("__nv_static_")) == 0 ? strstr(name, "__Z") : NULL;
-    name = mangled ? mangled + 1 : name;
-    void *library = strncmp(name, "_Z", 2) == 0 ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
+    static const char prefix[] = "__nv_static_";
+    if (strncmp(name, prefix, strlen(prefix)) == 0) {
+        char *file;
+        size_t length = strtoul(name + strlen(prefix), &file, 10), left = strlen(file);
+        name = left > 2 && length < left - 2 ? file + length + 2 : name;
+    }
+    const char *suffix = strstr(name, "__intern__");
+    if (!suffix)
+        suffix = strstr(name, "__static__");
+    return strndup(name, suffix ? (size_t)(suffix - name) : strlen(name));
+}
+
+/* Returns the name itself unless it is mangled. A program in C has not loaded the C++ library, so we do. */
+static char *demangle(const char *marked)
+{
+    char *name = without_file_mark(marked);
+    void *library = name && strncmp(name, "_Z", 2) == 0 ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
     char *(*cxa_demangle)(const char *, char *, size_t *, int *) = NULL;
     if (library)
         *(void **)&cxa_demangle = dlsym(library, "__cxa_demangle");
     char *text = cxa_demangle ? cxa_demangle(name, NULL, NULL, NULL) : NULL;
-    if (text) {
-        erase_scopes(text, "(anonymous namespace)");
-        erase_scopes(text, "_INTERNAL_");
-    }
+    if (!text)
+        return name;
+    free(name);
+    erase_scopes(text, "(anonymous namespace)");
+    erase_scopes(text, "_INTERNAL_");
     return text;
 }
 
@@ -104,7 +120,7 @@ char *cushim_trace_plain_name(const char *name)
 {
     char *text = demangle(name);
     if (!text)
-        return strdup(name);
+        return NULL;
     struct slice parameters = parameter_list(text);
     if (parameters.start)
         text[parameters.start - 1 - text] = '\0';

@@ -206,13 +206,17 @@ void cushim_trace_add_argument(struct trace_launch *launch, const void *value, s
 static void claim(const struct trace_launch *launch)
 {
     struct trace_mailbox *mailbox = session->mailbox;
+    static bool started; /* by this copy of the tracer; a shared library may hold another */
     int owner = 0;
     if (atomic_compare_exchange_strong(&mailbox->owner, &owner, getpid())) {
         snprintf(mailbox->backend, sizeof mailbox->backend, "%s", launch->tap->backend);
         launch->tap->describe(launch, mailbox->device, sizeof mailbox->device);
         mode->start();
+        started = true;
     } else if (owner != getpid()) {
         cushim_trace_fail("more than one process launches kernels; trace each by itself");
+    } else if (!started) {
+        cushim_trace_fail("more than one copy of the runtime launches kernels; link the program with one");
     }
 }
 

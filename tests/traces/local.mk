@@ -61,6 +61,7 @@ EXTRA_DIST += \
 	tests/traces/gpu \
 	tests/traces/planted.cu \
 	tests/traces/run.py \
+	tests/traces/separate.cu \
 	tests/traces/support.py \
 	tests/traces/test_failures.py \
 	tests/traces/test_recorded.py \

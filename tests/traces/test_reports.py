@@ -111,6 +111,17 @@ class WithTwin(Case):
         ]
         self.assertEqual(result.stdout.splitlines()[2:], expected)
 
+    def test_separate_compilation(self) -> None:
+        built, recorded = SCRATCH / "separate", SCRATCH / "separate.trace"
+        options = ["--backend=emu", "-rdc=true", "separate.cu"]
+        self.assertEqual(run("cushim-cc", *options, "-DCALLEE", "-c", "-o", f"{built}.o").returncode, 0)
+        self.assertEqual(run("cushim-cc", *options, f"{built}.o", "-o", built).returncode, 0)
+        self.assertEqual(run("cushim", "record", "-o", recorded, "--", built).stdout, "once\n")
+        result = run("cushim", "verify", recorded, "--", built, "plant")
+        self.assertEqual(result.stdout.count("once"), 1)
+        self.assertIn("launch 2, consume<<<1, 4>>>\n  variable table, 32 bytes\n  1 f64 element of 4", result.stdout)
+        self.assertIn(f"stored at {line('separate', 'store: put')}\n2 launches, 1 differ", result.stdout)
+
     def test_missing_store(self) -> None:
         self.assertIs(self.only_error(TWIN_ENGINES[0], "not-stored", "real", 1)["first"]["stored"], False)
 

@@ -87,7 +87,9 @@ static void test_names(void)
     assert(is_plainly("_ZN32_GLOBAL__N__69cd3904_4_a_cu_main2anEPi", "an") &&
            is_plainly("_ZN12_GLOBAL__N_12anEPi", "an"));
     assert(is_plainly("_ZN30_INTERNAL_69cd3904_4_a_cu_main2ns2svE", "ns::sv"));
-    assert(is_plainly("__nv_static_25__69cd3904_4_a_cu_main__Z2stPf", "st"));
+    assert(is_plainly("__nv_static_21__69cd3904_4_a_cu_main__Z2stPf", "st"));
+    assert(is_plainly("__nv_static_21__69cd3904_4_a_cu_main_sv", "sv"));
+    assert(is_plainly("_ZL2skPi__intern__2bfd91809cacb1f1", "sk") && is_plainly("_ZL2sv__static__2bfd9180", "sv"));
     assert(is_plainly("_ZN4blas5scaleIfEEvPT_", "blas::scale<float>"));
 
     assert(cushim_trace_names_match("scale", "blas::scale<float>"));
