@@ -86,11 +86,11 @@ def a_failed_check_keeps_its_counts(folder: Folder) -> None:
 
 @test
 def coverage_notes_lie_beside_the_objects(folder: Folder) -> None:
-    build_counting(folder, SOURCE, "-c")
+    build_counting(folder, SOURCE, "-c", "-Xcompiler=--coverage")
     folder.write("objects/plain.cpp", "int plain() { return 1; }\n")
     folder.run("cushim-cc", "--coverage", "-c", "objects/plain.cpp", "-o", "objects/plain.o")
     (folder.path / "program").rename(folder.path / "program.o")
-    folder.run("cushim-cc", "--coverage", "program.o", "objects/plain.o", "-o", "linked")
+    folder.run("cushim-cc", "-Xcompiler=--coverage", "program.o", "objects/plain.o", "-o", "linked")
     folder.prints("1189\n", "./linked")
     for stem in ("program", "program.device", "objects/plain"):
         assert all((folder.path / f"{stem}.{extension}").exists() for extension in ("gcno", "gcda")), stem

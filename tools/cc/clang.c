@@ -89,7 +89,8 @@ static void add_host_options(struct words *command, const struct request *reques
     FOR_EACH_WORD (option, &request->host_options) {
         /* A word with no dash is the value of the option before it. */
         if (option[0] == '-')
-            taken = (side == HOST || concerns_both_sides(option)) && !equal(option, "-v");
+            taken =
+                (side == HOST || concerns_both_sides(option)) && !equal(option, "-v") && !equal(option, "--coverage");
         if (taken)
             add(command, option);
     }

@@ -336,6 +336,9 @@ struct request parse_request(const char *const *arguments)
     /* NVIDIA's nvcc would add them a second time. */
     unsetenv("NVCC_PREPEND_FLAGS");
     unsetenv("NVCC_APPEND_FLAGS");
+    /* Builds written for nvcc ask the host's compiler for it, which never sees a CUDA source on these engines. */
+    if (request.backend == BACKEND_EMU && request.engine != ENGINE_PORTABLE)
+        request.coverage |= has_word(&request.host_options, "--coverage");
     if (first_unknown && !request.forward_unknown)
         refuse_unknown(first_unknown);
     return request;
