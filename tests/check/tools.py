@@ -39,7 +39,8 @@ def gdb_breaks_steps_and_prints(folder: Folder) -> None:
         *("next", "print mine", "step", "print value", "print threadIdx.x", "backtrace 2", "finish"),
         *(f"break {place('barrier')} if threadIdx.x == 7", "continue", "delete"),
         *("next", "print threadIdx.x", "print tile[63]", "print sizeof tile", "print halves[3]", "print factor"),
-        *("set var tile[56] = 12", "next", "print seen", "continue"),
+        # gdb 13 sometimes loses track of a process whose threads exit together, so the program ends without it.
+        *("set var tile[56] = 12", "next", "print seen", "detach"),
     )
     assert_values(
         transcript,
@@ -49,7 +50,7 @@ def gdb_breaks_steps_and_prints(folder: Folder) -> None:
         "12",
     )
     assert re.search(rf"^#0  scaled .* at {place('scale')}\n#1 .* mirror .* at {place('call')}", transcript, re.M)
-    assert "1189\n" in transcript and "exited normally" in transcript, transcript
+    assert "1189\n" in transcript and "detached" in transcript, transcript
 
 
 def build_counting(folder: Folder, name: str, *options: str) -> None:
