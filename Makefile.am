@@ -56,6 +56,7 @@ include emu/device/math/local.mk
 include emu/device/texture/local.mk
 include emu/check/local.mk
 include emu/api/local.mk
+include emu/libs/local.mk
 include emu/include/local.mk
 include emu/lower/local.mk
 include emu/lower/ptx/local.mk
@@ -67,6 +68,7 @@ include tools/local.mk
 include tests/local.mk
 include tests/api/local.mk
 include tests/core/local.mk
+include tests/libs/local.mk
 include tests/random/local.mk
 include tests/traces/local.mk
 

@@ -15,6 +15,8 @@ $PACKAGE_STRING
   LLVM           $cushim_llvm
   CUDA           $cushim_cuda
   HIP            $cushim_hip
+  BLAS           $cushim_blas
+  FFTW           $cushim_fftw
   host compiler  $HOST_CXX
   prefix         $prefix
 "]) >&AS_MESSAGE_FD

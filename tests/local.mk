@@ -1,8 +1,9 @@
 # tests/: what `make check` runs. A script finds the tools on PATH, and exits with 77 to be skipped.
 
 AM_TESTS_ENVIRONMENT = \
-	PATH="$(abs_builddir)/bin:$$PATH" BACKENDS="$(BACKENDS)" ENGINES="$(ENGINES)" PYTHONDONTWRITEBYTECODE=1; \
-	export PATH BACKENDS ENGINES PYTHONDONTWRITEBYTECODE;
+	PATH="$(abs_builddir)/bin:$$PATH" BACKENDS="$(BACKENDS)" ENGINES="$(ENGINES)" PYTHONDONTWRITEBYTECODE=1 \
+	MISSING_LIBRARIES="$(MISSING_LIBRARIES)"; \
+	export MISSING_LIBRARIES PATH BACKENDS ENGINES PYTHONDONTWRITEBYTECODE;
 
 # Python tests report in TAP, so that each case is counted.
 TEST_EXTENSIONS = .py .test

@@ -78,6 +78,8 @@ def judge_run(trial: Trial, result: subprocess.CompletedProcess[str]) -> Verdict
 
 def attempt(trial: Trial, compiler: list[str]) -> Verdict:
     source = trial.source
+    if set(directive(source, "flags")) & set(os.environ.get("MISSING_LIBRARIES", "").split()):
+        return Verdict(skipped_for="configure found no host library for it")
     with tempfile.TemporaryDirectory() as scratch:
         program = os.path.join(scratch, source.stem)
         options = [f"--engine={trial.engine}", "-arch=sm_90", source.name, *directive(source, "flags"), "-o", program]

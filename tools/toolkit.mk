@@ -19,7 +19,10 @@ if EMULATION
 # The runtime as a shared library. Its own soname keeps the loader from ever taking NVIDIA's for it.
 shared_cudart = lib/cushim/lib64/libcudart-cushim.so
 # Libraries that builds ask for. A linker script leads each to the runtime, or to nothing if it has no calls of its own.
-library_scripts = $(addprefix $(toolkit)/lib64/,libcudart.so libcuda.so libcudadevrt.a libculibos.a)
+merged_libraries = cublas cublasLt cufft curand
+empty_scripts = $(addprefix $(toolkit)/lib64/,libcudadevrt.a libculibos.a libnvToolsExt.so \
+    $(merged_libraries:%=lib%.so) $(merged_libraries:%=lib%_static.a))
+library_scripts = $(addprefix $(toolkit)/lib64/,libcudart.so libcuda.so) $(empty_scripts)
 
 toolkitlib_DATA = $(shared_cudart) $(library_scripts)
 toolchain += $(toolkitlib_DATA)
@@ -32,7 +35,7 @@ $(shared_cudart): $(cudart_archive)
 $(toolkit)/lib64/libcudart.so $(toolkit)/lib64/libcuda.so: | $(shared_cudart)
 	$(AM_V_GEN)echo 'INPUT(AS_NEEDED($(notdir $(shared_cudart))))' >$@
 
-$(toolkit)/lib64/libcudadevrt.a $(toolkit)/lib64/libculibos.a: | $(shared_cudart)
+$(empty_scripts): | $(shared_cudart)
 	$(AM_V_GEN)echo '/* All of it is in libcudart. */' >$@
 endif
 

@@ -30,6 +30,7 @@ static struct cushim_observer observer = {
     .freeing = cushim_allocations_freeing,
     .copying = cushim_transfers_copying,
     .filling = cushim_transfers_filling,
+    .computed = cushim_transfers_computed,
     .marked = cushim_streams_mark,
     .following = cushim_streams_follow,
     .waited = cushim_streams_waited,

@@ -7,5 +7,6 @@
 /* The observer's hooks. */
 void cushim_transfers_copying(struct cushim_queue *queue, const struct cushim_transfer *transfer);
 void cushim_transfers_filling(struct cushim_queue *queue, const struct cushim_fill *fill);
+void cushim_transfers_computed(const void *start, size_t bytes);
 
 #endif

@@ -23,6 +23,9 @@ struct cushim_observer {
     /* The host has waited for a marker; or, if that is null, for a queue; or, if that is null too, for the device. */
     void (*waited)(int device, struct cushim_queue *queue, struct cushim_marker *marker);
     void (*resetting)(int device);
+    /* A library such as cuBLAS has written memory. Unlike the rest, this runs within the queue's work, and may not
+     * wait. */
+    void (*computed)(const void *start, size_t bytes);
 
     struct cushim_observer *next; /* the core's own */
 };

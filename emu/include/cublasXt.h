@@ -1,0 +1,2 @@
+/* cublasXt.h: refused by name, so that no copy of NVIDIA's is found instead. */
+#error "cushim lacks cuBLASXt"

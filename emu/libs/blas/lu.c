@@ -1,0 +1,177 @@
+/* lu.c: batched LU factorisation, and solving and inverting with its factors. The matrices are small, and the
+ * pivots are optional, which LAPACK's are not; so this is plain elimination. */
+#include "emu/libs/blas/matrix.h"
+
+#include <math.h>
+
+struct systems {
+    int n, right_sides, batches;
+    struct cushim_matrix a, b;
+    int *pivots; /* n for each matrix, counting from 1; null for no pivoting */
+    int *infos;
+};
+
+static int *pivots_of(const struct systems *s, int batch)
+{
+    return s->pivots ? s->pivots + (size_t)batch * s->n : NULL;
+}
+
+static void answer(int *place, int value)
+{
+    *place = value;
+    cushim_library_wrote(place, sizeof *place);
+}
+
+static double magnitude(double complex value)
+{
+    return fabs(creal(value)) + fabs(cimag(value));
+}
+
+static int largest_in_column(const struct cushim_matrix *a, int n, int column)
+{
+    int best = column;
+    for (int row = column + 1; row < n; row++)
+        if (magnitude(cushim_matrix_get(a, row, column)) > magnitude(cushim_matrix_get(a, best, column)))
+            best = row;
+    return best;
+}
+
+static void swap_rows(const struct cushim_matrix *a, int columns, int first, int second)
+{
+    for (int column = 0; first != second && column < columns; column++) {
+        double complex kept = cushim_matrix_get(a, first, column);
+        cushim_matrix_set(a, first, column, cushim_matrix_get(a, second, column));
+        cushim_matrix_set(a, second, column, kept);
+    }
+}
+
+static void eliminate_below(const struct cushim_matrix *a, int n, int step)
+{
+    for (int row = step + 1; row < n; row++) {
+        double complex factor = cushim_matrix_get(a, row, step) / cushim_matrix_get(a, step, step);
+        cushim_matrix_set(a, row, step, factor);
+        for (int column = step + 1; column < n; column++)
+            cushim_matrix_set(a, row, column,
+                              cushim_matrix_get(a, row, column) - factor * cushim_matrix_get(a, step, column));
+    }
+}
+
+/* Counts from 1, and is 0 if there is none. */
+static int first_zero_pivot(const struct cushim_matrix *a, int n)
+{
+    for (int step = 0; step < n; step++)
+        if (cushim_matrix_get(a, step, step) == 0)
+            return step + 1;
+    return 0;
+}
+
+static void factorize(const void *data)
+{
+    const struct systems *s = data;
+    for (int batch = 0; batch < s->batches; batch++) {
+        struct cushim_matrix a = cushim_matrix_select(&s->a, batch);
+        int *pivots = pivots_of(s, batch);
+        for (int step = 0; step < s->n; step++) {
+            if (pivots) {
+                answer(&pivots[step], largest_in_column(&a, s->n, step) + 1);
+                swap_rows(&a, s->n, step, pivots[step] - 1);
+            }
+            if (cushim_matrix_get(&a, step, step) != 0)
+                eliminate_below(&a, s->n, step);
+        }
+        if (s->infos)
+            answer(&s->infos[batch], first_zero_pivot(&a, s->n));
+    }
+}
+
+/* Solves with one triangle of `a`. L, whose diagonal is ones, is the lower one unless `a` is transposed. */
+static void substitute(const struct systems *s, const struct cushim_matrix *a, const struct cushim_matrix *b,
+                       bool is_lower)
+{
+    for (int column = 0; column < s->right_sides; column++)
+        for (int step = 0; step < s->n; step++) {
+            int row = is_lower ? step : s->n - 1 - step;
+            double complex value = cushim_matrix_get(b, row, column);
+            for (int known = is_lower ? 0 : row + 1; known < (is_lower ? row : s->n); known++)
+                value -= cushim_matrix_get(a, row, known) * cushim_matrix_get(b, known, column);
+            if (is_lower == a->is_transposed)
+                value /= cushim_matrix_get(a, row, row);
+            cushim_matrix_set(b, row, column, value);
+        }
+}
+
+static void solve_one(const struct systems *s, int batch)
+{
+    struct cushim_matrix a = cushim_matrix_select(&s->a, batch), b = cushim_matrix_select(&s->b, batch);
+    const int *pivots = pivots_of(s, batch);
+    for (int step = 0; pivots && !a.is_transposed && step < s->n; step++)
+        swap_rows(&b, s->right_sides, step, pivots[step] - 1);
+    substitute(s, &a, &b, true);
+    substitute(s, &a, &b, false);
+    for (int step = s->n - 1; pivots && a.is_transposed && step >= 0; step--)
+        swap_rows(&b, s->right_sides, step, pivots[step] - 1);
+}
+
+static void solve(const void *data)
+{
+    const struct systems *s = data;
+    for (int batch = 0; batch < s->batches; batch++)
+        solve_one(s, batch);
+}
+
+static void invert(const void *data)
+{
+    const struct systems *s = data;
+    for (int batch = 0; batch < s->batches; batch++) {
+        struct cushim_matrix a = cushim_matrix_select(&s->a, batch), inverse = cushim_matrix_select(&s->b, batch);
+        for (int column = 0; column < s->n; column++)
+            for (int row = 0; row < s->n; row++)
+                cushim_matrix_set(&inverse, row, column, row == column);
+        solve_one(s, batch);
+        if (s->infos)
+            answer(&s->infos[batch], first_zero_pivot(&a, s->n));
+    }
+}
+
+static cublasStatus_t submit(cublasHandle_t handle, cushim_library_work *work, struct systems s)
+{
+    if (!handle)
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    if (s.batches < 0 || !cushim_matrix_holds(&s.a, s.n, s.n) || !cushim_matrix_holds(&s.b, s.n, s.right_sides))
+        return CUBLAS_STATUS_INVALID_VALUE;
+    s.a.is_table = s.b.is_table = true;
+    return cushim_blas_submit(handle->stream, work, &s, sizeof s);
+}
+
+/* As in LAPACK: minus the place of the first invalid argument, after the handle. */
+static int check_getrs(cublasOperation_t trans, int n, int right_sides, int lda, int ldb)
+{
+    if (!cushim_blas_is_operation(trans))
+        return -1;
+    if (n < 0 || right_sides < 0)
+        return n < 0 ? -2 : -3;
+    return !cushim_blas_holds(lda, n) ? -5 : !cushim_blas_holds(ldb, n) ? -8 : 0;
+}
+
+#define DEFINE(P, T, type)                                                                                             \
+    CUSHIM_GETRF(P, T)                                                                                                 \
+    {                                                                                                                  \
+        struct cushim_matrix matrices = cushim_matrix_of(a, type, lda, CUBLAS_OP_N);                                   \
+        return submit(handle, factorize, (struct systems){n, n, batches, matrices, matrices, pivots, infos});          \
+    }                                                                                                                  \
+    CUSHIM_GETRI(P, T)                                                                                                 \
+    {                                                                                                                  \
+        return submit(handle, invert,                                                                                  \
+                      (struct systems){n, n, batches, cushim_matrix_of(a, type, lda, CUBLAS_OP_N),                     \
+                                       cushim_matrix_of(c, type, ldc, CUBLAS_OP_N), (int *)pivots, infos});            \
+    }                                                                                                                  \
+    CUSHIM_GETRS(P, T)                                                                                                 \
+    {                                                                                                                  \
+        if (!info || (*info = check_getrs(trans, n, right_sides, lda, ldb)))                                           \
+            return CUBLAS_STATUS_INVALID_VALUE;                                                                        \
+        return submit(handle, solve,                                                                                   \
+                      (struct systems){n, right_sides, batches, cushim_matrix_of(a, type, lda, trans),                 \
+                                       cushim_matrix_of(b, type, ldb, CUBLAS_OP_N), (int *)pivots, NULL});             \
+    }
+
+CUSHIM_BLAS_TYPES(DEFINE)

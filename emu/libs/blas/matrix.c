@@ -1,0 +1,106 @@
+/* matrix.c: reads and writes elements of every type that cuBLAS's calls take. */
+#include "emu/libs/blas/matrix.h"
+
+#include <cushim/math_library.h>
+#include <math.h>
+
+size_t cushim_element_bytes(cudaDataType type)
+{
+    switch (type) {
+    case CUDA_R_8I:
+        return 1;
+    case CUDA_R_16F:
+    case CUDA_R_16BF:
+        return 2;
+    case CUDA_R_32F:
+    case CUDA_R_32I:
+        return 4;
+    case CUDA_R_64F:
+    case CUDA_C_32F:
+        return 8;
+    case CUDA_C_64F:
+        return 16;
+    default:
+        return 0;
+    }
+}
+
+double complex cushim_element_load(cudaDataType type, const void *elements, int64_t index)
+{
+    switch (type) {
+    case CUDA_R_8I:
+        return ((const int8_t *)elements)[index];
+    case CUDA_R_16F:
+        return cushim_f16_to_f32(((const uint16_t *)elements)[index]);
+    case CUDA_R_16BF:
+        return cushim_bf16_to_f32(((const uint16_t *)elements)[index]);
+    case CUDA_R_32I:
+        return ((const int32_t *)elements)[index];
+    case CUDA_R_32F:
+        return ((const float *)elements)[index];
+    case CUDA_R_64F:
+        return ((const double *)elements)[index];
+    case CUDA_C_32F:
+        return ((const float complex *)elements)[index];
+    default:
+        return ((const double complex *)elements)[index];
+    }
+}
+
+void cushim_element_store(cudaDataType type, void *elements, int64_t index, double complex value)
+{
+    switch (type) {
+    case CUDA_R_8I:
+        ((int8_t *)elements)[index] = (int8_t)fmin(fmax(rint(creal(value)), INT8_MIN), INT8_MAX);
+        break;
+    case CUDA_R_16F:
+        ((uint16_t *)elements)[index] = cushim_f32_to_f16((float)creal(value), CUSHIM_ROUND_NEAREST);
+        break;
+    case CUDA_R_16BF:
+        ((uint16_t *)elements)[index] = cushim_f32_to_bf16((float)creal(value), CUSHIM_ROUND_NEAREST);
+        break;
+    case CUDA_R_32I:
+        ((int32_t *)elements)[index] = cushim_f64_to_s32(creal(value), CUSHIM_ROUND_NEAREST);
+        break;
+    case CUDA_R_32F:
+        ((float *)elements)[index] = (float)creal(value);
+        break;
+    case CUDA_R_64F:
+        ((double *)elements)[index] = creal(value);
+        break;
+    case CUDA_C_32F:
+        ((float complex *)elements)[index] = (float complex)value;
+        break;
+    default:
+        ((double complex *)elements)[index] = value;
+    }
+}
+
+struct cushim_matrix cushim_matrix_select(const struct cushim_matrix *matrix, int batch)
+{
+    struct cushim_matrix one = *matrix;
+    ptrdiff_t offset = batch * matrix->stride * (ptrdiff_t)cushim_element_bytes(matrix->type);
+    if (matrix->data)
+        one.data = matrix->is_table ? ((const void *const *)matrix->data)[batch] : (const char *)matrix->data + offset;
+    one.is_table = false;
+    return one;
+}
+
+static int64_t index_of(const struct cushim_matrix *matrix, int64_t row, int64_t column)
+{
+    return matrix->is_transposed ? row * matrix->leading + column : column * matrix->leading + row;
+}
+
+double complex cushim_matrix_get(const struct cushim_matrix *matrix, int64_t row, int64_t column)
+{
+    double complex value = cushim_element_load(matrix->type, matrix->data, index_of(matrix, row, column));
+    return matrix->is_conjugated ? conj(value) : value;
+}
+
+void cushim_matrix_set(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value)
+{
+    size_t bytes = cushim_element_bytes(matrix->type);
+    char *element = (char *)matrix->data + index_of(matrix, row, column) * (ptrdiff_t)bytes;
+    cushim_element_store(matrix->type, element, 0, value);
+    cushim_library_wrote(element, bytes);
+}

@@ -1,0 +1,236 @@
+/* routines.c: levels 1 to 3 of the BLAS, each defined by its line in cublas_routines.def.
+ *
+ * cuBLAS takes its arguments in Fortran's order, and Fortran takes every one by address. So a call is a list of
+ * addresses: each parameter's role checks its argument and appends it, and one function runs any such list. */
+#include "emu/libs/blas/handle.h"
+
+#include <complex.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* gemm's and gbmv's thirteen, then the lengths that Fortran wants for up to four letters. */
+enum { MAX_ARGUMENTS = 13, MAX_LETTERS = 4, MAX_SCALARS = 2 };
+
+/* Columns of bytes. A vector has one element in each. */
+struct shape {
+    size_t column_bytes, columns, pitch;
+};
+
+struct argument {
+    enum { LETTER, INTEGER, SCALAR, MEMORY, TABLE } kind;
+    char letter;
+    int integer; /* or which scalar */
+    void *memory;
+    ptrdiff_t stride; /* in bytes, within a batch */
+    struct shape shape;
+    bool is_written;
+};
+
+enum result { NO_RESULT, INT_RESULT, FLOAT_RESULT, DOUBLE_RESULT, COMPLEX_RESULT, DOUBLE_COMPLEX_RESULT };
+
+struct call {
+    void *routine;
+    struct argument arguments[MAX_ARGUMENTS];
+    struct cushim_blas_scalar scalars[MAX_SCALARS];
+    int argument_count, scalar_count, batches;
+    struct argument original; /* trmm's B: the routine works in place, on a copy of it in the last matrix */
+    enum result result_kind;
+    void *result;
+    cublasPointerMode_t pointer_mode;
+    bool is_invalid, is_empty, answers_through_mode;
+};
+
+static void append(struct call *call, struct argument argument)
+{
+    call->arguments[call->argument_count++] = argument;
+}
+
+static void take_letter(struct call *call, const char *letters, unsigned value)
+{
+    if (value < strlen(letters) && letters[value] != '-')
+        append(call, (struct argument){.kind = LETTER, .letter = letters[value]});
+    else
+        call->is_invalid = true;
+}
+
+static void take_integer(struct call *call, int value, bool is_valid)
+{
+    call->is_invalid |= !is_valid;
+    append(call, (struct argument){.kind = INTEGER, .integer = value});
+}
+
+static void take_scalar(struct call *call, const void *pointer, size_t bytes)
+{
+    int index = call->scalar_count++;
+    call->is_invalid |= !cushim_blas_scalar_take(&call->scalars[index], call->pointer_mode, pointer, bytes);
+    append(call, (struct argument){.kind = SCALAR, .integer = index});
+}
+
+static struct argument memory(const void *start, size_t bytes, int64_t rows, int64_t columns, int64_t leading,
+                              bool is_written)
+{
+    struct shape shape = {rows * bytes, rows > 0 && columns > 0 ? columns : 0, llabs(leading) * bytes};
+    return (struct argument){.kind = MEMORY, .memory = (void *)start, .shape = shape, .is_written = is_written};
+}
+
+/* These two are about the memory that came last, before its increment or leading dimension. */
+
+static void make_table(struct call *call)
+{
+    call->arguments[call->argument_count - 2].kind = TABLE;
+}
+
+static void take_stride(struct call *call, ptrdiff_t bytes)
+{
+    call->arguments[call->argument_count - 2].stride = bytes;
+}
+
+static void *address_of(const struct call *call, const struct argument *argument, int batch)
+{
+    switch (argument->kind) {
+    case LETTER:
+        return (void *)&argument->letter;
+    case INTEGER:
+        return (void *)&argument->integer;
+    case SCALAR:
+        return (void *)cushim_blas_scalar_address(&call->scalars[argument->integer]);
+    case TABLE:
+        return ((void **)argument->memory)[batch];
+    default:
+        return (char *)argument->memory + batch * argument->stride;
+    }
+}
+
+static void copy_original(const struct argument *from, const struct argument *to)
+{
+    for (size_t column = 0; column < from->shape.columns; column++)
+        memmove((char *)to->memory + column * to->shape.pitch, (char *)from->memory + column * from->shape.pitch,
+                from->shape.column_bytes);
+}
+
+static void report_written(const char *start, struct shape shape)
+{
+    if (shape.pitch == shape.column_bytes)
+        cushim_library_wrote(start, shape.columns * shape.pitch);
+    else
+        for (size_t column = 0; column < shape.columns; column++)
+            cushim_library_wrote(start + column * shape.pitch, shape.column_bytes);
+}
+
+/* A routine ignores the arguments beyond its own, on every ABI that cushim runs on. */
+static void invoke(const struct call *call, void *const *a)
+{
+#define INVOKE(Result)                                                                                                 \
+    ((Result(*)(void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *,        \
+                void *, void *, void *, void *, void *))call->routine)(                                                \
+        a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15], a[16])
+#define ANSWER(kind, Result)                                                                                           \
+    case kind:                                                                                                         \
+        *(Result *)call->result = INVOKE(Result);                                                                      \
+        cushim_library_wrote(call->result, sizeof(Result));                                                            \
+        break
+    switch (call->result_kind) {
+        ANSWER(INT_RESULT, int);
+        ANSWER(FLOAT_RESULT, float);
+        ANSWER(DOUBLE_RESULT, double);
+        ANSWER(COMPLEX_RESULT, float complex);
+        ANSWER(DOUBLE_COMPLEX_RESULT, double complex);
+    case NO_RESULT:
+        INVOKE(void);
+    }
+}
+
+static void run(const void *data)
+{
+    const struct call *call = data;
+    if (call->original.memory)
+        copy_original(&call->original, &call->arguments[call->argument_count - 2]);
+    for (int batch = 0; batch < call->batches; batch++) {
+        void *addresses[MAX_ARGUMENTS + MAX_LETTERS];
+        for (int i = 0; i < MAX_ARGUMENTS + MAX_LETTERS; i++)
+            addresses[i] = i < call->argument_count ? address_of(call, &call->arguments[i], batch) : (void *)1;
+        invoke(call, addresses);
+        for (int i = 0; i < call->argument_count; i++)
+            if (call->arguments[i].is_written)
+                report_written(addresses[i], call->arguments[i].shape);
+    }
+}
+
+static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const char *symbol)
+{
+    if (call->is_empty && !call->result)
+        return CUBLAS_STATUS_SUCCESS;
+    if (call->is_invalid || call->batches < 0)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    if (!(call->routine = cushim_blas_find(symbol)))
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    cublasStatus_t status = cushim_blas_submit(handle->stream, run, call, sizeof *call);
+    return status || !call->answers_through_mode ? status : cushim_blas_await_answer(handle);
+}
+
+/* What each role does with its argument. */
+
+#define IS_WRITTEN(T) (!__builtin_types_compatible_p(T *, const T *))
+#define RESULT_KIND(pointer)                                                                                           \
+    _Generic(*pointer,                                                                                                 \
+        int: INT_RESULT,                                                                                               \
+        float: FLOAT_RESULT,                                                                                           \
+        double: DOUBLE_RESULT,                                                                                         \
+        cuComplex: COMPLEX_RESULT,                                                                                     \
+        cuDoubleComplex: DOUBLE_COMPLEX_RESULT)
+
+#define TAKE_OP(name) take_letter(&call, "NTC", name);
+#define TAKE_OP_OF(name, letters) take_letter(&call, letters, name);
+#define TAKE_FILL() take_letter(&call, "LU", uplo);
+#define TAKE_SIDE() take_letter(&call, "LR", side);
+#define TAKE_DIAG() take_letter(&call, "NU", diag);
+#define TAKE_COUNT()                                                                                                   \
+    call.is_empty = n <= 0;                                                                                            \
+    take_integer(&call, n, true);
+#define TAKE_SIZE(name) take_integer(&call, name, name >= 0);
+#define TAKE_SCALAR(T, name) take_scalar(&call, name, sizeof(T));
+#define TAKE_SCALARS(T, name, count) take_scalar(&call, name, count * sizeof(T));
+#define TAKE_UPDATED(T, name, count)                                                                                   \
+    call.answers_through_mode = true;                                                                                  \
+    call.is_invalid |= !name;                                                                                          \
+    append(&call, memory(name, sizeof(T), count, 1, count, true));
+#define TAKE_RESULT(T)                                                                                                 \
+    call.answers_through_mode = true;                                                                                  \
+    call.is_invalid |= !result;                                                                                        \
+    call.result = result;                                                                                              \
+    call.result_kind = RESULT_KIND(result);
+#define TAKE_SERIES(T, x)                                                                                              \
+    append(&call, memory(x, sizeof(T), 1, n, inc##x, IS_WRITTEN(T)));                                                  \
+    take_integer(&call, inc##x, true);
+#define TAKE_VECTOR(T, x, length)                                                                                      \
+    append(&call, memory(x, sizeof(T), 1, length, inc##x, IS_WRITTEN(T)));                                             \
+    take_integer(&call, inc##x, inc##x != 0);
+#define TAKE_MATRIX(T, a, rows, columns)                                                                               \
+    append(&call, memory(a, sizeof(T), rows, columns, ld##a, IS_WRITTEN(T)));                                          \
+    take_integer(&call, ld##a, cushim_blas_holds(ld##a, rows));
+#define TAKE_PACKED(T) append(&call, memory(ap, sizeof(T), n *(n + 1LL) / 2, 1, 0, IS_WRITTEN(T)));
+#define TAKE_ORIGINAL(T, a, rows, columns)                                                                             \
+    call.is_invalid |= !cushim_blas_holds(ld##a, rows);                                                                \
+    call.original = memory(a, sizeof(T), rows, columns, ld##a, false);
+#define TAKE_VECTORS(...) TAKE_VECTOR(__VA_ARGS__) make_table(&call);
+#define TAKE_MATRICES(...) TAKE_MATRIX(__VA_ARGS__) make_table(&call);
+#define TAKE_STRIDE(a) take_stride(&call, stride_##a *(ptrdiff_t)sizeof *a);
+#define TAKE_BATCHES() call.batches = batches;
+
+#define CUSHIM_ROUTINE(name, symbol, parameters)                                                                       \
+    cublasStatus_t cublas##name(cublasHandle_t handle CUSHIM_FOR_ROLES(CUSHIM_DECLARE, parameters))                    \
+    {                                                                                                                  \
+        if (!handle)                                                                                                   \
+            return CUBLAS_STATUS_NOT_INITIALIZED;                                                                      \
+        struct call call = {.batches = 1, .pointer_mode = handle->pointer_mode};                                       \
+        CUSHIM_FOR_ROLES(TAKE, parameters)                                                                             \
+        return submit(handle, &call, #symbol "_");                                                                     \
+    }                                                                                                                  \
+    extern __typeof__(cublas##name) cublas##name##_v2 __attribute__((alias("cublas" #name)));
+
+#define TAKE_ODD(role, ...) TAKE_##role(__VA_ARGS__) TAKE_EVEN
+#define TAKE_EVEN(role, ...) TAKE_##role(__VA_ARGS__) TAKE_ODD
+#define TAKE_ODD_END
+#define TAKE_EVEN_END
+
+#include <cushim/cublas_routines.def>

@@ -1,0 +1,232 @@
+/* plan.c: cuFFT's calls. A plan is a checked shape and a stream, and needs no workspace on the device. */
+#include "emu/libs/fft/transform.h"
+
+#include "emu/api/context.h"
+
+#include <stdlib.h>
+
+struct plan {
+    bool exists, is_made;
+    struct cushim_fft_shape shape;
+    cudaStream_t stream;
+};
+
+/* The API's lock guards these. A handle is an index, counting from 1. */
+static struct plan *plans;
+static int plan_count;
+
+static struct plan *find(cufftHandle handle)
+{
+    return handle >= 1 && handle <= plan_count && plans[handle - 1].exists ? &plans[handle - 1] : NULL;
+}
+
+/* One that does not exist is all zeros. */
+static struct plan copy_of(cufftHandle handle)
+{
+    CUSHIM_API_LOCKED;
+    return find(handle) ? *find(handle) : (struct plan){0};
+}
+
+cufftResult cufftCreate(cufftHandle *plan)
+{
+    if (!plan)
+        return CUFFT_INVALID_VALUE;
+    CUSHIM_API_LOCKED;
+    int index = 0;
+    while (index < plan_count && plans[index].exists)
+        index++;
+    if (index == plan_count) {
+        struct plan *more = realloc(plans, (plan_count + 1) * sizeof *plans);
+        if (!more)
+            return CUFFT_ALLOC_FAILED;
+        plans = more;
+        plan_count++;
+    }
+    plans[index] = (struct plan){.exists = true};
+    *plan = index + 1;
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftDestroy(cufftHandle plan)
+{
+    CUSHIM_API_LOCKED;
+    if (!find(plan))
+        return CUFFT_INVALID_PLAN;
+    find(plan)->exists = false;
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream)
+{
+    CUSHIM_API_LOCKED;
+    if (!find(plan))
+        return CUFFT_INVALID_PLAN;
+    find(plan)->stream = stream;
+    return CUFFT_SUCCESS;
+}
+
+static bool is_type(cufftType type)
+{
+    return type == CUFFT_C2C || type == CUFFT_R2C || type == CUFFT_C2R || type == CUFFT_Z2Z || type == CUFFT_D2Z ||
+           type == CUFFT_Z2D;
+}
+
+static struct cushim_fft_layout layout_of(int rank, const long long *sizes, long long stride, long long distance)
+{
+    struct cushim_fft_layout layout = {{1, 1, 1}, stride, distance};
+    for (int i = 0; sizes && i < rank; i++)
+        layout.sizes[CUSHIM_FFT_RANK - rank + i] = sizes[i];
+    return layout;
+}
+
+static cufftResult describe(struct cushim_fft_shape *shape, CUSHIM_FFT_MANY(long long))
+{
+    if (!is_type(type))
+        return CUFFT_INVALID_TYPE;
+    if (rank < 1 || rank > CUSHIM_FFT_RANK || !n)
+        return CUFFT_INVALID_VALUE;
+    *shape = (struct cushim_fft_shape){type,
+                                       {1, 1, 1},
+                                       batches,
+                                       in_sizes && out_sizes,
+                                       layout_of(rank, in_sizes, in_stride, in_distance),
+                                       layout_of(rank, out_sizes, out_stride, out_distance)};
+    if (batches < 1 || batches > INT32_MAX || (shape->has_layouts && (in_stride < 1 || out_stride < 1)))
+        return CUFFT_INVALID_SIZE;
+    for (long long i = 0, points = 1; i < rank; points *= n[i++]) {
+        if (n[i] < 1 || n[i] > INT32_MAX / points)
+            return CUFFT_INVALID_SIZE;
+        shape->sizes[CUSHIM_FFT_RANK - rank + i] = n[i];
+    }
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftMakePlanMany64(cufftHandle plan, CUSHIM_FFT_MANY(long long), size_t *workspace_bytes)
+{
+    struct cushim_fft_shape shape;
+    cufftResult result =
+        describe(&shape, rank, n, in_sizes, in_stride, in_distance, out_sizes, out_stride, out_distance, type, batches);
+    if (result)
+        return result;
+    if (!cushim_fft_load())
+        return CUFFT_SETUP_FAILED;
+    CUSHIM_API_LOCKED;
+    struct plan *made = find(plan);
+    if (!made)
+        return CUFFT_INVALID_PLAN;
+    made->shape = shape;
+    made->is_made = true;
+    if (workspace_bytes)
+        *workspace_bytes = 0;
+    return CUFFT_SUCCESS;
+}
+
+static long long *widen(long long wide[CUSHIM_FFT_RANK], const int *sizes, int rank)
+{
+    for (int i = 0; sizes && i < rank && i < CUSHIM_FFT_RANK; i++)
+        wide[i] = sizes[i];
+    return sizes ? wide : NULL;
+}
+
+cufftResult cufftMakePlanMany(cufftHandle plan, CUSHIM_FFT_SHAPE_Many, size_t *workspace_bytes)
+{
+    long long sizes[CUSHIM_FFT_RANK], in[CUSHIM_FFT_RANK], out[CUSHIM_FFT_RANK];
+    return cufftMakePlanMany64(plan, rank, widen(sizes, n, rank), widen(in, in_sizes, rank), in_stride, in_distance,
+                               widen(out, out_sizes, rank), out_stride, out_distance, type, batches, workspace_bytes);
+}
+
+cufftResult cufftMakePlan1d(cufftHandle plan, CUSHIM_FFT_SHAPE_1d, size_t *workspace_bytes)
+{
+    return cufftMakePlanMany(plan, 1, &nx, NULL, 1, 0, NULL, 1, 0, type, batches, workspace_bytes);
+}
+
+cufftResult cufftMakePlan2d(cufftHandle plan, CUSHIM_FFT_SHAPE_2d, size_t *workspace_bytes)
+{
+    return cufftMakePlanMany(plan, 2, (int[]){nx, ny}, NULL, 1, 0, NULL, 1, 0, type, 1, workspace_bytes);
+}
+
+cufftResult cufftMakePlan3d(cufftHandle plan, CUSHIM_FFT_SHAPE_3d, size_t *workspace_bytes)
+{
+    return cufftMakePlanMany(plan, 3, (int[]){nx, ny, nz}, NULL, 1, 0, NULL, 1, 0, type, 1, workspace_bytes);
+}
+
+#define PLANNERS(shape, ...)                                                                                           \
+    cufftResult cufftPlan##shape(cufftHandle *plan, CUSHIM_FFT_SHAPE_##shape)                                          \
+    {                                                                                                                  \
+        cufftResult result = cufftCreate(plan);                                                                        \
+        if (!result && (result = cufftMakePlan##shape(*plan, __VA_ARGS__, NULL)))                                      \
+            cufftDestroy(*plan);                                                                                       \
+        return result;                                                                                                 \
+    }                                                                                                                  \
+    cufftResult cufftEstimate##shape(CUSHIM_FFT_SHAPE_##shape, size_t *workspace_bytes)                                \
+    {                                                                                                                  \
+        cufftHandle trial;                                                                                             \
+        cufftResult result = cufftPlan##shape(&trial, __VA_ARGS__);                                                    \
+        if (result)                                                                                                    \
+            return result;                                                                                             \
+        result = cufftGetSize(trial, workspace_bytes);                                                                 \
+        cufftDestroy(trial);                                                                                           \
+        return result;                                                                                                 \
+    }                                                                                                                  \
+    cufftResult cufftGetSize##shape(cufftHandle plan, CUSHIM_FFT_SHAPE_##shape, size_t *workspace_bytes)               \
+    {                                                                                                                  \
+        return copy_of(plan).exists ? cufftEstimate##shape(__VA_ARGS__, workspace_bytes) : CUFFT_INVALID_PLAN;         \
+    }
+
+PLANNERS(1d, nx, type, batches)
+PLANNERS(2d, nx, ny, type)
+PLANNERS(3d, nx, ny, nz, type)
+PLANNERS(Many, rank, n, in_sizes, in_stride, in_distance, out_sizes, out_stride, out_distance, type, batches)
+
+cufftResult cufftGetSize(cufftHandle plan, size_t *workspace_bytes)
+{
+    if (!copy_of(plan).is_made)
+        return CUFFT_INVALID_PLAN;
+    if (!workspace_bytes)
+        return CUFFT_INVALID_VALUE;
+    *workspace_bytes = 0;
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftSetWorkArea(cufftHandle plan, void *workspace)
+{
+    (void)workspace;
+    return copy_of(plan).exists ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+}
+
+cufftResult cufftSetAutoAllocation(cufftHandle plan, int allocates)
+{
+    (void)allocates;
+    return cufftSetWorkArea(plan, NULL);
+}
+
+cufftResult cufftGetVersion(int *version)
+{
+    if (!version)
+        return CUFFT_INVALID_VALUE;
+    *version = CUFFT_VERSION;
+    return CUFFT_SUCCESS;
+}
+
+static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *out, int direction)
+{
+    struct plan plan = copy_of(handle);
+    if (!plan.is_made)
+        return CUFFT_INVALID_PLAN;
+    if (!in || !out || plan.shape.type != type || (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE))
+        return CUFFT_INVALID_VALUE;
+    return cushim_fft_submit(plan.stream, &plan.shape, in, out, direction) ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+}
+
+#define EXECUTE(kind, In, Out, sign, ...)                                                                              \
+    cufftResult cufftExec##kind(cufftHandle plan, In *in, Out *out, ##__VA_ARGS__)                                     \
+    {                                                                                                                  \
+        return execute(plan, CUFFT_##kind, in, out, sign);                                                             \
+    }
+
+EXECUTE(C2C, cufftComplex, cufftComplex, direction, int direction)
+EXECUTE(R2C, cufftReal, cufftComplex, CUFFT_FORWARD)
+EXECUTE(C2R, cufftComplex, cufftReal, CUFFT_INVERSE)
+EXECUTE(Z2Z, cufftDoubleComplex, cufftDoubleComplex, direction, int direction)
+EXECUTE(D2Z, cufftDoubleReal, cufftDoubleComplex, CUFFT_FORWARD)
+EXECUTE(Z2D, cufftDoubleComplex, cufftDoubleReal, CUFFT_INVERSE)

@@ -1,0 +1,31 @@
+/* host_library.c: loads the host's BLAS and FFT libraries. They stay loaded, and their symbols stay private. */
+#include "emu/libs/host_library.h"
+
+#include "emu/core/report.h"
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+static bool load(struct cushim_host_library *library)
+{
+    const char *chosen = getenv(library->variable);
+    const char *file = chosen && *chosen ? chosen : library->file;
+    void *handle = *file ? dlopen(file, RTLD_NOW | RTLD_LOCAL) : NULL;
+    if (handle)
+        library->handle = handle;
+    else
+        cushim_report_error(NULL, "%s, but %s; name its file in %s", library->need,
+                            *file ? dlerror() : "cushim was configured without one", library->variable);
+    return handle;
+}
+
+void *cushim_host_library_find(struct cushim_host_library *library, const char *function)
+{
+    if (!library->handle && !load(library))
+        return NULL;
+    void *address = dlsym(library->handle, function);
+    if (!address)
+        cushim_report_error(NULL, "%s, but %s", library->need, dlerror());
+    return address;
+}

@@ -1,0 +1,51 @@
+# cuBLAS, cuFFT and cuRAND. They are part of the runtime library, and load the host's libraries when first used.
+api_sources += \
+    emu/libs/blas/elementwise.c \
+    emu/libs/blas/handle.c \
+    emu/libs/blas/handle.h \
+    emu/libs/blas/lt.c \
+    emu/libs/blas/lu.c \
+    emu/libs/blas/matrix.c \
+    emu/libs/blas/matrix.h \
+    emu/libs/blas/mixed.c \
+    emu/libs/blas/product.c \
+    emu/libs/blas/product.h \
+    emu/libs/blas/routines.c \
+    emu/libs/fft/plan.c \
+    emu/libs/fft/transform.c \
+    emu/libs/fft/transform.h \
+    emu/libs/host_library.c \
+    emu/libs/host_library.h \
+    emu/libs/job.c \
+    emu/libs/job.h \
+    emu/libs/rand/directions.c \
+    emu/libs/rand/directions.h \
+    emu/libs/rand/generator.c \
+    emu/libs/rand/sequence.c \
+    emu/libs/rand/sequence.h
+
+# Kernels call this one.
+emu_sources += emu/libs/rand/skip.c
+
+emu/libs/rand/directions.$(OBJEXT): emu/libs/rand/joe_kuo.bin
+emu/libs/rand/directions.$(OBJEXT): AM_CFLAGS += -Wa,-I$(srcdir)
+
+EXTRA_DIST += emu/libs/rand/joe_kuo.bin emu/libs/rand/joe_kuo.md emu/libs/rand/pack_joe_kuo.py
+
+toolkit_headers += \
+    emu/include/cublas.h \
+    emu/include/cublasLt.h \
+    emu/include/cublasXt.h \
+    emu/include/cublas_api.h \
+    emu/include/cublas_v2.h \
+    emu/include/cufft.h \
+    emu/include/cufftXt.h \
+    emu/include/curand.h \
+    emu/include/curand_kernel.h \
+    emu/include/cushim/cublas_roles.h \
+    emu/include/cushim/cublas_routines.def \
+    emu/include/cushim/cublas_types.h \
+    emu/include/cushim/curand_engines.h \
+    emu/include/nvToolsExt.h \
+    emu/include/nvtx3/nvToolsExt.h \
+    emu/include/nvtx3/nvToolsExtCudaRt.h

@@ -1,0 +1,134 @@
+/* sequence.c: a GPU's threads each run a subsequence and take turns at the output. This takes the same turns. */
+#include "emu/libs/rand/sequence.h"
+
+#include "emu/libs/job.h"
+#include "emu/libs/rand/directions.h"
+
+enum { PHILOX_TURN = 4 }; /* values */
+
+static void store_real(const struct cushim_draw *draw, size_t index, double value)
+{
+    if (draw->distribution >= CUSHIM_NORMAL)
+        value = draw->mean + draw->deviation * value;
+    if (draw->distribution == CUSHIM_LOG_NORMAL)
+        value = exp(value);
+    if (draw->is_wide)
+        ((double *)draw->out)[index] = value;
+    else
+        ((float *)draw->out)[index] = (float)value;
+}
+
+/* Stores the value that begins at a word. A normal is one of a pair, which shares the words of both. */
+static void store_pseudorandom(const struct cushim_draw *draw, size_t index, const unsigned words[4], unsigned word)
+{
+    if (draw->distribution == CUSHIM_BITS) {
+        ((unsigned *)draw->out)[index] = words[word];
+    } else if (draw->distribution == CUSHIM_UNIFORM) {
+        store_real(draw, index,
+                   draw->is_wide ? cushim_uniform_of_pair(words[word], words[word + 1]) : cushim_uniform(words[word]));
+    } else if (draw->is_wide) {
+        double2 pair = cushim_box_muller_double((uint4){words[0], words[1], words[2], words[3]});
+        store_real(draw, index, word ? pair.y : pair.x);
+    } else {
+        float2 pair = cushim_box_muller(words[word & 2], words[word | 1]);
+        store_real(draw, index, word & 1 ? pair.y : pair.x);
+    }
+}
+
+static void seed_xorwow(const struct cushim_draw *draw)
+{
+    struct curandStateXORWOW state = cushim_xorwow_seeded(draw->seed);
+    cushim_xorwow_skip(&state, 0, draw->offset / CUSHIM_XORWOW_LANES);
+    for (unsigned lane = 0; lane < CUSHIM_XORWOW_LANES; lane++) {
+        draw->lanes->states[lane] = state;
+        if (lane < draw->offset % CUSHIM_XORWOW_LANES)
+            cushim_xorwow_next(&draw->lanes->states[lane]);
+        cushim_xorwow_skip(&state, 1, 0);
+    }
+}
+
+/* A turn is one value, or a pair of normals, and the offset counts turns. */
+static void run_xorwow(const struct cushim_draw *draw)
+{
+    unsigned values = draw->distribution >= CUSHIM_NORMAL ? 2 : 1, width = draw->is_wide ? 2 : 1;
+    if (draw->seeds_lanes)
+        seed_xorwow(draw);
+    for (size_t turn = 0; turn < draw->count / values; turn++) {
+        struct curandStateXORWOW *state = &draw->lanes->states[(draw->offset + turn) % CUSHIM_XORWOW_LANES];
+        unsigned words[4] = {0};
+        for (unsigned i = 0; i < values * width; i++)
+            words[i] = cushim_xorwow_next(state);
+        for (unsigned i = 0; i < values; i++)
+            store_pseudorandom(draw, turn * values + i, words, i * width);
+    }
+}
+
+static void seed_philox(const struct cushim_draw *draw)
+{
+    uint64_t turns = draw->offset / PHILOX_TURN;
+    for (unsigned lane = 0; lane < CUSHIM_PHILOX_LANES; lane++)
+        draw->lanes->blocks[lane] = turns / CUSHIM_PHILOX_LANES + (lane < turns % CUSHIM_PHILOX_LANES);
+}
+
+/* A turn is one block, or two for doubles, and the offset counts values. A lane moves on when its turn is whole. */
+static void run_philox(const struct cushim_draw *draw)
+{
+    unsigned width = draw->is_wide ? 2 : 1;
+    uint2 key = {(unsigned)draw->seed, (unsigned)(draw->seed >> 32)};
+    if (draw->seeds_lanes)
+        seed_philox(draw);
+    for (size_t index = 0; index < draw->count;) {
+        uint64_t place = draw->offset + index, lane = place / PHILOX_TURN % CUSHIM_PHILOX_LANES;
+        unsigned word = place % PHILOX_TURN * width;
+        uint4 block = cushim_philox(cushim_philox_counter(lane, draw->lanes->blocks[lane] + word / 4), key);
+        for (word %= 4; word < 4 && index < draw->count; word += width)
+            store_pseudorandom(draw, index++, (unsigned[]){block.x, block.y, block.z, block.w}, word);
+        if ((draw->offset + index) % PHILOX_TURN == 0)
+            draw->lanes->blocks[lane] += width;
+    }
+}
+
+static void store_quasirandom(const struct cushim_draw *draw, size_t index, uint64_t point)
+{
+    int width = draw->is_wide && draw->type == CURAND_RNG_QUASI_SOBOL64 ? 53 : 32;
+    uint64_t bits = point >> (64 - width);
+    if (draw->distribution == CUSHIM_BITS && draw->is_wide)
+        ((uint64_t *)draw->out)[index] = point;
+    else if (draw->distribution == CUSHIM_BITS)
+        ((unsigned *)draw->out)[index] = bits;
+    else if (draw->distribution != CUSHIM_UNIFORM)
+        store_real(draw, index, cushim_quasi_normal(bits, width));
+    else if (draw->is_wide)
+        store_real(draw, index, width == 32 ? cushim_uniform_of_32(bits) : cushim_uniform_of_53(bits));
+    else
+        store_real(draw, index, cushim_uniform(bits));
+}
+
+/* The output has all of one dimension and then the next, and the offset counts points. */
+static void run_sobol(const struct cushim_draw *draw)
+{
+    size_t points = draw->count / draw->dimensions;
+    for (unsigned dimension = 0; dimension < draw->dimensions; dimension++) {
+        const unsigned long long *directions = cushim_sobol_directions(dimension);
+        uint64_t point = 0, last_code = 0;
+        for (size_t i = 0; i < points; i++) {
+            uint64_t place = draw->offset + i, code = place ^ place >> 1;
+            for (uint64_t changed = code ^ last_code; changed; changed &= changed - 1)
+                point ^= directions[__builtin_ctzll(changed)];
+            last_code = code;
+            store_quasirandom(draw, dimension * points + i, point);
+        }
+    }
+}
+
+void cushim_draw_run(const void *data)
+{
+    const struct cushim_draw *draw = data;
+    if (draw->type == CURAND_RNG_PSEUDO_XORWOW)
+        run_xorwow(draw);
+    else if (draw->type == CURAND_RNG_PSEUDO_PHILOX4_32_10)
+        run_philox(draw);
+    else
+        run_sobol(draw);
+    cushim_library_wrote(draw->out, draw->count * (draw->is_wide ? 8 : 4));
+}

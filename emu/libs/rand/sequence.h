@@ -1,0 +1,36 @@
+/* sequence.h: the values of cuRAND's host API, in the order that a GPU gives them. */
+#ifndef CUSHIM_LIBS_RAND_SEQUENCE_H
+#define CUSHIM_LIBS_RAND_SEQUENCE_H
+
+#include <curand.h>
+#include <cushim/curand_engines.h>
+#include <stdbool.h>
+
+enum cushim_distribution { CUSHIM_BITS, CUSHIM_UNIFORM, CUSHIM_NORMAL, CUSHIM_LOG_NORMAL };
+
+enum { CUSHIM_XORWOW_LANES = 4096, CUSHIM_PHILOX_LANES = 65536 };
+
+/* What carries over from one draw to the next. Sobol needs only an offset. */
+union cushim_lanes {
+    struct curandStateXORWOW states[CUSHIM_XORWOW_LANES];
+    uint64_t blocks[CUSHIM_PHILOX_LANES];
+};
+
+struct cushim_draw {
+    curandRngType_t type; /* never one of the defaults */
+    uint64_t seed, offset;
+    unsigned dimensions;
+    union cushim_lanes *lanes;
+    bool seeds_lanes;
+
+    enum cushim_distribution distribution;
+    double mean, deviation;
+    bool is_wide; /* each value has 8 bytes, not 4 */
+    void *out;
+    size_t count;
+};
+
+/* A cushim_library_work, whose argument is a draw. */
+void cushim_draw_run(const void *data);
+
+#endif

@@ -1,0 +1,43 @@
+// cuFFT's real 3-D transforms, in place, against the definition.
+#include "support.cuh"
+
+#include <cufft.h>
+
+static void round_trip(int nx, int ny, int nz)
+{
+    const int rows = nx * ny, columns = nz / 2 + 1, pitch = 2 * columns;
+    Array<double> data, original;
+    for (int i = 0; i < rows * pitch; i++)
+        original[i] = data[i];
+    cufftDoubleComplex *spectrum = (cufftDoubleComplex *)data.data;
+    cufftHandle forward, inverse;
+    SUCCEEDS(cufftPlan3d(&forward, nx, ny, nz, CUFFT_D2Z));
+    SUCCEEDS(cufftPlan3d(&inverse, nx, ny, nz, CUFFT_Z2D));
+
+    SUCCEEDS(cufftExecD2Z(forward, data, spectrum));
+    for (int k = 0; k < rows * columns; k++) {
+        Complex sum;
+        for (int row = 0; row < rows; row++)
+            for (int z = 0; z < nz; z++) {
+                double turns = 1.0 * (k / columns / ny) * (row / ny) / nx + 1.0 * (k / columns % ny) * (row % ny) / ny +
+                               1.0 * (k % columns) * z / nz;
+                sum += original[row * pitch + z] * std::polar(1.0, -2 * M_PI * turns);
+            }
+        REQUIRE(near({spectrum[k].x, spectrum[k].y}, sum));
+    }
+
+    SUCCEEDS(cufftExecZ2D(inverse, spectrum, data));
+    for (int i = 0; i < rows * pitch; i++)
+        REQUIRE(i % pitch >= nz || near(data[i], original[i] * rows * nz));
+    SUCCEEDS(cufftDestroy(forward));
+    SUCCEEDS(cufftDestroy(inverse));
+    REQUIRE(cufftExecD2Z(forward, data, spectrum) == CUFFT_INVALID_PLAN);
+}
+
+int main()
+{
+    round_trip(3, 4, 5);
+    round_trip(2, 3, 6);
+    cufftHandle plan;
+    REQUIRE(cufftPlan1d(&plan, 0, CUFFT_C2C, 1) == CUFFT_INVALID_SIZE);
+}
