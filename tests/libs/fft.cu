@@ -1,7 +1,7 @@
 // cuFFT's real 3-D transforms, in place, against the definition.
 #include "support.cuh"
 
-#include <cufft.h>
+#include <cufftXt.h>
 
 static void round_trip(int nx, int ny, int nz)
 {
@@ -12,7 +12,11 @@ static void round_trip(int nx, int ny, int nz)
     cufftDoubleComplex *spectrum = (cufftDoubleComplex *)data.data;
     cufftHandle forward, inverse;
     SUCCEEDS(cufftPlan3d(&forward, nx, ny, nz, CUFFT_D2Z));
-    SUCCEEDS(cufftPlan3d(&inverse, nx, ny, nz, CUFFT_Z2D));
+    long long sizes[] = {nx, ny, nz};
+    size_t workspace_bytes;
+    SUCCEEDS(cufftCreate(&inverse));
+    SUCCEEDS(cufftXtMakePlanMany(inverse, 3, sizes, nullptr, 1, 0, CUDA_C_64F, nullptr, 1, 0, CUDA_R_64F, 1,
+                                 &workspace_bytes, CUDA_C_64F));
 
     SUCCEEDS(cufftExecD2Z(forward, data, spectrum));
     for (int k = 0; k < rows * columns; k++) {
@@ -26,7 +30,7 @@ static void round_trip(int nx, int ny, int nz)
         REQUIRE(near({spectrum[k].x, spectrum[k].y}, sum));
     }
 
-    SUCCEEDS(cufftExecZ2D(inverse, spectrum, data));
+    SUCCEEDS(cufftXtExec(inverse, spectrum, data, CUFFT_INVERSE));
     for (int i = 0; i < rows * pitch; i++)
         REQUIRE(i % pitch >= nz || near(data[i], original[i] * rows * nz));
     SUCCEEDS(cufftDestroy(forward));

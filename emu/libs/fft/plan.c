@@ -3,6 +3,7 @@
 
 #include "emu/api/context.h"
 
+#include <cufftXt.h>
 #include <stdlib.h>
 
 struct plan {
@@ -121,6 +122,26 @@ cufftResult cufftMakePlanMany64(cufftHandle plan, CUSHIM_FFT_MANY(long long), si
     return CUFFT_SUCCESS;
 }
 
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long long *in_sizes, long long in_stride,
+                                long long in_distance, cudaDataType in_type, long long *out_sizes, long long out_stride,
+                                long long out_distance, cudaDataType out_type, long long batches,
+                                size_t *workspace_bytes, cudaDataType execution)
+{
+    static const struct {
+        cudaDataType in, out, execution;
+        cufftType type;
+    } kinds[] = {
+        {CUDA_C_32F, CUDA_C_32F, CUDA_C_32F, CUFFT_C2C}, {CUDA_C_64F, CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z},
+        {CUDA_R_32F, CUDA_C_32F, CUDA_C_32F, CUFFT_R2C}, {CUDA_R_64F, CUDA_C_64F, CUDA_C_64F, CUFFT_D2Z},
+        {CUDA_C_32F, CUDA_R_32F, CUDA_C_32F, CUFFT_C2R}, {CUDA_C_64F, CUDA_R_64F, CUDA_C_64F, CUFFT_Z2D},
+    };
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (kinds[i].in == in_type && kinds[i].out == out_type && kinds[i].execution == execution)
+            return cufftMakePlanMany64(plan, rank, n, in_sizes, in_stride, in_distance, out_sizes, out_stride,
+                                       out_distance, kinds[i].type, batches, workspace_bytes);
+    return CUFFT_NOT_SUPPORTED;
+}
+
 static long long *widen(long long wide[CUSHIM_FFT_RANK], const int *sizes, int rank)
 {
     for (int i = 0; sizes && i < rank && i < CUSHIM_FFT_RANK; i++)
@@ -216,6 +237,15 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *o
     if (!in || !out || plan.shape.type != type || (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE))
         return CUFFT_INVALID_VALUE;
     return cushim_fft_submit(plan.stream, &plan.shape, in, out, direction) ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+}
+
+/* A real transform has only one direction. */
+cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction)
+{
+    cufftType type = copy_of(plan).shape.type;
+    if (type != CUFFT_C2C && type != CUFFT_Z2Z)
+        direction = type == CUFFT_R2C || type == CUFFT_D2Z ? CUFFT_FORWARD : CUFFT_INVERSE;
+    return execute(plan, type, in, out, direction);
 }
 
 #define EXECUTE(kind, In, Out, sign, ...)                                                                              \
