@@ -53,6 +53,8 @@ void cushim_check_start(const struct cushim_span *constants, uint64_t count);
 struct cushim_checked cushim_check_read(struct cushim_site *site, char *address, const char *root, uint64_t extent);
 struct cushim_checked cushim_check_write(struct cushim_site *site, char *address, const char *root, uint64_t extent,
                                          uint64_t value, cushim_taint taint);
+/* Reports an access that code found to lie outside a local array. */
+void cushim_check_overrun(struct cushim_site *site, char *address, const char *root, uint64_t extent);
 /* These do the work as well. The source's site is the next in memory after the destination's. */
 void cushim_check_copy(struct cushim_site *sites, char *to, const char *to_root, uint64_t to_extent, char *from,
                        const char *from_root, uint64_t from_extent, uint64_t bytes);

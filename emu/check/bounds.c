@@ -129,3 +129,8 @@ struct cushim_target cushim_locate(struct cushim_site *site, struct cushim_point
     const struct cushim_object *object = object_of(pointer);
     return object ? in_object(&access, object) : report_stray(&access);
 }
+
+void cushim_check_overrun(struct cushim_site *site, char *address, const char *root, uint64_t extent)
+{
+    report_overrun(&(struct access){site, {address, root, extent}, site->bytes}, root, extent, NULL);
+}

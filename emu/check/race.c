@@ -9,10 +9,8 @@
 
 enum { SITE_LIMIT = 1 << CUSHIM_CELL_SITE_BITS, UNNUMBERED_SITE = SITE_LIMIT - 1 };
 
-/* The bytes that each part stands for. Three in a row are remembered as two of them. */
+/* The bytes that each part stands for. */
 static const uint8_t bytes_of_part[8] = {0xf, 0x3, 0xc, 0x1, 0x2, 0x4, 0x8, 0x6};
-static const uint8_t part_of_bytes[16] = {
-    [0x3] = 1, [0x7] = 1, [0xc] = 2, [0xe] = 2, [0x1] = 3, [0x2] = 4, [0x4] = 5, [0x8] = 6, [0x6] = 7};
 
 static struct cushim_site *numbered_sites[SITE_LIMIT];
 
@@ -144,7 +142,7 @@ void cushim_race_check(uint64_t *cells, const struct cushim_touch *touch, unsign
         }
     }
 
-    uint64_t cell = touch->cell | (uint64_t)part_of_bytes[bytes] << CUSHIM_CELL_PART_SHIFT;
+    uint64_t cell = touch->cell | cushim_cell_part(bytes);
     uint64_t *second = &cells[cushim_is_behind(&horizon, old[1]) ? 1 : 2];
     if (!(cell & CUSHIM_CELL_WRITES)) {
         __atomic_store_n(second, cell, __ATOMIC_RELAXED);

@@ -39,6 +39,14 @@ static inline uint64_t cushim_cell(struct cushim_site *site, uint32_t thread_num
     return cushim_numbered_cell(site_number ? site_number : cushim_site_number(site), thread_number, clock) | flags;
 }
 
+/* `bytes` has a bit for each byte of the word. Three in a row are remembered as two of them. */
+static inline uint64_t cushim_cell_part(unsigned bytes)
+{
+    static const uint8_t parts[16] = {
+        [0x3] = 1, [0x7] = 1, [0xc] = 2, [0xe] = 2, [0x1] = 3, [0x2] = 4, [0x4] = 5, [0x8] = 6, [0x6] = 7};
+    return (uint64_t)parts[bytes] << CUSHIM_CELL_PART_SHIFT;
+}
+
 /* What a thread knows at a glance to be behind it: its own accesses, its block's before the last barrier, and those of
  * jobs that all streams have finished. In shared memory, any other block's cell is a stale one. */
 struct cushim_horizon {

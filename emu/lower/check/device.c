@@ -108,6 +108,26 @@ static void note_flag(const struct ir *ir, LLVMValueRef access, LLVMValueRef poi
         build_call(ir, "cushim_check_observe", ir->void_type, VALUES(pointer));
 }
 
+/* A thread's own array needs only its bounds tested, which is done in place. */
+static bool check_local(struct checker *checker, LLVMValueRef access, struct origin origin,
+                        const struct access_facts *facts)
+{
+    const struct ir *ir = checker->ir;
+    bool is_store = opcode_of(access) == LLVMStore;
+    if (!LLVMIsAAllocaInst(origin.root) || (!is_store && opcode_of(access) != LLVMLoad) ||
+        LLVMConstIntGetZExtValue(origin.extent) < facts->bytes)
+        return false;
+    LLVMValueRef pointer = address_of(access);
+    LLVMValueRef offset = LLVMBuildPtrDiff2(ir->builder, ir->i8, pointer, origin.root, "");
+    LLVMValueRef overruns =
+        build_compare(ir, LLVMIntUGT, offset, build_with_constant(ir, LLVMSub, origin.extent, facts->bytes));
+    build_call_if(ir, "cushim_check_overrun",
+                  VALUES(overruns, build_sites(ir, access, facts, 1), pointer, origin.root, origin.extent));
+    LLVMValueRef nowhere = build_variable(ir, LLVMArrayType2(ir->i8, facts->bytes));
+    APPEND(&checker->redirections, (struct redirection){access, build_select(ir, overruns, nowhere, pointer)});
+    return true;
+}
+
 static void check_access(struct checker *checker, LLVMValueRef access)
 {
     const struct ir *ir = checker->ir;
@@ -120,6 +140,8 @@ static void check_access(struct checker *checker, LLVMValueRef access)
     struct origin origin = locate(checker, access, pointer);
     facts.object = describe_root(origin.root);
     facts.alignment = is_load || is_store ? LLVMGetAlignment(access) : facts.bytes;
+    if (check_local(checker, access, origin, &facts))
+        return;
     if (!is_load && !is_store)
         check_use(&checker->taints, access, value);
     if (releases(access))
