@@ -48,7 +48,7 @@ toolkitlib_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE bootstrap docs $(toolkit_headers) $(compat_headers)
+EXTRA_DIST = README.md LICENSE bootstrap docs $(toolkit_headers) $(compat_headers)
 
 include emu/core/local.mk
 include emu/device/local.mk
