@@ -64,12 +64,6 @@ LLVMValueRef host_handle(const struct unit *unit, const char *name)
     return LLVMConstNull(ir->pointer);
 }
 
-static void replace_global(LLVMValueRef old, LLVMValueRef replacement)
-{
-    LLVMReplaceAllUsesWith(old, replacement);
-    LLVMDeleteGlobal(old);
-}
-
 /* Host and device share a managed variable, so the host's shadow becomes another name for it. */
 static void share_managed(const struct ir *ir, LLVMValueRef shadow, LLVMValueRef storage)
 {

@@ -49,7 +49,8 @@ LLVMValueRef function_of(LLVMValueRef instruction)
 
 LLVMValueRef callee_of(LLVMValueRef value)
 {
-    return opcode_of(value) == LLVMCall ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+    bool is_call = opcode_of(value) == LLVMCall || opcode_of(value) == LLVMInvoke;
+    return is_call ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
 bool is_call_to(LLVMValueRef value, const char *name_prefix)
@@ -77,6 +78,11 @@ LLVMValueRef address_of(LLVMValueRef instruction)
     default:
         return NULL;
     }
+}
+
+LLVMTypeRef accessed_type(LLVMValueRef access)
+{
+    return LLVMTypeOf(opcode_of(access) == LLVMStore ? operand(access, 0) : access);
 }
 
 bool is_atomic(LLVMValueRef instruction)

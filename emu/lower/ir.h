@@ -32,7 +32,7 @@ const char *name_of(LLVMValueRef value);
 LLVMOpcode opcode_of(LLVMValueRef value);
 LLVMValueRef operand(LLVMValueRef value, unsigned index);
 LLVMValueRef function_of(LLVMValueRef instruction);
-/* The function that a call names; null for an indirect call and for anything but a call. */
+/* The function that a call or invoke names; null for an indirect call and for anything but a call. */
 LLVMValueRef callee_of(LLVMValueRef value);
 bool is_call_to(LLVMValueRef value, const char *name_prefix);
 /* What a call promises of a pointer that it passes; at least 1. */
@@ -41,6 +41,8 @@ bool is_atomic(LLVMValueRef instruction);
 bool is_volatile(LLVMValueRef instruction);
 /* The pointer that a load, store or atomic goes through; null for any other instruction. */
 LLVMValueRef address_of(LLVMValueRef instruction);
+/* What a load reads or a store writes. */
+LLVMTypeRef accessed_type(LLVMValueRef access);
 /* Whether each object that a pointer may derive from, through offsets, phis and selects, passes a test. */
 bool all_roots_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef root));
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind);
@@ -101,6 +103,7 @@ LLVMValueRef build_overloaded(const struct ir *ir, const char *name, LLVMTypeRef
 /* Editing */
 
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
+void replace_global(LLVMValueRef variable, LLVMValueRef replacement);
 void rename_value(LLVMValueRef value, const char *name);
 /* Puts a new block on the edges from one block to another. */
 LLVMBasicBlockRef split_edge(const struct ir *ir, LLVMBasicBlockRef from, LLVMBasicBlockRef to);

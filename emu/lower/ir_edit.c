@@ -12,6 +12,12 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+void replace_global(LLVMValueRef variable, LLVMValueRef replacement)
+{
+    LLVMReplaceAllUsesWith(variable, replacement);
+    LLVMDeleteGlobal(variable);
+}
+
 void rename_value(LLVMValueRef value, const char *name)
 {
     LLVMSetValueName2(value, name, strlen(name));

@@ -12,15 +12,9 @@
 
 #define PUSH_CONFIGURATION "__cudaPushCallConfiguration"
 
-static LLVMValueRef called_function(LLVMValueRef instruction)
-{
-    bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-    return is_call ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
-}
-
 static bool calls(LLVMValueRef instruction, const char *name)
 {
-    return called_function(instruction) && strcmp(name_of(called_function(instruction)), name) == 0;
+    return callee_of(instruction) && strcmp(name_of(callee_of(instruction)), name) == 0;
 }
 
 /* Everything but the functions that launch, and dim3's constructors, loses its body. */
@@ -118,7 +112,7 @@ struct launch_sizes find_launch_sizes(const struct unit *unit, const struct kern
     value_list users = users_of(stub);
     FOR_EACH (user, users) {
         struct cushim_xyz size;
-        LLVMValueRef push = called_function(user) == stub ? push_before(user) : NULL;
+        LLVMValueRef push = callee_of(user) == stub ? push_before(user) : NULL;
         if (push && read_block_size(push, &size))
             add_size(&launches, size);
         else if (LLVMIsAInstruction(user))

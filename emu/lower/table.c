@@ -64,10 +64,8 @@ static void publish_descriptor(const struct unit *unit, const struct kernel *ker
 {
     const struct ir *ir = &unit->device;
     LLVMValueRef stand_in = LLVMGetNamedGlobal(ir->module, kernel->descriptor_name);
-    if (stand_in) {
-        LLVMReplaceAllUsesWith(stand_in, row);
-        LLVMDeleteGlobal(stand_in);
-    }
+    if (stand_in)
+        replace_global(stand_in, row);
     if (unit->options.relocatable)
         LLVMSetLinkage(LLVMAddAlias2(ir->module, ir->i8, 0, row, format_string(DEVICE_PREFIX "%s", kernel->name)),
                        LLVMWeakAnyLinkage);

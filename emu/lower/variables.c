@@ -36,8 +36,7 @@ static struct map find_managed(const struct ir *ir)
 
 static void replace_variable(LLVMValueRef old, LLVMValueRef generic)
 {
-    LLVMReplaceAllUsesWith(old, LLVMConstAddrSpaceCast(generic, LLVMTypeOf(old)));
-    LLVMDeleteGlobal(old);
+    replace_global(old, LLVMConstAddrSpaceCast(generic, LLVMTypeOf(old)));
 }
 
 static void copy_debug_info(LLVMValueRef from, LLVMValueRef to)

@@ -26,8 +26,7 @@ static LLVMValueRef declared(const struct ir *ir, const char *name, LLVMTypeRef 
 
 static const char *called_name(LLVMValueRef instruction)
 {
-    bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-    return is_call && LLVMIsAFunction(LLVMGetCalledValue(instruction)) ? name_of(LLVMGetCalledValue(instruction)) : "";
+    return callee_of(instruction) ? name_of(callee_of(instruction)) : "";
 }
 
 static LLVMValueRef note_line(const struct ir *ir, LLVMValueRef instruction)

@@ -118,9 +118,8 @@ static void emit_waiting(struct walk *walk, const node_list *nodes)
 
 static bool meets_lanes_under(const struct walk *walk, const struct node *node)
 {
-    FOR_EACH_INSTRUCTION (instruction, node->block)
-        if (has_trait(instruction, MEETS_LANES))
-            return true;
+    if (has_meeting(node))
+        return true;
     FOR_EACH (child, place_of(walk->tree, node)->children)
         if (meets_lanes_under(walk, child))
             return true;

@@ -19,11 +19,6 @@ struct uses {
     bool is_irregular;
 };
 
-static LLVMTypeRef accessed_type(LLVMValueRef access)
-{
-    return LLVMTypeOf(opcode_of(access) == LLVMStore ? operand(access, 0) : access);
-}
-
 static bool is_short_transfer(LLVMValueRef user)
 {
     return (is_call_to(user, "llvm.memset.") || is_call_to(user, "llvm.memcpy.")) &&

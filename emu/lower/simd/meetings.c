@@ -44,7 +44,7 @@ static bool may_meet(LLVMValueRef here, LLVMValueRef there, bool is_ahead)
     return !is_ahead || (mask == other && !is_voted(mask, DEEPEST_MASK));
 }
 
-static bool has_meeting(const struct node *node)
+bool has_meeting(const struct node *node)
 {
     FOR_EACH_INSTRUCTION (instruction, node->block)
         if (has_trait(instruction, MEETS_LANES))

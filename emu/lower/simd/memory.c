@@ -227,7 +227,7 @@ static LLVMValueRef access_by_guesses(const struct access *access, const int64_t
 static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)
 {
     bool is_store = opcode_of(instruction) == LLVMStore;
-    LLVMTypeRef type = LLVMTypeOf(is_store ? operand(instruction, 0) : instruction);
+    LLVMTypeRef type = accessed_type(instruction);
     struct access access = {w,
                             instruction,
                             address_of(instruction),

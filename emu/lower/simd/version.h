@@ -51,6 +51,8 @@ struct shape shape_of(const struct region *region, LLVMValueRef value);
 struct shape apply_shape_rule(const struct ir *ir, const struct version *version, const struct region *region,
                               LLVMValueRef instruction);
 struct shape shape_of_register(const struct geometry *geometry, enum cushim_register which);
+/* Whether a block calls a primitive at which lanes meet. */
+bool has_meeting(const struct node *node);
 /* A slot_store of what the slot holds already. */
 bool is_idle_slot_store(LLVMValueRef instruction);
 
