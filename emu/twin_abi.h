@@ -34,6 +34,12 @@ enum cushim_twin_type {
 void cushim_twin_access(const void *address, uint64_t bytes, uint32_t action, uint32_t type, uint64_t value,
                         const char *site);
 
+/* Comes before a compare-and-swap's access. */
+void cushim_twin_expects(uint64_t value);
+
+/* Comes after arithmetic that rounds, with the bits of its result and of two operands. Returns the result to use. */
+uint64_t cushim_twin_rounded(uint64_t result, uint64_t left, uint64_t right, uint32_t type);
+
 /* Comes before an atomic through which the order of threads can reach other values. */
 void cushim_twin_order_matters(const char *site);
 

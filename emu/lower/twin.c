@@ -1,4 +1,5 @@
-/* twin.c: with --twin, announce each access that may touch global memory, by the calls of twin_abi.h.
+/* twin.c: with --twin, announce each access that may touch global memory, and each rounding, by the calls of
+ * twin_abi.h.
  *
  * It comes before optimisation, which would move floats as integers, merge stores from different lines and lose the
  * padding of structs.
@@ -164,8 +165,10 @@ static void announce_bulk(const struct ir *ir, LLVMValueRef call, bool has_sourc
 static void announce_atomic(const struct ir *ir, LLVMValueRef atomic, enum cushim_twin_action action, unsigned value)
 {
     struct access access = {atomic, operand(atomic, 0), action, operand(atomic, value)};
+    if (action == CUSHIM_TWIN_COMPARE_SWAP)
+        build_call(ir, "cushim_twin_expects", ir->void_type, VALUES(bits_of(ir, operand(atomic, 1))));
     announce_typed(ir, &access, LLVMTypeOf(access.value));
-    if (action != CUSHIM_TWIN_UPDATE || LLVMGetFirstUse(atomic))
+    if (LLVMGetFirstUse(atomic))
         build_call(ir, "cushim_twin_order_matters", ir->void_type, VALUES(constant_string(ir, site_of(atomic))));
 }
 
@@ -218,6 +221,40 @@ static LLVMValueRef instrument(const struct ir *ir, LLVMValueRef instruction)
     return NULL;
 }
 
+/* Whether a call is to a function of the math library, or an intrinsic, whose result is rounded. */
+static bool is_rounding_call(LLVMValueRef call)
+{
+    static const char *const exact[] = {"floor", "ceil",  "trunc",    "round",    "rint",      "nearbyint",   "min",
+                                        "max",   "fabs",  "copysign", "saturate", "flush",     "_to_",        "modf",
+                                        "logb",  "scalb", "ldexp",    "frexp",    "nextafter", "canonicalize"};
+    LLVMValueRef callee = callee_of(call);
+    if (!callee || !LLVMGetNumArgOperands(call) || LLVMTypeOf(operand(call, 0)) != LLVMTypeOf(call) ||
+        !(starts_with(name_of(callee), "cushim_") || starts_with(name_of(callee), "llvm.")))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(exact); i++)
+        if (strstr(name_of(callee), exact[i]))
+            return false;
+    return true;
+}
+
+static LLVMValueRef announce_rounding(const struct ir *ir, LLVMValueRef instruction)
+{
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    LLVMOpcode opcode = opcode_of(instruction);
+    bool is_binary = opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMFDiv;
+    if ((type != ir->f32 && type != ir->f64) || !(is_binary || opcode == LLVMFPTrunc || is_rounding_call(instruction)))
+        return NULL;
+    LLVMValueRef result = build_copy(ir, instruction), words[2];
+    for (unsigned i = 0; i < COUNT_OF(words); i++) {
+        bool is_operand = (int)i < LLVMGetNumOperands(result) && LLVMTypeOf(operand(result, i)) == type;
+        words[i] = bits_of(ir, is_operand ? operand(result, i) : result);
+    }
+    LLVMValueRef bits =
+        build_call(ir, "cushim_twin_rounded", ir->i64,
+                   VALUES(bits_of(ir, result), words[0], words[1], constant(ir->i32, scalar_type(ir, type))));
+    return build_cast(ir, LLVMBitCast, build_resize(ir, bits, type == ir->f32 ? ir->i32 : ir->i64), type);
+}
+
 static void announce_padding(const struct ir *ir, const struct kernel *kernel)
 {
     LLVMValueRef body = LLVMGetNamedFunction(ir->module, format_string("body.%s", kernel->name));
@@ -252,4 +289,5 @@ void instrument_twin(struct unit *unit)
     run_passes(&unit->target, ir->module,
                "function(mem2reg),always-inline,cgscc(inline),globaldce,function(mem2reg,adce)");
     rewrite_module(ir, instrument);
+    rewrite_module(ir, announce_rounding);
 }

@@ -172,15 +172,23 @@ bool cushim_trace_report_arguments(struct examination *examination, enum argumen
     return any;
 }
 
-static void describe_subject(struct examination *examination, const struct argument *argument, const void *target)
+static void describe_subject(struct examination *examination, const struct argument *argument,
+                             const struct span *target, uint64_t pointer)
 {
+    bool is_inside = pointer - target->address < target->size;
     for (size_t i = 0; i < examination->subject_count; i++) {
         struct subject *subject = &examination->subjects[i];
-        if (subject->buffer != target || subject->argument)
+        if (&subject->buffer->span != target)
             continue;
+        enum element_type declared =
+            argument->declared.form == PARAMETER_POINTER ? argument->declared.type : ELEMENT_UNKNOWN;
+        if (subject->argument) {
+            if (is_inside && declared && declared != subject->declared) /* it holds several types */
+                subject->declared = ELEMENT_UNKNOWN;
+            continue;
+        }
         subject->argument = argument->index + 1;
-        if (argument->declared.form == PARAMETER_POINTER)
-            subject->declared = argument->declared.type;
+        subject->declared = declared;
         if (argument->index < TRACE_TYPED_ARGUMENTS)
             subject->forced = examination->rule->argument_types[argument->index];
     }
@@ -191,7 +199,7 @@ static void describe_targets(struct examination *examination, const struct argum
     void *near[SPAN_CANDIDATES];
     size_t count = cushim_trace_spans_near(&cushim_trace_mirror.buffers, pointer, near);
     for (size_t i = 0; i < count; i++) {
-        describe_subject(examination, argument, near[i]);
+        describe_subject(examination, argument, near[i], pointer);
         if (((const struct span *)near[i])->address == pointer)
             break;
     }

@@ -36,6 +36,8 @@ static const char *guess_at(const struct tally *tally)
 {
     if (is_permutation(tally))
         return "the same values are in other places, as happens where threads take their places by an atomic";
+    if (tally->unproven == tally->count)
+        return "sums that cancel may differ so; only a twin can tell, or --abs allows for it";
     if (tally->first.pair.type == ELEMENT_UNKNOWN && looks_like_floats(tally))
         return "these look like close floats; --type f32 compares them as such";
     return NULL;

@@ -106,26 +106,47 @@ static uint64_t rank(enum element_type type, uint64_t bits)
     return cushim_trace_elements[type].notation == NOTATION_SIGNED ? bits ^ sign : bits;
 }
 
+/* Arithmetic leaves the second bit of a NaN's fraction clear, or sets all of them. */
+static bool is_small_negative_integer(enum element_type type, uint64_t bits)
+{
+    return 2 * sign_bit(type) - bits <= UINT64_C(1) << (cushim_trace_elements[type].fraction_bits - 2);
+}
+
 uint64_t cushim_trace_distance(struct element_pair pair)
 {
     if (cushim_trace_is_float(pair.type)) {
         bool recorded_nan = magnitude(pair.type, pair.recorded) > infinity_bits(pair.type);
         bool own_nan = magnitude(pair.type, pair.own) > infinity_bits(pair.type);
-        if (recorded_nan || own_nan)
+        bool are_integers = recorded_nan && own_nan && is_small_negative_integer(pair.type, pair.recorded) &&
+                            is_small_negative_integer(pair.type, pair.own);
+        if ((recorded_nan || own_nan) && !are_integers)
             return recorded_nan && own_nan ? 0 : UINT64_MAX;
     }
     uint64_t recorded = rank(pair.type, pair.recorded), own = rank(pair.type, pair.own);
     return recorded > own ? recorded - own : own - recorded;
 }
 
+double cushim_trace_error(struct element_pair pair)
+{
+    double error = cushim_trace_float_value(pair.type, pair.recorded) - cushim_trace_float_value(pair.type, pair.own);
+    return isfinite(error) ? __builtin_fabs(error) : INFINITY;
+}
+
+double cushim_trace_default_error(enum element_type type, double size)
+{
+    const struct element_traits *traits = &cushim_trace_elements[type];
+    double ulp = size / (double)(UINT64_C(1) << traits->fraction_bits), least = cushim_trace_float_value(type, 1);
+    return traits->default_ulp * (ulp > least ? ulp : least);
+}
+
 /* A float's bits are nearly its logarithm, so their mean is nearly the geometric mean, which outliers barely move. */
-double cushim_trace_typical_size(enum element_type type, const unsigned char *bytes, size_t size)
+double cushim_trace_typical_size(enum element_type type, const unsigned char *bytes, size_t size, double limit)
 {
     size_t step = cushim_trace_elements[type].bytes;
     double sum = 0, count = 0;
     for (size_t at = 0; at + step <= size; at += step) {
         uint64_t bits = magnitude(type, cushim_trace_load(type, bytes + at));
-        if (bits && bits < infinity_bits(type)) {
+        if (bits && cushim_trace_float_value(type, bits) < limit) {
             sum += (double)bits;
             count++;
         }
@@ -134,29 +155,20 @@ double cushim_trace_typical_size(enum element_type type, const unsigned char *by
     return isfinite(typical) ? typical : 0;
 }
 
-static bool is_within(struct element_pair pair, const struct tolerance *tolerance)
+/* Halves are exempt, since everyday values reach their subnormals. */
+bool cushim_trace_is_close(struct element_pair pair)
+{
+    const struct element_traits *traits = &cushim_trace_elements[pair.type];
+    bool is_normal = magnitude(pair.type, pair.recorded) >> traits->fraction_bits || pair.type == ELEMENT_F16;
+    return is_normal && cushim_trace_is_within(pair, &(struct tolerance){.ulp = traits->default_ulp});
+}
+
+bool cushim_trace_is_within(struct element_pair pair, const struct tolerance *tolerance)
 {
     uint64_t distance = cushim_trace_distance(pair);
     if (distance == 0 || !cushim_trace_is_float(pair.type))
         return distance == 0;
-    double recorded = cushim_trace_float_value(pair.type, pair.recorded);
-    double own = cushim_trace_float_value(pair.type, pair.own);
-    if (!isfinite(recorded) || !isfinite(own))
-        return false;
-    double error = __builtin_fabs(recorded - own);
-    return distance <= tolerance->ulp || error <= tolerance->absolute ||
-           error <= tolerance->relative * __builtin_fabs(recorded);
-}
-
-bool cushim_trace_is_rounding(struct element_pair pair, double typical)
-{
-    const struct element_traits *traits = &cushim_trace_elements[pair.type];
-    double typical_ulp = typical / (double)(UINT64_C(1) << traits->fraction_bits);
-    return is_within(pair,
-                     &(struct tolerance){.ulp = traits->default_ulp, .absolute = traits->default_ulp * typical_ulp});
-}
-
-bool cushim_trace_is_tolerated(struct element_pair pair, double typical, const struct tolerance *tolerance)
-{
-    return tolerance->is_set ? is_within(pair, tolerance) : cushim_trace_is_rounding(pair, typical);
+    double error = cushim_trace_error(pair), size = __builtin_fabs(cushim_trace_float_value(pair.type, pair.recorded));
+    return isfinite(error) &&
+           (distance <= tolerance->ulp || error <= tolerance->absolute || error <= tolerance->relative * size);
 }

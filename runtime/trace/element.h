@@ -48,14 +48,22 @@ uint64_t cushim_trace_load(enum element_type type, const unsigned char *from);
 double cushim_trace_float_value(enum element_type type, uint64_t bits);
 void cushim_trace_spell(enum element_type type, uint64_t bits, char text[ELEMENT_TEXT_BYTES]);
 
-/* How many steps of the type lie between them: 0 between NaNs and between zeros, UINT64_MAX from a NaN to a number. */
+/* How many steps of the type lie between them: 0 between NaNs and between zeros, UINT64_MAX from a NaN to a number.
+ * Two NaNs with the bits of small negative integers are as far apart as those. */
 uint64_t cushim_trace_distance(struct element_pair pair);
 
-/* About the geometric mean of the finite, nonzero floats in some bytes, or 0. */
-double cushim_trace_typical_size(enum element_type type, const unsigned char *bytes, size_t size);
+/* The difference between two floats; infinite unless both are finite. */
+double cushim_trace_error(struct element_pair pair);
 
-/* The default tolerance: a few ULP of the value or, where it is small by cancellation, of its typical neighbour. */
-bool cushim_trace_is_rounding(struct element_pair pair, double typical);
-bool cushim_trace_is_tolerated(struct element_pair pair, double typical, const struct tolerance *tolerance);
+/* The default tolerance's number of ULP, at a float of this size. */
+double cushim_trace_default_error(enum element_type type, double size);
+
+/* About the geometric mean of the nonzero floats in some bytes that are below `limit` in size, or 0. */
+double cushim_trace_typical_size(enum element_type type, const unsigned char *bytes, size_t size, double limit);
+
+/* Whether two floats are a few ULP apart. Subnormals never are: theirs are the bits of small integers. */
+bool cushim_trace_is_close(struct element_pair pair);
+
+bool cushim_trace_is_within(struct element_pair pair, const struct tolerance *tolerance);
 
 #endif

@@ -10,6 +10,7 @@
 #include "runtime/trace/results.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 /* After this many launches have failed in the same buffer, more are judged without the twin. */
@@ -20,6 +21,7 @@ struct lesson {
     uint64_t kernel;
     uint64_t learnt_in; /* the latest launch to show it */
     unsigned failures;
+    bool cancels; /* shaking has proved it of some element */
     struct watch_site site;
 };
 
@@ -72,6 +74,7 @@ static struct evidence evidence_for(const struct examination *examination, const
         .is_input = is_input,
         .usual = lesson ? &lesson->site : NULL,
         .watch = examination->watch,
+        .may_estimate = examination->has_no_twin || (lesson && lesson->cancels),
     };
 }
 
@@ -103,7 +106,7 @@ static void close_watch(struct twin_watch *watch)
         munmap(watch, sizeof *watch);
 }
 
-static void watch_chunk(struct batch *batch, uint64_t offset)
+static void watch_chunk(struct batch *batch, const struct chunk *chunk)
 {
     if (!batch->watch)
         open_watch(batch);
@@ -119,7 +122,8 @@ static void watch_chunk(struct batch *batch, uint64_t offset)
             (struct watched_buffer){.address = span->address, .size = span->size, .first_chunk = watch->chunk_count};
     }
     watch->buffers[watch->buffer_count - 1].chunk_count++;
-    watch->offsets[watch->chunk_count++] = offset;
+    memcpy(watch->chunks[watch->chunk_count].recorded, chunk->expected, chunk->size);
+    watch->offsets[watch->chunk_count++] = chunk->offset;
 }
 
 static void adopt_everything(const struct examination *examination)
@@ -152,6 +156,19 @@ static bool run_twin(struct batch *batch)
     return false;
 }
 
+/* A run that fails to end, as a shaken loop may, proves nothing. */
+static bool shake(const struct batch *batch)
+{
+    struct twin_watch *watch = batch->watch;
+    if (watch->shakes == WATCH_SHAKES || !watch->finished)
+        return false;
+    watch->shakes++;
+    watch->finished = false;
+    if (!batch->examination->launch->tap->run_twin(batch->examination->launch, watch, restore_recorded_inputs))
+        watch->shakes--;
+    return watch->finished;
+}
+
 static void settle_watched(const struct batch *batch, uint32_t index)
 {
     const struct watched_buffer *seen = &batch->watch->buffers[index];
@@ -159,13 +176,19 @@ static void settle_watched(const struct batch *batch, uint32_t index)
     if (!batch->is_input)
         learn(batch->examination, subject, seen);
     struct evidence evidence = evidence_for(batch->examination, subject, batch->is_input);
+    bool was_shaken = false;
     for (uint32_t i = seen->first_chunk; i < seen->first_chunk + seen->chunk_count; i++) {
         struct chunk chunk = cushim_trace_load_chunk(subject->buffer, batch->watch->offsets[i]);
         if (!batch->is_input)
             cushim_trace_overlook_doubts(&chunk);
         evidence.watched = &batch->watch->chunks[i];
+        while (cushim_trace_needs_shaking(&chunk, &evidence) && shake(batch))
+            was_shaken = true;
         settle(batch->examination, subject, &chunk, &evidence);
     }
+    struct lesson *lesson = lesson_for(batch->examination, subject);
+    if (lesson && was_shaken && !subject->outputs.failing.count)
+        lesson->cancels = true;
 }
 
 /* Visits all that differs. The visitor settles each chunk or has it watched; then it differs no more. */
@@ -222,7 +245,7 @@ static void visit_input(void *context, struct chunk *chunk)
         evidence.forced = batch->subject->inputs.failing.first.pair.type;
         settle(examination, batch->subject, chunk, &evidence);
     } else {
-        watch_chunk(batch, chunk->offset);
+        watch_chunk(batch, chunk);
     }
 }
 
@@ -255,8 +278,8 @@ static bool lesson_suffices(const struct batch *batch, const struct chunk *chunk
     if (!lesson)
         return false;
     bool is_plain = lesson->site.action == CUSHIM_TWIN_STORE;
-    return (is_plain && (lesson->learnt_in == batch->examination->number || lesson->failures >= CLOSE_LOOKS)) ||
-           cushim_trace_all_tolerated(chunk, evidence);
+    bool is_enough = is_plain && (lesson->learnt_in == batch->examination->number || lesson->failures >= CLOSE_LOOKS);
+    return is_enough ? !cushim_trace_needs_shaking(chunk, evidence) : cushim_trace_all_tolerated(chunk, evidence);
 }
 
 static void visit_output(void *context, struct chunk *chunk)
@@ -269,7 +292,7 @@ static void visit_output(void *context, struct chunk *chunk)
     if (batch->examination->has_no_twin || lesson_suffices(batch, chunk, &evidence))
         settle(batch->examination, batch->subject, chunk, &evidence);
     else
-        watch_chunk(batch, chunk->offset);
+        watch_chunk(batch, chunk);
 }
 
 static bool outputs_fail(const struct examination *examination)
@@ -297,7 +320,7 @@ static bool watch_doubts(struct batch *batch)
             qsort(buffer->doubts, buffer->doubt_count, sizeof(struct doubt *), by_offset);
         for (size_t j = 0; j < buffer->doubt_count; j++) {
             any_unsettled |= buffer->doubts[j]->unread_in != examination->number;
-            watch_chunk(batch, buffer->doubts[j]->chunk.offset);
+            watch_chunk(batch, &buffer->doubts[j]->chunk);
         }
     }
     free(batch->watched);

@@ -107,6 +107,11 @@ uint32_t cushim_trace_get32(const unsigned char *from);
 
 const char *cushim_trace_kind_name(uint64_t buffer_kind);
 
+static inline size_t trace_piece(uint64_t size, uint64_t offset, size_t most)
+{
+    return size - offset < most ? size - offset : most;
+}
+
 /* For qsort and bsearch: of two values, and of two items that start with a uint64_t. */
 static inline int trace_order(uint64_t left, uint64_t right)
 {

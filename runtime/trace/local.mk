@@ -43,6 +43,8 @@ trace_sources += \
 	runtime/trace/report_text.c \
 	runtime/trace/results.c \
 	runtime/trace/results.h \
+	runtime/trace/rounding.c \
+	runtime/trace/rounding.h \
 	runtime/trace/rules.h \
 	runtime/trace/session.c \
 	runtime/trace/session.h \

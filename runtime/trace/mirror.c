@@ -80,7 +80,7 @@ void cushim_trace_mirror_remove(struct recorded_buffer *buffer)
 void cushim_trace_mirror_read(const struct recorded_buffer *buffer, uint64_t offset, void *to, size_t size)
 {
     check(cushim_trace_read_at(memory_file, buffer->place + offset, to, size));
-    for (size_t i = rewound ? replaced_count : 0; i-- > 0;) {
+    for (size_t i = rewound && buffer->is_output ? replaced_count : 0; i-- > 0;) {
         const struct replaced *old = &replaced[i];
         uint64_t start = old->offset > offset ? old->offset : offset;
         uint64_t end = old->offset + old->size < offset + size ? old->offset + old->size : offset + size;
@@ -109,19 +109,12 @@ void cushim_trace_mirror_write(struct recorded_buffer *buffer, uint64_t offset, 
     check(cushim_trace_write_at(memory_file, buffer->place + offset, bytes.data, bytes.size));
 }
 
-static int by_address(const void *left, const void *right)
-{
-    return trace_order((*(struct span *const *)left)->address, (*(struct span *const *)right)->address);
-}
-
 void cushim_trace_mirror_show(const struct trace_numbers *buffers)
 {
     struct span_map *shown = &cushim_trace_mirror.buffers;
-    shown->count = 0;
+    cushim_trace_spans_clear(shown);
     for (size_t i = 0; i < buffers->count; i++)
-        TRACE_APPEND(shown->spans, shown->count, &cushim_trace_recorded_buffer(buffers->values[i])->span);
-    if (shown->count)
-        qsort(shown->spans, shown->count, sizeof(struct span *), by_address);
+        cushim_trace_span_insert(shown, &cushim_trace_recorded_buffer(buffers->values[i])->span);
 
     while (replaced_count)
         replaced[--replaced_count].buffer->is_output = false;

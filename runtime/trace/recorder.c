@@ -12,11 +12,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The starts of the buffers that some bytes have pointed to. */
+struct targets {
+    uint64_t *values;
+    size_t count, distinct;
+};
+
 struct recording {
     uint64_t number;
-    uint64_t *hashes;             /* of each chunk as the trace has it */
-    struct trace_numbers targets; /* the starts of the buffers that it has pointed to */
-    uint64_t reached_in;          /* the latest search that found it */
+    uint64_t *hashes; /* of each chunk as the trace has it */
+    struct targets targets;
+    uint64_t reached_in; /* the latest search that found it */
 };
 
 static struct trace_session *const session = &cushim_trace_session;
@@ -63,7 +69,7 @@ static void reach(struct own_buffer *buffer)
     recording->reached_in = search;
 }
 
-static void reach_targets(const struct trace_numbers *targets)
+static void reach_targets(const struct targets *targets)
 {
     for (size_t i = 0; i < targets->count; i++) {
         struct own_buffer *buffer = cushim_trace_span_at(&session->buffers, targets->values[i]);
@@ -72,19 +78,22 @@ static void reach_targets(const struct trace_numbers *targets)
     }
 }
 
-static void drop_repeats(struct trace_numbers *numbers)
+/* Repeats are dropped whenever the list has doubled. */
+static void add_target(struct targets *targets, uint64_t address)
 {
-    qsort(numbers->values, numbers->count, sizeof *numbers->values, trace_by_number);
+    TRACE_APPEND(targets->values, targets->count, address);
+    if (targets->count <= 2 * targets->distinct)
+        return;
+    qsort(targets->values, targets->count, sizeof *targets->values, trace_by_number);
     size_t kept = 0;
-    for (size_t i = 0; i < numbers->count; i++)
-        if (kept == 0 || numbers->values[i] != numbers->values[kept - 1])
-            numbers->values[kept++] = numbers->values[i];
-    numbers->count = kept;
+    for (size_t i = 0; i < targets->count; i++)
+        if (kept == 0 || targets->values[i] != targets->values[kept - 1])
+            targets->values[kept++] = targets->values[i];
+    targets->count = targets->distinct = kept;
 }
 
-static void find_targets(struct trace_bytes bytes, struct trace_numbers *targets)
+static void find_targets(struct trace_bytes bytes, struct targets *targets)
 {
-    size_t known = targets->count;
     for (size_t at = 0; at + sizeof(uint64_t) <= bytes.size; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, bytes.data + at, sizeof word);
@@ -94,13 +103,11 @@ static void find_targets(struct trace_bytes bytes, struct trace_numbers *targets
         size_t count = cushim_trace_spans_near(&session->buffers, word, near);
         for (size_t i = 0; i < count; i++) {
             const struct span *span = near[i];
-            TRACE_APPEND(targets->values, targets->count, span->address);
+            add_target(targets, span->address);
             if (span->address == word) /* it means this buffer, not the end of its neighbour */
                 break;
         }
     }
-    if (targets->count > known)
-        drop_repeats(targets);
 }
 
 /* The window holds `size` bytes from `offset`. */
@@ -184,7 +191,7 @@ static void begin(const struct trace_launch *launch)
     reached_count = 0;
     const unsigned char *argument = launch->call.arguments.data;
     for (size_t i = 0; i < launch->call.argument_sizes.count; argument += launch->call.argument_sizes.values[i++]) {
-        struct trace_numbers targets = {0};
+        struct targets targets = {0};
         find_targets((struct trace_bytes){argument, launch->call.argument_sizes.values[i]}, &targets);
         reach_targets(&targets);
         free(targets.values);

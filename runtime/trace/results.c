@@ -1,5 +1,5 @@
-/* results.c: compares libraries' results. They sum in other orders than a GPU does, so the error of any element is in
- * proportion to the largest. */
+/* results.c: compares libraries' results. Those sum in other orders than a GPU does, and have no twin to show an
+ * element's terms; the large elements of the same result stand in for them. */
 #include "runtime/trace/results.h"
 
 #include <math.h>
@@ -7,16 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The default tolerance: so many ULP of the largest element; or, for a coarse result, this share of it. */
-enum { RESULT_ULP = 1024 };
+/* The default tolerance: so many ULP of the terms; or, for a coarse result, this share of them. */
+enum { RESULT_ULP = 1024, BINADES = 2048 };
 static const double coarse_share = 0x1p-7;
 
 /* The spans that calls of one function have written to one buffer, in order. */
 struct group {
+    struct evidence evidence; /* first, so that it leads to the group */
     const struct trace_result *spans;
     size_t count, passed;
     uint64_t newest; /* of their serial numbers */
-    struct evidence evidence;
+    double *largest; /* of the magnitudes in each of a double's binades and those below it */
     struct verdict verdict;
 };
 
@@ -77,28 +78,47 @@ void cushim_trace_computed(const struct trace_result *result)
     pthread_mutex_unlock(&lock);
 }
 
-static double largest_magnitude(const struct group *group)
+static size_t binade_of(double size)
+{
+    return cushim_trace_load(ELEMENT_F64, (const unsigned char *)&size) >>
+           cushim_trace_elements[ELEMENT_F64].fraction_bits;
+}
+
+static void measure(struct group *group)
 {
     enum element_type type = group->spans->type;
-    double largest = 0;
+    double *largest = group->largest = cushim_trace_zeroed(BINADES, sizeof *largest);
     for (const struct trace_result *span = group->spans; span < group->spans + group->count; span++)
         for (const unsigned char *at = span->start; at < span->end; at += cushim_trace_elements[type].bytes) {
             double size = __builtin_fabs(cushim_trace_float_value(type, cushim_trace_load(type, at)));
-            largest = size > largest && isfinite(size) ? size : largest;
+            if (isfinite(size) && size > largest[binade_of(size)])
+                largest[binade_of(size)] = size;
         }
-    return largest;
+    for (size_t i = 1; i < BINADES; i++)
+        if (largest[i] == 0)
+            largest[i] = largest[i - 1];
 }
 
-static struct tolerance default_tolerance(const struct group *group)
+/* Each element of these is a copy or one product. */
+static bool sums_nothing(const char *call)
 {
-    enum element_type type = group->spans->type;
-    const struct element_traits *traits = &cushim_trace_elements[type];
-    if (!cushim_trace_is_float(type))
-        return (struct tolerance){.is_set = true};
-    double share = RESULT_ULP / (double)(UINT64_C(1) << traits->fraction_bits);
-    if (share > coarse_share || (group->spans->is_coarse && type == ELEMENT_F32))
+    static const char *const names[] = {"copy", "swap", "Sscal", "Dscal", "sscal", "dscal", "Sdgmm", "Ddgmm"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strstr(call, names[i]))
+            return true;
+    return false;
+}
+
+/* Terms that cancel leave an error of about their own ULP, so an element whose ULP is far above the error is no guide
+ * to them. Only in a transform does every input reach every output. */
+static double leeway(const struct evidence *evidence, struct element_pair pair)
+{
+    const struct group *group = (const struct group *)evidence;
+    double share = RESULT_ULP / (double)(UINT64_C(1) << cushim_trace_elements[pair.type].fraction_bits);
+    if (share > coarse_share || (group->spans->is_coarse && pair.type == ELEMENT_F32))
         share = coarse_share;
-    return (struct tolerance){.is_set = true, .ulp = traits->default_ulp, .absolute = share * largest_magnitude(group)};
+    double reach = strstr(group->spans->call, "cufft") ? INFINITY : pair.type == ELEMENT_F64 ? 0x1p57 : 0x1p28;
+    return share * group->largest[binade_of(reach * cushim_trace_error(pair))];
 }
 
 /* Judges and adopts only the group's bytes. Chunks come in order. */
@@ -124,10 +144,11 @@ static void judge_chunk(void *context, struct chunk *chunk)
 
 static void examine_group(struct examination *examination, const struct subject *subject, struct group *group)
 {
-    struct trace_rule rule = *examination->rule;
-    if (!rule.tolerance.is_set)
-        rule.tolerance = default_tolerance(group);
-    group->evidence = (struct evidence){&rule, &examination->launch->call, .forced = group->spans->type};
+    group->evidence = (struct evidence){examination->rule, &examination->launch->call, .forced = group->spans->type};
+    if (cushim_trace_is_float(group->spans->type) && !sums_nothing(group->spans->call)) {
+        measure(group);
+        group->evidence.leeway = leeway;
+    }
     cushim_trace_visit_differences(examination->launch->tap, subject->buffer, judge_chunk, group);
 
     char remark[128];
@@ -143,6 +164,7 @@ static void examine_group(struct examination *examination, const struct subject 
     if (finding.tally->count)
         cushim_trace_find(examination, finding, subject->buffer);
     free(group->verdict.failing.picture);
+    free(group->largest);
 }
 
 /* Moves the parts of results that lie in a buffer to a new array, in the same order. */

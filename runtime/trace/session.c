@@ -164,7 +164,8 @@ void cushim_trace_allocated(const struct trace_memory *memory)
     cushim_trace_span_insert(&session->buffers, &buffer->span);
     if (memory->kind == TRACE_VARIABLE)
         TRACE_APPEND(session->variables, session->variable_count, buffer);
-    cushim_trace_mappings_may_grow();
+    if (!cushim_trace_is_mapped(&cushim_trace_own_mappings, buffer->span.address + memory->size))
+        cushim_trace_mappings_may_grow();
     pthread_mutex_unlock(&lock);
 }
 
@@ -177,20 +178,26 @@ void cushim_trace_freeing(const void *address)
     pthread_mutex_unlock(&lock);
 }
 
-void cushim_trace_forget_device(const struct trace_tap *tap, int device)
+void cushim_trace_forget_variables(const struct trace_tap *tap)
 {
     pthread_mutex_lock(&lock);
-    for (size_t i = session->buffers.count; i-- > 0;) {
-        struct own_buffer *buffer = (struct own_buffer *)session->buffers.spans[i];
-        if (buffer->memory.tap == tap && (buffer->memory.device == device || buffer->memory.kind == TRACE_VARIABLE))
-            remove_buffer(buffer);
-    }
+    for (size_t i = session->variable_count; i-- > 0;)
+        if (session->variables[i]->memory.tap == tap)
+            remove_buffer(session->variables[i]);
     pthread_mutex_unlock(&lock);
 }
 
-void cushim_trace_forget_variables(const struct trace_tap *tap)
+void cushim_trace_forget_device(const struct trace_tap *tap, int device)
 {
-    cushim_trace_forget_device(tap, -1);
+    cushim_trace_forget_variables(tap);
+    pthread_mutex_lock(&lock);
+    struct own_buffer *buffer;
+    for (uint64_t address = 0; (buffer = cushim_trace_span_above(&session->buffers, address));) {
+        address = buffer->span.address;
+        if (buffer->memory.tap == tap && buffer->memory.device == device)
+            remove_buffer(buffer);
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 /* Launches */

@@ -61,9 +61,4 @@ void *cushim_trace_allocated_or_fail(void *memory);
     ((array) = cushim_trace_with_room(array, count, sizeof(__typeof__(*(array)))), (array)[(count)++] = (__VA_ARGS__))
 void *cushim_trace_with_room(void *array, size_t count, size_t item_bytes);
 
-static inline size_t trace_piece(uint64_t size, uint64_t offset, size_t most)
-{
-    return size - offset < most ? size - offset : most;
-}
-
 #endif

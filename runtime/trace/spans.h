@@ -11,12 +11,17 @@ struct span {
 };
 
 struct span_map {
-    struct span **spans; /* by address */
+    void *tree; /* tsearch's, by address */
     size_t count;
+    uint64_t lowest; /* no span starts below this */
 };
 
 void cushim_trace_span_insert(struct span_map *map, struct span *span);
 void cushim_trace_span_remove(struct span_map *map, const struct span *span);
+void cushim_trace_spans_clear(struct span_map *map);
+
+/* The lowest span that starts above this address, or null. */
+void *cushim_trace_span_above(const struct span_map *map, uint64_t address);
 
 /* The span that holds this byte, or null. */
 void *cushim_trace_span_at(const struct span_map *map, uint64_t address);

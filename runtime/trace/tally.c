@@ -2,6 +2,7 @@
 #include "runtime/trace/tally.h"
 
 #include "runtime/trace/checksum.h"
+#include "runtime/trace/rounding.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,13 +11,7 @@ struct element {
     size_t at; /* in its chunk */
     struct element_pair pair;
     const struct watch_site *site; /* or null */
-    double typical;
-};
-
-/* Typical sizes in one chunk, each found when first needed. */
-struct typical_sizes {
-    double of[ELEMENT_TYPES];
-    bool known[ELEMENT_TYPES];
+    enum rounding rounding;
 };
 
 const enum element_type cushim_trace_twin_types[CUSHIM_TWIN_TYPES] = {
@@ -56,45 +51,51 @@ static const struct watch_site *site_of(const struct evidence *evidence, size_t 
 }
 
 /* The element that holds byte `at`; or that byte alone, if the element would not lie between `from` and the end. */
-static struct element element_at(const struct chunk *chunk, const struct evidence *evidence, size_t from, size_t at,
-                                 struct typical_sizes *typical)
+static struct element element_at(struct neighbourhood *around, const struct evidence *evidence, size_t from, size_t at)
 {
-    const struct watch_site *site = site_of(evidence, at);
-    enum element_type type = type_of(evidence, site ? site : evidence->usual);
+    const struct chunk *chunk = around->chunk;
+    const struct watch_site *site = site_of(evidence, at), *telling = site ? site : evidence->usual;
+    enum element_type type = type_of(evidence, telling);
     size_t start = at - at % bytes_of(type);
     if (start < from || start + bytes_of(type) > chunk->size) {
         type = ELEMENT_BYTE;
         start = at;
     }
-    if (cushim_trace_is_float(type) && !typical->known[type]) {
-        typical->of[type] = cushim_trace_typical_size(type, chunk->expected, chunk->size);
-        typical->known[type] = true;
-    }
     struct element_pair pair = {type, cushim_trace_load(type, chunk->expected + start),
                                 cushim_trace_load(type, chunk->own + start)};
-    return (struct element){start, pair, site, typical->of[type]};
+    bool may_be_integer = telling && !evidence->forced && bytes_of(type) >= sizeof(float) &&
+                          cushim_trace_elements[cushim_trace_twin_types[telling->type]].notation == NOTATION_SIGNED;
+    return (struct element){start, pair, site, cushim_trace_rounding(around, evidence, start, pair, may_be_integer)};
+}
+
+static bool is_tolerated(const struct evidence *evidence, const struct element *element)
+{
+    const struct tolerance *tolerance = &evidence->rule->tolerance;
+    return tolerance->is_set ? cushim_trace_is_within(element->pair, tolerance)
+                             : element->rounding == ROUNDING_EXPLAINS;
 }
 
 /* Summing n terms in any order errs by less than n/2 ULP of their summed sizes, so two orders differ by less than n. */
-static bool order_can_explain(const struct evidence *evidence, const struct element *element)
+static bool order_of_terms_explains(const struct watched_chunk *watched, const struct element *element)
 {
-    if (!evidence->watched)
-        return false;
     size_t place = element->at / WATCH_SUM_BYTES;
-    double ulp = evidence->watched->sums[place].size /
-                 (double)(UINT64_C(1) << cushim_trace_elements[element->pair.type].fraction_bits);
-    struct tolerance bound = {.is_set = true, .absolute = evidence->watched->sums[place].terms * ulp};
-    return cushim_trace_is_tolerated(element->pair, 0, &bound);
+    double ulp =
+        watched->sums[place].size / (double)(UINT64_C(1) << cushim_trace_elements[element->pair.type].fraction_bits);
+    return bytes_of(element->pair.type) >= sizeof(float) &&
+           cushim_trace_is_within(element->pair, &(struct tolerance){.absolute = watched->sums[place].terms * ulp});
 }
 
 static enum difference classify(const struct evidence *evidence, const struct element *element)
 {
     enum cushim_twin_action action = element->site && !evidence->is_input ? element->site->action : CUSHIM_TWIN_STORE;
-    bool is_rounding = cushim_trace_is_rounding(element->pair, element->typical);
+    const struct watched_chunk *watched = evidence->watched;
+    bool is_rounding = element->rounding == ROUNDING_EXPLAINS;
     bool is_sum = action == CUSHIM_TWIN_FLOAT_ADD || action == CUSHIM_TWIN_COMPARE_SWAP;
     bool is_race = action == CUSHIM_TWIN_EXCHANGE ||
                    (action == CUSHIM_TWIN_COMPARE_SWAP && !cushim_trace_is_float(element->pair.type));
-    if (is_race || (is_sum && (is_rounding || order_can_explain(evidence, element))))
+    if (is_race && watched && watched->offered[element->at])
+        return DIFFERENCE_ORDER;
+    if (is_sum && (is_rounding || (watched && order_of_terms_explains(watched, element))))
         return DIFFERENCE_ORDER;
     return is_rounding ? DIFFERENCE_ROUNDING : DIFFERENCE_REAL;
 }
@@ -122,6 +123,7 @@ static void count(struct tally *tally, uint64_t offset, const struct evidence *e
     if (difference != DIFFERENCE_ROUNDING)
         tally->balance +=
             cushim_trace_hash(&pair->own, sizeof pair->own) - cushim_trace_hash(&pair->recorded, sizeof pair->recorded);
+    tally->unproven += element->rounding == ROUNDING_UNPROVEN;
     tally->count++;
 }
 
@@ -131,7 +133,7 @@ static void judge_element(const struct chunk *chunk, const struct evidence *evid
     uint64_t offset = chunk->offset + element->at;
     if (cushim_trace_distance(element->pair) == 0)
         return;
-    if (cushim_trace_is_tolerated(element->pair, element->typical, &evidence->rule->tolerance)) {
+    if (is_tolerated(evidence, element)) {
         count(&verdict->tolerated, offset, evidence, element);
         return;
     }
@@ -148,7 +150,7 @@ static void judge_element(const struct chunk *chunk, const struct evidence *evid
 
 bool cushim_trace_judge(struct chunk *chunk, const struct evidence *evidence, struct verdict *verdict)
 {
-    struct typical_sizes typical = {0};
+    struct neighbourhood around = {.chunk = chunk};
     bool has_unread = false;
     for (size_t at = 0, judged = 0; at < chunk->size; at++) {
         if (chunk->own[at] == chunk->expected[at])
@@ -159,7 +161,7 @@ bool cushim_trace_judge(struct chunk *chunk, const struct evidence *evidence, st
         } else if (site && site->type == CUSHIM_TWIN_PADDING) {
             chunk->own[at] = chunk->expected[at];
         } else {
-            struct element element = element_at(chunk, evidence, judged, at, &typical);
+            struct element element = element_at(&around, evidence, judged, at);
             judge_element(chunk, evidence, &element, verdict);
             judged = element.at + bytes_of(element.pair.type);
             memcpy(chunk->own + element.at, chunk->expected + element.at, judged - element.at);
@@ -168,18 +170,37 @@ bool cushim_trace_judge(struct chunk *chunk, const struct evidence *evidence, st
     return has_unread;
 }
 
+static bool any_element(const struct chunk *chunk, const struct evidence *evidence,
+                        bool (*test)(const struct evidence *evidence, const struct element *element))
+{
+    struct neighbourhood around = {.chunk = chunk};
+    for (size_t at = 0, passed = 0; at < chunk->size; at++) {
+        if (at < passed || chunk->own[at] == chunk->expected[at])
+            continue;
+        struct element element = element_at(&around, evidence, passed, at);
+        if (test(evidence, &element))
+            return true;
+        passed = element.at + bytes_of(element.pair.type);
+    }
+    return false;
+}
+
+static bool is_not_tolerated(const struct evidence *evidence, const struct element *element)
+{
+    return !is_tolerated(evidence, element);
+}
+
+static bool is_unproven(const struct evidence *evidence, const struct element *element)
+{
+    return element->rounding == ROUNDING_UNPROVEN && !is_tolerated(evidence, element);
+}
+
 bool cushim_trace_all_tolerated(const struct chunk *chunk, const struct evidence *evidence)
 {
-    enum element_type type = type_of(evidence, evidence->usual);
-    size_t step = bytes_of(type);
-    if (!cushim_trace_is_float(type) || chunk->size % step)
-        return false;
-    double typical = cushim_trace_typical_size(type, chunk->expected, chunk->size);
-    for (size_t at = 0; at < chunk->size; at += step) {
-        struct element_pair pair = {type, cushim_trace_load(type, chunk->expected + at),
-                                    cushim_trace_load(type, chunk->own + at)};
-        if (pair.own != pair.recorded && !cushim_trace_is_tolerated(pair, typical, &evidence->rule->tolerance))
-            return false;
-    }
-    return true;
+    return !any_element(chunk, evidence, is_not_tolerated);
+}
+
+bool cushim_trace_needs_shaking(const struct chunk *chunk, const struct evidence *evidence)
+{
+    return any_element(chunk, evidence, is_unproven);
 }

@@ -18,6 +18,7 @@ struct sample {
 
 struct tally {
     uint64_t count;
+    uint64_t unproven; /* of those, how many cancellation might explain */
     struct sample first, worst;
     enum difference difference;
     bool several_types;
@@ -38,11 +39,17 @@ struct evidence {
     const struct watch_site *usual; /* what stores to the buffer as a rule, or null */
     const struct twin_watch *watch; /* these two if a twin has watched the chunk */
     const struct watched_chunk *watched;
+    bool may_estimate; /* that a sum cancels, since no twin can measure it, or one has before */
+    /* The error that the default tolerance allows, where that is known in another way. */
+    double (*leeway)(const struct evidence *evidence, struct element_pair pair);
 };
 
 extern const enum element_type cushim_trace_twin_types[CUSHIM_TWIN_TYPES];
 
 bool cushim_trace_all_tolerated(const struct chunk *chunk, const struct evidence *evidence);
+
+/* Whether some float differs by too much for itself, but might have cancelled: shaking the twin would tell. */
+bool cushim_trace_needs_shaking(const struct chunk *chunk, const struct evidence *evidence);
 
 /* Adds the elements that differ to the verdict, and makes them as expected in chunk->own. Inputs that the twin did not
  * read stay as they are; returns whether there are any. */

@@ -2,11 +2,13 @@
  *
  * It is linked only into a twin's shared object. Blocks run in parallel: plain stores to one byte race here only where
  * they race in the kernel, and everything else takes the lock. */
+#include "emu/core/arithmetic.h"
 #include "emu/core/module.h"
 #include "emu/core/queue.h"
 #include "runtime/trace/element.h"
 #include "runtime/trace/twin.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -26,6 +28,12 @@ static struct twin_watch *watch;
 static const char *kernel_name;
 static struct range ranges[2 * WATCH_CHUNKS];
 static size_t range_count;
+
+/* No thread yields between an addition and the compare-and-swap that stores it. */
+static __thread struct {
+    uint64_t result, left, right;
+} latest_rounding;
+static __thread uint64_t expected_value;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *site_texts[WATCH_SITES];
@@ -113,12 +121,8 @@ static void mark(struct watched_chunk *chunk, size_t from, size_t to, uint32_t a
     }
 }
 
-/* A compare-and-swap is taken for an addition to the float of its size; the verifier asks only if it is one. */
-static void note_term(struct watched_chunk *chunk, size_t at, const void *address, enum element_type type,
-                      uint32_t action, uint64_t value)
+static void note_term(struct watched_chunk *chunk, size_t at, double old, double term)
 {
-    double old = cushim_trace_float_value(type, cushim_trace_load(type, address));
-    double term = cushim_trace_float_value(type, value) - (action == CUSHIM_TWIN_COMPARE_SWAP ? old : 0);
     size_t place = at / WATCH_SUM_BYTES;
     pthread_mutex_lock(&lock);
     if (chunk->sums[place].terms++ == 0)
@@ -127,31 +131,105 @@ static void note_term(struct watched_chunk *chunk, size_t at, const void *addres
     pthread_mutex_unlock(&lock);
 }
 
+/* What replaces a value ends its sum. */
+static void drop_terms(struct watched_chunk *chunk, size_t from, size_t to)
+{
+    for (size_t place = from / WATCH_SUM_BYTES; place * WATCH_SUM_BYTES < to; place++)
+        if (chunk->sums[place].terms)
+            chunk->sums[place].terms = 0;
+}
+
+/* A compare-and-swap adds a term if it stores what the thread has just computed from the value that it expects. */
+static void note_atomic(struct watched_chunk *chunk, size_t at, const void *address, size_t bytes, uint32_t action,
+                        uint64_t value)
+{
+    if (action != CUSHIM_TWIN_FLOAT_ADD && action != CUSHIM_TWIN_UPDATE &&
+        (bytes > sizeof value || memcmp(chunk->recorded + at, &value, bytes) == 0))
+        memset(chunk->offered + at, true, bytes);
+    if (bytes != sizeof(float) && bytes != sizeof(double))
+        return;
+    enum element_type type = bytes == sizeof(float) ? ELEMENT_F32 : ELEMENT_F64;
+    uint64_t old_bits = cushim_trace_load(type, address);
+    double old = cushim_trace_float_value(type, old_bits), operand = cushim_trace_float_value(type, value);
+    bool swaps = action == CUSHIM_TWIN_COMPARE_SWAP;
+    if (swaps && old_bits != expected_value)
+        return;
+    if (action == CUSHIM_TWIN_FLOAT_ADD)
+        note_term(chunk, at, old, operand);
+    else if (swaps && value == latest_rounding.result &&
+             (old_bits == latest_rounding.left || old_bits == latest_rounding.right))
+        note_term(chunk, at, old, operand - old);
+    else
+        drop_terms(chunk, at, at + bytes);
+}
+
 void cushim_twin_access(const void *address, uint64_t bytes, uint32_t action, uint32_t type, uint64_t value,
                         const char *site)
 {
-    const struct range *range = range_at((uintptr_t)address);
+    const struct range *range = watch->shakes ? NULL : range_at((uintptr_t)address);
     if (!range)
         return;
     uint16_t number = site_number(site, action, type);
     if (action != CUSHIM_TWIN_LOAD)
         note_store(range->buffer, number);
-    bool is_sum = (action == CUSHIM_TWIN_FLOAT_ADD || action == CUSHIM_TWIN_COMPARE_SWAP) && (bytes == 4 || bytes == 8);
     for (uint64_t offset = (uintptr_t)address - range->address, end = offset + bytes; offset < end;) {
         size_t from = offset % TRACE_CHUNK_BYTES, room = TRACE_CHUNK_BYTES - from;
         size_t count = end - offset < room ? end - offset : room;
         struct watched_chunk *chunk = chunk_at(range->buffer, offset);
-        if (chunk)
-            mark(chunk, from, from + count, action, type, number);
-        if (chunk && is_sum)
-            note_term(chunk, from, address, bytes == 4 ? ELEMENT_F32 : ELEMENT_F64, action, value);
         offset += count;
+        if (!chunk)
+            continue;
+        mark(chunk, from, from + count, action, type, number);
+        if (action == CUSHIM_TWIN_STORE)
+            drop_terms(chunk, from, from + count);
+        else if (action != CUSHIM_TWIN_LOAD && count == bytes)
+            note_atomic(chunk, from, address, bytes, action, value);
     }
+}
+
+void cushim_twin_expects(uint64_t value)
+{
+    expected_value = value;
+}
+
+/* Whole numbers and short fractions, among which arithmetic is exact. Indices are computed with them. */
+static bool is_round(enum element_type type, uint64_t bits)
+{
+    unsigned fraction_bits = cushim_trace_elements[type].fraction_bits;
+    double size = __builtin_fabs(cushim_trace_float_value(type, bits));
+    if (size < (double)(UINT64_C(1) << fraction_bits) && size == (double)(uint64_t)size)
+        return true;
+    return bits % (UINT64_C(1) << fraction_bits / 2) == 0;
+}
+
+/* Adding 1.5 times 2 to the number of fraction bits is how code rounds to a whole number. */
+static bool is_rounding_constant(enum element_type type, uint64_t bits)
+{
+    return cushim_trace_float_value(type, bits) ==
+           1.5 * (double)(UINT64_C(1) << cushim_trace_elements[type].fraction_bits);
+}
+
+/* One instruction moves equal results alike, so that ties stay ties. */
+uint64_t cushim_twin_rounded(uint64_t result, uint64_t left, uint64_t right, uint32_t twin_type)
+{
+    if (!watch->shakes) {
+        latest_rounding = (__typeof__(latest_rounding)){result, left, right};
+        return result;
+    }
+    enum element_type type = twin_type == CUSHIM_TWIN_F32 ? ELEMENT_F32 : ELEMENT_F64;
+    if ((is_round(type, result) && is_round(type, left) && is_round(type, right)) || is_rounding_constant(type, left) ||
+        is_rounding_constant(type, right))
+        return result;
+    uint64_t instruction = (uintptr_t)__builtin_return_address(0) - (uintptr_t)ranges;
+    uint64_t chance = scramble(scramble(instruction * (WATCH_SHAKES + 1) + watch->shakes) ^ result);
+    uint64_t moved = result + chance % (2 * WATCH_SHAKE_ULP + 1) - WATCH_SHAKE_ULP;
+    bool stays_finite = isfinite(cushim_trace_error((struct element_pair){type, result, moved}));
+    return stays_finite && cushim_trace_float_value(type, result) != 0 ? moved : result;
 }
 
 void cushim_twin_order_matters(const char *site)
 {
-    if (!watch->order_site)
+    if (!watch->order_site && !watch->shakes)
         watch->order_site = site_number(site, CUSHIM_TWIN_UPDATE, CUSHIM_TWIN_UNTYPED);
 }
 
@@ -159,7 +237,7 @@ void cushim_twin_padding(const char *kernel, uint32_t parameter, uint32_t offset
 {
     const struct cushim_thread *thread = cushim_current_thread;
     const struct cushim_xyz *block = &thread->block->index;
-    if (thread->rank || block->x || block->y || block->z || strcmp(kernel, kernel_name) != 0)
+    if (watch->shakes || thread->rank || block->x || block->y || block->z || strcmp(kernel, kernel_name) != 0)
         return;
     pthread_mutex_lock(&lock);
     if (watch->padding_count < WATCH_PADDINGS)
@@ -189,6 +267,21 @@ static const struct cushim_kernel *find_kernel(const struct cushim_module *modul
     return NULL;
 }
 
+/* Of a variable's two places, the twin's own copy counts. */
+static void keep_what_is_left(void)
+{
+    for (int copies = 0; copies < 2; copies++)
+        for (const struct range *range = ranges; range < ranges + range_count; range++) {
+            const struct watched_buffer *buffer = range->buffer;
+            if ((range->address != buffer->address) != copies)
+                continue;
+            for (uint32_t i = buffer->first_chunk; i < buffer->first_chunk + buffer->chunk_count; i++)
+                memcpy(watch->chunks[i].left[watch->shakes],
+                       (const char *)(uintptr_t)range->address + watch->offsets[i],
+                       trace_piece(buffer->size, watch->offsets[i], TRACE_CHUNK_BYTES));
+        }
+}
+
 void cushim_twin_run(const struct twin_request *request)
 {
     watch = request->watch;
@@ -206,4 +299,5 @@ void cushim_twin_run(const struct twin_request *request)
     grid.kernel = find_kernel(cushim_module_at(request->kernel_module));
     struct cushim_queue *queue = cushim_queue_primary(0);
     watch->finished = grid.kernel && cushim_queue_launch(queue, &grid) && cushim_queue_wait(queue) == CUSHIM_FAULT_NONE;
+    keep_what_is_left();
 }

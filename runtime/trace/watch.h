@@ -8,6 +8,10 @@
 
 enum { WATCH_CHUNKS = 4096, WATCH_SITES = 4096, WATCH_SITE_BYTES = 240, WATCH_PADDINGS = 256, WATCH_SUM_BYTES = 4 };
 
+/* After its first run, a twin can be shaken: it then moves each rounded result by up to a few ULP, differently each
+ * time. How far that moves an element shows how much its own terms let rounding change it. */
+enum { WATCH_SHAKES = 8, WATCH_SHAKE_ULP = 4 };
+
 /* One kind of access at one line. Sites are numbered from 1, so that 0 means none. */
 struct watch_site {
     enum cushim_twin_action action;
@@ -22,6 +26,9 @@ struct watched_chunk {
         float size; /* the terms' magnitudes, summed */
         uint32_t terms;
     } sums[TRACE_CHUNK_BYTES / WATCH_SUM_BYTES]; /* of atomic additions to the float that starts at each place */
+    bool offered[TRACE_CHUNK_BYTES];             /* an exchange or a compare-and-swap tried to store `recorded` there */
+    unsigned char recorded[TRACE_CHUNK_BYTES];   /* part of the question */
+    unsigned char left[1 + WATCH_SHAKES][TRACE_CHUNK_BYTES]; /* by each run */
 };
 
 struct watched_buffer {
@@ -41,6 +48,7 @@ struct twin_watch {
     uint32_t buffer_count, chunk_count;
     struct watched_buffer buffers[WATCH_CHUNKS];
     uint64_t offsets[WATCH_CHUNKS];
+    uint32_t shakes; /* 0 for the first run; the others answer only what they left */
 
     /* The answer. */
     bool finished;

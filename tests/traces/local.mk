@@ -64,12 +64,15 @@ EXTRA_DIST += \
 	tests/traces/atomics.cu \
 	tests/traces/awkward.cu \
 	tests/traces/crosscheck.sh \
+	tests/traces/excuses.cu \
 	tests/traces/gpu \
 	tests/traces/libraries.cu \
+	tests/traces/plant.h \
 	tests/traces/planted.cu \
 	tests/traces/run.py \
 	tests/traces/separate.cu \
 	tests/traces/support.py \
+	tests/traces/test_excuses.py \
 	tests/traces/test_failures.py \
 	tests/traces/test_recorded.py \
 	tests/traces/test_reports.py \

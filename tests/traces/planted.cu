@@ -1,12 +1,11 @@
-// Seven launches, in which the environment variable PLANT plants one fault. Kernels learn of it through a pointer to
-// plain host memory, which the emulator can read and no trace holds, so that one build serves for both runs.
+// Seven launches, in which one fault can be planted.
+#include "plant.h"
+
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <signal.h>
 #include <unistd.h>
 
-enum Plant { NONE, ELEMENT, NUDGE, NOT_STORED, TILE, ORDER, LOST_TERM, FIELD, COUNTER, NAN_BITS, TRAP };
+enum { ELEMENT = 1, NUDGE, NOT_STORED, TILE, ORDER, LOST_TERM, FIELD, COUNTER, NAN_BITS, TRAP };
 
 enum { COUNT = 1000, WIDTH = 48, HEIGHT = 32 };
 
@@ -21,52 +20,52 @@ struct Step {
     double size;
 };
 
-__global__ void scale(const float *in, float *out, float factor, const Plant *plant)
+__global__ void scale(const float *in, float *out, float factor, const int *plant)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (*plant == TRAP)
+    if (is(plant, TRAP))
         __trap();
-    if (i >= COUNT || (*plant == NOT_STORED && i == 17))
+    if (i >= COUNT || (is(plant, NOT_STORED) && i == 17))
         return;
     float value = in[i] * factor;
-    if (*plant == ELEMENT && i == 17)
+    if (is(plant, ELEMENT) && i == 17)
         value += 1;
-    if (*plant == NUDGE && i % 100 == 50)
+    if (is(plant, NUDGE) && i % 100 == 50)
         value = __int_as_float(__float_as_int(value) + (i == 350 ? 3 : 1));
     if (i == 999)
-        value = __int_as_float(*plant == NAN_BITS ? 0x7fc00001 : 0x7fffffff);
+        value = __int_as_float(is(plant, NAN_BITS) ? 0x7fc00001 : 0x7fffffff);
     out[i] = value; // store: scale
 }
 
-extern "C" __global__ void paint(int *image, int width, int height, const Plant *plant)
+extern "C" __global__ void paint(int *image, int width, int height, const int *plant)
 {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
-    bool wrong = *plant == TILE && blockIdx.x == 1 && blockIdx.y == 1;
+    bool wrong = is(plant, TILE) && blockIdx.x == 1 && blockIdx.y == 1;
     image[y * width + x] = 1000000000 + x * height + y + wrong; // store: paint
 }
 
 // One thread adds terms that cancel, so their order shows.
-__global__ void total(float *sum, const Plant *plant)
+__global__ void total(float *sum, const int *plant)
 {
     for (int step = 0; step < COUNT; step++) {
-        int i = *plant == ORDER ? COUNT - 1 - step : step;
+        int i = is(plant, ORDER) ? COUNT - 1 - step : step;
         float term = i == 0 ? 1e6f : i == 300 ? -1e6f : 0.01f * (i % 7);
-        if (*plant != LOST_TERM || i != 300)
+        if (!is(plant, LOST_TERM) || i != 300)
             atomicAdd(sum, term); // store: total
     }
 }
 
-__global__ void enlist(int *list, int *length, const Plant *plant)
+__global__ void enlist(int *list, int *length, const int *plant)
 {
     for (int step = 0; step < 50; step++)
-        list[atomicAdd(length, 1)] = *plant == COUNTER ? 49 - step : step; // store: enlist
+        list[atomicAdd(length, 1)] = is(plant, COUNTER) ? 49 - step : step; // store: enlist
 }
 
-static __global__ void advance(Particle *particles, Step step, const Plant *plant)
+static __global__ void advance(Particle *particles, Step step, const int *plant)
 {
     Particle particle = particles[threadIdx.x];
     particle.position += step.size * particle.mass * step.mode;
-    if (*plant == FIELD && threadIdx.x == 3)
+    if (is(plant, FIELD) && threadIdx.x == 3)
         particle.position = -1;
     particles[threadIdx.x] = particle; // store: advance
 }
@@ -76,24 +75,10 @@ template <class T> __global__ void twice(T *values)
     values[blockIdx.x * blockDim.x + threadIdx.x] *= 2;
 }
 
-static bool planted(const char *name)
-{
-    return getenv("PLANT") && strcmp(getenv("PLANT"), name) == 0;
-}
-
-static Plant kernel_plant()
-{
-    const char *names[] = {"",          "element", "nudge",   "not-stored", "tile", "order",
-                           "lost-term", "field",   "counter", "nan-bits",   "trap"};
-    for (int i = ELEMENT; i <= TRAP; i++)
-        if (planted(names[i]))
-            return Plant(i);
-    return NONE;
-}
-
 int main()
 {
-    Plant plant = kernel_plant();
+    const int *plant = plant_one_of(
+        {"element", "nudge", "not-stored", "tile", "order", "lost-term", "field", "counter", "nan-bits", "trap"});
     static float input[COUNT];
     for (int i = 0; i < COUNT; i++)
         input[i] = i + 0.5f;
@@ -108,11 +93,13 @@ int main()
     cudaMalloc(&image, WIDTH * HEIGHT * sizeof *image);
     cudaMalloc(&list, 51 * sizeof *list);
     cudaMalloc(&particles, 8 * sizeof *particles);
+    cudaMemset(sum, 0, sizeof *sum);
+    cudaMemset(list, 0, sizeof *list);
     cudaMemcpy(in, input, sizeof input, cudaMemcpyHostToDevice);
 
     Particle host[8];
     Step step;
-    int garbage = planted("padding") || plant == FIELD ? 0x5a : 0;
+    int garbage = planted("padding") || planted("field") ? 0x5a : 0;
     memset(host, garbage, sizeof host);
     memset(&step, garbage, sizeof step);
     for (int i = 0; i < 8; i++) {
@@ -124,15 +111,15 @@ int main()
     step.size = planted("member") ? 0.75 : 0.5;
     cudaMemcpy(particles, host, sizeof host, cudaMemcpyHostToDevice);
 
-    scale<<<4, 256>>>(in, out, planted("argument") ? 3 : 2, &plant);
+    scale<<<4, 256>>>(in, out, planted("argument") ? 3 : 2, plant);
     if (!planted("skip"))
         twice<<<10, 100>>>(out);
     if (planted("kill"))
         kill(getpid(), SIGKILL);
-    paint<<<dim3(WIDTH / 16, HEIGHT / 16), dim3(16, 16)>>>(image, WIDTH, HEIGHT, &plant);
-    total<<<1, 1>>>(sum, &plant);
-    enlist<<<1, 1>>>(list + 1, list, &plant);
-    advance<<<1, 8>>>(particles, step, &plant);
+    paint<<<dim3(WIDTH / 16, HEIGHT / 16), dim3(16, 16)>>>(image, WIDTH, HEIGHT, plant);
+    total<<<1, 1>>>(sum, plant);
+    enlist<<<1, 1>>>(list + 1, list, plant);
+    advance<<<1, 8>>>(particles, step, plant);
     for (int i = planted("early"); i < 1 + planted("extra"); i++)
         twice<<<planted("geometry") ? 5 : 10, 100>>>(out);
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));

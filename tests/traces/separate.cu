@@ -1,5 +1,5 @@
 // Compiled twice with -rdc: as a kernel that prints and frees, which its twin must not do again, and as the function
-// through which it stores to a variable. Any argument plants a wrong value.
+// through which it stores to a variable. PLANT=value plants a wrong one.
 #include <cstdio>
 #include <cstdlib>
 
@@ -11,6 +11,8 @@ __device__ void put(double *to, double value)
     *to = value; // store: put
 }
 #else
+#include "plant.h"
+
 static __device__ double table[4];
 static __device__ int *blocks[4];
 
@@ -19,18 +21,18 @@ static __global__ void produce()
     blocks[threadIdx.x] = static_cast<int *>(malloc(sizeof(int)));
 }
 
-static __global__ void consume(const int *argument_count)
+static __global__ void consume(const int *plant)
 {
     if (threadIdx.x == 0)
         printf("once\n");
-    put(&table[threadIdx.x], threadIdx.x == 2 ? *argument_count : 0.5);
+    put(&table[threadIdx.x], threadIdx.x == 2 && is(plant, 1) ? 2 : 0.5);
     free(blocks[threadIdx.x]);
 }
 
-int main(int argc, char **)
+int main()
 {
     produce<<<1, 4>>>();
-    consume<<<1, 4>>>(&argc);
+    consume<<<1, 4>>>(plant_one_of({"value"}));
     return cudaDeviceSynchronize();
 }
 #endif

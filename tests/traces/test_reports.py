@@ -117,7 +117,7 @@ class WithTwin(Case):
         self.assertEqual(run("cushim-cc", *options, "-DCALLEE", "-c", "-o", f"{built}.o").returncode, 0)
         self.assertEqual(run("cushim-cc", *options, f"{built}.o", "-o", built).returncode, 0)
         self.assertEqual(run("cushim", "record", "-o", recorded, "--", built).stdout, "once\n")
-        result = run("cushim", "verify", recorded, "--", built, "plant")
+        result = run("cushim", "verify", recorded, "--", built, PLANT="value")
         self.assertEqual(result.stdout.count("once"), 1)
         self.assertIn("launch 2, consume<<<1, 4>>>\n  variable table, 32 bytes\n  1 f64 element of 4", result.stdout)
         self.assertIn(f"stored at {line('separate', 'store: put')}\n2 launches, 1 differ", result.stdout)

@@ -47,30 +47,36 @@ static void test_values(void)
 
 static void test_default_tolerance(void)
 {
-    assert(cushim_trace_is_rounding(floats(1, 1 + 64 * 0x1p-23f), 0));
-    assert(!cushim_trace_is_rounding(floats(1, 1 + 65 * 0x1p-23f), 0));
-    assert(!cushim_trace_is_rounding(floats(0x1.fffffep127f, INFINITY), 0));
-    assert(!cushim_trace_is_rounding((struct element_pair){ELEMENT_I32, 1000000000, 1000000001}, 1e9));
+    assert(cushim_trace_is_close(floats(1, 1 + 64 * 0x1p-23f)));
+    assert(!cushim_trace_is_close(floats(1, 1 + 65 * 0x1p-23f)));
+    assert(!cushim_trace_is_close(floats(0x1.fffffep127f, INFINITY)));
+    assert(!cushim_trace_is_close((struct element_pair){ELEMENT_I32, 1000000000, 1000000001}));
+    assert(!cushim_trace_is_close((struct element_pair){ELEMENT_F32, 1, 2}));
+    assert(!cushim_trace_is_close((struct element_pair){ELEMENT_F64, UINT64_MAX, UINT64_MAX - 1}));
+    assert(cushim_trace_is_close((struct element_pair){ELEMENT_F32, 0xffffffff, 0xffc00000}));
+}
 
-    /* A sum that cancels is held to the size of its neighbours, which one outlier does not inflate. */
-    float neighbours[64];
+static void test_typical_size(void)
+{
+    float values[64];
     for (int i = 0; i < 64; i++)
-        neighbours[i] = i == 0 ? 1e12f : i == 1 ? NAN : i == 2 ? 0 : -8;
-    double typical = cushim_trace_typical_size(ELEMENT_F32, (const unsigned char *)neighbours, sizeof neighbours);
-    assert(typical >= 8 && typical < 16);
-    assert(cushim_trace_is_rounding(floats(1e-6f, -1e-6f), typical));
-    assert(!cushim_trace_is_rounding(floats(1e-3f, 0), typical));
+        values[i] = i == 0 ? 1e12f : i == 1 ? NAN : i == 2 ? 0 : -8;
+    const unsigned char *bytes = (const unsigned char *)values;
+    double typical = cushim_trace_typical_size(ELEMENT_F32, bytes, sizeof values, INFINITY);
+    assert(typical > 8 && typical < 16);
+    assert(cushim_trace_typical_size(ELEMENT_F32, bytes, sizeof values, 1e6) == 8);
 }
 
 static void test_chosen_tolerance(void)
 {
-    assert(!cushim_trace_is_tolerated(floats(1, 1 + 0x1p-23f), 1, &(struct tolerance){.is_set = true}));
-    assert(cushim_trace_is_tolerated(floats(NAN, NAN), 1, &(struct tolerance){.is_set = true}));
+    assert(!cushim_trace_is_within(floats(1, 1 + 0x1p-23f), &(struct tolerance){.is_set = true}));
+    assert(cushim_trace_is_within(floats(NAN, NAN), &(struct tolerance){.is_set = true}));
     struct tolerance loose = {.is_set = true, .absolute = 0.5, .relative = 0.01};
-    assert(cushim_trace_is_tolerated(floats(1, 1.5f), 0, &loose));
-    assert(cushim_trace_is_tolerated(floats(1000, 1009), 0, &loose));
-    assert(!cushim_trace_is_tolerated(floats(1000, 1011), 0, &loose));
-    assert(!cushim_trace_is_tolerated((struct element_pair){ELEMENT_I32, 1000, 1001}, 0, &loose));
+    assert(cushim_trace_is_within(floats(1, 1.5f), &loose));
+    assert(cushim_trace_is_within(floats(1000, 1009), &loose));
+    assert(!cushim_trace_is_within(floats(1000, 1011), &loose));
+    assert(!cushim_trace_is_within(floats(INFINITY, 1), &loose));
+    assert(!cushim_trace_is_within((struct element_pair){ELEMENT_I32, 1000, 1001}, &loose));
 }
 
 static bool is_plainly(const char *name, const char *expected)
@@ -115,6 +121,7 @@ int main(void)
     test_distances();
     test_values();
     test_default_tolerance();
+    test_typical_size();
     test_chosen_tolerance();
     test_names();
     test_parameters();
