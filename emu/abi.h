@@ -74,6 +74,7 @@ enum cushim_kernel_flags {
         1,                     /* its threads may wait or yield; without this they are plain calls, one after another */
     CUSHIM_KERNEL_POLLS = 2,   /* it may spin on memory that another block or the host writes */
     CUSHIM_KERNEL_FLUSHES = 4, /* it runs with the CPU set to flush subnormal inputs and results to zero */
+    CUSHIM_KERNEL_HAS_NO_IMAGE = 8, /* it was built only for architectures that an H100 cannot run */
 };
 
 struct cushim_kernel {
@@ -99,6 +100,7 @@ enum cushim_variable_kind {
     /* A __shared__ variable in the window's common part. `address` points to its uint32_t offset, which loading the
      * module assigns unless another module has done so. */
     CUSHIM_VARIABLE_COMMON_SHARED,
+    CUSHIM_VARIABLE_WITHOUT_IMAGE, /* as with CUSHIM_KERNEL_HAS_NO_IMAGE */
 };
 
 struct cushim_variable {

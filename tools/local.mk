@@ -82,6 +82,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/portable.c \
 	tools/cc/prelude.c \
 	tools/cc/prelude.h \
+	tools/cc/ptxas.c \
 	tools/cc/request.h \
 	tools/cc/shell.c \
 	tools/cc/target.c \

@@ -5,32 +5,46 @@
 #include "emu/api/properties.h"
 #include "emu/core/arithmetic.h"
 #include "emu/core/module.h"
+#include "emu/core/report.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* No register allocator runs here. This is the most that lets a multiprocessor hold all its threads. */
 enum { REGISTERS = CUSHIM_H100(MaxRegistersPerMultiprocessor) / CUSHIM_MULTIPROCESSOR_THREADS };
 
 enum { ARCHITECTURE = 10 * CUSHIM_H100(ComputeCapabilityMajor) + CUSHIM_H100(ComputeCapabilityMinor) };
-enum { FIRST_ATTRIBUTE = cudaFuncAttributeMaxDynamicSharedMemorySize, BUCKETS = 61 };
+enum { FIRST_ATTRIBUTE = cudaFuncAttributeMaxDynamicSharedMemorySize, BUCKETS = 61, NAME_BYTES = 256 };
 
-/* A kernel has an entry for a device once something has been set there. Entries are never removed, so reading needs no
- * lock. */
+/* A kernel has an entry for a device once something has been set there. Entries are never freed, so reading needs no
+ * lock. When its kernel is unloaded, an entry is left with none, for the next to take. */
 struct entry {
-    const struct cushim_kernel *kernel;
-    int device;
+    const struct cushim_kernel *_Atomic kernel;
+    _Atomic int device;
     _Atomic int values[cudaFuncAttributeMax];
     struct entry *next;
 };
 
 static _Atomic(struct entry *) buckets[BUCKETS];
 
+cudaError_t cushim_api_refuse_image(const char *name)
+{
+    static atomic_flag has_explained = ATOMIC_FLAG_INIT;
+    char spelled[NAME_BYTES];
+    if (!atomic_flag_test_and_set(&has_explained))
+        cushim_report_warning("%s was built for no architecture that the emulated H100 can run; add -arch=sm_90",
+                              cushim_report_name(name, spelled, sizeof spelled));
+    return cushim_api_result(cudaErrorNoKernelImageForDevice);
+}
+
 cudaError_t cushim_api_find_kernel(const struct cushim_kernel **kernel, const void *function)
 {
     if (!function)
         return cushim_api_result(cudaErrorInvalidDeviceFunction);
     *kernel = cushim_kernel_by_handle(function);
-    return *kernel ? cudaSuccess : cushim_api_result(cudaErrorInvalidResourceHandle);
+    if (!*kernel)
+        return cushim_api_result(cudaErrorInvalidResourceHandle);
+    return (*kernel)->flags & CUSHIM_KERNEL_HAS_NO_IMAGE ? cushim_api_refuse_image((*kernel)->name) : cudaSuccess;
 }
 
 static cudaError_t enter_with_kernel(const struct cushim_kernel **kernel, const void *function,
@@ -63,17 +77,40 @@ int cushim_api_function_attribute(const struct cushim_kernel *kernel, int device
     return entry ? entry->values[attribute] : initial_value(kernel, attribute);
 }
 
+/* Another library may be loaded at the same address. */
+static void forget_attributes(const struct cushim_module *module)
+{
+    for (uint32_t i = 0; i < module->kernel_count; i++) {
+        const struct cushim_kernel *kernel = &module->kernels[i];
+        for (struct entry *entry = buckets[(uintptr_t)kernel % BUCKETS]; entry; entry = entry->next)
+            if (entry->kernel == kernel)
+                entry->kernel = NULL;
+    }
+}
+
+static struct entry *vacant_entry(_Atomic(struct entry *) *bucket)
+{
+    struct entry *entry = *bucket;
+    while (entry && entry->kernel)
+        entry = entry->next;
+    if (!entry && (entry = calloc(1, sizeof *entry))) {
+        entry->next = *bucket;
+        *bucket = entry;
+    }
+    return entry;
+}
+
 static struct entry *add_entry(const struct cushim_kernel *kernel, int device)
 {
-    struct entry *entry = malloc(sizeof *entry);
+    static struct cushim_unload_watcher watcher = {.forget = forget_attributes};
+    cushim_module_watch(&watcher);
+    struct entry *entry = vacant_entry(&buckets[(uintptr_t)kernel % BUCKETS]);
     if (!entry)
         return NULL;
-    entry->kernel = kernel;
     entry->device = device;
     for (int attribute = FIRST_ATTRIBUTE; attribute < cudaFuncAttributeMax; attribute++)
         entry->values[attribute] = initial_value(kernel, attribute);
-    entry->next = buckets[(uintptr_t)kernel % BUCKETS];
-    buckets[(uintptr_t)kernel % BUCKETS] = entry;
+    entry->kernel = kernel;
     return entry;
 }
 

@@ -8,6 +8,9 @@
 /* Finds the kernel behind a host function or a cudaKernel_t. */
 cudaError_t cushim_api_find_kernel(const struct cushim_kernel **kernel, const void *function);
 
+/* The error for a kernel or variable, by its mangled name, that was built only for other GPUs. */
+cudaError_t cushim_api_refuse_image(const char *name);
+
 /* A kernel's attribute on a device. It takes no lock. */
 int cushim_api_function_attribute(const struct cushim_kernel *kernel, int device, enum cudaFuncAttribute attribute);
 

@@ -7,8 +7,11 @@
 #include "emu/api/graph/capture.h"
 #include "emu/api/occupancy.h"
 #include "emu/api/stream.h"
+#include "emu/core/report.h"
 
-enum { PORTABLE_CLUSTER_BLOCKS = 8, MOST_CLUSTER_BLOCKS = 16 };
+#include <string.h>
+
+enum { PORTABLE_CLUSTER_BLOCKS = 8, MOST_CLUSTER_BLOCKS = 16, NAME_BYTES = 256 };
 
 /* A launch's arguments may launch too, so configurations stack. The stack is a ring because an argument that throws
  * leaves its configuration behind. */
@@ -76,17 +79,36 @@ static bool divides(uint32_t part, uint32_t whole)
     return part != 0 && whole % part == 0;
 }
 
+static bool is_given(struct cushim_xyz cluster)
+{
+    return cluster.x || cluster.y || cluster.z;
+}
+
+static struct cushim_xyz required_cluster(const struct cushim_kernel *kernel, int device)
+{
+    return (struct cushim_xyz){cushim_api_function_attribute(kernel, device, cudaFuncAttributeRequiredClusterWidth),
+                               cushim_api_function_attribute(kernel, device, cudaFuncAttributeRequiredClusterHeight),
+                               cushim_api_function_attribute(kernel, device, cudaFuncAttributeRequiredClusterDepth)};
+}
+
+/* What a GPU refuses gets its error. What it would run in clusters of several blocks must not run without them. */
 static cudaError_t check_cluster(const struct cushim_grid *grid, int device, struct cushim_xyz cluster)
 {
-    if (!cluster.x && !cluster.y && !cluster.z)
+    if (!is_given(cluster))
         return cudaSuccess;
+    struct cushim_xyz required = required_cluster(grid->kernel, device);
     uint32_t most = cushim_api_function_attribute(grid->kernel, device, cudaFuncAttributeNonPortableClusterSizeAllowed)
                         ? MOST_CLUSTER_BLOCKS
                         : PORTABLE_CLUSTER_BLOCKS;
     if (!divides(cluster.x, grid->size.x) || !divides(cluster.y, grid->size.y) || !divides(cluster.z, grid->size.z) ||
-        volume(cluster) > most)
+        volume(cluster) > most || (is_given(required) && memcmp(&required, &cluster, sizeof cluster) != 0))
         return cushim_api_result(cudaErrorInvalidClusterSize);
-    return cudaSuccess;
+    if (volume(cluster) == 1)
+        return cudaSuccess;
+    char name[NAME_BYTES];
+    cushim_report_error(NULL, "cushim lacks thread block clusters, so it cannot launch %s in clusters of %u blocks",
+                        cushim_report_name(grid->kernel->name, name, sizeof name), (unsigned)volume(cluster));
+    return cushim_api_result(cudaErrorNotSupported);
 }
 
 cudaError_t cushim_api_apply_attribute(struct cushim_api_operation *operation, cudaLaunchAttributeID id,
@@ -130,7 +152,7 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
         return cushim_api_result(cudaErrorInvalidValue);
     for (unsigned i = 0; !err && i < config->numAttrs; i++)
         err = cushim_api_apply_attribute(operation, config->attrs[i].id, &config->attrs[i].val);
-    return err;
+    return err ? err : check_cluster(&operation->grid, operation->device, required_cluster(kernel, operation->device));
 }
 
 /* These events may be reached before the kernel ends, but need not be. */

@@ -3,6 +3,7 @@
 
 #include "emu/api/context.h"
 #include "emu/api/copy.h"
+#include "emu/api/function.h"
 #include "emu/core/module.h"
 
 static cudaError_t find_variable(const struct cushim_variable **variable, const void *symbol)
@@ -11,7 +12,10 @@ static cudaError_t find_variable(const struct cushim_variable **variable, const 
     if (err)
         return err;
     *variable = symbol ? cushim_variable_by_handle(symbol) : NULL;
-    return *variable ? cudaSuccess : cushim_api_result(cudaErrorInvalidSymbol);
+    if (!*variable)
+        return cushim_api_result(cudaErrorInvalidSymbol);
+    return (*variable)->kind == CUSHIM_VARIABLE_WITHOUT_IMAGE ? cushim_api_refuse_image((*variable)->name)
+                                                              : cudaSuccess;
 }
 
 cudaError_t cudaGetSymbolAddress(void **address, const void *symbol)

@@ -41,6 +41,7 @@ static struct {
 };
 
 static void (*_Atomic loader)(const void *handle);
+static struct cushim_unload_watcher *_Atomic watchers; /* added to under the lock */
 static atomic_bool any_is_for_another_cpu;
 
 /* A constructor has nobody to return an error to. */
@@ -103,10 +104,25 @@ void cushim_module_load(const struct cushim_module *module)
     pthread_mutex_unlock(&registry.lock);
 }
 
+void cushim_module_watch(struct cushim_unload_watcher *watcher)
+{
+    pthread_mutex_lock(&registry.lock);
+    const struct cushim_unload_watcher *known = watchers;
+    while (known && known != watcher)
+        known = known->next;
+    if (!known) {
+        watcher->next = watchers;
+        watchers = watcher;
+    }
+    pthread_mutex_unlock(&registry.lock);
+}
+
 void cushim_module_unload(const struct cushim_module *module)
 {
     if (!cushim_wait_before_unloading(module))
         return;
+    for (const struct cushim_unload_watcher *watcher = watchers; watcher; watcher = watcher->next)
+        watcher->forget(module);
     cushim_variables_remove(module);
     pthread_mutex_lock(&registry.lock);
     struct loaded *loaded = TAILQ_FIRST(&registry.modules);

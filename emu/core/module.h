@@ -26,6 +26,16 @@ const struct cushim_variable *cushim_variable_by_address(const void *address);
 /* The loaded modules in the order of loading; null past the last. */
 const struct cushim_module *cushim_module_at(size_t index);
 
+/* For whoever keeps something by the address of a module or of what it holds, since another may be loaded there. */
+struct cushim_unload_watcher {
+    /* Called with no lock held, when the module's kernels have ended and before its memory goes. */
+    void (*forget)(const struct cushim_module *module);
+    struct cushim_unload_watcher *next; /* the core's own */
+};
+
+/* Adds a watcher for good, unless it has been added. */
+void cushim_module_watch(struct cushim_unload_watcher *watcher);
+
 /* Lets an engine that has no constructors load modules on demand. When a search by handle fails, `load` is called, with
  * no lock held, and the search is tried once more. */
 void cushim_module_set_loader(void (*load)(const void *handle));

@@ -9,6 +9,7 @@
 #define CUSHIM_NAME(before, after) before##bfloat16##after
 #define CUSHIM_FORMAT(before, after) before##bf16##after
 #define CUSHIM_OTHER_FORMAT __half
+#define CUSHIM_ARITHMETIC_INLINE __host__ __device__ CUSHIM_SPARED_INLINE
 #ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
 #define CUSHIM_CONVERSIONS
 #endif

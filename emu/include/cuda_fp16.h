@@ -9,6 +9,7 @@
 #define CUSHIM_NAME(before, after) before##half##after
 #define CUSHIM_FORMAT(before, after) before##f16##after
 #define CUSHIM_OTHER_FORMAT __nv_bfloat16
+#define CUSHIM_ARITHMETIC_INLINE CUSHIM_HOST_DEVICE_INLINE /* no half is a subnormal float */
 #ifndef __CUDA_NO_HALF_CONVERSIONS__
 #define CUSHIM_CONVERSIONS
 #endif

@@ -57,5 +57,12 @@
 #endif
 #define CUSHIM_DEVICE_INLINE __device__ CUSHIM_INLINE
 #define CUSHIM_HOST_DEVICE_INLINE __host__ __device__ CUSHIM_INLINE
+/* In place of CUSHIM_INLINE, for a function that keeps its subnormals under -ftz. cushim-lower knows it by its section.
+ */
+#if defined(__CUSHIM_FLUSHES__) && defined(__CUDA_ARCH__)
+#define CUSHIM_SPARED_INLINE __inline__ __attribute__((nodebug, section(".text.cushim.spared")))
+#else
+#define CUSHIM_SPARED_INLINE CUSHIM_INLINE
+#endif
 
 #endif

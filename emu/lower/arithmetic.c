@@ -74,9 +74,25 @@ static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction)
     }
 }
 
+/* --use_fast_math multiplies by a reciprocal, which above 2^126 is flushed. Unlike __fdiv_rn, the operator carries
+ * clang's permission to contract. */
+static LLVMValueRef overflow_divisor(const struct ir *ir, LLVMValueRef division)
+{
+    if (opcode_of(division) != LLVMFDiv || LLVMTypeOf(division) != ir->f32 || !LLVMGetFastMathFlags(division))
+        return NULL;
+    LLVMValueRef divisor = operand(division, 1);
+    LLVMValueRef magnitude = build_with_constant(ir, LLVMAnd, build_cast(ir, LLVMBitCast, divisor, ir->i32), INT32_MAX);
+    LLVMValueRef is_huge = compare_real(ir, LLVMRealOGT, build_cast(ir, LLVMBitCast, magnitude, ir->f32), 0x1p126);
+    LLVMValueRef infinity = build_binary(ir, LLVMFMul, divisor, LLVMConstReal(ir->f32, INFINITY));
+    LLVMSetOperand(division, 1, build_select(ir, is_huge, infinity, divisor));
+    return NULL;
+}
+
 void define_gpu_arithmetic(struct unit *unit)
 {
     rewrite_module(&unit->device, define_result);
+    if (unit->options.division == DIVISION_APPROX && !unit->options.libdevice_path)
+        rewrite_module(&unit->device, overflow_divisor);
 }
 
 bool may_trap_on_division(LLVMValueRef instruction)

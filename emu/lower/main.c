@@ -21,6 +21,8 @@ static const struct option long_options[] = {
     {"cpu", required_argument, NULL, 'c'},
     {"features", required_argument, NULL, 'f'},
     {"fmad", required_argument, NULL, 'm'},
+    {"ptxas-fmad", required_argument, NULL, 'M'},
+    {"no-image", no_argument, NULL, 'N'},
     {"dump", required_argument, NULL, 'D'},
     {"coverage", required_argument, NULL, 'L'},
     {"rdc", no_argument, NULL, 'r'},
@@ -81,6 +83,12 @@ static void apply_option(struct options *options, int option, const char *value)
     case 'm':
         options->fuse = choose(value, "true", "false");
         break;
+    case 'M':
+        options->ptxas_fuses = choose(value, "true", "false");
+        break;
+    case 'N':
+        options->has_no_image = true;
+        break;
     case 'D':
         options->dump_folder = value;
         break;
@@ -123,7 +131,7 @@ static void apply_option(struct options *options, int option, const char *value)
 
 int main(int argc, char **argv)
 {
-    static struct unit unit = {.options = {.simd = true, .fuse = true}};
+    static struct unit unit = {.options = {.simd = true, .fuse = true, .ptxas_fuses = true}};
     for (int option; (option = getopt_long(argc, argv, "o:O:", long_options, NULL)) != -1;)
         if (option)
             apply_option(&unit.options, option, optarg);

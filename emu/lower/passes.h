@@ -19,6 +19,8 @@ void inline_and_optimize(struct unit *unit);
 void lower_index_variables(struct unit *unit);
 void optimize_and_fuse_as_nvcc(struct unit *unit);
 void fuse_multiply_add(struct unit *unit);
+void fuse_as_ptxas(struct unit *unit);
+void prepare_flushing(struct unit *unit);
 void flush_subnormals(struct unit *unit);
 void guard_divisions(struct unit *unit);
 void lay_out_shared(struct unit *unit);

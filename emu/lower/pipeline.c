@@ -6,7 +6,7 @@
 
 static void translate_ptx(struct unit *unit)
 {
-    translate_inline_ptx(unit->device.module);
+    translate_inline_ptx(unit->device.module, &unit->options);
 }
 
 static void retarget_device(struct unit *unit)
@@ -47,6 +47,7 @@ static const struct {
     PASS(hold_approximations),
     PASS(settle_library_nans),
     PASS(link_library),
+    PASS(prepare_flushing),
     PASS(count_device_lines),
     PASS(inline_and_optimize),
     PASS(check_undefined),

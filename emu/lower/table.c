@@ -54,7 +54,7 @@ static LLVMValueRef describe_kernel(const struct unit *unit, const struct kernel
         constant(ir->i32, kernel->dynamic_shared_offset),
         constant(ir->i32, kernel->local_bytes),
         constant(ir->i32, kernel->max_threads),
-        constant(ir->i32, kernel->flags),
+        constant(ir->i32, kernel->flags | (unit->options.has_no_image ? CUSHIM_KERNEL_HAS_NO_IMAGE : 0)),
         constant(ir->i32, unit->options.architecture),
     };
     return record(ir, sizeof(struct cushim_kernel), fields, COUNT_OF(fields));
@@ -90,6 +90,8 @@ static LLVMValueRef variable_table(const struct unit *unit)
     const struct ir *ir = &unit->device;
     value_list rows = {0};
     FOR_EACH (variable, unit->variables) {
+        if (unit->options.has_no_image && variable.kind != CUSHIM_VARIABLE_COMMON_SHARED)
+            variable.kind = CUSHIM_VARIABLE_WITHOUT_IMAGE;
         LLVMValueRef fields[] = {
             constant_string(ir, without_unit_suffix(variable.name)),
             host_handle(unit, variable.name),

@@ -25,9 +25,10 @@ struct options {
     unsigned host_level;   /* of optimisation */
     unsigned architecture; /* as in struct cushim_kernel */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
-    /* Only --exact-math heeds these. */
+    bool ptxas_fuses;  /* what NVVM has left unfused */
+    bool has_no_image; /* an H100 could run none of the architectures that were asked for */
     enum division division;
-    bool approximate_roots;
+    bool approximate_roots; /* only --exact-math heeds this */
 };
 
 struct target {

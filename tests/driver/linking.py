@@ -1,6 +1,6 @@
 """All parts of a program share one device, and none of them is NVIDIA's."""
 
-from harness import BACKENDS, Folder, main, require, test
+from harness import BACKENDS, FRONT_ENDS, Folder, main, require, test
 from programs import COUNT
 
 MAKER = 'extern "C" void *make() { void *p; cudaMalloc(&p, 4); cudaMemset(p, 7, 4); return p; }'
@@ -22,6 +22,33 @@ from ctypes import *
 maker, taker = CDLL("./make.so"), CDLL("./take.so")
 maker.make.restype = c_void_p
 print(taker.take(c_void_p(maker.make())), taker.count(5))"""
+PLUGIN = """\
+static __global__ void racing(int *total) { *total += 1; }
+extern "C" int use(void)
+{
+    int *leaked;
+    cudaMalloc(&leaked, sizeof *leaked);
+    cudaMemset(leaked, 0, sizeof *leaked);
+    racing<<<1, 64>>>(leaked);
+    cudaFuncAttributes before;
+    cudaFuncGetAttributes(&before, racing);
+    cudaFuncSetAttribute(racing, cudaFuncAttributeMaxDynamicSharedMemorySize, 100000);
+    return before.maxDynamicSharedSizeBytes;
+}
+"""
+RELOADER = """\
+#include <dlfcn.h>
+#include <stdio.h>
+int main(void)
+{
+    for (int round = 0; round < 3; round++) {
+        void *library = dlopen("./plugin.so", RTLD_NOW);
+        int (*use)(void) = dlsym(library, "use");
+        printf("%d ", use());
+        dlclose(library);
+    }
+}
+"""
 CALLER = "int count(int), vendor(void);\nint main(void) { return count(1) - 1 + vendor(); }\n"
 EXEC = ("cushim", "exec", "--")
 STATIC_RUNTIME = ("-lcudart_static", "-lstdc++", "-lm")
@@ -52,6 +79,16 @@ def libraries_loaded_at_run_time_share_one_device(folder: Folder) -> None:
 
     folder.run("cc", "load.o", f"-L{toolkit(folder)}/lib64", *STATIC_RUNTIME, "-ldl", "-o", "load")
     assert "the program has a copy of the runtime to itself" in folder.run("./load", "./take.so").stderr
+
+
+@test
+def a_closed_library_leaves_nothing_behind(folder: Folder) -> None:
+    folder.write("plugin.cu", PLUGIN)
+    folder.write("reload.c", RELOADER)
+    folder.run("cc", "reload.c", "-ldl", "-o", "reload")
+    for engine in FRONT_ENDS:
+        folder.run("cushim-cc", f"--engine={engine}", "-shared", "plugin.cu", "-o", "plugin.so")
+        folder.prints("49152 " * 3, "./reload")
 
 
 @test

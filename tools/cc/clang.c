@@ -151,8 +151,8 @@ static struct words pass_command(const struct job *job, enum side side, const st
         add_openmp_options(&command, side);
     if (side == DEVICE) {
         add_array(&command, device_pass_options);
-        add(&command, format("-D__CUDA_ARCH__=%u", emulated_architecture(request)),
-            request->device_debug ? "-g" : "-gline-tables-only");
+        add_architecture_macros(&command, request);
+        add(&command, request->device_debug ? "-g" : "-gline-tables-only");
     }
     /* This keeps mangled names, by which gcov tells overloads apart. */
     if (job->coverage_stem)

@@ -54,11 +54,16 @@ struct source *job_sources(const struct job *job, enum dialect dialect)
 void add_identity_macros(struct words *command, const struct job *job)
 {
     add(command, "-D__CUSHIM__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=" NVCC_MAJOR,
-        "-D__CUDACC_VER_MINOR__=" NVCC_MINOR, "-D__CUDACC_VER_BUILD__=" NVCC_BUILD);
+        "-D__CUDACC_VER_MINOR__=" NVCC_MINOR, "-D__CUDACC_VER_BUILD__=" NVCC_BUILD,
+        "-D__CUDA_API_VER_MAJOR__=" NVCC_MAJOR, "-D__CUDA_API_VER_MINOR__=" NVCC_MINOR);
     if (job->language != LANGUAGE_CUDA)
         return;
-    add(command, "-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__",
-        format("-D__CUDA_ARCH_LIST__=%u", emulated_architecture(job->request)));
+    add(command, "-D__CUDACC__", "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+        format("-D__CUDA_ARCH_LIST__=%s", emulated_architecture(job->request).list));
+    if (job->request->extended_lambda)
+        add(command, "-D__CUDACC_EXTENDED_LAMBDA__");
+    if (job->request->relaxed_constexpr)
+        add(command, "-D__CUDACC_RELAXED_CONSTEXPR__");
     if (job->request->relocatable)
         add(command, "-D__CUDACC_RDC__");
     if (job->request->check)
@@ -67,6 +72,8 @@ void add_identity_macros(struct words *command, const struct job *job)
         add(command, "-D__CUDACC_DEBUG__");
     if (job->request->fast_math)
         add(command, "-D__CUSHIM_FAST_MATH__");
+    if (job->request->flush)
+        add(command, "-D__CUSHIM_FLUSHES__");
     if (job->request->exact_math)
         add(command, "-D__CUSHIM_EXACT_MATH__");
 }

@@ -31,7 +31,7 @@ void print_help(void)
 #define HEADING(text) puts("\n" text ":");
 #define OPTION(long_name, short_name, value, action, help) print_option(long_name, short_name, value, help);
 #include "tools/cc/options.def"
-    puts("\nnvcc's long names work too. Its options that only tune GPU code, such as -lineinfo and -Xptxas,\n"
+    puts("\nnvcc's long names work too. Its options that only tune GPU code, such as -lineinfo and -maxrregcount,\n"
          "are accepted, and passed on with --backend=cuda.\n"
          "\nExamples:\n"
          "  cushim-cc -O2 saxpy.cu -o saxpy\n"

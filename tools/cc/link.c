@@ -176,5 +176,5 @@ void describe_toolkit(const struct request *request)
     fprintf(stderr, "#$ NVVMIR_LIBRARY_DIR=%s\n", toolkit_path("nvvm/libdevice"));
     fprintf(stderr, "#$ INCLUDES=\"-I%s\"\n", toolkit_path("include"));
     fprintf(stderr, "#$ LIBRARIES=%s\n", shell_quoted(format("-L%s", toolkit_path("lib64"))));
-    fprintf(stderr, "#$ ARCHITECTURE=-arch compute_%u\n", emulated_architecture(request) / 10);
+    fprintf(stderr, "#$ ARCHITECTURE=-arch compute_%u\n", emulated_architecture(request).number / 10);
 }

@@ -21,13 +21,15 @@ static const char *host_level(const struct request *request)
 
 static void add_machine_options(struct words *command, const struct request *request)
 {
-    add(command, format("--architecture=%u", emulated_architecture(request)),
-        format("--target=%s", target_triple(request)));
+    struct architecture architecture = emulated_architecture(request);
+    add(command, format("--architecture=%u", architecture.number), format("--target=%s", target_triple(request)));
+    if (!architecture.is_runnable)
+        add(command, "--no-image");
     if (request->cpu && !equal(request->cpu, "native"))
         add(command, format("--cpu=%s", request->cpu), format("--features=%s", cpu_features(request)));
 }
 
-static void add_exact_math_options(struct words *command, const struct request *request)
+static void add_exact_math_options(struct words *command)
 {
     const char *path = libdevice_path();
     if (!is_file(path))
@@ -35,6 +37,17 @@ static void add_exact_math_options(struct words *command, const struct request *
              "CUSHIM_LIBDEVICE or configure --with-libdevice=PATH",
              *path ? format(", and there is no file %s", path) : "");
     add(command, format("--libdevice=%s", path));
+}
+
+static void add_arithmetic_options(struct words *command, const struct request *request)
+{
+    /* Unoptimised code is not fused. */
+    if (!request->fuse || request->device_debug || equal(request->fast_compile, "max"))
+        add(command, "--fmad=false");
+    if (!ptxas_fuses(request))
+        add(command, "--ptxas-fmad=false");
+    if (request->flush)
+        add(command, "--ftz");
     if (!request->precise_division)
         add(command, request->fast_math ? "--division=approx" : "--division=full");
     if (!request->precise_roots)
@@ -55,7 +68,7 @@ void compile_with_llvm(const struct job *job)
         format("--toolkit=%s", toolkit_path("include")), format("--toolkit=%s", toolkit_path("compat")));
     add_machine_options(&command, request);
     if (request->exact_math)
-        add_exact_math_options(&command, request);
+        add_exact_math_options(&command);
 
     struct bitcode bitcode = compile_to_bitcode(job);
     add(&command, format("--device=%s", bitcode.device));
@@ -63,10 +76,7 @@ void compile_with_llvm(const struct job *job)
         add(&command, format("--host=%s", bitcode.host));
     if (request->relocatable)
         add(&command, "--rdc");
-    if (!request->fuse)
-        add(&command, "--fmad=false");
-    if (request->flush)
-        add(&command, "--ftz");
+    add_arithmetic_options(&command, request);
     if (request->device_debug)
         add(&command, "--debug");
     if (request->check)

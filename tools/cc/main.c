@@ -41,6 +41,10 @@ static void check_request(const struct request *request)
         fail("--check runs on the emulator alone, so it needs --backend=emu");
     if (request->coverage && request->backend != BACKEND_EMU)
         fail("--coverage counts on the emulator alone, so it needs --backend=emu");
+    if (request->gpu_only_option && request->backend != BACKEND_CUDA)
+        fail("%s changes how NVIDIA's compiler makes code, so it needs --backend=cuda", request->gpu_only_option);
+    if (request->backend == BACKEND_EMU)
+        check_ptxas_options(request);
     if (request->goal >= GOAL_OBJECT && request->output && request->inputs.count > 1)
         fail("%s with -o takes one source, not %zu", request->goal_option, request->inputs.count);
     FOR_EACH_WORD (input, &request->inputs) {

@@ -29,6 +29,7 @@ struct option {
     size_t field; /* an offset into the request */
     const char *text;
     enum goal goal;
+    bool is_passed_to_nvcc;
 };
 
 static void parse_arguments(struct request *request, const char *const *arguments);
@@ -49,6 +50,7 @@ static void parse_arguments(struct request *request, const char *const *argument
 #define HOST(option) .apply = add_host_option, .text = (option)
 #define GOAL(which) .apply = set_goal, .goal = (which)
 #define CALL(function) .apply = (function)
+#define PASSED(...) __VA_ARGS__, .is_passed_to_nvcc = true
 
 static unsigned position_of_choice(const struct use *use)
 {
@@ -128,9 +130,9 @@ static void set_goal(const struct use *use)
     use->request->goal_option = format("-%s", use->option->short_name);
 }
 
-static void pass_to_nvcc(const struct use *use)
+static void require_gpu(const struct use *use)
 {
-    add(&use->request->nvcc_options, format("-%s", use->option->short_name), use->value);
+    use->request->gpu_only_option = format("-%s", use->option->short_name);
 }
 
 /* Actions of single options */
@@ -161,16 +163,19 @@ static void write_own_dependencies(const struct use *use)
     use->request->write_dependencies = use->request->skip_system_dependencies = true;
 }
 
-static void use_fast_math(const struct use *use)
+static bool has_option(const struct request *request, const char *option)
 {
-    use->request->fast_math = use->request->flush = true;
-    use->request->precise_division = use->request->precise_roots = false;
+    return has_word(&request->options, option);
 }
 
-static void choose_default_stream(const struct use *use)
+/* It only changes defaults, so an option that came before it holds. */
+static void use_fast_math(const struct use *use)
 {
-    if (equal(use->value, "per-thread"))
-        imply(use, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    struct request *request = use->request;
+    request->fast_math = true;
+    request->flush |= !has_option(request, "--ftz=false");
+    request->precise_division &= has_option(request, "--prec-div=true");
+    request->precise_roots &= has_option(request, "--prec-sqrt=true");
 }
 
 static void set_optimization(const struct use *use)
@@ -262,8 +267,8 @@ static const struct option *find_option(const char *argument, const char **value
             *value = name[length] ? name + length + 1 : NULL;
             return option;
         }
-    /* -march and -traditional are the host compiler's, not -m and -t with a value. */
-    if (!*name || argument[1] == '-' || (strchr("mt", *name) && !isdigit((unsigned char)name[1])))
+    /* -export-dynamic, -march and -traditional are the host compiler's, not -e, -m and -t with a value. */
+    if (!*name || argument[1] == '-' || (strchr("emt", *name) && !isdigit((unsigned char)name[1])))
         return NULL;
     for (const struct option *option = options; option < options + COUNT_OF(options); option++)
         if (option->value && is_named(option->short_name, name, 1)) {
@@ -294,8 +299,22 @@ static void take_unknown(struct request *request, const char *argument)
 {
     if (!first_unknown)
         first_unknown = argument;
+    add(&request->options, argument);
     /* Linker options keep their place among the inputs, since some apply to what follows them. */
     add(starts_with(argument, "-Wl,") ? &request->inputs : &request->host_options, argument);
+}
+
+static void apply(const struct use *use)
+{
+    const struct option *option = use->option;
+    if (use->value && strchr(option->value, '|'))
+        position_of_choice(use);
+    add(&use->request->options,
+        format("--%s%s%s", option->long_name, use->value ? "=" : "", use->value ? use->value : ""));
+    if (option->is_passed_to_nvcc)
+        add(&use->request->nvcc_options, format("-%s", option->short_name), use->value);
+    if (option->apply)
+        option->apply(use);
 }
 
 static void parse_arguments(struct request *request, const char *const *arguments)
@@ -313,9 +332,7 @@ static void parse_arguments(struct request *request, const char *const *argument
                 fail("'%s': this option takes no value", argument);
             if (!use.value && use.option->value && !(use.value = *arguments++))
                 fail("%s needs a value: %s", argument, use.option->value);
-            if (use.value && strchr(use.option->value, '|'))
-                position_of_choice(&use);
-            use.option->apply(&use);
+            apply(&use);
         }
     }
 }
@@ -327,10 +344,44 @@ static void parse_variable(struct request *request, const char *name)
         parse_arguments(request, split(value, " \t\n").items);
 }
 
+/* nvcc gives the host compiler its own -D and -U after those of -Xcompiler, wherever they stood. */
+static void put_host_macros_first(struct request *request)
+{
+    struct words macros = {0}, others = {0};
+    for (size_t i = 0; i < request->host_options.count; i++) {
+        const char *option = request->host_options.items[i];
+        if ((equal(option, "-D") || equal(option, "-U")) && i + 1 < request->host_options.count)
+            option = format("%s%s", option, request->host_options.items[++i]);
+        add(starts_with(option, "-D") || starts_with(option, "-U") ? &macros : &others, option);
+    }
+    add_all(&macros, &request->macros);
+    request->macros = macros;
+    request->host_options = others;
+}
+
+/* What depends on several options, or on the last use of one. */
+static void settle(struct request *request)
+{
+    /* Builds written for nvcc ask the host's compiler for it, which never sees a CUDA source on these engines. */
+    if (request->backend == BACKEND_EMU && request->engine != ENGINE_PORTABLE)
+        request->coverage |= has_word(&request->host_options, "--coverage");
+    if (request->backend == BACKEND_EMU)
+        put_host_macros_first(request);
+    if (equal(request->default_stream, "per-thread"))
+        add(&request->macros, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    if (request->device_debug && request->optimize_device) {
+        request->device_debug = false;
+        add(&request->nvcc_options, "-lineinfo");
+    }
+}
+
 struct request parse_request(const char *const *arguments)
 {
     struct request request = {.language = LANGUAGE_UNKNOWN,
                               .cudart = "static",
+                              .default_stream = "legacy",
+                              .fast_compile = "0",
+                              .host_compiler = getenv("NVCC_CCBIN"),
                               .fuse = true,
                               .precise_division = true,
                               .precise_roots = true};
@@ -341,9 +392,7 @@ struct request parse_request(const char *const *arguments)
     /* NVIDIA's nvcc would add them a second time. */
     unsetenv("NVCC_PREPEND_FLAGS");
     unsetenv("NVCC_APPEND_FLAGS");
-    /* Builds written for nvcc ask the host's compiler for it, which never sees a CUDA source on these engines. */
-    if (request.backend == BACKEND_EMU && request.engine != ENGINE_PORTABLE)
-        request.coverage |= has_word(&request.host_options, "--coverage");
+    settle(&request);
     if (first_unknown && !request.forward_unknown)
         refuse_unknown(first_unknown);
     return request;

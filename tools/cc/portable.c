@@ -79,6 +79,9 @@ static void preprocess(const struct job *job, bool clang, const char *output)
     struct words command = compiler_command(job, clang);
     add(&command, "-x", "c++", "-D__CUSHIM_PORTABLE__", "-include", "cuda_runtime.h");
     add_identity_macros(&command, job);
+    struct architecture architecture = emulated_architecture(job->request);
+    add(&command, format("-D__CUSHIM_ARCHITECTURE__=%u", architecture.number),
+        format("-D__CUSHIM_HAS_IMAGE__=%d", architecture.is_runnable));
     add_preprocessor_options(&command, job->request, BACKEND_EMU, sources);
 
     struct request request = *job->request;

@@ -44,27 +44,49 @@ struct request {
     const char *architecture;
     struct words gpu_codes, generated_codes;
     bool check, coverage, device_debug, relocatable, fast_math, fuse, flush;
-    bool exact_math, precise_division, precise_roots;
+    bool exact_math, precise_division, precise_roots, optimize_device, extended_lambda, relaxed_constexpr;
+    const char *default_stream, *fast_compile;
+    struct words ptxas_options;
 
     struct words libraries, library_folders, linker_options;
     bool shared;
     const char *cudart;
 
-    struct words nvcc_options; /* those that mean nothing to the emulator */
+    struct words nvcc_options;   /* those that it gets as they were given */
+    const char *gpu_only_option; /* one that the emulator cannot honour */
     bool forward_unknown, verbose, dry_run, keep, run;
     const char *keep_folder;
     struct words run_arguments;
+
+    /* Every option as one word, --long-name=value, in order; those of option files and the environment too. */
+    struct words options;
 };
 
 /* options.c. Ends the tool on a bad option, and after --help or --version. */
 struct request parse_request(const char *const *arguments);
 
+/* ptxas.c: whether ptxas's options let it fuse products into sums. */
+bool ptxas_fuses(const struct request *request);
+/* Ends the tool at one that changes a program in a way that the emulator does not. */
+void check_ptxas_options(const struct request *request);
+
 /* help.c */
 void print_help(void);
 void print_version(void);
 
-/* architecture.c. The value of __CUDA_ARCH__ on the emulator. */
-unsigned emulated_architecture(const struct request *request);
+/* architecture.c */
+
+/* What the emulator compiles device code for. */
+struct architecture {
+    unsigned number;  /* __CUDA_ARCH__ */
+    char suffix;      /* the a of sm_90a, the f of sm_100f, or zero */
+    const char *list; /* __CUDA_ARCH_LIST__ */
+    bool is_runnable; /* on an H100 */
+};
+
+struct architecture emulated_architecture(const struct request *request);
+/* Those that only device code sees. */
+void add_architecture_macros(struct words *command, const struct request *request);
 /* The options that choose architectures for nvcc, with those that it has dropped replaced by its oldest. */
 struct words nvcc_architectures(const struct request *request, const char *nvcc);
 

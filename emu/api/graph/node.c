@@ -16,7 +16,8 @@ static cudaError_t prepare_kernel(struct cushim_api_operation *operation, const 
                                     : cushim_api_result(cudaErrorNotSupported);
     cudaLaunchConfig_t config = {
         .gridDim = kernel->gridDim, .blockDim = kernel->blockDim, .dynamicSmemBytes = kernel->sharedMemBytes};
-    return cushim_api_prepare_launch(operation, &config, kernel->func, kernel->kernelParams);
+    cudaError_t err = cushim_api_prepare_launch(operation, &config, kernel->func, kernel->kernelParams);
+    return err == cudaErrorNoKernelImageForDevice ? cushim_api_result(cudaErrorInvalidResourceHandle) : err;
 }
 
 /* Checks the parameters of a kernel, copy, fill, host or event node, and makes its operation. */

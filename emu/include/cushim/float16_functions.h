@@ -24,8 +24,10 @@ CUSHIM_EXPRESSION(CUSHIM_ONE, CUSHIM_NAME(__double2, ), (double x), CUSHIM_FROM(
 #define CUSHIM_FROM_NUMBER(name, type, source, suffix, mode)                                                           \
     CUSHIM_EXPRESSION(CUSHIM_ONE, CUSHIM_NAME(__##name##2, suffix), (type x), CUSHIM_FROM(source, x, mode))
 #define CUSHIM_TO_INTEGER(name, type, suffix, mode)                                                                    \
-    CUSHIM_EXPRESSION(type, CUSHIM_NAME(__, 2##name##suffix), (CUSHIM_ONE a),                                          \
-                      cushim::to_integer<type>(CUSHIM_FLOAT(a), mode))
+    CUSHIM_ARITHMETIC_INLINE type CUSHIM_NAME(__, 2##name##suffix)(CUSHIM_ONE a)                                       \
+    {                                                                                                                  \
+        return cushim::to_integer<type>(CUSHIM_FLOAT(a), mode);                                                        \
+    }
 #define CUSHIM_INTEGER(name, type, source, suffix, mode)                                                               \
     CUSHIM_FROM_NUMBER(name, type, source, suffix, mode) CUSHIM_TO_INTEGER(name, type, suffix, mode)
 #define CUSHIM_MODE(suffix, mode)                                                                                      \
@@ -69,14 +71,14 @@ CUSHIM_EXPRESSION(float2, CUSHIM_NAME(__, 22float2), (CUSHIM_TWO a), make_float2
 /* Arithmetic. Each row names the function of one value and that of a pair, and gives the float result of x, y. */
 
 #define CUSHIM_UNARY(one, two, value)                                                                                  \
-    CUSHIM_HOST_DEVICE_INLINE CUSHIM_ONE one(CUSHIM_ONE a)                                                             \
+    CUSHIM_ARITHMETIC_INLINE CUSHIM_ONE one(CUSHIM_ONE a)                                                              \
     {                                                                                                                  \
         float x = CUSHIM_FLOAT(a);                                                                                     \
         return CUSHIM_NARROW(value);                                                                                   \
     }                                                                                                                  \
     CUSHIM_PAIR(two, (CUSHIM_TWO a), one(a.x), one(a.y))
 #define CUSHIM_BINARY(one, two, value)                                                                                 \
-    CUSHIM_HOST_DEVICE_INLINE CUSHIM_ONE one(CUSHIM_ONE a, CUSHIM_ONE b)                                               \
+    CUSHIM_ARITHMETIC_INLINE CUSHIM_ONE one(CUSHIM_ONE a, CUSHIM_ONE b)                                                \
     {                                                                                                                  \
         float x = CUSHIM_FLOAT(a), y = CUSHIM_FLOAT(b);                                                                \
         return CUSHIM_NARROW(value);                                                                                   \
@@ -112,7 +114,7 @@ CUSHIM_EXTREME(min)
 CUSHIM_EXTREME(max)
 CUSHIM_TERNARY(__hfma, __hfma2,
                CUSHIM_FROM_BITS(CUSHIM_FORMAT(cushim_fma_, )(CUSHIM_BITS(a), CUSHIM_BITS(b), CUSHIM_BITS(c))))
-CUSHIM_TERNARY(__hfma_sat, __hfma2_sat, CUSHIM_NARROW(cushim_saturate_f32(CUSHIM_FLOAT(__hfma(a, b, c)))))
+CUSHIM_TERNARY(__hfma_sat, __hfma2_sat, __hmul_sat(__hfma(a, b, c), CUSHIM_NARROW(1)))
 CUSHIM_TERNARY(__hfma_relu, __hfma2_relu, __hmax_nan(__hfma(a, b, c), CUSHIM_FROM_BITS(0)))
 /* a * b + c, of complex numbers. */
 CUSHIM_PAIR(__hcmadd, (CUSHIM_TWO a, CUSHIM_TWO b, CUSHIM_TWO c), __hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)),
@@ -147,7 +149,7 @@ CUSHIM_UNARY(htanh_approx, h2tanh_approx, CUSHIM_ROUNDED_FROM(f32, cushim_approx
 /* Comparisons: of one value; of pairs, as 1.0 or 0.0, as a mask, and as whether both hold. */
 
 #define CUSHIM_COMPARISON(name, test)                                                                                  \
-    CUSHIM_HOST_DEVICE_INLINE bool __h##name(CUSHIM_ONE a, CUSHIM_ONE b)                                               \
+    CUSHIM_ARITHMETIC_INLINE bool __h##name(CUSHIM_ONE a, CUSHIM_ONE b)                                                \
     {                                                                                                                  \
         float x = CUSHIM_FLOAT(a), y = CUSHIM_FLOAT(b);                                                                \
         return test;                                                                                                   \

@@ -4,6 +4,7 @@
  *   CUSHIM_NAME(before, after)    a function's name around the format's, as in __float2half_rn
  *   CUSHIM_FORMAT(before, after)  the same for the math library's, as in cushim_f16_to_f32
  *   CUSHIM_OTHER_FORMAT           the other 16-bit type
+ *   CUSHIM_ARITHMETIC_INLINE      how a function that computes in float is defined
  *   CUSHIM_CONVERSIONS, CUSHIM_OPERATORS and CUSHIM_PAIR_OPERATORS, unless the program has turned those off. */
 
 typedef struct __align__(2) {
@@ -127,6 +128,7 @@ struct __align__(4) CUSHIM_TWO {
 #undef CUSHIM_NAME
 #undef CUSHIM_FORMAT
 #undef CUSHIM_OTHER_FORMAT
+#undef CUSHIM_ARITHMETIC_INLINE
 #undef CUSHIM_CONVERSIONS
 #undef CUSHIM_OPERATORS
 #undef CUSHIM_PAIR_OPERATORS

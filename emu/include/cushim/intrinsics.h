@@ -51,6 +51,14 @@ CUSHIM_INTRINSIC(float, fdividef, (float x, float y), cushim_approx_div(x, y))
 CUSHIM_INTRINSIC(float, fdividef, (float x, float y), x / y)
 #endif
 
+namespace cushim_math
+{
+__device__ CUSHIM_SPARED_INLINE float ieee_fma(float x, float y, float z, cushim_rounding mode)
+{
+    return cushim_fma_f32(x, y, z, mode);
+}
+} // namespace cushim_math
+
 /* Rounding modes. Each row is NAME_rn, _rz, _rd and _ru, which add their mode to the arguments. */
 
 #define CUSHIM_ROUNDED(result, name, parameters, function, ...)                                                        \
@@ -65,7 +73,7 @@ CUSHIM_ROUNDED(float, __fdiv, (float x, float y), cushim_div_f32, x, y)
 CUSHIM_ROUNDED(float, __frcp, (float x), cushim_div_f32, 1, x)
 CUSHIM_ROUNDED(float, __fsqrt, (float x), cushim_sqrt_f32, x)
 CUSHIM_ROUNDED(float, __fmaf, (float x, float y, float z), cushim_fma_f32, x, y, z)
-CUSHIM_ROUNDED(float, __fmaf_ieee, (float x, float y, float z), cushim_fma_f32, x, y, z)
+CUSHIM_ROUNDED(float, __fmaf_ieee, (float x, float y, float z), cushim_math::ieee_fma, x, y, z)
 CUSHIM_ROUNDED(double, __dadd, (double x, double y), cushim_add_f64, x, y)
 CUSHIM_ROUNDED(double, __dsub, (double x, double y), cushim_add_f64, x, -y)
 CUSHIM_ROUNDED(double, __dmul, (double x, double y), cushim_mul_f64, x, y)

@@ -4,6 +4,7 @@
  * Only then are the models of emu/device/sfu inlined. */
 #include "emu/lower/exact/approximations.h"
 
+#include "emu/lower/flush.h"
 #include "emu/lower/library.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/target.h"
@@ -65,15 +66,26 @@ static void describe_as_pure(LLVMValueRef function)
         add_attribute(function, LLVMAttributeFunctionIndex, attributes[i], 0);
 }
 
+static void hold_call(const struct unit *unit, LLVMValueRef call)
+{
+    LLVMModuleRef module = unit->device.module;
+    const char *name = held_name(name_of(callee_of(call)) + strlen(APPROXIMATE), flushes_at(unit, call));
+    LLVMValueRef held = LLVMGetNamedFunction(module, name);
+    held = held ? held : LLVMAddFunction(module, name, LLVMGetCalledFunctionType(call));
+    describe_as_pure(held);
+    LLVMSetOperand(call, LLVMGetNumArgOperands(call), held);
+}
+
 void hold_approximations(struct unit *unit)
 {
     if (!unit->options.libdevice_path)
         return;
     for (LLVMValueRef each = LLVMGetFirstFunction(unit->device.module); each; each = LLVMGetNextFunction(each)) {
-        if (starts_with(name_of(each), APPROXIMATE))
-            redirect_calls(each, held_name(name_of(each) + strlen(APPROXIMATE), unit->options.flush));
-        else if (starts_with(name_of(each), HELD))
-            describe_as_pure(each);
+        value_list users = starts_with(name_of(each), APPROXIMATE) ? users_of(each) : (value_list){0};
+        FOR_EACH (user, users)
+            if (callee_of(user) == each)
+                hold_call(unit, user);
+        free(users.items);
     }
 }
 
@@ -119,7 +131,7 @@ static bool is_plain_division(const struct ir *ir, LLVMValueRef instruction)
 static LLVMValueRef expand_division(const struct unit *unit, LLVMValueRef instruction)
 {
     const struct ir *ir = &unit->device;
-    bool flushes = unit->options.flush;
+    bool flushes = flushes_at(unit, instruction);
     if (is_call_to(instruction, HELD "div"))
         return build_quotient(ir, instruction,
                               is_call_to(instruction, HELD "div_full") ? DIVISION_FULL : DIVISION_APPROX, flushes);

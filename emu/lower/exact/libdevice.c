@@ -6,11 +6,13 @@
  * inline PTX. */
 #include "emu/lower/diagnostic.h"
 #include "emu/lower/exact/nvvm.h"
+#include "emu/lower/flush.h"
 #include "emu/lower/library.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/target.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define PREFIX "__nv_"
@@ -40,6 +42,17 @@ static const char *name_in_libdevice(const struct ir *ir, LLVMValueRef declarati
     return NULL;
 }
 
+/* Under -ftz libdevice flushes, so what that option spares keeps to our library. */
+static void redirect_unless_spared(LLVMValueRef declaration, const char *name)
+{
+    value_list users = users_of(declaration);
+    redirect_calls(declaration, name);
+    FOR_EACH (user, users)
+        if (LLVMIsACallInst(user) && is_spared(function_of(user)))
+            LLVMSetOperand(user, LLVMGetNumArgOperands(user), declaration);
+    free(users.items);
+}
+
 /* Redirects the calls that libdevice can take, and declares their targets in `wanted`. */
 static void bind_calls(const struct ir *ir, LLVMModuleRef libdevice, LLVMModuleRef wanted)
 {
@@ -50,7 +63,7 @@ static void bind_calls(const struct ir *ir, LLVMModuleRef libdevice, LLVMModuleR
             continue;
         if (!LLVMGetNamedFunction(wanted, name))
             LLVMAddFunction(wanted, name, LLVMGlobalGetValueType(theirs));
-        redirect_calls(each, name);
+        redirect_unless_spared(each, name);
     }
 }
 

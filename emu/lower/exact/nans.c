@@ -83,20 +83,18 @@ static struct map find_loose(const struct ir *ir, const value_list *instructions
     return loose;
 }
 
-static LLVMValueRef build_settled(const struct ir *ir, LLVMValueRef value, bool flushes)
+static LLVMValueRef build_settled(const struct ir *ir, LLVMValueRef value)
 {
-    LLVMValueRef number = flushes ? build_flushed(ir, value) : value;
-    return if_nan(ir, value, LLVMConstBitCast(constant(ir->i32, GPU_NAN), ir->f32), number);
+    return if_nan(ir, value, LLVMConstBitCast(constant(ir->i32, GPU_NAN), ir->f32), value);
 }
 
-/* A negation on the GPU flushes too, where the CPU's only flips a bit. */
-static LLVMValueRef put_right(const struct unit *unit, LLVMValueRef value)
+static LLVMValueRef put_right(const struct ir *ir, LLVMValueRef value)
 {
     LLVMValueRef next = LLVMGetNextInstruction(value);
     while (opcode_of(next) == LLVMPHI)
         next = LLVMGetNextInstruction(next);
-    position_before(&unit->device, next);
-    return build_settled(&unit->device, value, unit->options.flush && changes_sign(value));
+    position_before(ir, next);
+    return build_settled(ir, value);
 }
 
 static void settle_floats(const struct unit *unit, const value_list *instructions)
@@ -110,7 +108,7 @@ static void settle_floats(const struct unit *unit, const value_list *instruction
             if (!map_get(&loose, value))
                 continue;
             if (!map_get(&settled, value))
-                map_put(&settled, value, put_right(unit, value));
+                map_put(&settled, value, put_right(&unit->device, value));
             LLVMSetOperand(user, i, map_get(&settled, value));
         }
     }
@@ -122,7 +120,7 @@ static void settle_floats(const struct unit *unit, const value_list *instruction
 static LLVMValueRef settle_widened(const struct ir *ir, LLVMValueRef instruction)
 {
     if (opcode_of(instruction) == LLVMFPExt && LLVMTypeOf(operand(instruction, 0)) == ir->f32)
-        LLVMSetOperand(instruction, 0, build_settled(ir, operand(instruction, 0), false));
+        LLVMSetOperand(instruction, 0, build_settled(ir, operand(instruction, 0)));
     return NULL;
 }
 
@@ -140,18 +138,13 @@ static bool hides_arithmetic(LLVMValueRef call)
 
 static LLVMValueRef settle_call(const struct ir *ir, LLVMValueRef call)
 {
-    return hides_arithmetic(call) ? build_settled(ir, build_copy(ir, call), false) : NULL;
-}
-
-static LLVMValueRef settle_and_flush_call(const struct ir *ir, LLVMValueRef call)
-{
-    return hides_arithmetic(call) ? build_settled(ir, build_copy(ir, call), true) : NULL;
+    return hides_arithmetic(call) ? build_settled(ir, build_copy(ir, call)) : NULL;
 }
 
 void settle_library_nans(struct unit *unit)
 {
     if (unit->options.libdevice_path)
-        rewrite_module(&unit->device, unit->options.flush ? settle_and_flush_call : settle_call);
+        rewrite_module(&unit->device, settle_call);
 }
 
 /* Doubles */
@@ -181,8 +174,8 @@ void settle_nans(struct unit *unit)
         value_list instructions = instructions_of(function);
         settle_floats(unit, &instructions);
         free(instructions.items);
+        if (unit->options.flush && !is_spared(function))
+            rewrite_function(&unit->device, function, settle_widened);
     }
-    if (unit->options.flush)
-        rewrite_module(&unit->device, settle_widened);
     rewrite_module(&unit->device, keep_sign_of_nan);
 }

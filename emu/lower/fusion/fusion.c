@@ -4,6 +4,7 @@
  * that every engine and every CPU gives the same bits. */
 #include "emu/lower/fusion/fusion.h"
 
+#include "emu/lower/flush.h"
 #include "emu/lower/passes.h"
 
 static LLVMValueRef forbid_contraction(const struct ir *ir, LLVMValueRef instruction)
@@ -18,9 +19,11 @@ static LLVMValueRef forbid_contraction(const struct ir *ir, LLVMValueRef instruc
     return NULL;
 }
 
-void forbid_fusion(const struct ir *ir)
+/* What -ftz spares has its turn later. */
+static void forbid_fusion(const struct ir *ir, LLVMValueRef function)
 {
-    rewrite_module(ir, forbid_contraction);
+    if (!is_spared(function))
+        rewrite_function(ir, function, forbid_contraction);
 }
 
 void run_stage(const struct ir *ir, stage *run)
@@ -30,11 +33,16 @@ void run_stage(const struct ir *ir, stage *run)
             run(ir, each);
 }
 
+void fuse_as_ptxas(struct unit *unit)
+{
+    if (unit->options.fuse && unit->options.ptxas_fuses)
+        run_stage(&unit->device, contract_as_ptxas);
+    run_stage(&unit->device, forbid_fusion);
+}
+
 void fuse_multiply_add(struct unit *unit)
 {
-    if (unit->options.fuse) {
+    if (unit->options.fuse)
         run_stage(&unit->device, contract_as_nvvm);
-        run_stage(&unit->device, contract_as_ptxas);
-    }
-    forbid_fusion(&unit->device);
+    fuse_as_ptxas(unit);
 }

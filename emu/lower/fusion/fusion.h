@@ -18,7 +18,6 @@ stage sink_into_arms, sink_past_loops, sink_to_save_registers, sink_within_block
 
 /* NVVM's code generator, then ptxas */
 stage contract_as_nvvm, unroll_as_ptxas, contract_as_ptxas;
-void forbid_fusion(const struct ir *ir);
 
 /* loops.c */
 

@@ -126,6 +126,5 @@ void optimize_and_fuse_as_nvcc(struct unit *unit)
     run_stage(ir, contract_as_nvvm);
     run_portably(ir, "loop-simplify,lcssa");
     run_stage(ir, unroll_as_ptxas);
-    run_stage(ir, contract_as_ptxas);
-    forbid_fusion(ir);
+    fuse_as_ptxas(unit);
 }

@@ -26,11 +26,12 @@ static LLVMValueRef combine_halves(const struct translator *t, const struct atom
     const struct ptx_type *half = atomic->type->element;
     LLVMValueRef results[2];
     for (unsigned i = 0; i < elements_in(atomic->type); i++) {
-        LLVMValueRef a = decode_real(t, half, extract_part(t, old, 16, i));
-        LLVMValueRef b = decode_real(t, half, extract_part(t, value, 16, i));
+        LLVMValueRef bits[] = {extract_part(t, old, 16, i), extract_part(t, value, 16, i)};
+        LLVMValueRef call = begin_sparing(t, needs_sparing(t, half), t->ir->i16, bits, COUNT_OF(bits));
+        LLVMValueRef a = decode_real(t, half, bits[0]), b = decode_real(t, half, bits[1]);
         LLVMValueRef real = atomic->operation == ADD ? build_binary(t->ir, LLVMFAdd, a, b)
                                                      : real_extreme(t, atomic->operation == MAX, a, b);
-        results[i] = encode_real(t, half, real, CUSHIM_ROUND_NEAREST);
+        results[i] = end_sparing(t, call, encode_real(t, half, real, CUSHIM_ROUND_NEAREST));
     }
     return pack_parts(t, results, elements_in(atomic->type));
 }

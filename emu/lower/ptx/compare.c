@@ -19,11 +19,14 @@ static LLVMRealPredicate take_real_comparison(struct translator *t)
     return LLVMRealOEQ + require_choice(t, "eq gt ge lt le ne num nan equ gtu geu ltu leu neu");
 }
 
-static LLVMValueRef read_real(struct translator *t, unsigned index, const struct ptx_type *type, unsigned element,
-                              bool flushes)
+static LLVMValueRef compare_reals(const struct translator *t, const struct ptx_type *type, LLVMRealPredicate predicate,
+                                  bool flushes, LLVMValueRef a, LLVMValueRef b)
 {
-    LLVMValueRef bits = extract_part(t, read_source(t, index, type), type->element->bits, element);
-    return decode_real(t, type->element, flushes ? flush_bits(t, type->element, bits) : bits);
+    LLVMValueRef values[] = {a, b};
+    LLVMValueRef call = begin_sparing(t, needs_sparing(t, type) && !flushes, t->ir->i1, values, COUNT_OF(values));
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        values[i] = decode_real(t, type, flushes ? flush_bits(t, type, values[i]) : values[i]);
+    return end_sparing(t, call, LLVMBuildFCmp(t->ir->builder, predicate, values[0], values[1], ""));
 }
 
 /* Leaves the outcome for each of a pair of elements, or else the outcome and its opposite. */
@@ -32,10 +35,11 @@ static void compare(struct translator *t, const struct ptx_type *type, LLVMValue
     if (type->kind == KIND_REAL) {
         LLVMRealPredicate predicate = take_real_comparison(t);
         bool flushes = take_modifier(t, "ftz");
-        for (unsigned i = 0; i < elements_in(type); i++) {
-            LLVMValueRef a = read_real(t, 1, type, i, flushes), b = read_real(t, 2, type, i, flushes);
-            outcomes[i] = LLVMBuildFCmp(t->ir->builder, predicate, a, b, "");
-        }
+        LLVMValueRef a = read_source(t, 1, type), b = read_source(t, 2, type);
+        unsigned bits = type->element->bits;
+        for (unsigned i = 0; i < elements_in(type); i++)
+            outcomes[i] = compare_reals(t, type->element, predicate, flushes, extract_part(t, a, bits, i),
+                                        extract_part(t, b, bits, i));
     } else if (elements_in(type) == 1) {
         LLVMValueRef a = read_source(t, 1, type), b = read_source(t, 2, type);
         outcomes[0] = build_compare(t->ir, take_integer_comparison(t, type->kind == KIND_SIGNED), a, b);
@@ -88,8 +92,9 @@ void translate_slct(struct translator *t)
     const struct ir *ir = t->ir;
     const struct ptx_type *type = take_type(t);
     if (take_type(t) == &ptx_f32) {
-        LLVMValueRef real = read_real(t, 3, &ptx_f32, 0, take_modifier(t, "ftz"));
-        select_source(t, type, LLVMBuildFCmp(ir->builder, LLVMRealOGE, real, LLVMConstNull(ir->f32), ""));
+        select_source(t, type,
+                      compare_reals(t, &ptx_f32, LLVMRealOGE, take_modifier(t, "ftz"), read_source(t, 3, &ptx_f32),
+                                    LLVMConstNull(ir->i32)));
     } else {
         select_source(t, type, build_compare(ir, LLVMIntSGE, read_source(t, 3, &ptx_s32), LLVMConstNull(ir->i32)));
     }

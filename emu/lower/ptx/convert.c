@@ -1,5 +1,6 @@
 /* convert.c: moves and conversions. */
 #include "emu/include/cushim/math_library.h"
+#include "emu/lower/flush.h"
 #include "emu/lower/ptx/translator.h"
 
 /* A tf32 is a float whose low bits are zero. */
@@ -101,15 +102,27 @@ static LLVMValueRef real_to_real(const struct translator *t, const struct conver
     return c->flushes && c->to == &ptx_f32 ? flush_bits(t, c->to, bits) : bits;
 }
 
+/* .ftz is a step of float arithmetic, which also makes the one NaN. A conversion to half leaves it out. */
+static LLVMValueRef read_real(const struct translator *t, const struct conversion *c, LLVMValueRef bits)
+{
+    const struct ir *ir = t->ir;
+    LLVMValueRef real = decode_real(t, c->from, bits);
+    if (!c->flushes || c->from == &ptx_f64 || c->to == &ptx_f16)
+        return real;
+    return build_select(ir, build_is_nan(t, real), LLVMConstBitCast(constant(ir->i32, INT32_MAX), ir->f32),
+                        build_flushed(ir, real));
+}
+
 static LLVMValueRef convert(const struct translator *t, const struct conversion *c, LLVMValueRef value)
 {
     if (c->from->kind != KIND_REAL)
         return c->to->kind == KIND_REAL ? real_to_real(t, c, integer_to_real(t, c, value))
                                         : convert_integer(t, c, value);
-    if (c->flushes && c->from == &ptx_f32)
-        value = flush_bits(t, c->from, value);
-    value = decode_real(t, c->from, value);
-    return c->to->kind == KIND_REAL ? real_to_real(t, c, value) : real_to_integer(t, c, value);
+    bool meets_subnormals = needs_sparing(t, c->from) || (c->from == &ptx_f64 && needs_sparing(t, c->to));
+    LLVMValueRef call = begin_sparing(t, meets_subnormals && (!c->flushes || c->to == &ptx_f16),
+                                      integer_of_width(t, c->to->bits), &value, 1);
+    value = read_real(t, c, value);
+    return end_sparing(t, call, c->to->kind == KIND_REAL ? real_to_real(t, c, value) : real_to_integer(t, c, value));
 }
 
 static const struct ptx_type *take_number_type(struct translator *t)

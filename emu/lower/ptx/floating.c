@@ -41,12 +41,15 @@ static void map_reals(struct translator *t, struct real_operation op, unsigned a
     op.rectifies = take_modifier(t, "relu");
     LLVMValueRef results[2];
     for (unsigned element = 0; element < elements_in(type); element++) {
+        for (unsigned i = 0; i < arity; i++)
+            op.bits[i] = extract_part(t, read_source(t, 1 + i, type), op.type->bits, element);
+        LLVMValueRef call = begin_sparing(t, needs_sparing(t, type) && !op.flushes && !op.flushes_itself,
+                                          integer_of_width(t, op.type->bits), op.bits, arity);
         for (unsigned i = 0; i < arity; i++) {
-            LLVMValueRef bits = extract_part(t, read_source(t, 1 + i, type), op.type->bits, element);
-            op.bits[i] = op.flushes ? flush_bits(t, op.type, bits) : bits;
+            op.bits[i] = op.flushes ? flush_bits(t, op.type, op.bits[i]) : op.bits[i];
             op.reals[i] = decode_real(t, op.type, op.bits[i]);
         }
-        results[element] = finish_result(t, &op, function(t, &op));
+        results[element] = end_sparing(t, call, finish_result(t, &op, function(t, &op)));
     }
     write_result(t, type, pack_parts(t, results, elements_in(type)));
 }
@@ -76,7 +79,7 @@ static LLVMValueRef arithmetic(struct translator *t, const struct real_operation
     }
     LLVMValueRef result = build_binary(t->ir, t->variant, a, b);
     /* Without a rounding modifier, ptxas may fuse it. */
-    if (op->rounding == NO_ROUNDING && op->type->bits >= 32)
+    if (t->fuses && op->rounding == NO_ROUNDING && op->type->bits >= 32)
         LLVMSetFastMathFlags(result, LLVMFastMathAllowContract);
     return result;
 }

@@ -5,6 +5,7 @@
  * registers that another declares. */
 #include "emu/lower/ptx/ptx.h"
 
+#include "emu/lower/exact/nvvm.h"
 #include "emu/lower/ptx/translator.h"
 
 #include <ctype.h>
@@ -188,7 +189,8 @@ static void build_function(struct translator *t, struct asm_statement *statement
     free(parameters);
 }
 
-static bool translate_asm(const struct ir *ir, struct lasting *lasting, struct asm_statement *statement)
+static bool translate_asm(const struct ir *ir, struct lasting *lasting, struct asm_statement *statement,
+                          const struct options *options)
 {
     if (setjmp(statement->site.escape))
         return false;
@@ -197,6 +199,8 @@ static bool translate_asm(const struct ir *ir, struct lasting *lasting, struct a
         .site = &statement->site,
         .lasting = lasting,
         .is_volatile = LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(statement->site.call)),
+        .fuses = options->ptxas_fuses,
+        .others_flush = options->flush && !strstr(name_of(function_of(statement->site.call)), INTRINSIC_WRAPPER),
     };
     build_function(&translator, statement);
     return true;
@@ -215,7 +219,7 @@ static value_list find_asm_calls(LLVMModuleRef module)
     return calls;
 }
 
-bool translate_inline_ptx(LLVMModuleRef module)
+bool translate_inline_ptx(LLVMModuleRef module, const struct options *options)
 {
     value_list calls = find_asm_calls(module);
     if (!calls.count)
@@ -230,7 +234,7 @@ bool translate_inline_ptx(LLVMModuleRef module)
         declare_lasting(&lasting, &ir, &statements[i].program, function_of(calls.items[i]));
     }
     for (size_t i = 0; parsed && i < calls.count; i++)
-        translated &= translate_asm(&ir, &lasting, &statements[i]);
+        translated &= translate_asm(&ir, &lasting, &statements[i], options);
     if (parsed && translated)
         localise_lasting(&lasting, &ir);
     free(statements);

@@ -6,10 +6,9 @@
 #ifndef CUSHIM_LOWER_PTX_H
 #define CUSHIM_LOWER_PTX_H
 
-#include <llvm-c/Core.h>
-#include <stdbool.h>
+#include "emu/lower/unit.h"
 
 /* Returns false after it has reported errors. */
-bool translate_inline_ptx(LLVMModuleRef module);
+bool translate_inline_ptx(LLVMModuleRef module, const struct options *options);
 
 #endif

@@ -1,5 +1,40 @@
 /* reals.c: between the bits of PTX's real types and the floats and doubles that they are computed in. */
+#include "emu/lower/flush.h"
 #include "emu/lower/ptx/translator.h"
+
+enum { MOST_SOURCES = 3 };
+
+bool needs_sparing(const struct translator *t, const struct ptx_type *type)
+{
+    return t->others_flush && (type->element == &ptx_f32 || type->element == &ptx_bf16);
+}
+
+LLVMValueRef begin_sparing(const struct translator *t, bool is_needed, LLVMTypeRef result, LLVMValueRef *values,
+                           unsigned count)
+{
+    if (!is_needed)
+        return NULL;
+    LLVMTypeRef parameters[MOST_SOURCES];
+    for (unsigned i = 0; i < count; i++)
+        parameters[i] = LLVMTypeOf(values[i]);
+    LLVMBasicBlockRef caller = LLVMGetInsertBlock(t->ir->builder);
+    LLVMValueRef function = begin_function(t->ir, "cushim.spared", result, parameters, count);
+    LLVMSetSection(function, SPARED_SECTION);
+    position_at_end(t->ir, caller);
+    LLVMValueRef call = build_call(t->ir, name_of(function), result, values, count);
+    LLVMGetParams(function, values);
+    position_at_end(t->ir, LLVMGetEntryBasicBlock(function));
+    return call;
+}
+
+LLVMValueRef end_sparing(const struct translator *t, LLVMValueRef call, LLVMValueRef result)
+{
+    if (!call)
+        return result;
+    LLVMBuildRet(t->ir->builder, result);
+    position_at_end(t->ir, LLVMGetInstructionParent(call));
+    return call;
+}
 
 static const char *name_of_real(const struct translator *t, LLVMValueRef real)
 {

@@ -20,6 +20,7 @@ enum term_kind {
 struct term {
     enum term_kind kind;
     uint64_t number;
+    bool is_unsigned;
     const char *name;
     const char *selector;   /* what follows a dot in the name, or null */
     bool inverted, negated; /* !name and -name */

@@ -16,7 +16,9 @@ struct translator {
     const struct ir *ir;
     struct asm_site *site;
     struct lasting *lasting;
-    bool is_volatile; /* the asm statement is */
+    bool is_volatile;  /* the asm statement is */
+    bool fuses;        /* ptxas may */
+    bool others_flush; /* -ftz is on, which an instruction without .ftz must escape */
     bool has_set_carry;
 
     /* The instruction at hand */
@@ -86,6 +88,13 @@ void end_guard(const struct translator *t, LLVMBasicBlockRef after);
 
 /* reals.c */
 
+/* Whether -ftz would flush the subnormals of this type. */
+bool needs_sparing(const struct translator *t, const struct ptx_type *type);
+/* If `is_needed`, what is built between these two is out of the reach of -ftz. The first replaces up to three `values`
+ * by what stands for them there, and returns the call that the second completes. */
+LLVMValueRef begin_sparing(const struct translator *t, bool is_needed, LLVMTypeRef result, LLVMValueRef *values,
+                           unsigned count);
+LLVMValueRef end_sparing(const struct translator *t, LLVMValueRef call, LLVMValueRef result);
 /* A double for f64, and a float for the narrower types. */
 LLVMValueRef decode_real(const struct translator *t, const struct ptx_type *type, LLVMValueRef bits);
 /* `rounding` is an enum cushim_rounding. */

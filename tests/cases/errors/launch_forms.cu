@@ -32,7 +32,7 @@ int main() {
     SHOW(extended(0, 1, cudaLaunchAttributeIgnore, 0));
     SHOW(extended(3, 32, cudaLaunchAttributeCooperative, 1));
     SHOW(extended(300, 1024, cudaLaunchAttributeCooperative, 1));
-    SHOW(extended(4, 32, cudaLaunchAttributeClusterDimension, 2));
+    SHOW(extended(4, 32, cudaLaunchAttributeClusterDimension, 1));
     SHOW(extended(5, 32, cudaLaunchAttributeClusterDimension, 2));
     SHOW(extended(32, 32, cudaLaunchAttributeClusterDimension, 16));
     SHOW(extended(1, 32, cudaLaunchAttributePriority, 0));

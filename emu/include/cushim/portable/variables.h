@@ -45,7 +45,8 @@ class variable
   public:
     template <class T>
     variable(T &object, const char *name, cushim_variable_kind kind, const char *source)
-        : record_{name, address_of(object), address_of(object), sizeof object, alignof(T), kind},
+        : record_{name,          address_of(object), address_of(object),
+                  sizeof object, alignof(T),         __CUSHIM_HAS_IMAGE__ ? kind : CUSHIM_VARIABLE_WITHOUT_IMAGE},
           module_(source, nullptr, std::is_const<T>::value ? nullptr : &record_)
     {
     }
