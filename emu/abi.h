@@ -192,6 +192,32 @@ CUSHIM_DEVICE_CALL uint32_t cushim_warp_reduce(uint32_t mask, uint32_t value, ui
 /* The lanes that are at this very call. It waits for nobody who is blocked elsewhere. */
 CUSHIM_DEVICE_CALL uint32_t cushim_warp_active(void);
 
+enum cushim_operation {
+    CUSHIM_OPERATION_SYNC,
+    CUSHIM_OPERATION_SHUFFLE, /* the operand is the source lane */
+    CUSHIM_OPERATION_BALLOT,
+    CUSHIM_OPERATION_MATCH,
+    CUSHIM_OPERATION_REDUCE,  /* the variant is an enum cushim_reduction */
+    CUSHIM_OPERATION_BARRIER, /* the variant is its id, the value a vote, and the operand how many threads, or 0 */
+    CUSHIM_OPERATION_ARRIVE,  /* the same, without waiting for other warps */
+};
+
+/* Where a warp's lanes meet on the simd engine, if they came by different ways. `waiting` must start as zero. */
+struct cushim_rendezvous {
+    uint32_t results[CUSHIM_WARP_SIZE];
+    uint64_t requests[CUSHIM_WARP_SIZE];
+    uint32_t values[CUSHIM_WARP_SIZE], operands[CUSHIM_WARP_SIZE];
+    uint32_t waiting;
+};
+
+/* These lanes begin to wait. The arrays are by lane; a match's operand is the high half of its value. */
+void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, uint32_t operation, uint32_t variant,
+                             const uint32_t *masks, const uint32_t *values, const uint32_t *operands);
+/* Ends the wait of each group that has all its running lanes, and returns those that still wait. */
+uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t running_lanes);
+/* Whether each of these lanes' masks names only lanes among them that have the same mask. */
+uint32_t cushim_masks_agree(const uint32_t *masks, uint32_t lanes);
+
 /* Lets the warp's other lanes reach this point. Fiber code calls it before each volatile access and printf, which keeps
  * them in lockstep order. */
 CUSHIM_DEVICE_CALL void cushim_take_turns(void);

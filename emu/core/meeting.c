@@ -10,9 +10,10 @@
 
 #include <stdio.h>
 
-static uint64_t make_request(enum cushim_operation operation, uint32_t variant, uint32_t mask)
+/* CUDA leaves undefined what a lane gets that its own mask omits. It meets nobody here, and so cannot hang. */
+uint64_t cushim_meeting_request(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint32_t lane_bit)
 {
-    return (uint64_t)operation << 48 | (uint64_t)variant << 32 | mask;
+    return (uint64_t)operation << 48 | (uint64_t)variant << 32 | (mask & lane_bit ? mask : lane_bit);
 }
 
 static enum cushim_operation operation_of(uint64_t request)
@@ -121,15 +122,9 @@ static uint32_t lanes_holding(const struct cushim_lane *lanes, uint32_t group, u
     return found;
 }
 
-__attribute__((noinline)) static void conclude(struct cushim_fibers *fibers, uint32_t group,
-                                               const struct cushim_lane *member)
+void cushim_meeting_work_out(uint64_t request, struct cushim_lane *lanes, uint32_t group)
 {
-    struct cushim_warp *warp = fibers->warp;
-    struct cushim_lane *lanes = warp->lanes;
-    warp->meeting &= ~group;
-    switch (operation_of(member->request)) {
-    case CUSHIM_OPERATION_SYNC:
-        break;
+    switch (operation_of(request)) {
     case CUSHIM_OPERATION_SHUFFLE:
         FOR_EACH_BIT (i, group)
             lanes[i].result = group >> lanes[i].operand & 1 ? (uint32_t)lanes[lanes[i].operand].value : 0;
@@ -142,13 +137,23 @@ __attribute__((noinline)) static void conclude(struct cushim_fibers *fibers, uin
             lanes[i].result = lanes_holding(lanes, group, lanes[i].value);
         break;
     case CUSHIM_OPERATION_REDUCE:
-        tell_all(lanes, group, reduce(lanes, group, variant_of(member->request)));
+        tell_all(lanes, group, reduce(lanes, group, variant_of(request)));
         break;
-    case CUSHIM_OPERATION_BARRIER:
-    case CUSHIM_OPERATION_ARRIVE:
-        arrive(fibers, member, (uint32_t)__builtin_popcount(lanes_holding(lanes, group, true)));
+    default:
+        break;
+    }
+}
+
+__attribute__((noinline)) static void conclude(struct cushim_fibers *fibers, uint32_t group,
+                                               const struct cushim_lane *member)
+{
+    struct cushim_warp *warp = fibers->warp;
+    warp->meeting &= ~group;
+    if (operation_of(member->request) >= CUSHIM_OPERATION_BARRIER) {
+        arrive(fibers, member, (uint32_t)__builtin_popcount(lanes_holding(warp->lanes, group, true)));
         return;
     }
+    cushim_meeting_work_out(member->request, warp->lanes, group);
     if (cushim_monitor)
         cushim_monitor->lanes_met(fibers, operation_of(member->request), group);
     warp->ready |= group;
@@ -171,8 +176,7 @@ uint32_t cushim_meet(enum cushim_operation operation, uint32_t variant, uint32_t
                            "a barrier or warp function was reached in code that was compiled not to wait");
     struct cushim_warp *warp = runner->fibers->warp;
     uint32_t bit = cushim_lane_bit(&lane->thread);
-    /* CUDA leaves undefined what a lane gets that its own mask omits. It meets nobody here, and so cannot hang. */
-    lane->request = make_request(operation, variant, mask & bit ? mask : bit);
+    lane->request = cushim_meeting_request(operation, variant, mask, bit);
     lane->value = value;
     lane->operand = operand;
     lane->result = 0;

@@ -4,19 +4,13 @@
 
 #include "emu/core/fibers.h"
 
-enum cushim_operation {
-    CUSHIM_OPERATION_SYNC,
-    CUSHIM_OPERATION_SHUFFLE, /* the operand is the source lane */
-    CUSHIM_OPERATION_BALLOT,
-    CUSHIM_OPERATION_MATCH,
-    CUSHIM_OPERATION_REDUCE,  /* the variant is an enum cushim_reduction */
-    CUSHIM_OPERATION_BARRIER, /* the variant is its id, the value a vote, and the operand how many threads, or 0 */
-    CUSHIM_OPERATION_ARRIVE,  /* the same, without waiting for other warps */
-};
-
 /* Waits for the live lanes of `mask` to ask for the same, and returns the caller's result. */
 uint32_t cushim_meet(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint64_t value,
                      uint32_t operand);
+
+/* What a lane asks for, with its mask in the low half; and the results of a group that asks for one warp operation. */
+uint64_t cushim_meeting_request(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint32_t lane_bit);
+void cushim_meeting_work_out(uint64_t request, struct cushim_lane *lanes, uint32_t group);
 
 /* For the scheduler. */
 

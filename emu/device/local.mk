@@ -4,6 +4,7 @@ emu_sources += \
     emu/device/memory.c \
     emu/device/printf.c emu/device/printf.h \
     emu/device/registers.c \
+    emu/device/rendezvous.c \
     emu/device/spin.c \
     emu/device/tensor_core.c \
     emu/device/thread_storage.c \

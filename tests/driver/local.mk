@@ -14,6 +14,7 @@ driver_tests = \
 	tests/driver/faults.py \
 	tests/driver/install.sh \
 	tests/driver/linking.py \
+	tests/driver/lockstep.py \
 	tests/driver/lowering.py \
 	tests/driver/other_cpus.py \
 	tests/driver/portable.py \

@@ -64,6 +64,20 @@ int main() {
 }
 """
 
+# Half of the lanes would meet the others at the second shuffle, but those stay at a vote.
+CROSSES = """\
+__global__ void cross(int *x) {
+    if (threadIdx.x < 16) *x = __shfl_sync(~0u, threadIdx.x, 0);
+    else *x = __ballot_sync(~0u, x[1]) + __shfl_sync(~0u, threadIdx.x, 1);
+}
+int main() {
+    int *x;
+    cudaMalloc(&x, 8);
+    cross<<<1, 32>>>(x);
+    return cudaDeviceSynchronize() == cudaSuccess;
+}
+"""
+
 
 def require_simd() -> None:
     require("simd" in ENGINES, "built without LLVM")
@@ -75,8 +89,6 @@ def verbose_names_each_kernels_engine_and_the_reason(folder: Folder) -> None:
     folder.write("a.cu", CHOICES)
     said = folder.run("cushim-cc", "--backend=emu", "--verbose", "-c", "a.cu").stderr
     notes = dict(re.findall(r"^a\.cu:\d+: note: kernel (\w+)\(.*?\) runs (.*)$", said, re.MULTILINE))
-    meeting = "on fibers: lanes may meet at a warp function from different branches (a.cu:"
-    assert notes.pop("meets").startswith(meeting), said
     assert notes == {
         "plain": "as simd",
         "leaves_early": "as simd",
@@ -85,9 +97,18 @@ def verbose_names_each_kernels_engine_and_the_reason(folder: Folder) -> None:
         "draws": "as simd",
         "locks": "as simd",
         "fences": "as simd",
-        "meets_later": meeting + "14)",
+        "meets": "as simd",
+        "meets_later": "as simd",
         "recurses": "on fibers: it calls a function that is not inlined and may synchronise (a.cu:16)",
     }, said
+
+
+@test
+def lanes_that_wait_at_different_warp_functions_fail_the_launch(folder: Folder) -> None:
+    require_simd()
+    folder.write("a.cu", CROSSES)
+    said = folder.run("cushim", "run", "--backend=emu", "a.cu").stderr
+    assert re.search(r"a\.cu:[23]: .*deadlock: ", said), said
 
 
 @test

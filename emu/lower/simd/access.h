@@ -11,7 +11,7 @@ struct access {
     LLVMValueRef instruction, pointer;
     LLVMTypeRef type;
     int64_t bytes;
-    bool is_store, is_private;
+    bool is_store, is_private, is_local;
 };
 
 /* memory.c */

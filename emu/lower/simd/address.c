@@ -6,14 +6,30 @@
 
 enum { DEEPEST_SUM = 6 };
 
-static bool is_local(LLVMValueRef root)
+static bool is_frame(LLVMValueRef root)
 {
     return primitive_of(root) == PRIMITIVE_LOCAL;
 }
 
+bool points_to_local(LLVMValueRef pointer)
+{
+    return all_roots_are(pointer, is_frame);
+}
+
 bool is_private(LLVMValueRef pointer)
 {
-    return points_to_shared(pointer) || all_roots_are(pointer, is_local);
+    return points_to_shared(pointer) || points_to_local(pointer);
+}
+
+LLVMValueRef private_origin(const struct widener *w, LLVMValueRef pointer)
+{
+    return points_to_shared(pointer) ? w->window : w->locals;
+}
+
+LLVMValueRef build_distance(const struct ir *ir, LLVMValueRef from, LLVMValueRef to)
+{
+    return build_binary(ir, LLVMSub, build_cast(ir, LLVMPtrToInt, to, ir->i64),
+                        build_cast(ir, LLVMPtrToInt, from, ir->i64));
 }
 
 bool is_part_of_address(LLVMValueRef value)
@@ -103,7 +119,8 @@ struct guess {
     LLVMValueRef unknown;
     int64_t stride;
     bool build;
-    bool is_small; /* the object is, so only an offset's low 32 bits matter */
+    bool is_small; /* the memory is, so only the low 32 bits of a place in it matter */
+    bool may_wrap; /* and the bits above those may be wrong */
     LLVMValueRef holds;
 };
 
@@ -193,6 +210,7 @@ static struct address of_extended(struct guess *guess, LLVMValueRef word, bool i
 {
     struct shape shape = shape_of(guess->w->region, word);
     bool is_safe = guess->is_small || stays_within(shape, 31);
+    guess->may_wrap |= guess->is_small && !stays_within(shape, 31);
     bool is_sum = opcode_of(word) == LLVMAdd || opcode_of(word) == LLVMSub;
     if (!is_safe && depth && is_sum && (is_signed ? LLVMGetNSW(word) : LLVMGetNUW(word)) &&
         !is_varying(guess->w, word) && !is_varying(guess->w, operand(word, 0)) &&
@@ -204,8 +222,8 @@ static struct address of_extended(struct guess *guess, LLVMValueRef word, bool i
     if (guess->build && !is_safe)
         require_no_wrap(guess, &index, is_signed);
     for (unsigned row = 0; guess->build && row < index.rows; row++)
-        index.bases[row] = build_cast(guess->w->ir, is_signed || guess->is_small ? LLVMSExt : LLVMZExt,
-                                      index.bases[row], guess->w->ir->i64);
+        index.bases[row] =
+            build_cast(guess->w->ir, is_signed ? LLVMSExt : LLVMZExt, index.bases[row], guess->w->ir->i64);
     return index;
 }
 
@@ -244,14 +262,18 @@ static struct address of_pointer(struct guess *guess, LLVMValueRef pointer)
     return sum;
 }
 
-/* Whether every extension in an address is itself an index. One that is a term of a 64-bit sum may be large. */
-static bool has_only_small_indices(const struct widener *w, LLVMValueRef pointer)
+static bool has_small_offsets(const struct address *address)
 {
-    for (; is_varying(w, pointer) && opcode_of(pointer) == LLVMGetElementPtr; pointer = operand(pointer, 0))
-        for (int i = 1; i < LLVMGetNumOperands(pointer); i++)
-            if (is_varying(w, operand(pointer, i)) && !is_extension(operand(pointer, i)))
-                return false;
+    const int64_t limit = INT64_C(1) << 30;
+    for (unsigned lane = 0; lane < LANES; lane++)
+        if (address->offsets[lane] < -limit || address->offsets[lane] > limit)
+            return false;
     return true;
+}
+
+static LLVMValueRef within_32_bits_of(const struct ir *ir, LLVMValueRef origin, LLVMValueRef pointer)
+{
+    return build_element(ir, ir->i8, origin, build_resize(ir, build_distance(ir, origin, pointer), ir->i32));
 }
 
 struct address guess_address(const struct widener *w, LLVMValueRef pointer, int64_t stride, bool build)
@@ -260,11 +282,16 @@ struct address guess_address(const struct widener *w, LLVMValueRef pointer, int6
         .w = w,
         .unknown = find_unknown(w, pointer).value,
         .stride = stride,
-        .build = build,
-        .is_small = is_private(pointer) && has_only_small_indices(w, pointer),
+        .is_small = is_private(pointer),
         .holds = constant(w->ir->i1, true),
     };
     struct address address = of_pointer(&guess, pointer);
+    guess.is_small &= has_small_offsets(&address);
+    guess.may_wrap = false;
+    guess.build = build;
+    address = of_pointer(&guess, pointer);
+    for (unsigned row = 0; build && guess.may_wrap && row < address.rows; row++)
+        address.bases[row] = within_32_bits_of(w->ir, private_origin(w, pointer), address.bases[row]);
     address.holds = guess.holds;
     return address;
 }

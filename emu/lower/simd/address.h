@@ -32,5 +32,10 @@ struct address guess_address(const struct widener *w, LLVMValueRef pointer, int6
 
 /* Whether it points into the block's own shared or local memory, which has a margin and which no other pthread sees. */
 bool is_private(LLVMValueRef pointer);
+bool points_to_local(LLVMValueRef pointer);
+/* Where that memory starts. A program may move a pointer any way off, but what it reaches lies near this. */
+LLVMValueRef private_origin(const struct widener *w, LLVMValueRef pointer);
+/* In bytes, as an i64. */
+LLVMValueRef build_distance(const struct ir *ir, LLVMValueRef from, LLVMValueRef to);
 
 #endif

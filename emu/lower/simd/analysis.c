@@ -99,6 +99,8 @@ static void analyse_instruction(struct analysis *analysis, const struct node *no
         shape = allocate(1, sizeof *shape);
         map_put(&region->shapes, instruction, shape);
     }
+    if (place_of(&region->tree, node)->is_out_of_step && depends_on_time(instruction))
+        lower_shape(analysis, shape, varying_shape);
     if (shape->level != VARYING)
         lower_shape(analysis, shape,
                     opcode_of(instruction) == LLVMPHI
@@ -139,6 +141,23 @@ static bool settle_empty_slots(struct version *version)
     return any;
 }
 
+static void fall_out_of_step(const struct tree *tree, const struct node *node)
+{
+    if (place_of(tree, node)->is_out_of_step)
+        return;
+    place_of(tree, node)->is_out_of_step = true;
+    FOR_EACH (next, node->successors)
+        fall_out_of_step(tree, next);
+}
+
+/* Until a region is cut into pieces, its shapes must be true of lanes that will pause in it. */
+static void foresee_pauses(const struct region *region)
+{
+    FOR_EACH (node, region->tree.order)
+        if (spins(node) || (region->meets_apart && has_meeting(node)))
+            fall_out_of_step(&region->tree, node);
+}
+
 void find_shapes(const struct ir *ir, struct version *version)
 {
     struct analysis analysis = {.ir = ir, .version = version};
@@ -146,8 +165,10 @@ void find_shapes(const struct ir *ir, struct version *version)
         return;
     version->has_shapes = true;
     raise_level(&analysis, &version->scatter, PER_BLOCK);
-    FOR_EACH (piece, version->pieces)
+    FOR_EACH (piece, version->pieces) {
         piece->tree = build_tree(piece->function);
+        foresee_pauses(piece);
+    }
     do {
         analysis.changed = false;
         FOR_EACH (piece, version->pieces)

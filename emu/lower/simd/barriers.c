@@ -39,24 +39,31 @@ static void park(struct widener *w, LLVMValueRef call)
     add_to(ir, LLVMAdd, state->counting, build_intrinsic(ir, "llvm.ctpop", VALUES(votes)));
 }
 
-LLVMValueRef pending_address(const struct widener *w, size_t piece)
+LLVMValueRef paused_address(const struct widener *w)
 {
-    const struct ir *ir = w->ir;
     LLVMTypeRef row = LLVMGetElementType(LLVMGetAllocatedType(w->state->pending));
-    return build_element(ir, ir->i32, build_element(ir, row, w->state->pending, w->warp), constant(ir->i32, piece));
+    return build_element(w->ir, row, w->state->pending, w->warp);
+}
+
+LLVMValueRef pending_address(const struct widener *w, const struct region *sibling, size_t piece)
+{
+    size_t first = 0;
+    for (size_t i = 0; w->version->pieces.items[i++] != sibling;)
+        first = w->version->pieces.items[i]->pieces.count ? i : first;
+    return build_element(w->ir, w->ir->i32, paused_address(w), constant(w->ir->i32, first + piece));
 }
 
 static void pause_lanes(struct widener *w, LLVMValueRef call)
 {
-    add_to(w->ir, LLVMOr, pending_address(w, constant_argument(call, 0)), w->mask);
-    add_to(w->ir, LLVMOr, pending_address(w, 0), w->mask);
+    add_to(w->ir, LLVMOr, pending_address(w, w->region, constant_argument(call, 0)), w->mask);
+    add_to(w->ir, LLVMOr, paused_address(w), w->mask);
     build_set_site(w->ir, build_current_thread(w->ir), site_of(call));
 }
 
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
 {
     if (primitive_of(call) == PRIMITIVE_PAUSED_LANES)
-        return uniform_wide(build_load(w->ir, w->ir->i32, pending_address(w, 0)));
+        return uniform_wide(build_load(w->ir, w->ir->i32, paused_address(w)));
     if (primitive_of(call) == PRIMITIVE_PAUSE) {
         pause_lanes(w, call);
         return (struct wide){0};

@@ -11,7 +11,7 @@ struct block_state {
     struct wide *block_wide;         /* what the latter held when the region began */
     LLVMValueRef next;               /* the barrier at which threads parked; 0 if all exited */
     LLVMValueRef arriving, waiting;  /* masks by barrier and warp; null if every warp is always full */
-    LLVMValueRef pending;            /* masks by warp and piece; that of piece 0 is the union of the others */
+    LLVMValueRef pending;            /* masks by warp and piece; the first is the union of the others */
     LLVMValueRef any_paused;         /* a variable */
     LLVMValueRef counting, count;    /* the true predicates at the barrier ahead, a variable; and at the one behind */
     LLVMValueRef column, row, layer; /* variables: threadIdx of the next warp's first lane */
@@ -19,9 +19,11 @@ struct block_state {
 
 /* barriers.c */
 bool may_scatter(const struct widener *w);
-/* Where the running warp's lanes are noted for a barrier, among `arriving` or `waiting`; and for a piece. */
+/* Where the running warp's lanes are noted for a barrier, among `arriving` or `waiting`; for a piece, by its number
+ * in the region that `sibling` is part of; and for all pieces. */
 LLVMValueRef mask_address(const struct widener *w, LLVMValueRef masks, size_t barrier);
-LLVMValueRef pending_address(const struct widener *w, size_t piece);
+LLVMValueRef pending_address(const struct widener *w, const struct region *sibling, size_t piece);
+LLVMValueRef paused_address(const struct widener *w);
 /* Applies an operation to an i32 in memory. */
 void add_to(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef variable, LLVMValueRef value);
 

@@ -110,6 +110,10 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_PAUSE:
     case PRIMITIVE_PAUSED_LANES:
         return widen_barrier_primitive(w, call);
+    case PRIMITIVE_ALL_PRESENT:
+    case PRIMITIVE_ENTER:
+    case PRIMITIVE_STILL_WAITS:
+        return widen_rendezvous_primitive(w, call);
     case PRIMITIVE_ATOMIC_ADD_FLOAT:
         return widen_atomic(w, call);
     default:

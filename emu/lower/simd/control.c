@@ -293,6 +293,16 @@ static void emit_subtree(struct walk *walk, const struct node *node, LLVMValueRe
         emit_for_full_and_partial(walk, node, mask, emit_loop);
 }
 
+/* Lanes that resume at one have come by different ways, and so are seldom a full warp. */
+static bool is_at_rendezvous(const struct region *region)
+{
+    FOR_EACH (node, region->tree.order)
+        FOR_EACH_INSTRUCTION (instruction, node->block)
+            if (primitive_of(instruction) == PRIMITIVE_STILL_WAITS)
+                return true;
+    return false;
+}
+
 void widen_region(struct widener *w, const struct region *region, LLVMValueRef mask)
 {
     enum { COPIES = 3, LARGEST_BUDGET = 2500 };
@@ -302,7 +312,7 @@ void widen_region(struct widener *w, const struct region *region, LLVMValueRef m
     w->region = region;
     weigh(&walk, tree->order.items[0], true, &weight);
     w->copy_budget = COPIES * weight.instructions < LARGEST_BUDGET ? COPIES * weight.instructions : LARGEST_BUDGET;
-    w->may_be_full = !w->version->geometry.is_compact;
+    w->may_be_full = !w->version->geometry.is_compact && !is_at_rendezvous(region);
 
     FOR_EACH (node, tree->order)
         find_neighbours(w->ir, node->block, &w->neighbours);

@@ -1,8 +1,8 @@
 /* entry.c: the function that runs one block: a loop over its warps for each region, and the barriers between them.
  *
  * Usually all threads are known to park at the same barrier, and the block goes straight to that one's region. If they
- * may scatter, it goes round all regions, each with the lanes that wait for it, until none is left. Within a
- * region in which lanes pause, the warps take turns until all have parked or exited. */
+ * may scatter, it goes round all regions, each with the lanes that wait for it, until none is left. Where lanes
+ * pause, the warps take turns until all have parked or exited, in whichever regions they are. */
 #include "emu/lower/calls.h"
 #include "emu/lower/kernels.h"
 #include "emu/lower/simd/block.h"
@@ -34,24 +34,32 @@ static void run_waiting_lanes(struct widener *w, const struct region *piece, LLV
     end_if(ir, &choice, NULL);
 }
 
-static void start_warp(struct widener *w, size_t number)
+/* The regions that threads may be in between the same two barriers. */
+struct phase {
+    size_t first, end;
+};
+
+static void start_warp(struct widener *w, struct phase phase)
 {
-    const struct region *region = w->version->regions.items[number];
-    if (number == 0 || !w->state->waiting)
-        widen_region(w, region, starting_mask(w));
-    else
-        run_waiting_lanes(w, region, mask_address(w, w->state->waiting, number), NULL);
+    for (size_t number = phase.first; number < phase.end; number++) {
+        const struct region *region = w->version->regions.items[number];
+        if (number == 0 || !w->state->waiting)
+            widen_region(w, region, starting_mask(w));
+        else
+            run_waiting_lanes(w, region, mask_address(w, w->state->waiting, number), NULL);
+    }
 }
 
 /* Pieces follow the control flow, so lanes that need not wait go through many in one turn. */
-static void resume_warp(struct widener *w, size_t number)
+static void resume_warp(struct widener *w, struct phase phase)
 {
     const struct ir *ir = w->ir;
-    const region_list *pieces = &w->version->regions.items[number]->pieces;
-    LLVMValueRef paused = pending_address(w, 0);
+    LLVMValueRef paused = paused_address(w);
     struct choice before = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, paused)), EITHER);
-    for (size_t i = 1; i < pieces->count; i++)
-        run_waiting_lanes(w, pieces->items[i], pending_address(w, i), paused);
+    for (size_t number = phase.first; number < phase.end; number++)
+        FOR_EACH (piece, w->version->regions.items[number]->pieces)
+            if (piece_index)
+                run_waiting_lanes(w, piece, pending_address(w, piece, piece_index), paused);
     struct choice after = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, paused)), EITHER);
     build_store(ir, constant(ir->i1, true), w->state->any_paused);
     build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
@@ -59,7 +67,7 @@ static void resume_warp(struct widener *w, size_t number)
     end_if(ir, &before, NULL);
 }
 
-static void for_each_warp(struct widener *w, size_t number, void (*run)(struct widener *w, size_t number))
+static void for_each_warp(struct widener *w, struct phase phase, void (*run)(struct widener *w, struct phase phase))
 {
     const struct ir *ir = w->ir;
     const struct block_state *state = w->state;
@@ -75,7 +83,7 @@ static void for_each_warp(struct widener *w, size_t number, void (*run)(struct w
     find_thread_indices(w);
     LLVMValueRef frame = w->version->pieces.count > 1 ? w->warp : zero;
     w->locals = build_element(ir, LLVMArrayType2(ir->i8, w->version->local_bytes), state->locals, frame);
-    run(w, number);
+    run(w, phase);
 
     LLVMValueRef next = LLVMBuildNUWAdd(ir->builder, w->warp, constant(ir->i32, 1), "");
     LLVMAddIncoming(w->warp, (LLVMValueRef[]){zero, next},
@@ -85,22 +93,25 @@ static void for_each_warp(struct widener *w, size_t number, void (*run)(struct w
     position_at_end(ir, after);
 }
 
-static void run_warps(struct widener *w, size_t number)
+static void run_warps(struct widener *w, struct phase phase)
 {
     const struct ir *ir = w->ir;
     struct block_state *state = w->state;
     FOR_EACH (slot, w->version->slots)
         if (slot.shape.level == PER_BLOCK)
             state->block_wide[slot_index] = load_wide(w, state->slots.items[slot_index], slot.type, slot.shape);
-    for_each_warp(w, number, start_warp);
-    if (!w->version->regions.items[number]->may_pause)
+    for_each_warp(w, phase, start_warp);
+    bool may_pause = false;
+    for (size_t number = phase.first; number < phase.end; number++)
+        may_pause |= w->version->regions.items[number]->may_pause;
+    if (!may_pause)
         return;
 
     LLVMBasicBlockRef turn = new_block(ir, "turn"), after = new_block(ir, "turns.done");
     LLVMBuildBr(ir->builder, turn);
     position_at_end(ir, turn);
     build_store(ir, constant(ir->i1, false), state->any_paused);
-    for_each_warp(w, number, resume_warp);
+    for_each_warp(w, phase, resume_warp);
     LLVMBuildCondBr(ir->builder, build_load(ir, ir->i1, state->any_paused), turn, after);
     position_at_end(ir, after);
 }
@@ -126,7 +137,7 @@ static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
     const struct block_state *state = w->state;
     LLVMBasicBlockRef round = new_block(ir, "round");
     pass_barrier(w);
-    run_warps(w, 0);
+    run_warps(w, (struct phase){0, 1});
     LLVMBuildBr(ir->builder, round);
 
     position_at_end(ir, round);
@@ -134,8 +145,7 @@ static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
     LLVMBuildMemCpy(ir->builder, state->waiting, 1, state->arriving, 1, bytes);
     clear(ir, state->arriving);
     pass_barrier(w);
-    for (size_t number = 1; number < w->version->regions.count; number++)
-        run_warps(w, number);
+    run_warps(w, (struct phase){1, w->version->regions.count});
     LLVMBuildCondBr(ir->builder, build_is_nonzero(ir, build_load(ir, ir->i32, state->next)), round, done);
 }
 
@@ -150,7 +160,7 @@ static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
     FOR_EACH (region, w->version->regions) {
         position_at_end(ir, starts.items[region_index]);
         pass_barrier(w);
-        run_warps(w, region_index);
+        run_warps(w, (struct phase){region_index, region_index + 1});
         LLVMValueRef jump = LLVMBuildSwitch(ir->builder, build_load(ir, ir->i32, w->state->next), done, 1);
         struct map targets = {0};
         FOR_EACH (piece, region->pieces)
@@ -199,8 +209,7 @@ static void set_up_state(struct widener *w)
     }
 
     if (version->pieces.count > version->regions.count) {
-        state->pending = build_variable(
-            ir, LLVMArrayType2(LLVMArrayType2(ir->i32, version->pieces.count - version->regions.count + 1), warps));
+        state->pending = build_variable(ir, LLVMArrayType2(LLVMArrayType2(ir->i32, version->pieces.count), warps));
         state->any_paused = build_variable(ir, ir->i1);
         clear(ir, state->pending);
     }

@@ -32,8 +32,10 @@ lower_sources += \
 	emu/lower/simd/operations.c \
 	emu/lower/simd/outline.c \
 	emu/lower/simd/pauses.c \
+	emu/lower/simd/presence.c \
 	emu/lower/simd/records.c \
 	emu/lower/simd/regions.c \
+	emu/lower/simd/rendezvous.c \
 	emu/lower/simd/rules.c \
 	emu/lower/simd/scattered.c \
 	emu/lower/simd/shape.c \

@@ -1,14 +1,18 @@
 /* memory.c: widen loads and stores.
  *
  * Where the lanes' addresses lie close together, each row is one vector access and perhaps a shuffle. Anything else,
- * and any guess that fails, is scattered. */
+ * and any guess that fails, is scattered.
+ *
+ * Memory may end just after any lane's element. So a load takes in more than that only between two active lanes, where
+ * no page fits, or in the margins of the block's own memory; and a store only in the warp's frame. */
 #include "emu/lower/simd/access.h"
+#include "emu/lower/simd/block.h"
 #include "emu/lower/simd/transpose.h"
 
 /* A strided load reads the gaps too, up to this many elements for each that it wants. */
 enum { WIDEST_STRIDE = 4 };
-/* And a store rewrites them, if that is no more bytes than this. */
-enum { WIDEST_BLEND_BYTES = 384 };
+/* And a store spans them, if that is no more bytes than this. */
+enum { WIDEST_STORE_BYTES = 384 };
 
 /* How one row's addresses lie, in elements from the lowest. */
 struct pattern {
@@ -52,12 +56,14 @@ static bool can_be_masked(const struct access *access)
 static bool suits(const struct access *access, const struct pattern *pattern)
 {
     const struct widener *w = access->w;
-    bool may_touch_all = is_full(w->mask) || access->is_private;
+    if (!access->is_store)
+        return is_full(w->mask) || access->is_private || pattern->span == 1 ||
+               (pattern->is_permutation && can_be_masked(access));
+    bool may_skip_some = access->is_local || can_be_masked(access);
     if (pattern->is_permutation)
-        return may_touch_all || can_be_masked(access);
-    if (access->is_store)
-        return access->is_private && pattern->is_distinct && pattern->span * access->bytes <= WIDEST_BLEND_BYTES;
-    return may_touch_all || pattern->span == 1;
+        return is_full(w->mask) || may_skip_some;
+    return access->is_private && may_skip_some && pattern->is_distinct &&
+           pattern->span * access->bytes <= WIDEST_STORE_BYTES;
 }
 
 static bool all_rows_suit(const struct access *access, const struct address *address, bool without_gaps)
@@ -102,15 +108,32 @@ static LLVMValueRef mask_in_memory_order(const struct widener *w, const struct p
     return build_lane_mask(w->ir, w->mask, lanes, pattern->span);
 }
 
-/* A row with no active lane may have any address, so an unmasked access goes to the window's margin instead. */
-static LLVMValueRef safe_for_row(struct widener *w, LLVMValueRef address, unsigned row, unsigned rows)
+static LLVMValueRef spare_memory(const struct access *access)
 {
+    const struct ir *ir = access->w->ir;
+    const char *name = "cushim.spare";
+    if (access->is_local)
+        return build_offset(ir, access->w->state->locals, -CUSHIM_SHARED_MARGIN_BYTES);
+    LLVMValueRef spare = LLVMGetNamedGlobal(ir->module, name);
+    if (!spare) {
+        LLVMTypeRef type = LLVMArrayType2(ir->i8, CUSHIM_SHARED_MARGIN_BYTES);
+        spare = LLVMAddGlobal(ir->module, type, name);
+        LLVMSetInitializer(spare, LLVMConstNull(type));
+        LLVMSetLinkage(spare, LLVMInternalLinkage);
+        LLVMSetAlignment(spare, BUFFER_ALIGNMENT);
+    }
+    return spare;
+}
+
+/* A row with no active lane may have any address, so an unmasked access goes to spare memory instead. */
+static LLVMValueRef safe_for_row(const struct access *access, LLVMValueRef address, unsigned row, unsigned rows)
+{
+    const struct widener *w = access->w;
     const struct ir *ir = w->ir;
     if (is_full(w->mask) || rows == 1)
         return address;
     LLVMValueRef active = build_binary(ir, LLVMAnd, w->mask, piece_bits(ir, row, rows));
-    return build_select(ir, build_is_nonzero(ir, active), address,
-                        build_offset(ir, w->window, -CUSHIM_SHARED_MARGIN_BYTES));
+    return build_select(ir, build_is_nonzero(ir, active), address, spare_memory(access));
 }
 
 static LLVMValueRef like_original(const struct access *access, LLVMValueRef built)
@@ -141,14 +164,14 @@ static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, co
     LLVMValueRef span;
     if (pattern->span == 1) {
         span = like_original(
-            access, build_load(ir, access->type, safe_for_row(w, start, pattern->row, LANES / pattern->length)));
+            access, build_load(ir, access->type, safe_for_row(access, start, pattern->row, LANES / pattern->length)));
         return build_splat(ir, span, pattern->length);
     }
     if (access->bytes < 4 && pattern->span != padded_count(pattern->span))
-        return load_in_halves(access, safe_for_row(w, start, pattern->row, LANES / pattern->length), pattern);
+        return load_in_halves(access, safe_for_row(access, start, pattern->row, LANES / pattern->length), pattern);
     if (is_full(w->mask) || access->is_private) {
-        span =
-            like_original(access, build_load(ir, type, safe_for_row(w, start, pattern->row, LANES / pattern->length)));
+        span = like_original(access,
+                             build_load(ir, type, safe_for_row(access, start, pattern->row, LANES / pattern->length)));
     } else {
         LLVMValueRef mask = mask_in_memory_order(w, pattern);
         span = build_overloaded(ir, "llvm.masked.load", TYPES(type, ir->pointer),
@@ -171,9 +194,9 @@ static void store_row(const struct access *access, LLVMValueRef start, const str
         return;
     }
     LLVMValueRef mask = mask_in_memory_order(w, pattern);
-    if (access->is_private) {
+    if (access->is_local) {
         /* Masked stores are slow on some CPUs, and nobody else can write these bytes meanwhile. */
-        start = safe_for_row(w, start, pattern->row, LANES / pattern->length);
+        start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
         LLVMValueRef old = like_original(access, build_load(ir, LLVMTypeOf(span), start));
         like_original(access, build_store(ir, build_select(ir, mask, span, old), start));
     } else {
@@ -264,6 +287,7 @@ struct access describe_access(struct widener *w, LLVMValueRef instruction)
         .bytes = (int64_t)size_of(w->ir, accessed_type(instruction)),
         .is_store = opcode_of(instruction) == LLVMStore,
         .is_private = is_private(address_of(instruction)),
+        .is_local = points_to_local(address_of(instruction)),
     };
 }
 
@@ -291,7 +315,7 @@ static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)
         count = 0;
     if (!w->version->geometry.is_compact)
         return access_by_guesses(&access, strides, count, true);
-    if (!count || is_full(w->mask) || access.is_private || can_be_masked(&access))
+    if (!count || is_full(w->mask) || (access.is_store ? access.is_local : access.is_private) || can_be_masked(&access))
         return access_by_guesses(&access, strides, count, false);
 
     /* Compact code has no copies for full warps, but this access would go lane by lane without one. */
@@ -310,10 +334,11 @@ struct wide widen_load(struct widener *w, LLVMValueRef load)
         return (struct wide){.vector = widen_access(w, load)};
 
     struct wide wide = {0};
+    struct access access = describe_access(w, load);
     for (unsigned row = 0, count = base_count(w, shape); row < count; row++) {
         LLVMValueRef address = leading_value(w, address_of(load), row);
         if (count > 1)
-            address = safe_for_row(w, address, row, count);
+            address = safe_for_row(&access, address, row, count);
         wide.bases[row] = build_like(w->ir, load, &address, LLVMTypeOf(load));
     }
     return wide;

@@ -38,6 +38,9 @@ LLVMValueRef build_like(const struct ir *ir, LLVMValueRef instruction, LLVMValue
         return build_binary(ir, opcode, operands[0], operands[1]);
     if (LLVMIsACastInst(instruction))
         return build_cast(ir, opcode, operands[0], type);
+    if (is_call_to(instruction, "llvm.") && is_pure_call(instruction))
+        return LLVMBuildCall2(builder, LLVMGetCalledFunctionType(instruction), callee_of(instruction), operands,
+                              LLVMGetNumArgOperands(instruction), "");
 
     switch (opcode) {
     case LLVMFNeg:
@@ -71,7 +74,8 @@ static LLVMValueRef contained(const struct ir *ir, LLVMValueRef instruction, LLV
 {
     LLVMOpcode opcode = opcode_of(instruction);
     bool is_shift = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
-    if ((is_shift && !LLVMIsAConstant(operand(instruction, 1))) || opcode == LLVMFPToSI || opcode == LLVMFPToUI)
+    if ((is_shift && !LLVMIsAConstant(operand(instruction, 1))) || opcode == LLVMFPToSI || opcode == LLVMFPToUI ||
+        opcode == LLVMCall)
         return LLVMBuildFreeze(ir->builder, result, "");
     return result;
 }
@@ -86,7 +90,7 @@ struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction)
         for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
             APPEND(&operands, (shape.offsets ? base_of : leading_value)(w, operand(instruction, i), row));
         wide.bases[row] = build_like(w->ir, instruction, operands.items, LLVMTypeOf(instruction));
-        if (count > 1)
+        if (count > 1 || opcode_of(instruction) != LLVMCall)
             wide.bases[row] = contained(w->ir, instruction, wide.bases[row]);
     }
     free(operands.items);

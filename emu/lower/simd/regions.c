@@ -73,9 +73,13 @@ static void walk_back(const struct cutter *cutter, const struct node *node, cons
         walk_back(cutter, predecessor, definition, seen, crossed);
 }
 
-/* The instruction before which a user needs its operand. */
+/* The instruction before which a user needs its operand. A thread reads all that it keeps before it fills any slot. */
 static LLVMValueRef point_of_use(LLVMValueRef user, unsigned index)
 {
+    if (primitive_of(user) == PRIMITIVE_SLOT_STORE)
+        FOR_EACH_INSTRUCTION (first, LLVMGetInstructionParent(user))
+            if (primitive_of(first) == PRIMITIVE_SLOT_STORE)
+                return first;
     return opcode_of(user) == LLVMPHI ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
 }
 

@@ -240,6 +240,7 @@ static struct shape of_call(const struct rule *rule, const struct version *versi
     case PRIMITIVE_SLOT_LOAD:
         return version->slots.items[constant_argument(call, 0)].shape;
     case PRIMITIVE_PAUSED_LANES:
+    case PRIMITIVE_ALL_PRESENT:
     case PRIMITIVE_WARP_ACTIVE:
     case PRIMITIVE_CLOCK:
     case PRIMITIVE_NANOSECONDS:
@@ -297,6 +298,19 @@ static bool is_integer_operation(const struct rule *rule)
             LLVMIsASelectInst(instruction));
 }
 
+static bool is_never_written(LLVMValueRef root)
+{
+    return primitive_of(root) == PRIMITIVE_PARAMETERS || (LLVMIsAGlobalVariable(root) && LLVMIsGlobalConstant(root));
+}
+
+bool depends_on_time(LLVMValueRef instruction)
+{
+    enum primitive primitive = primitive_of(instruction);
+    if (opcode_of(instruction) == LLVMLoad)
+        return !all_roots_are(address_of(instruction), is_never_written);
+    return primitive == PRIMITIVE_WARP_ACTIVE || primitive == PRIMITIVE_CLOCK || primitive == PRIMITIVE_NANOSECONDS;
+}
+
 static struct shape of_computation(const struct rule *rule)
 {
     LLVMValueRef instruction = rule->instruction;
@@ -304,7 +318,8 @@ static struct shape of_computation(const struct rule *rule)
         return by_evaluation(rule, rule->bits);
     switch (opcode_of(instruction)) {
     case LLVMLoad:
-        return raised_to(by_default(rule), is_volatile(instruction) || is_atomic(instruction) ? PER_WARP : PER_BLOCK);
+        /* A warp reads a common address once, but warps run in turn. */
+        return raised_to(by_default(rule), depends_on_time(instruction) ? PER_WARP : PER_BLOCK);
     case LLVMICmp:
         return of_comparison(rule);
     case LLVMSelect:

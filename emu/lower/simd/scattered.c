@@ -51,7 +51,7 @@ static LLVMValueRef uniform_part(const struct widener *w, const struct sum *sum)
     return base;
 }
 
-/* Within the block's own memory, any distance fits in 32 bits. */
+/* Any place in the block's own memory is within 32 bits of its start, though the root and each term may not be. */
 static LLVMValueRef by_small_offsets(const struct widener *w, const struct sum *sum, int64_t unit)
 {
     const struct ir *ir = w->ir;
@@ -66,7 +66,9 @@ static LLVMValueRef by_small_offsets(const struct widener *w, const struct sum *
     int64_t starts[LANES];
     for (unsigned lane = 0; lane < LANES; lane++)
         starts[lane] = offset_at(root, lane) / unit;
-    LLVMValueRef common = constant(ir->i32, 0), indices = constant_vector(ir->i32, starts, LANES);
+    LLVMValueRef origin = private_origin(w, sum->root), indices = constant_vector(ir->i32, starts, LANES);
+    LLVMValueRef distance = build_distance(ir, origin, base_of(w, sum->root, 0));
+    LLVMValueRef common = build_resize(ir, build_with_constant(ir, LLVMUDiv, distance, unit), ir->i32);
     FOR_EACH (term, sum->uniform) {
         LLVMValueRef index = LLVMBuildIntCast2(ir->builder, base_of(w, term.value, 0), ir->i32, true, "");
         common = build_binary(ir, LLVMAdd, common, build_with_constant(ir, LLVMMul, index, term.scale / unit));
@@ -75,7 +77,7 @@ static LLVMValueRef by_small_offsets(const struct widener *w, const struct sum *
         indices = build_binary(ir, LLVMAdd, indices,
                                build_with_constant(ir, LLVMMul, low_words(w, term.value), term.scale / unit));
     indices = build_binary(ir, LLVMAdd, indices, build_splat(ir, common, LANES));
-    return step_by(ir, base_of(w, sum->root, 0), indices, unit);
+    return step_by(ir, step_by(ir, origin, build_with_constant(ir, LLVMURem, distance, unit), 1), indices, unit);
 }
 
 static LLVMValueRef by_one_index(const struct widener *w, const struct sum *sum)

@@ -62,16 +62,6 @@ static version_list plan_versions(const struct unit *unit)
     return versions;
 }
 
-static void examine_regions(const struct ir *ir, struct version *version)
-{
-    find_shapes(ir, version);
-    FOR_EACH (region, version->regions)
-        if (!version->obstacle)
-            version->obstacle = find_scattered_meeting(region);
-    if (!version->obstacle)
-        specialise_butterflies(ir, version);
-}
-
 /* One declaration serves slots of every type. LLVM would make the calls fit it, unless it takes it for a thunk. */
 static void keep_slot_types(const struct ir *ir)
 {
@@ -84,8 +74,10 @@ static void keep_slot_types(const struct ir *ir)
 static void settle_regions(const struct unit *unit, const version_list *versions)
 {
     const struct ir *ir = &unit->device;
-    FOR_EACH (version, *versions)
-        examine_regions(ir, version);
+    FOR_EACH (version, *versions) {
+        find_shapes(ir, version);
+        specialise_butterflies(ir, version);
+    }
     keep_slot_types(ir);
     run_on(unit, SPECIALISED_PREFIX, COMBINE);
     FOR_EACH (version, *versions)
@@ -94,12 +86,22 @@ static void settle_regions(const struct unit *unit, const version_list *versions
                 normalise(ir, region->function);
     run_on(unit, SPECIALISED_PREFIX, REGION_PASSES);
 
-    FOR_EACH (version, *versions)
+    FOR_EACH (version, *versions) {
+        find_scattered_meetings(ir, version);
         if (!version->obstacle) {
-            find_shapes(ir, version);
             reshape_loops(unit, version);
-            cut_at_spins(ir, version);
+            fork_at_meetings(ir, version);
         }
+    }
+    run_on(unit, FORKED_PREFIX, "reg2mem");
+    FOR_EACH (version, *versions)
+        if (!version->obstacle)
+            separate_forks(ir, version);
+    run_on(unit, FORKED_PREFIX, "sroa,instsimplify");
+
+    FOR_EACH (version, *versions)
+        if (!version->obstacle)
+            cut_at_spins(ir, version);
     run_on(unit, RESHAPED_PREFIX, UNROLL_AS_ASKED "," REGION_PASSES);
 }
 

@@ -16,6 +16,8 @@ struct place {
     bool follows_parent;  /* every lane that enters its parent comes here */
     bool follows_loop;    /* it is among its parent's after_loop */
 
+    bool is_out_of_step; /* lanes may have paused on their way here, and so come at different times */
+
     /* Found with the shapes: among which threads these agree. */
     enum level arrival;   /* by which edge, and in which round of a loop, they come here */
     enum level departure; /* by which edge they leave */

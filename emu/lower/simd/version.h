@@ -14,7 +14,7 @@ typedef LIST(struct region *) region_list;
 /* A scalar function with no barrier, and calls of these primitives instead:
  *   T slot_load(slot), slot_store(slot, T), park(barrier, predicate), and parked_count(), the true predicates.
  * One in which threads spin is cut again, into pieces that end in pause(piece). paused_lanes() are those of the warp
- * that have yet to go on from one. */
+ * that have yet to go on from one. all_present, enter and still_waits belong to rendezvous.c. */
 struct region {
     LLVMValueRef function;
     LLVMBasicBlockRef parked; /* where all paths that park meet; null if none does */
@@ -23,6 +23,7 @@ struct region {
     struct map shapes;
     region_list pieces; /* of a whole region: those that it runs as, itself the first */
     bool may_pause;     /* it is one of several pieces */
+    bool meets_apart;   /* lanes may come to one warp primitive from different places, or at different times */
 };
 
 struct slot {
@@ -46,6 +47,7 @@ struct version {
 };
 
 #define SPECIALISED_PREFIX SIMD_PREFIX "specialised"
+#define FORKED_PREFIX SIMD_PREFIX "forked"
 #define RESHAPED_PREFIX SIMD_PREFIX "reshaped"
 
 /* The passes, in order. */
@@ -55,10 +57,12 @@ void prepare_body(const struct ir *ir, struct version *version);
 void place_locals(const struct ir *ir, struct version *version);
 void cut_into_regions(const struct ir *ir, struct version *version);
 void find_shapes(const struct ir *ir, struct version *version);
-const char *find_scattered_meeting(const struct region *region);
-/* These three forget the shapes if they change anything. */
+/* These forget the shapes if they change anything. */
 void specialise_butterflies(const struct ir *ir, struct version *version);
+void find_scattered_meetings(const struct ir *ir, struct version *version);
 void reshape_loops(const struct unit *unit, struct version *version);
+void fork_at_meetings(const struct ir *ir, struct version *version);
+void separate_forks(const struct ir *ir, const struct version *version);
 void cut_at_spins(const struct ir *ir, struct version *version);
 void build_block_entry(const struct unit *unit, struct version *version);
 void shorten_mask_bits(const struct unit *unit, const struct version *version);
@@ -73,11 +77,16 @@ struct shape shape_of(const struct region *region, LLVMValueRef value);
 /* The shape of an instruction's result, given those of its operands. */
 struct shape apply_shape_rule(const struct ir *ir, const struct version *version, const struct region *region,
                               LLVMValueRef instruction);
+/* Whether threads could get different results from the same operands, by asking at different times. */
+bool depends_on_time(LLVMValueRef instruction);
 struct shape shape_of_register(const struct geometry *geometry, enum cushim_register which);
 /* A getelementptr, or an extension to the width of its indices. */
 bool is_part_of_address(LLVMValueRef value);
-/* Whether a block calls a primitive at which lanes meet. */
+/* Whether a block calls a primitive at which lanes meet; and one at which they spin. */
 bool has_meeting(const struct node *node);
+bool spins(const struct node *node);
+/* Whether lanes that run together are sure to hold the same mask as each of them that it names. */
+bool is_partition(const struct region *region, LLVMValueRef mask);
 /* A slot_store of what the slot holds already. */
 bool is_idle_slot_store(LLVMValueRef instruction);
 

@@ -119,10 +119,11 @@ LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction);
 struct wide widen_operation(struct widener *w, LLVMValueRef instruction); /* operations.c */
 struct wide widen_load(struct widener *w, LLVMValueRef load);             /* memory.c */
 void widen_store(struct widener *w, LLVMValueRef store);
-struct wide widen_atomic(struct widener *w, LLVMValueRef atomic);          /* atomics.c */
-struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call);    /* warp.c */
-struct wide widen_call(struct widener *w, LLVMValueRef call);              /* call.c */
-struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call); /* barriers.c */
+struct wide widen_atomic(struct widener *w, LLVMValueRef atomic);             /* atomics.c */
+struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call);       /* warp.c */
+struct wide widen_call(struct widener *w, LLVMValueRef call);                 /* call.c */
+struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call);    /* barriers.c */
+struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call); /* presence.c */
 
 LLVMValueRef widen_division(struct widener *w, LLVMValueRef division); /* division.c */
 

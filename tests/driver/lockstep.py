@@ -1,0 +1,140 @@
+"""Lockstep against plain CUDA semantics, in kernels that the simd engine must not leave to fibers."""
+
+from harness import ENGINES, Folder, main, require, test
+
+MAIN = """
+int main() {
+    int host[8], *memory;
+    cudaMalloc(&memory, sizeof host);
+    cudaMemset(memory, 0, sizeof host);
+    LAUNCH;
+    if (cudaMemcpy(host, memory, sizeof host, cudaMemcpyDeviceToHost) != cudaSuccess) return 1;
+    for (int i = 0; i < 4; i++) printf("%d ", host[i]);
+}
+"""
+
+
+def check(folder: Folder, kernel: str, launch: str, expected: str) -> None:
+    require("simd" in ENGINES, "built without LLVM")
+    folder.write("a.cu", "#include <cstdio>\n" + kernel + MAIN.replace("LAUNCH", launch))
+    said = folder.run("cushim-cc", "--backend=emu", "--verbose", "a.cu", "-o", "a").stderr
+    assert "runs as simd" in said, said
+    for fibers in "01":
+        folder.prints(expected + " ", "env", f"CUSHIM_FIBERS={fibers}", "./a")
+
+
+@test
+def locals_rotate_in_a_loop_with_a_lock_and_a_barrier(folder: Folder) -> None:
+    kernel = """
+__global__ void rotate(int *out, int *lock, int rounds) {
+    int older = threadIdx.x, old = 100 + threadIdx.x, now = 200 + threadIdx.x, seen = 0;
+    for (int round = 0; round < rounds; round++) {
+        __syncthreads();
+        while (atomicCAS(lock, 0, 1)) {}
+        atomicExch(lock, 0);
+        seen = seen * 3 + older;
+        int first = older;
+        older = old;
+        old = now;
+        now = first;
+        __syncthreads();
+    }
+    if (threadIdx.x % 16 == 1)
+        out[threadIdx.x / 16] = seen + 7 * older + 11 * old + 13 * now;
+}
+"""
+    check(folder, kernel, "rotate<<<1, 64>>>(memory, memory + 4, 5)", "7452 9884 12316 14748")
+
+
+@test
+def warps_wait_for_one_another_behind_two_sites_of_a_barrier(folder: Folder) -> None:
+    kernel = """
+__global__ void handshake(int *out, volatile int *flags) {
+    if (threadIdx.x < 32) {
+        __syncthreads();
+        flags[0] = 5;
+        while (!flags[1]) {}
+        out[0] = flags[1];
+    } else {
+        __syncthreads();
+        while (!flags[0]) {}
+        flags[1] = flags[0] + 1;
+        __syncwarp();
+        while (!flags[1]) {}
+        out[1] = flags[0];
+    }
+}
+"""
+    check(folder, kernel, "handshake<<<1, 64>>>(memory, memory + 2)", "6 5 5 6")
+
+
+@test
+def lanes_that_branch_on_a_locked_read_meet_from_both_arms(folder: Folder) -> None:
+    kernel = """
+__global__ void count_odd(int *out, int *lock, int *tickets) {
+    while (atomicCAS(lock, 0, 1)) {}
+    __threadfence();
+    int ticket = *tickets;
+    *tickets = ticket + 1;
+    __threadfence();
+    atomicExch(lock, 0);
+    if (ticket & 1)
+        atomicAdd(&out[0], __popc(__ballot_sync(~0u, 1)));
+    else
+        atomicSub(&out[1], __popc(__ballot_sync(~0u, 0)));
+    __syncthreads();
+    if (ticket % 4 == 0)
+        atomicAdd(&out[2], __reduce_add_sync(~0u, 1000));
+    else
+        atomicMax(&out[3], __reduce_add_sync(~0u, ticket));
+}
+"""
+    check(folder, kernel, "count_odd<<<1, 32>>>(memory, memory + 4, memory + 5)", "256 -256 67072 8384")
+
+
+@test
+def gathers_follow_pointers_that_were_moved_far_back(folder: Folder) -> None:
+    kernel = """
+__global__ void shuffle_about(int *out, unsigned first, unsigned long long far, unsigned step) {
+    __shared__ int tile[64];
+    int own[8];
+    unsigned t = threadIdx.x;
+    int *by_position = tile - far, *own_by_position = own - first;
+    by_position[far + t * step % 64] = t;
+    for (unsigned i = 0; i < 8; i++)
+        own_by_position[first + (i + t) * step % 8] = i;
+    __syncthreads();
+    if (t % 8 == 3)
+        out[t / 8] = 100 * by_position[far + t * t * step % 64] + own_by_position[first + t / 8] +
+                     10000 * (tile - first)[first + t + 1];
+}
+"""
+    check(
+        folder, kernel, "shuffle_about<<<1, 64>>>(memory, 3000000000u, 50000000000ull, 5)", "520905 285702 44107 442504"
+    )
+
+
+@test
+def a_few_lanes_store_to_the_very_end_of_shared_memory(folder: Folder) -> None:
+    kernel = """
+__global__ void fill_end(int *out, int count) {
+    extern __shared__ int words[];
+    char *bytes = (char *)words;
+    int t = threadIdx.x;
+    if (t < 4)
+        words[count - 4 + t] = t + 1;
+    __syncthreads();
+    if (t < 2)
+        words[count - 3 + 2 * t] += 10;
+    __syncthreads();
+    if (t < 3)
+        bytes[4 * count - 3 + t] = 1;
+    __syncthreads();
+    if (t < 4)
+        out[t] = words[count - 4 + t];
+}
+"""
+    check(folder, kernel, "fill_end<<<1, 32, 8192>>>(memory, 2048)", "1 12 3 16843022")
+
+
+main()
