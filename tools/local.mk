@@ -69,9 +69,12 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/compile.c \
 	tools/cc/compile.h \
 	tools/cc/cuda_version.h \
+	tools/cc/dependencies.c \
 	tools/cc/help.c \
 	tools/cc/hipcc.c \
 	tools/cc/host.c \
+	tools/cc/identity.c \
+	tools/cc/identity.h \
 	tools/cc/link.c \
 	tools/cc/link.h \
 	tools/cc/llvm.c \
@@ -83,6 +86,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/prelude.c \
 	tools/cc/prelude.h \
 	tools/cc/ptxas.c \
+	tools/cc/replay.c \
 	tools/cc/request.h \
 	tools/cc/shell.c \
 	tools/cc/target.c \

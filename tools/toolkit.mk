@@ -8,14 +8,28 @@ $(toolkit)/bin/nvcc: | $(cushim_cc)
 
 include tools/linker/local.mk
 
+# For sccache and ccache; see tools/cc/replay.c and tools/cc/identity.h.
+EXTRA_DIST += tools/replay.sh
+toolkitexec_SCRIPTS = $(toolkit)/libexec/cushim-replay
+toolkitguarddir = $(toolkitexecdir)
+toolkitguard_DATA = $(toolkit)/libexec/timely.h
+toolchain += $(toolkitexec_SCRIPTS) $(toolkitguard_DATA)
+CLEANFILES += $(toolkitexec_SCRIPTS) $(toolkitguard_DATA)
+
+$(toolkitexec_SCRIPTS): tools/replay.sh
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(INSTALL_SCRIPT) $< $@
+
+$(toolkitguard_DATA):
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '/* ccache always preprocesses a source whose headers name __TIME__. */' >$@
+
 if EMULATION
 # The runtime as a shared library. Its own soname keeps the loader from ever taking NVIDIA's for it.
 shared_cudart = lib/cushim/lib64/libcudart-cushim.so
 # Libraries that builds ask for. A linker script leads each to the runtime, or to nothing if it has no calls of its own.
 merged_libraries = cublas cublasLt cufft curand
-empty_scripts = $(addprefix $(toolkit)/lib64/,libcudadevrt.a libculibos.a libnvToolsExt.so \
+empty_scripts = $(addprefix $(toolkit)/lib64/,libcuda.so libcudadevrt.a libculibos.a libnvToolsExt.so \
     $(merged_libraries:%=lib%.so) $(merged_libraries:%=lib%_static.a))
-library_scripts = $(addprefix $(toolkit)/lib64/,libcudart.so libcuda.so) $(empty_scripts)
+library_scripts = $(toolkit)/lib64/libcudart.so $(empty_scripts)
 # For --dynamic-list: what a program on the static runtime exports, so that the libraries it loads use the same.
 cudart_exports = $(toolkit)/lib64/cudart.exports
 
@@ -31,10 +45,10 @@ $(cudart_exports): $(shared_cudart)
 	$(AM_V_GEN)"$$($(CC) -print-prog-name=nm)" -DP --defined-only $< | \
 	    $(AWK) 'BEGIN { print "{" } /^(__cuda|[a-z])/ { print $$1 ";" } END { print "};" }' >$@
 
-$(toolkit)/lib64/libcudart.so $(toolkit)/lib64/libcuda.so: | $(shared_cudart)
+$(toolkit)/lib64/libcudart.so: | $(shared_cudart)
 	$(AM_V_GEN)echo 'INPUT(AS_NEEDED($(notdir $(shared_cudart))))' >$@
 
-$(empty_scripts): | $(shared_cudart)
+$(empty_scripts): tools/toolkit.mk | $(shared_cudart)
 	$(AM_V_GEN)echo '/* All of it is in libcudart. */' >$@
 
 # CMake configures no part of a project if one target names a library that it cannot find, and some targets name one

@@ -6,6 +6,42 @@ import shlex
 from harness import BACKENDS, ENGINES, FRONT_ENDS, PROJECT, Folder, main, require, test
 from programs import COUNT, printing
 
+ARCHITECTURE = """\
+#ifdef __CUDA_ARCH_SPECIFIC__
+#define NAME(number) number##a
+#else
+#define NAME(number) number
+#endif
+#define EXPANDED(number) NAME(number)
+EXPANDED(__CUDA_ARCH__) of __CUDA_ARCH_LIST__
+"""
+CLUSTERS = """\
+#include <cstdio>
+__global__ void kernel() { printf("ran\\n"); }
+int main()
+{
+    cudaLaunchAttribute pair = {cudaLaunchAttributeClusterDimension};
+    pair.val.clusterDim = {2, 1, 1};
+    cudaLaunchConfig_t config = {4, 1, 0, 0, &pair, 1};
+    puts(cudaGetErrorName(cudaLaunchKernelEx(&config, kernel)));
+
+    cudaGraph_t graph;
+    cudaGraphNode_t node;
+    cudaKernelNodeParams launch = {(void *)kernel, 4, 1};
+    cudaGraphCreate(&graph, 0);
+    cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch);
+    puts(cudaGetErrorName(cudaGraphKernelNodeSetAttribute(node, pair.id, &pair.val)));
+
+    cudaGetLastError();
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeRequiredClusterWidth, 1);
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeRequiredClusterHeight, 2);
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeRequiredClusterDepth, 1);
+    kernel<<<dim3(1, 4), 1>>>();
+    puts(cudaGetErrorName(cudaGetLastError()));
+    return cudaDeviceSynchronize();
+}
+"""
+
 
 @test
 def cuda_c_and_cxx_link_together(folder: Folder) -> None:
@@ -47,10 +83,34 @@ def values_are_written_in_all_of_nvccs_ways(folder: Folder) -> None:
 @test
 def architecture_is_what_an_h100_would_run(folder: Folder) -> None:
     require("simd" in ENGINES, "needs LLVM")
-    folder.write("main.cu", printing("__CUDA_ARCH__", "#ifndef __CUDA_ARCH__\n#define __CUDA_ARCH__ 0\n#endif"))
-    folder.prints("750\n", "cushim", "run", "-arch", "sm_20", "main.cu")
-    codes = [f"--generate-code=arch=compute_{n},code=[compute_{n},sm_{n}]" for n in (75, 86, 120)]
-    folder.prints("860\n", "cushim", "run", *codes, "main.cu")
+    folder.write("main.cu", ARCHITECTURE)
+
+    def codes(*pairs: str) -> list[str]:
+        return [f"-gencode=arch=compute_{pair.replace(' ', ',code=')}" for pair in pairs]
+
+    for options, expected in (
+        (["-arch", "sm_20"], "750 of 750"),
+        (codes("35 sm_35"), "750 of 750"),
+        (["-arch=native"], "900 of 900"),
+        (["-arch=all-major"], "900 of 750,800,900,1000,1100,1200"),
+        (["-arch=compute_90a"], "900a of 900"),
+        (codes("90 sm_90", "90a compute_90a"), "900 of 900"),
+        (codes("90 compute_90", "80 sm_90"), "800 of 800,900"),
+        (codes("75 compute_75", "86 sm_86", '80 "sm_80,compute_80"'), "800 of 750,800,860"),
+    ):
+        text = folder.run("cushim-cc", "-E", *options, "main.cu").stdout
+        assert text.rstrip().endswith(f"\n{expected}"), f"{options} gave {text[-80:]}"
+
+
+@test
+def what_would_run_differently_is_refused_by_name(folder: Folder) -> None:
+    folder.write("main.cu", CLUSTERS)
+    folder.refuses("lacks -Xptxas --maxntid", "cushim-cc", "-Xptxas", "-v,-maxntid=64", "main.cu")
+    folder.refuses("-Xcicc changes", "cushim-cc", "-forward-unknown-to-host-compiler", "-Xcicc=-ftz=1", "main.cu")
+    result = folder.prints("cudaErrorNotSupported\n" * 3, "cushim", "run", "main.cu")
+    assert result.stderr.count("lacks thread block clusters") == 3, result.stderr
+    folder.write("main.cu", printing("1"))
+    assert "add -arch=sm_90" in folder.prints("", "cushim", "run", "-arch=sm_120", "main.cu").stderr
 
 
 @test

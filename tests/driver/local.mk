@@ -7,6 +7,7 @@ tests_driver_rewriter_LDADD = tools/librewrite.a tools/libsupport.a
 TESTS += tests/driver/rewriter
 
 driver_tests = \
+	tests/driver/build_caches.py \
 	tests/driver/build_systems.py \
 	tests/driver/cache.py \
 	tests/driver/cccl.py \

@@ -20,13 +20,17 @@ enum {
 static const char name_prefix[] = "cushim-";
 
 /* FNV-1a, with the closing zero, which keeps one string apart from the next. */
-uint64_t digest(uint64_t earlier, const char *string)
+uint64_t digest_bytes(uint64_t earlier, const char *bytes, size_t length)
 {
     uint64_t state = earlier ^ UINT64_C(0xcbf29ce484222325);
-    do
-        state = (state ^ (unsigned char)*string) * UINT64_C(0x100000001b3);
-    while (*string++);
+    for (size_t i = 0; i < length; i++)
+        state = (state ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
     return state;
+}
+
+uint64_t digest(uint64_t earlier, const char *string)
+{
+    return digest_bytes(earlier, string, strlen(string) + 1);
 }
 
 static bool is_own_folder(const char *path, struct stat *status)

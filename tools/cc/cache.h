@@ -3,10 +3,12 @@
 #define TOOLS_CC_CACHE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* A digest of `string` and of all that went into `earlier`, which starts as 0. */
 uint64_t digest(uint64_t earlier, const char *string);
+uint64_t digest_bytes(uint64_t earlier, const char *bytes, size_t length);
 
 /* The place of the file for this key. Null if the cache is off, or its folder cannot be made or is open to others. */
 const char *cache_path(uint64_t key, const char *extension);

@@ -67,6 +67,9 @@ static bool concerns_both_sides(const char *option)
                                            "-m",
                                            "-std",
                                            "-pthread",
+                                           "-dD",
+                                           "-dM",
+                                           "-C",
                                            "-ftemplate",
                                            "-fconstexpr",
                                            "-fexceptions",
@@ -87,14 +90,21 @@ static bool concerns_both_sides(const char *option)
     return false;
 }
 
+/* sccache asks -E to leave out line markers. The host's text keeps them, since line numbers end up in the object. */
+static bool is_for_side(const char *option, enum side side)
+{
+    if (equal(option, "-P"))
+        return side == DEVICE;
+    return (side == HOST || concerns_both_sides(option)) && !equal(option, "-v") && !equal(option, "--coverage");
+}
+
 static void add_host_options(struct words *command, const struct request *request, enum side side)
 {
     bool taken = false;
     FOR_EACH_WORD (option, &request->host_options) {
         /* A word with no dash is the value of the option before it. */
         if (option[0] == '-')
-            taken =
-                (side == HOST || concerns_both_sides(option)) && !equal(option, "-v") && !equal(option, "--coverage");
+            taken = is_for_side(option, side);
         if (taken)
             add(command, option);
     }
@@ -162,7 +172,7 @@ static struct words pass_command(const struct job *job, enum side side, const st
 }
 
 struct pass {
-    const char *bitcode, *log;
+    const char *bitcode, *log, *rule;
     pid_t process;
     int status;
     const char *messages;
@@ -177,8 +187,7 @@ static struct pass start_pass(const struct job *job, enum side side, const struc
 {
     struct pass pass = {.bitcode = scratch_path(side == HOST ? "host.bc" : "device.bc"), .log = scratch_path("log")};
     struct words command = pass_command(job, side, options);
-    if (side == HOST)
-        add_dependency_options(&command, job);
+    pass.rule = add_dependency_options(&command, job);
     add(&command, "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", job->input, "-o", pass.bitcode);
     pass.process = start_process(&command, NULL, pass.log);
     return pass;
@@ -278,8 +287,8 @@ static bool may_use_preludes(const struct request *request)
 static struct extras prepare_preludes(const struct job *job, struct prelude preludes[SIDE_COUNT])
 {
     for (enum side side = DEVICE; side < (job->device_only ? HOST : SIDE_COUNT); side++) {
-        /* The dependencies would list the prelude's own empty source. */
-        if (job->dependency_file && side == HOST)
+        /* With a prelude, the source would not be the first of the dependencies. */
+        if (job->prerequisites && side == HOST)
             continue;
         struct words command = prelude_command(job, side);
         preludes[side] = start_prelude(&command);
@@ -329,14 +338,21 @@ struct bitcode compile_to_bitcode(const struct job *job)
     }
     fputs(speaker_of(&attempt)->messages, stderr);
     require_success(CUSHIM_CLANG, speaker_of(&attempt)->status);
+    read_rule(job, attempt.host.rule, NULL);
+    read_rule(job, attempt.device.rule, NULL);
     return (struct bitcode){attempt.device.bitcode, attempt.host.bitcode};
 }
 
 void preprocess_with_clang(const struct job *job)
 {
     struct words options = overlay_options(job_sources(job, DIALECT_CLANG));
-    struct words command = pass_command(job, HOST, &options);
-    run_on_copies(&command, job, NULL);
+    struct words host = pass_command(job, HOST, &options), device = pass_command(job, DEVICE, &options);
+    struct job host_job = *job;
+    host_job.output = scratch_path("host.ii");
+    run_on_copies(&host, &host_job, NULL);
+    add(&device, "-w");
+    run_on_copies(&device, job, NULL);
+    prepend_skipped(job, host_job.output);
 }
 
 const char *target_triple(const struct request *request)

@@ -11,7 +11,7 @@ struct bitcode {
 
 /* Ends the tool with clang's messages if the source is wrong. */
 struct bitcode compile_to_bitcode(const struct job *job);
-/* For -E and -M. */
+/* For -E and -M, which cover both passes. As with nvcc, it is the device's text that a compiler would see. */
 void preprocess_with_clang(const struct job *job);
 /* The instruction sets of the CPU that --cpu names, as "+a,+b". */
 const char *cpu_features(const struct request *request);

@@ -127,31 +127,22 @@ void add_code_options(struct words *command, const struct job *job, const char *
         add(command, "-w");
 }
 
-void add_dependency_options(struct words *command, const struct job *job)
-{
-    const struct request *request = job->request;
-    if (request->goal == GOAL_DEPENDENCIES)
-        add(command, request->skip_system_dependencies ? "-MM" : "-M");
-    else if (job->dependency_file)
-        add(command, request->skip_system_dependencies ? "-MMD" : "-MD", "-MF", job->dependency_file);
-    else
-        return;
-    add(command, "-MT", job->dependency_target);
-    if (request->phony_dependencies)
-        add(command, "-MP");
-}
-
 void run_on_copies(struct words *command, const struct job *job, struct source *sources)
 {
     const struct request *request = job->request;
     if (request->goal != GOAL_DEPENDENCIES)
-        add(command, request->goal <= GOAL_OBJECT ? "-c" : request->goal_option);
-    add_dependency_options(command, job);
+        add(command, request->goal <= GOAL_OBJECT ? "-c" : request->goal_option, "-o", job->output);
+    const char *rule = add_dependency_options(command, job);
     add(command, staged_path(sources, job->input));
-    if (job->output)
-        add(command, "-o", job->output);
     begin_output(job->output);
     run_or_exit(command);
-    if (job->dependency_file)
-        restore_dependencies(sources, job->dependency_file);
+    read_rule(job, rule, sources);
+}
+
+void prepend_skipped(const struct job *job, const char *path)
+{
+    if (job->request->goal != GOAL_PREPROCESS || job->request->dry_run)
+        return;
+    const char *text = format("#if 0\n%s\n#endif\n%s", read_file(path).bytes, read_file(job->output).bytes);
+    write_file(job->output, text, strlen(text));
 }

@@ -32,11 +32,14 @@ static void compile_for_both(enum backend gpu, const struct job *job)
 {
     struct job emulated = *job, native = *job;
     emulated.output = scratch_path("emu.o");
-    emulated.dependency_file = NULL;
     emulated.device_only = true;
-    native.output = scratch_path("gpu.o");
-    compile_for(BACKEND_EMU, &emulated);
+    native.output = job->request->goal <= GOAL_OBJECT ? scratch_path("gpu.o") : job->output;
     compile_for(gpu, &native);
+    compile_for(BACKEND_EMU, &emulated);
+    if (job->request->goal > GOAL_OBJECT) {
+        prepend_skipped(job, emulated.output);
+        return;
+    }
 
     struct words command = {0};
     add(&command, host_compiler(job->request), "-r", "-nostdlib", native.output, emulated.output, "-o", job->output);
@@ -50,10 +53,8 @@ void compile(const struct job *job)
     enum backend backend = host_backend(request);
     if (backend == BACKEND_EMU)
         watch_for_missing_cccl(job);
-    if (HAVE_EMULATION && request->backend == BACKEND_ALL && backend != BACKEND_EMU && job->language == LANGUAGE_CUDA &&
-        request->goal <= GOAL_OBJECT)
+    if (HAVE_EMULATION && request->backend == BACKEND_ALL && backend != BACKEND_EMU && job->language == LANGUAGE_CUDA)
         compile_for_both(backend, job);
     else
         compile_for(backend, job);
-    finish_output();
 }

@@ -9,10 +9,9 @@ struct job {
     const struct request *request;
     const char *input;
     enum language language;
-    const char *output; /* null for standard output */
-    /* Null unless dependencies are to be written while compiling. */
-    const char *dependency_file;
-    const char *dependency_target;
+    const char *output;
+    /* Each compiler adds the files that it read, as make spells them. Null unless dependencies are wanted. */
+    struct words *prerequisites;
     /* The path of gcov's files, less the extension. Null without --coverage. */
     const char *coverage_stem;
     /* The emulator's copy of the kernels, with no host code, to sit beside a GPU's. */
@@ -55,9 +54,19 @@ void add_preprocessor_options(struct words *command, const struct request *reque
                               struct source *sources);
 /* -std, -O, -g and -w. `line_tables` is the option to use in place of -g. */
 void add_code_options(struct words *command, const struct job *job, const char *line_tables);
-/* -MD and its kin, if the job writes dependencies. */
-void add_dependency_options(struct words *command, const struct job *job);
 /* Ends a command with its goal (-c, -E, -M), dependency options, staged input and output, and runs it. */
 void run_on_copies(struct words *command, const struct job *job, struct source *sources);
+/* For -E: puts what another pass made ahead of the job's output, where a compiler will skip it and a cache will not. */
+void prepend_skipped(const struct job *job, const char *path);
+
+/* dependencies.c */
+
+/* Makes a compiler write a rule, if the job wants dependencies. Returns the file for read_rule, or null. */
+const char *add_dependency_options(struct words *command, const struct job *job);
+/* Adds a rule's files to the job's. Those of `sources` that were copied get their true names back. */
+void read_rule(const struct job *job, const char *path, const struct source *sources);
+void add_prerequisite(const struct job *job, const char *path);
+/* The one rule for all that the job has read. */
+const char *rule_for(const struct job *job, const char *target);
 
 #endif

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "tools/cc/compile.h"
+#include "tools/cc/identity.h"
 #include "tools/cc/link.h"
 #include "tools/cc/rewrite/rules.h"
 #include "tools/cc/target.h"
@@ -88,30 +89,43 @@ static const char *output_of_source(const struct request *request, const char *i
 {
     if (request->goal < GOAL_OBJECT)
         return scratch_path(format("%s.o", stem_of(input)));
-    if (request->goal == GOAL_DEPENDENCIES && request->dependency_file)
-        return request->dependency_file;
+    if (request->goal == GOAL_PREPROCESS || request->goal == GOAL_DEPENDENCIES)
+        return scratch_path(format("%s.ii", stem_of(input)));
     if (request->output)
         return request->output;
-    if (request->goal == GOAL_DEPENDENCIES)
-        return scratch_path("dependencies");
-    if (request->goal == GOAL_PREPROCESS)
-        return NULL;
     const char *extension = request->goal == GOAL_OBJECT ? "o" : request->goal_option + 1;
     return in_output_folder(request, format("%s.%s", stem_of(input), extension));
 }
 
-static void plan_dependencies(struct job *job)
+/* To standard output if there is no path. */
+static void deliver(const char *path, const char *text)
+{
+    if (path && !equal(path, "-"))
+        write_file(path, text, strlen(text));
+    else
+        fputs(text, stdout);
+}
+
+static void deliver_dependencies(const struct job *job)
 {
     const struct request *request = job->request;
-    const char *target = in_output_folder(request, format("%s.o", stem_of(job->input)));
-    if (request->goal == GOAL_DEPENDENCIES) {
-        job->dependency_file = job->output;
-    } else if (request->write_dependencies) {
+    const char *target = in_output_folder(request, format("%s.o", stem_of(job->input))), *path = request->output;
+    if (request->goal != GOAL_DEPENDENCIES) {
         target = request->output ? request->output : target;
-        job->dependency_file =
-            request->dependency_file ? request->dependency_file : format("%s/%s.d", folder_of(target), stem_of(target));
+        path = format("%s/%s.d", folder_of(target), stem_of(target));
     }
-    job->dependency_target = request->dependency_target ? request->dependency_target : target;
+    if (ccache_guard())
+        add_prerequisite(job, ccache_guard());
+    deliver(request->dependency_file ? request->dependency_file : path,
+            rule_for(job, request->dependency_target ? request->dependency_target : target));
+}
+
+/* Caches take this text for all that decides the object. Line markers disturb no other reader. */
+static void deliver_preprocessed(const struct job *job)
+{
+    const char *guard = ccache_guard() ? format("# 1 \"%s\"\n", ccache_guard()) : "";
+    deliver(job->request->output,
+            format("# 1 \"<%s>\"\n%s%s", identity_of(job->request), guard, read_file(job->output).bytes));
 }
 
 /* Beside the object, or in the output folder if that is a temporary one. */
@@ -129,12 +143,17 @@ static const char *build_input(const struct request *request, const char *input)
     if (job.language == LANGUAGE_UNKNOWN)
         return input;
     job.output = output_of_source(request, input);
-    plan_dependencies(&job);
+    struct words prerequisites = {0};
+    if (request->goal == GOAL_DEPENDENCIES || request->write_dependencies)
+        job.prerequisites = &prerequisites;
     if (request->coverage && request->goal <= GOAL_OBJECT)
         job.coverage_stem = coverage_stem(&job);
     compile(&job);
-    if (request->goal == GOAL_DEPENDENCIES && !request->output && !request->dependency_file && !request->dry_run)
-        fputs(read_file(job.output).bytes, stdout);
+    if (request->goal == GOAL_PREPROCESS && !request->dry_run)
+        deliver_preprocessed(&job);
+    if (job.prerequisites && !request->dry_run)
+        deliver_dependencies(&job);
+    finish_output();
     return job.output;
 }
 
@@ -171,6 +190,10 @@ int main(int argc, char **argv)
 {
     check_output_at_exit();
     struct request request = parse_request((const char *const *)argv + (argc > 0));
+    if (request.identified_compiler) {
+        printf("%s %s\n", digest_of_file(request.identified_compiler), identity_of(&request));
+        return EXIT_SUCCESS;
+    }
     if (request.verbose || request.dry_run) {
         show_commands(request.dry_run);
         describe_toolkit(&request);
@@ -178,6 +201,10 @@ int main(int argc, char **argv)
     if (program_to_run(&request))
         return run_program(&request, program_to_run(&request));
     check_request(&request);
+    if (request.dry_run && request.keep) {
+        show_replayable_command(&request);
+        return EXIT_SUCCESS;
+    }
     prepare_for_target(&request);
     if (request.keep)
         keep_scratch_in(request.keep_folder ? request.keep_folder : ".");

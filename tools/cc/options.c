@@ -299,9 +299,13 @@ static void take_unknown(struct request *request, const char *argument)
 {
     if (!first_unknown)
         first_unknown = argument;
-    add(&request->options, argument);
     /* Linker options keep their place among the inputs, since some apply to what follows them. */
-    add(starts_with(argument, "-Wl,") ? &request->inputs : &request->host_options, argument);
+    if (starts_with(argument, "-Wl,")) {
+        add(&request->inputs, argument);
+    } else {
+        add(&request->host_options, argument);
+        add(&request->options, argument);
+    }
 }
 
 static void apply(const struct use *use)
@@ -340,8 +344,12 @@ static void parse_arguments(struct request *request, const char *const *argument
 static void parse_variable(struct request *request, const char *name)
 {
     const char *value = getenv(name);
-    if (value)
-        parse_arguments(request, split(value, " \t\n").items);
+    if (!value)
+        return;
+    size_t before = request->options.count;
+    parse_arguments(request, split(value, " \t\n").items);
+    add(&request->environment, name, value);
+    add_array(&request->environment, request->options.items + before);
 }
 
 /* nvcc gives the host compiler its own -D and -U after those of -Xcompiler, wherever they stood. */
@@ -386,6 +394,7 @@ struct request parse_request(const char *const *arguments)
                               .precise_division = true,
                               .precise_roots = true};
     imply(&(struct use){.request = &request}, "--backend=" CUSHIM_DEFAULT_BACKEND " --engine=" CUSHIM_DEFAULT_ENGINE);
+    add(&request.environment, request.host_compiler);
     parse_variable(&request, "NVCC_PREPEND_FLAGS");
     parse_arguments(&request, arguments);
     parse_variable(&request, "NVCC_APPEND_FLAGS");

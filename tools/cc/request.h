@@ -60,6 +60,8 @@ struct request {
 
     /* Every option as one word, --long-name=value, in order; those of option files and the environment too. */
     struct words options;
+    struct words environment; /* what the environment added, by variable */
+    const char *identified_compiler;
 };
 
 /* options.c. Ends the tool on a bad option, and after --help or --version. */
@@ -69,6 +71,9 @@ struct request parse_request(const char *const *arguments);
 bool ptxas_fuses(const struct request *request);
 /* Ends the tool at one that changes a program in a way that the emulator does not. */
 void check_ptxas_options(const struct request *request);
+
+/* replay.c */
+void show_replayable_command(const struct request *request);
 
 /* help.c */
 void print_help(void);

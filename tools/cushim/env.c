@@ -31,12 +31,24 @@ static void add_toolkit(struct words *settings, const char *root, const char *pr
         add(settings, format("%s=%s", root_variables[i], root));
 }
 
+/* ccache knows nothing of nvcc's variables, of the CPU, or of the programs that cushim-cc runs. It cuts this setting
+ * into commands at semicolons, and those at spaces. A command of the user's stays. */
+static const char *ccache_setting(void)
+{
+    const char *old = getenv("CCACHE_COMPILERCHECK"), *nvcc = toolkit_path("bin/nvcc");
+    const char *ours = format("%s --identify %%compiler%%", strpbrk(nvcc, "; \t\n") ? "nvcc" : nvcc);
+    if (!old || !strchr(old, ' ') || starts_with(old, "string:"))
+        return format("CCACHE_COMPILERCHECK=%s", ours);
+    return format("CCACHE_COMPILERCHECK=%s%s", old, strstr(old, ours) ? "" : format(";%s", ours));
+}
+
 struct words toolkit_environment(const struct words *options)
 {
-    bool gpu = false, check = false;
+    bool gpu = false;
+    struct words flags = {0};
     FOR_EACH_WORD (option, options) {
-        if (equal(option, "--check"))
-            check = true;
+        if (equal(option, "--check") || equal(option, "--exact-math"))
+            add(&flags, option);
         else if (equal(option, "--backend=emu") || equal(option, "--backend=cuda"))
             gpu = ends_with(option, "cuda");
         else
@@ -44,7 +56,7 @@ struct words toolkit_environment(const struct words *options)
     }
     if (gpu && !HAVE_CUDA)
         fail("this cushim has no cuda back end; configure it --with-cuda");
-    if (gpu && check)
+    if (gpu && has_word(&flags, "--check"))
         fail("--check runs on the emulator alone, so it needs --backend=emu");
 
     struct words settings = {0};
@@ -52,8 +64,9 @@ struct words toolkit_environment(const struct words *options)
         add_toolkit(&settings, folder_of(folder_of(CUSHIM_NVCC)), toolkit_path("gpu/bin"));
     else
         add_toolkit(&settings, toolkit_folder(), toolkit_path("bin"));
-    if (check)
-        add(&settings, prepended("NVCC_APPEND_FLAGS", "--check", ' '));
+    add(&settings, ccache_setting());
+    if (flags.count)
+        add(&settings, prepended("NVCC_APPEND_FLAGS", command_line(&flags), ' '));
     return settings;
 }
 

@@ -55,7 +55,5 @@ const char *stage_overlay(const struct source *sources);
 void stage_copies(struct source *sources);
 /* The path to use for a file that may have been copied. */
 const char *staged_path(struct source *sources, const char *path);
-/* Puts the true names back into a dependency file that was made from the copies. */
-void restore_dependencies(const struct source *sources, const char *path);
 
 #endif

@@ -89,21 +89,3 @@ const char *staged_path(struct source *sources, const char *path)
     const struct source *source = find_source(sources, path);
     return source && source->copy ? source->copy : path;
 }
-
-static const char *escaped_for_make(const char *path)
-{
-    return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
-}
-
-void restore_dependencies(const struct source *sources, const char *path)
-{
-    if (!is_file(path))
-        return;
-    const char *rules = read_file(path).bytes;
-    for (const struct source *source = sources; source; source = source->next)
-        if (source->copy)
-            rules = replace_all(rules, escaped_for_make(source->copy), escaped_for_make(source->path));
-    struct text text = {0};
-    append(&text, rules);
-    write_file(path, text.bytes, text.length);
-}

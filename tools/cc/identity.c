@@ -1,0 +1,68 @@
+/* identity.c: digests of what a compiler cache cannot see for itself. */
+#include "config.h"
+
+#include "tools/cc/cache.h"
+#include "tools/cc/identity.h"
+#include "tools/support/files.h"
+#include "tools/support/layout.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+const char *digest_of_file(const char *path)
+{
+    struct text text = is_file(path) && access(path, R_OK) == 0 ? read_file(path) : (struct text){0};
+    return format("%016" PRIx64, digest_bytes(0, text.bytes, text.length));
+}
+
+/* By contents, so that a cache outlives building the same cushim again. LLVM is too large for that. */
+static void describe_tools(struct words *facts)
+{
+    add(facts, digest_of_file("/proc/self/exe"), digest_of_file(toolkit_path("libexec/cushim-lower")),
+        digest_of_file(toolkit_path("libexec/device.bc")), digest_of_file(libdevice_path()));
+    struct stat clang = {0};
+    stat(CUSHIM_CLANG, &clang);
+    add(facts, format("%jd %jd", (intmax_t)clang.st_size, (intmax_t)clang.st_mtime));
+}
+
+/* The first processor's instruction sets, as x86 and Arm name them. */
+static void describe_cpu(struct words *facts)
+{
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, file) > 1)
+        if (starts_with(line, "flags") || starts_with(line, "Features"))
+            add(facts, format("%s", line));
+    free(line);
+    fclose(file);
+}
+
+const char *identity_of(const struct request *request)
+{
+    struct words facts = {0};
+    add_all(&facts, &request->environment);
+    /* A cache that cannot see this option would not keep gcov's notes, so it is made to miss. */
+    if (strstr(command_line(&request->environment), "--coverage"))
+        add(&facts, format("%jd %jd", (intmax_t)getpid(), (intmax_t)time(NULL)));
+    describe_tools(&facts);
+    if (!request->cpu || equal(request->cpu, "native"))
+        describe_cpu(&facts);
+    return format("cushim %016" PRIx64, digest(0, command_line(&facts)));
+}
+
+/* ccache sets the first of these for the compilers that it runs. */
+const char *ccache_guard(void)
+{
+    const char *check = getenv("CCACHE_COMPILERCHECK");
+    if (!getenv("CCACHE_DISABLE") || (check && strstr(check, " --identify ")))
+        return NULL;
+    return toolkit_path("libexec/timely.h");
+}
