@@ -72,7 +72,7 @@ struct cushim_parameter {
 enum cushim_kernel_flags {
     CUSHIM_KERNEL_SWITCHES =
         1,                     /* its threads may wait or yield; without this they are plain calls, one after another */
-    CUSHIM_KERNEL_POLLS = 2,   /* it may spin on memory that another block or the host writes */
+    CUSHIM_KERNEL_POLLS = 2,   /* it is likely to spin, so its blocks are dealt out singly and in order */
     CUSHIM_KERNEL_FLUSHES = 4, /* it runs with the CPU set to flush subnormal inputs and results to zero */
     CUSHIM_KERNEL_HAS_NO_IMAGE = 8, /* it was built only for architectures that an H100 cannot run */
 };
@@ -221,8 +221,10 @@ uint32_t cushim_masks_agree(const uint32_t *masks, uint32_t lanes);
 /* Lets the warp's other lanes reach this point. Fiber code calls it before each volatile access and printf, which keeps
  * them in lockstep order. */
 CUSHIM_DEVICE_CALL void cushim_take_turns(void);
-/* Lets every other thread run. Fiber code calls it in each round of a loop that polls memory. */
+/* Lets every other thread run. A loop that may be waiting for one calls it, in each round or now and then. */
 CUSHIM_DEVICE_CALL void cushim_spin(void);
+/* The same for a loop in which barriers let the block's own threads run. */
+CUSHIM_DEVICE_CALL void cushim_spin_block(void);
 
 /* Ends the calling thread, as PTX's exit does. */
 CUSHIM_DEVICE_CALL __attribute__((noreturn)) void cushim_exit_thread(void);

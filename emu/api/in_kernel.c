@@ -91,6 +91,34 @@ cudaError_t cushim_in_kernel_occupancy(int *blocks, const void *kernel, int bloc
         &host, cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, block_size, shared_bytes, flags));
 }
 
+void *cushim_in_kernel_handle(void)
+{
+    return (void *)(uintptr_t)cushim_nested_new_name();
+}
+
+static uint64_t queue_of(cudaStream_t stream)
+{
+    if (!stream || stream == cudaStreamLegacy)
+        return cushim_nested_block_queue();
+    if (stream == cudaStreamPerThread)
+        return cushim_nested_thread_queue();
+    if (stream == cudaStreamTailLaunch)
+        return CUSHIM_NESTED_TAIL;
+    return stream == cudaStreamFireAndForget ? cushim_nested_new_name() : (uintptr_t)stream;
+}
+
+cudaError_t cushim_in_kernel_record(cudaEvent_t event, cudaStream_t stream)
+{
+    struct host_state host = enter();
+    return leave(&host, cushim_api_memory_result(cushim_nested_mark(queue_of(stream), (uintptr_t)event)));
+}
+
+cudaError_t cushim_in_kernel_wait(cudaStream_t stream, cudaEvent_t event)
+{
+    struct host_state host = enter();
+    return leave(&host, cushim_api_memory_result(cushim_nested_follow(queue_of(stream), (uintptr_t)event)));
+}
+
 /* `parameters`, unless null, holds the values in place of `arguments`. */
 static cudaError_t launch(const void *kernel, const cudaLaunchConfig_t *config, void **arguments,
                           const void *parameters)
@@ -102,7 +130,7 @@ static cudaError_t launch(const void *kernel, const cudaLaunchConfig_t *config, 
         err = cudaErrorInvalidConfiguration;
     operation.grid.parameters = parameters;
     if (!err)
-        err = cushim_api_memory_result(cushim_nested_launch(&operation.grid, config->stream == cudaStreamTailLaunch));
+        err = cushim_api_memory_result(cushim_nested_launch(queue_of(config->stream), &operation.grid));
     return leave(&host, err);
 }
 
@@ -127,7 +155,7 @@ cudaError_t cushim_in_kernel_copy(void *to, size_t to_pitch, const void *from, s
         return cushim_in_kernel_result(cudaErrorInvalidValue);
     struct host_state host = enter();
     const struct cushim_transfer transfer = {to, from, {row_bytes, rows, 1}, {to_pitch, 0}, {from_pitch, 0}, false};
-    return leave(&host, cushim_api_memory_result(cushim_nested_copy(&transfer, stream == cudaStreamTailLaunch)));
+    return leave(&host, cushim_api_memory_result(cushim_nested_copy(queue_of(stream), &transfer)));
 }
 
 cudaError_t cushim_in_kernel_fill(void *to, size_t pitch, int value, size_t row_bytes, size_t rows, cudaStream_t stream)
@@ -138,5 +166,5 @@ cudaError_t cushim_in_kernel_fill(void *to, size_t pitch, int value, size_t row_
         return cushim_in_kernel_result(cudaErrorInvalidValue);
     struct host_state host = enter();
     const struct cushim_fill fill = {to, {row_bytes, rows, 1}, {pitch, 0}, (uint32_t)value, 1};
-    return leave(&host, cushim_api_memory_result(cushim_nested_fill(&fill, stream == cudaStreamTailLaunch)));
+    return leave(&host, cushim_api_memory_result(cushim_nested_fill(queue_of(stream), &fill)));
 }

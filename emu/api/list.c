@@ -18,10 +18,10 @@ bool cushim_api_list_append(struct cushim_api_list *list, void *item)
     return true;
 }
 
-bool cushim_api_list_merge(struct cushim_api_list *list, void *const *items, size_t count)
+bool cushim_api_list_extend(struct cushim_api_list *list, void *const *items, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!cushim_api_list_holds(list, items[i]) && !cushim_api_list_append(list, items[i]))
+        if (!cushim_api_list_append(list, items[i]))
             return false;
     return true;
 }
@@ -29,7 +29,7 @@ bool cushim_api_list_merge(struct cushim_api_list *list, void *const *items, siz
 bool cushim_api_list_assign(struct cushim_api_list *list, void *const *items, size_t count)
 {
     list->count = 0;
-    return cushim_api_list_merge(list, items, count);
+    return cushim_api_list_extend(list, items, count);
 }
 
 static size_t position_of(const struct cushim_api_list *list, const void *item)

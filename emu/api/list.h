@@ -12,8 +12,7 @@ struct cushim_api_list {
 
 /* These three fail only if the host is out of memory. */
 bool cushim_api_list_append(struct cushim_api_list *list, void *item);
-/* Appends those that it does not hold yet. */
-bool cushim_api_list_merge(struct cushim_api_list *list, void *const *items, size_t count);
+bool cushim_api_list_extend(struct cushim_api_list *list, void *const *items, size_t count);
 bool cushim_api_list_assign(struct cushim_api_list *list, void *const *items, size_t count);
 
 bool cushim_api_list_holds(const struct cushim_api_list *list, const void *item);

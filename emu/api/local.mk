@@ -15,6 +15,8 @@ api_sources += \
     emu/api/function.h \
     emu/api/graph/allocation.c \
     emu/api/graph/allocation.h \
+    emu/api/graph/branches.c \
+    emu/api/graph/branches.h \
     emu/api/graph/capture.c \
     emu/api/graph/capture.h \
     emu/api/graph/exec.c \

@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,6 +104,19 @@ uint64_t cushim_host_memory_bytes(void)
 {
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     return smaller(physical, tightest_limit(OWN_MEMBERSHIP, CGROUP_MOUNT, read_memory_limit));
+}
+
+bool cushim_host_is_debugged(void)
+{
+    static const char field[] = "TracerPid:";
+    FILE *file = fopen("/proc/self/status", "re");
+    if (!file)
+        return false;
+    bool has_tracer = false;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        has_tracer |= strncmp(line, field, strlen(field)) == 0 && strtol(line + strlen(field), NULL, 10);
+    fclose(file);
+    return has_tracer;
 }
 
 uint64_t cushim_nanoseconds(void)

@@ -2,6 +2,7 @@
 #ifndef CUSHIM_CORE_HOST_H
 #define CUSHIM_CORE_HOST_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The CPUs in the affinity mask, or fewer under a cgroup's quota. */
@@ -13,5 +14,8 @@ uint64_t cushim_host_memory_bytes(void);
 /* The tightest CPU quota, rounded up to whole CPUs, of a cgroup and its ancestors; UINT64_MAX if there is none.
  * `membership` is a file like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
 uint64_t cushim_host_cpu_quota(const char *membership, const char *mount);
+
+/* Whether a debugger, or any other tracer, is attached. */
+bool cushim_host_is_debugged(void);
 
 #endif

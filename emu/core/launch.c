@@ -99,7 +99,8 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     command->kernel = kernel;
     command->parts = (uint64_t)grid->size.x * grid->size.y * grid->size.z;
     command->most_at_once = has_independent_blocks(grid) && !launch->seed ? UINT32_MAX : 1;
-    command->most_runners = grid->cooperative ? UINT32_MAX : resident_blocks(launch->block_threads);
+    bool is_shuffled = launch->seed && has_independent_blocks(grid);
+    command->most_runners = grid->cooperative || is_shuffled ? UINT32_MAX : resident_blocks(launch->block_threads);
     command->is_heavy = is_heavy(launch);
     command->needs_variables = cushim_variables_differ();
     return launch;
@@ -144,14 +145,16 @@ static struct cushim_xyz index_of_block(const struct cushim_launch_command *laun
     return (struct cushim_xyz){(uint32_t)(number % size.x), (uint32_t)(row % size.y), (uint32_t)(row / size.y)};
 }
 
-static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_entry, struct cushim_parts chunk)
+/* A block that waits gives back the rest of the chunk. */
+static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_entry)
 {
     struct cushim_block *block = &runner->block;
     const void *parameters = runner->launch->grid.parameters;
     const int device = runner->launch->command.device;
-    struct cushim_xyz index = index_of_block(runner->launch, chunk.next);
+    struct cushim_xyz index = index_of_block(runner->launch, runner->chunk.next);
     runner->spinning.count = 0;
-    for (uint64_t left = chunk.end - chunk.next; left && !cushim_fault_raised(device); left--) {
+    while (runner->chunk.next < runner->chunk.end && !cushim_fault_raised(device)) {
+        runner->chunk.next++;
         block->index = index;
         runner->has_device_errors = false;
         if (cushim_monitor)
@@ -199,10 +202,10 @@ void cushim_launch_run_blocks(struct cushim_runner *runner)
 
     uint64_t start = cushim_nanoseconds();
     uint64_t blocks = 0;
-    for (struct cushim_parts chunk; cushim_command_take_parts(&launch->command, runner, &chunk);) {
+    while (cushim_command_take_parts(&launch->command, runner, &runner->chunk)) {
         atomic_store_explicit(&runner->chunks, runner->chunks + 1, memory_order_relaxed);
-        run_chunk(runner, block_entry, chunk);
-        blocks += chunk.end - chunk.next;
+        blocks += runner->chunk.end - runner->chunk.next;
+        run_chunk(runner, block_entry);
         if (launch->grid.cooperative)
             launch->exited++;
     }

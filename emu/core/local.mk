@@ -20,6 +20,7 @@ emu_sources += \
     emu/core/nested.c emu/core/nested.h \
     emu/core/observer.c emu/core/observer.h \
     emu/core/output.c emu/core/output.h \
+    emu/core/overtime.c emu/core/overtime.h \
     emu/core/pool.c emu/core/pool.h \
     emu/core/queue.c emu/core/queue.h \
     emu/core/ranges.c emu/core/ranges.h \
@@ -31,6 +32,7 @@ emu_sources += \
     emu/core/storage.c emu/core/storage.h \
     emu/core/supervisor.c emu/core/supervisor.h \
     emu/core/transfer.c \
+    emu/core/turn.c emu/core/turn.h \
     emu/core/variables.c emu/core/variables.h \
     emu/core/wait.c emu/core/wait.h \
     emu/core/work.h

@@ -6,6 +6,7 @@
 #include "emu/core/report.h"
 #include "emu/core/signals.h"
 #include "emu/core/supervisor.h"
+#include "emu/core/turn.h"
 #include "emu/core/wait.h"
 
 /* About what it costs to sleep and be woken. */
@@ -60,9 +61,19 @@ static void set_state(struct cushim_runner *runner, enum cushim_runner_state sta
     atomic_store_explicit(&runner->state, state, memory_order_relaxed);
 }
 
+static void leave_turn(struct cushim_runner *runner)
+{
+    if (runner->uses_turn)
+        cushim_turn_leave();
+    runner->uses_turn = false;
+}
+
 void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *runner)
 {
     cushim_schedule_join(command);
+    runner->uses_turn = command->needs_variables;
+    if (runner->uses_turn)
+        cushim_turn_enter();
     runner->command = command;
     runner->peers = pool.slots;
     runner->watch = (struct cushim_watch){.since = 0};
@@ -76,13 +87,14 @@ void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *r
     cushim_schedule_lock();
     LIST_REMOVE(runner, link);
     set_state(runner, CUSHIM_RUNNER_IDLE);
+    leave_turn(runner);
     cushim_schedule_leave(command);
 }
 
 void cushim_pool_set_state(struct cushim_runner *runner, enum cushim_runner_state state)
 {
     set_state(runner, state);
-    runner->command->is_heavy = true;
+    cushim_schedule_reopen(runner->command);
     cushim_pool_dispatch(false);
 }
 
@@ -101,12 +113,12 @@ bool cushim_pool_linger(const atomic_bool *flag)
     return offers != seen || *flag;
 }
 
-static struct cushim_command *find_any_work(void)
+struct cushim_command *cushim_pool_find_work(void)
 {
-    CUSHIM_FOR_EACH_ACTIVE (queue)
-        if (cushim_pool_admits(cushim_queue_head(queue)))
-            return cushim_queue_head(queue);
-    return NULL;
+    struct cushim_command *call = cushim_schedule_first_call(), *open = cushim_schedule_first_open();
+    if (open && !free_slots())
+        open = NULL;
+    return open && (!call || open->ticket < call->ticket) ? open : call;
 }
 
 /* Returns false if the worker is not needed any more. */
@@ -128,7 +140,7 @@ static bool sleep_until_woken(void)
 /* The last slot is left quiet when all is done, since the host is then running. */
 static bool is_worth_lingering(void)
 {
-    return !TAILQ_EMPTY(&cushim_active_queues) || pool.coming + 1 < pool.slots;
+    return cushim_schedule_is_busy() || pool.coming + 1 < pool.slots;
 }
 
 static void *work(void *unused)
@@ -138,7 +150,7 @@ static void *work(void *unused)
     cushim_schedule_lock();
     pool.coming--;
     for (bool may_linger = false, is_needed = true; is_needed;) {
-        struct cushim_command *command = find_any_work();
+        struct cushim_command *command = cushim_pool_find_work();
         if (command) {
             cushim_pool_execute(command, runner);
             may_linger = true;
@@ -189,26 +201,24 @@ struct demand {
     bool is_overdue;
 };
 
+/* It counts no more commands than there are slots. Each runner that comes dispatches again. */
 static struct demand measure_demand(void)
 {
     struct demand demand = {0};
-    CUSHIM_FOR_EACH_ACTIVE (queue) {
-        const struct cushim_command *command = cushim_queue_head(queue);
-        uint64_t openings = cushim_schedule_openings(command);
-        if (command->kind == CUSHIM_COMMAND_CALL)
-            demand.calls += openings;
-        else if (command->is_heavy)
-            demand.heavy += openings;
-        else
-            demand.light += openings;
-        demand.is_overdue |= openings && command->is_overdue;
+    for (struct cushim_command *call = cushim_schedule_first_call(); call && demand.calls < pool.slots;
+         call = cushim_schedule_next_call(call))
+        demand.calls++;
+    struct cushim_command *command = cushim_schedule_first_open();
+    for (uint64_t left = free_slots(); command && left; left--, command = cushim_schedule_next_open(command)) {
+        *(command->is_heavy ? &demand.heavy : &demand.light) += cushim_schedule_openings(command);
+        demand.is_overdue |= command->is_overdue;
     }
     return demand;
 }
 
 void cushim_pool_dispatch(bool host_is_coming)
 {
-    if (TAILQ_EMPTY(&cushim_active_queues))
+    if (!cushim_schedule_is_busy())
         return;
     struct demand demand = measure_demand();
     uint64_t slots = free_slots();
@@ -231,6 +241,8 @@ void cushim_pool_declare(struct cushim_runner *runner, enum cushim_runner_state 
 {
     cushim_runner_shield(runner, true);
     cushim_schedule_lock();
+    if (state != CUSHIM_RUNNER_RUNNING)
+        cushim_command_return_parts(runner->command, &runner->chunk);
     cushim_pool_set_state(runner, state);
     bool is_starved = pool.starved_since && cushim_nanoseconds() - pool.starved_since > THREAD_SHORTAGE_TIME;
     cushim_schedule_unlock();
@@ -238,6 +250,62 @@ void cushim_pool_declare(struct cushim_runner *runner, enum cushim_runner_state 
         cushim_runner_fail(runner, CUSHIM_FAULT_RESOURCES, cushim_current_thread->site,
                            "waiting for work that cannot start, as the system allows no more threads");
     cushim_runner_shield(runner, false);
+}
+
+static void dispatch_for_turn(void)
+{
+    cushim_pool_dispatch(false);
+}
+
+static void step_out(struct cushim_runner *runner)
+{
+    leave_turn(runner);
+    dispatch_for_turn();
+}
+
+static void step_in(struct cushim_runner *runner)
+{
+    if (runner->command->device == cushim_turn_device() && !cushim_turn_is_over())
+        cushim_turn_enter();
+    else
+        cushim_turn_await(runner->command->device, dispatch_for_turn);
+    runner->uses_turn = true;
+}
+
+/* Work that has been found a thread must get its share of the turn, however late that thread wakes. */
+static void offer_turn(struct cushim_runner *runner)
+{
+    if (!cushim_turn_is_over() || (pool.coming && cushim_pool_find_work()))
+        return;
+    leave_turn(runner);
+    step_in(runner);
+}
+
+static void take_step(struct cushim_runner *runner, void (*step)(struct cushim_runner *runner))
+{
+    if (!runner->command->needs_variables)
+        return;
+    cushim_runner_shield(runner, true);
+    cushim_schedule_lock();
+    step(runner);
+    cushim_schedule_unlock();
+    cushim_runner_shield(runner, false);
+}
+
+void cushim_pool_step_out(struct cushim_runner *runner)
+{
+    take_step(runner, step_out);
+}
+
+void cushim_pool_step_in(struct cushim_runner *runner)
+{
+    take_step(runner, step_in);
+}
+
+void cushim_pool_offer_turn(struct cushim_runner *runner)
+{
+    if (cushim_turn_is_wanted())
+        take_step(runner, offer_turn);
 }
 
 uint64_t cushim_pool_crowding(void)

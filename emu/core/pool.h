@@ -26,6 +26,9 @@ void cushim_pool_dispatch(bool host_is_coming);
 /* Whether a runner may start on this command now. */
 bool cushim_pool_admits(const struct cushim_command *command);
 
+/* Any command that a runner may start on now, or null. */
+struct cushim_command *cushim_pool_find_work(void);
+
 /* Runs the runner's share of a command, without the lock meanwhile. */
 void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *runner);
 
@@ -38,6 +41,12 @@ void cushim_pool_set_state(struct cushim_runner *runner, enum cushim_runner_stat
 /* The same from device code, without the lock. Call it again now and then: it ends the launch if the system has long
  * refused a thread to the work that the caller may be waiting for. */
 void cushim_pool_declare(struct cushim_runner *runner, enum cushim_runner_state state);
+
+/* From device code that waits, without the lock. Between the first two, it must not touch the variables, and other
+ * devices may have their turn. The third does both if one of them is due. */
+void cushim_pool_step_out(struct cushim_runner *runner);
+void cushim_pool_step_in(struct cushim_runner *runner);
+void cushim_pool_offer_turn(struct cushim_runner *runner);
 
 /* How many stalled runners there are to each slot. Needs no lock. */
 uint64_t cushim_pool_crowding(void);

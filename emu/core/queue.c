@@ -59,14 +59,6 @@ int cushim_queue_device(const struct cushim_queue *queue)
 
 /* Markers */
 
-static struct cushim_marker *create_marker(void)
-{
-    struct cushim_marker *marker = cushim_command_create(CUSHIM_COMMAND_MARK, sizeof *marker, sizeof *marker);
-    if (marker)
-        atomic_init(&marker->references, 1); /* its queue's */
-    return marker;
-}
-
 void cushim_marker_retain(struct cushim_marker *marker)
 {
     marker->references++;
@@ -83,16 +75,6 @@ uint64_t cushim_marker_nanoseconds(const struct cushim_marker *marker)
     return marker->reached_at;
 }
 
-static struct cushim_command *create_follow(struct cushim_marker *marker)
-{
-    struct cushim_command *command = cushim_command_create(CUSHIM_COMMAND_FOLLOW, sizeof *command, sizeof *command);
-    if (command) {
-        cushim_marker_retain(marker);
-        command->followed = marker;
-    }
-    return command;
-}
-
 /* Submitting */
 
 /* Makes later work on `queue` follow what `leader` holds now. */
@@ -100,11 +82,11 @@ static bool follow_queue(struct cushim_queue *queue, struct cushim_queue *leader
 {
     if (!leader->depth || leader->last_work < queue->last_work)
         return true;
-    struct cushim_marker *marker = create_marker();
+    struct cushim_marker *marker = cushim_marker_create();
     if (!marker)
         return false;
     cushim_schedule_append(leader, &marker->command);
-    struct cushim_command *follow = create_follow(marker);
+    struct cushim_command *follow = cushim_command_for_follow(marker);
     if (follow)
         cushim_schedule_append(queue, follow);
     return follow;
@@ -114,24 +96,30 @@ static bool follow_coupling(struct cushim_queue *queue)
 {
     if (queue->is_coupled)
         return follow_queue(queue, &primary_queues[queue->device]);
-    if (queue->is_primary)
-        CUSHIM_FOR_EACH_ACTIVE (other)
-            if (other->is_coupled && other->device == queue->device && !follow_queue(queue, other))
-                return false;
+    if (!queue->is_primary)
+        return true;
+    /* What is older, the primary queue follows already. */
+    for (struct cushim_command *newer =
+             cushim_backlog_last(cushim_schedule_backlog(queue->device, CUSHIM_BACKLOG_OF_COUPLED));
+         newer && newer->ticket > queue->last_work;
+         newer = TAILQ_PREV(newer, cushim_commands, links[CUSHIM_BACKLOG_OF_COUPLED]))
+        if (newer->queue != queue && newer == cushim_backlog_last(&newer->queue->backlog) &&
+            !follow_queue(queue, newer->queue))
+            return false;
     return true;
 }
 
-static struct cushim_goal goal_of_queue(const struct cushim_queue *queue)
+static struct cushim_goal goal_of_queue(struct cushim_queue *queue)
 {
-    return (struct cushim_goal){queue->device, cushim_schedule_last_ticket(), queue, queue->is_primary};
+    return (struct cushim_goal){queue->is_primary ? cushim_schedule_backlog(queue->device, CUSHIM_BACKLOG_OF_COUPLED)
+                                                  : &queue->backlog,
+                                cushim_schedule_last_ticket()};
 }
 
-static void hold_back(const struct cushim_queue *queue)
+static void hold_back(struct cushim_queue *queue)
 {
-    struct cushim_goal goal = goal_of_queue(queue);
-    goal.includes_coupled = false;
-    goal.ticket = (cushim_queue_head(queue)->ticket + goal.ticket) / 2;
-    cushim_wait_at_most(&goal, DEEP_QUEUE_PATIENCE);
+    uint64_t middle = (cushim_queue_head(queue)->ticket + cushim_schedule_last_ticket()) / 2;
+    cushim_wait_at_most(&(struct cushim_goal){&queue->backlog, middle}, DEEP_QUEUE_PATIENCE);
 }
 
 /* Takes the command, which may be null for want of memory. */
@@ -224,7 +212,7 @@ bool cushim_queue_call(struct cushim_queue *queue, cushim_host_function *functio
 
 struct cushim_marker *cushim_queue_mark(struct cushim_queue *queue)
 {
-    struct cushim_marker *marker = create_marker();
+    struct cushim_marker *marker = cushim_marker_create();
     if (!marker)
         return NULL;
     cushim_marker_retain(marker);
@@ -239,7 +227,19 @@ struct cushim_marker *cushim_queue_mark(struct cushim_queue *queue)
 bool cushim_queue_follow(struct cushim_queue *queue, struct cushim_marker *marker)
 {
     CUSHIM_NOTIFY(following, queue, marker);
-    return submit(queue, create_follow(marker));
+    return submit(queue, cushim_command_for_follow(marker));
+}
+
+void cushim_queue_defer(struct cushim_queue *queue, struct cushim_queue *leader)
+{
+    cushim_schedule_lock();
+    struct cushim_marker *marker = leader->depth ? cushim_marker_create() : NULL;
+    if (marker) {
+        cushim_schedule_defer(&marker->command, cushim_backlog_last(&leader->backlog));
+        cushim_schedule_append(queue, &marker->command);
+        cushim_schedule_settle();
+    }
+    cushim_schedule_unlock();
 }
 
 /* Waiting */
@@ -255,7 +255,8 @@ static enum cushim_fault catch_up(int device)
 enum cushim_fault cushim_gpu_wait(int device)
 {
     cushim_schedule_lock();
-    cushim_wait_for(&(struct cushim_goal){.device = device, .ticket = cushim_schedule_last_ticket()});
+    cushim_wait_for(&(struct cushim_goal){cushim_schedule_backlog(device, CUSHIM_BACKLOG_OF_DEVICE),
+                                          cushim_schedule_last_ticket()});
     cushim_schedule_unlock();
     CUSHIM_NOTIFY(waited, device, NULL, NULL);
     return catch_up(device);
@@ -263,23 +264,25 @@ enum cushim_fault cushim_gpu_wait(int device)
 
 enum cushim_fault cushim_queue_wait(struct cushim_queue *queue)
 {
+    int device = queue->device;
     cushim_schedule_lock();
     struct cushim_goal goal = goal_of_queue(queue);
     cushim_wait_for(&goal);
     cushim_schedule_unlock();
-    CUSHIM_NOTIFY(waited, goal.device, queue, NULL);
-    return catch_up(goal.device);
+    CUSHIM_NOTIFY(waited, device, queue, NULL);
+    return catch_up(device);
 }
 
 bool cushim_queue_is_idle(struct cushim_queue *queue)
 {
+    int device = queue->device;
     cushim_schedule_lock();
     struct cushim_goal goal = goal_of_queue(queue);
     bool is_idle = cushim_goal_is_met(&goal);
     cushim_schedule_unlock();
     if (is_idle)
-        CUSHIM_NOTIFY(waited, goal.device, queue, NULL);
-    catch_up(goal.device);
+        CUSHIM_NOTIFY(waited, device, queue, NULL);
+    catch_up(device);
     return is_idle;
 }
 
@@ -287,7 +290,8 @@ enum cushim_fault cushim_marker_wait(struct cushim_marker *marker)
 {
     const struct cushim_command *place = &marker->command;
     cushim_schedule_lock();
-    cushim_wait_for(&(struct cushim_goal){place->device, place->ticket, place->queue, false});
+    if (!marker->reached_at)
+        cushim_wait_for(&(struct cushim_goal){&place->queue->backlog, place->ticket});
     cushim_schedule_unlock();
     CUSHIM_NOTIFY(waited, place->device, NULL, marker);
     return catch_up(place->device);

@@ -43,6 +43,10 @@ void cushim_marker_release(struct cushim_marker *marker);
 /* Makes later work on `queue` follow a marker of any device. The caller may release the marker at once. */
 bool cushim_queue_follow(struct cushim_queue *queue, struct cushim_marker *marker);
 
+/* Makes later work on `queue` start after what `leader` holds now, unless running work is found to be waiting. This
+ * promises nothing; it only keeps the order the same from run to run. */
+void cushim_queue_defer(struct cushim_queue *queue, struct cushim_queue *leader);
+
 enum cushim_fault cushim_marker_wait(struct cushim_marker *marker);
 bool cushim_marker_is_reached(struct cushim_marker *marker);
 /* When it was reached, on the clock of cushim_nanoseconds. */

@@ -27,7 +27,7 @@ struct cushim_watch {
 
 /* How the running block has been spinning. */
 struct cushim_spinning {
-    uint64_t count, timed_at, waited;
+    uint64_t count, timed_at, waited, cpu_time;
     uint32_t exits;
 };
 
@@ -48,6 +48,7 @@ struct cushim_runner {
     struct cushim_block block;
     struct cushim_thread thread; /* for the engines without fibers */
     struct cushim_launch_command *launch;
+    struct cushim_parts chunk; /* the blocks that it has taken and not yet started */
     enum cushim_engine engine;
     struct cushim_fibers *fibers;
     struct cushim_context home, main, *context; /* the pthread's stack, the large one, and whichever is running */
@@ -68,6 +69,7 @@ struct cushim_runner {
     struct cushim_command *command;
     _Atomic enum cushim_runner_state state;
     uint64_t peers; /* how many runners may share a command */
+    bool uses_turn;
     struct cushim_watch watch;
     pthread_t pthread;
 

@@ -1,30 +1,33 @@
-/* schedule.c: moves commands through their queues. */
+/* schedule.c: moves commands through their queues.
+ *
+ * The first command of each queue has a place in the list of those that wait for the same thing: a runner, a marker, a
+ * predecessor or a turn. When that comes, it is moved to `due` and examined. So no step looks at every queue. */
 #include "emu/core/schedule.h"
 
 #include "emu/core/arithmetic.h"
 #include "emu/core/cpu/cpu.h"
 #include "emu/core/fault.h"
-#include "emu/core/report.h"
-#include "emu/core/variables.h"
+#include "emu/core/nested.h"
+#include "emu/core/turn.h"
 #include "emu/core/wait.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* The lock is held for far less time than it takes to sleep and wake. */
 enum { LOCK_ATTEMPTS = 100 };
 
-struct cushim_queues cushim_active_queues = TAILQ_HEAD_INITIALIZER(cushim_active_queues);
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct cushim_alarm *alarms; /* set, and still to be rung */
 static uint64_t last_ticket;
 
-/* The started commands that need variables. They are all of one device. */
+/* Each list is initialised when it is first added to. */
 static struct {
-    unsigned count;
-    int device;
-} variable_users;
+    struct cushim_commands due, open, calls, deferred, out_of_turn[CUSHIM_MAX_DEVICES];
+    struct cushim_backlog coupled[CUSHIM_MAX_DEVICES], devices[CUSHIM_MAX_DEVICES];
+    size_t busy_queues;
+} schedule;
 
 void cushim_schedule_lock(void)
 {
@@ -101,158 +104,305 @@ uint64_t cushim_schedule_last_ticket(void)
     return last_ticket;
 }
 
-static void activate(struct cushim_queue *queue)
+bool cushim_schedule_is_busy(void)
 {
-    STAILQ_INIT(&queue->commands);
-    TAILQ_INSERT_TAIL(&cushim_active_queues, queue, link);
+    return schedule.busy_queues;
+}
+
+/* Lists and backlogs */
+
+static void move(struct cushim_command *command, struct cushim_commands *list)
+{
+    if (command->list)
+        TAILQ_REMOVE(command->list, command, place);
+    command->list = list;
+    if (!list)
+        return;
+    if (TAILQ_EMPTY(list))
+        TAILQ_INIT(list);
+    TAILQ_INSERT_TAIL(list, command, place);
+}
+
+struct cushim_backlog *cushim_schedule_backlog(int device, enum cushim_backlog_kind kind)
+{
+    return kind == CUSHIM_BACKLOG_OF_COUPLED ? &schedule.coupled[device] : &schedule.devices[device];
+}
+
+/* Null if the queue lies outside backlogs of that kind. In the wider ones, a parent stands for its children. */
+static struct cushim_backlog *backlog_of(struct cushim_queue *queue, enum cushim_backlog_kind kind)
+{
+    if (kind == CUSHIM_BACKLOG_OF_QUEUE)
+        return &queue->backlog;
+    if (queue->parent || (kind == CUSHIM_BACKLOG_OF_COUPLED && !queue->is_primary && !queue->is_coupled))
+        return NULL;
+    return cushim_schedule_backlog(queue->device, kind);
+}
+
+bool cushim_schedule_is_in(const struct cushim_command *command, const struct cushim_backlog *backlog)
+{
+    for (enum cushim_backlog_kind kind = 0; kind < CUSHIM_BACKLOG_KINDS; kind++)
+        if (backlog_of(command->queue, kind) == backlog)
+            return true;
+    return false;
+}
+
+/* Puts a command behind another and under its ticket; or, if that is null, last. */
+static void enrol(struct cushim_queue *queue, struct cushim_command *command, struct cushim_command *ahead)
+{
+    command->queue = queue;
+    command->device = queue->device;
+    command->ticket = ahead ? ahead->ticket : ++last_ticket;
+    queue->depth++;
+    for (enum cushim_backlog_kind kind = 0; kind < CUSHIM_BACKLOG_KINDS; kind++) {
+        struct cushim_backlog *backlog = backlog_of(queue, kind);
+        if (!backlog)
+            continue;
+        if (TAILQ_EMPTY(&backlog->commands))
+            TAILQ_INIT(&backlog->commands);
+        if (ahead)
+            TAILQ_INSERT_AFTER(&backlog->commands, ahead, command, links[kind]);
+        else
+            TAILQ_INSERT_TAIL(&backlog->commands, command, links[kind]);
+    }
 }
 
 void cushim_schedule_append(struct cushim_queue *queue, struct cushim_command *command)
 {
-    if (!queue->depth++)
-        activate(queue);
-    command->queue = queue;
-    command->device = queue->device;
-    command->ticket = ++last_ticket;
-    STAILQ_INSERT_TAIL(&queue->commands, command, link);
+    enrol(queue, command, NULL);
+    if (queue->depth > 1)
+        return;
+    schedule.busy_queues++;
+    if (queue->parent)
+        TAILQ_INSERT_TAIL(&queue->parent->family->busy_queues, queue, link);
+    move(command, &schedule.due);
 }
+
+/* Predecessors */
+
+void cushim_schedule_defer(struct cushim_command *command, struct cushim_command *predecessor)
+{
+    if (!predecessor || predecessor->successor)
+        return;
+    predecessor->successor = command;
+    command->predecessor = predecessor;
+}
+
+static void release_successor(struct cushim_command *command)
+{
+    struct cushim_command *successor = command->successor;
+    if (!successor)
+        return;
+    command->successor = successor->predecessor = NULL;
+    if (successor->list)
+        move(successor, &schedule.due);
+}
+
+void cushim_schedule_release_deferred(void)
+{
+    while (!TAILQ_EMPTY(&schedule.deferred)) {
+        while (!TAILQ_EMPTY(&schedule.deferred))
+            release_successor(TAILQ_FIRST(&schedule.deferred)->predecessor);
+        cushim_schedule_settle();
+    }
+}
+
+/* Retiring */
 
 static uint64_t parts_left(const struct cushim_command *command)
 {
-    if (cushim_fault_raised(command->device))
-        return 0;
-    return command->parts - atomic_load_explicit(&command->next_part, memory_order_relaxed);
+    return cushim_fault_raised(command->device) ? 0 : cushim_command_parts_left(command);
 }
 
-static bool is_finished(const struct cushim_command *command)
+/* Returns the last of them, or else the parent. */
+static struct cushim_command *promote_tails(struct cushim_command *parent)
 {
+    struct cushim_command *last = parent;
+    for (struct cushim_command *tail; parent->family && (tail = TAILQ_FIRST(&parent->family->tails)); last = tail) {
+        TAILQ_REMOVE(&parent->family->tails, tail, place);
+        enrol(parent->queue, tail, last);
+    }
+    return last;
+}
+
+/* What came after a command now comes after its heir; or, if it has none, after nothing. */
+static void hand_down(struct cushim_command *command, struct cushim_command *heir)
+{
+    struct cushim_command *parent = command->queue->parent;
+    if (parent && parent->family->latest == command)
+        parent->family->latest = heir;
+    if (heir && command->successor)
+        cushim_schedule_defer(command->successor, heir);
+    else
+        release_successor(command);
+}
+
+static void reach(struct cushim_marker *marker)
+{
+    marker->reached_at = cushim_nanoseconds();
+    while (!TAILQ_EMPTY(&marker->followers))
+        move(TAILQ_FIRST(&marker->followers), &schedule.due);
+}
+
+static void deactivate(struct cushim_queue *queue)
+{
+    schedule.busy_queues--;
+    if (queue->parent) {
+        struct cushim_family *family = queue->parent->family;
+        TAILQ_REMOVE(&family->busy_queues, queue, link);
+        if (TAILQ_EMPTY(&family->busy_queues))
+            move(queue->parent, &schedule.due);
+    }
+    if (queue->is_released)
+        free(queue);
+}
+
+static void retire(struct cushim_command *command)
+{
+    struct cushim_queue *queue = command->queue;
+    struct cushim_command *last = promote_tails(command);
+    hand_down(command, last == command ? NULL : last);
+    if (command->kind == CUSHIM_COMMAND_MARK)
+        reach((struct cushim_marker *)command);
+    for (enum cushim_backlog_kind kind = 0; kind < CUSHIM_BACKLOG_KINDS; kind++) {
+        struct cushim_backlog *backlog = backlog_of(queue, kind);
+        if (!backlog)
+            continue;
+        TAILQ_REMOVE(&backlog->commands, command, links[kind]);
+        cushim_wait_wake_satisfied(backlog);
+    }
+    if (command->family)
+        cushim_nested_destroy(command->family);
+    cushim_command_destroy(command);
+    if (--queue->depth)
+        move(cushim_queue_head(queue), &schedule.due);
+    else
+        deactivate(queue);
+}
+
+/* The list in which a queue's first command has to wait; null if it needs nothing more. */
+static struct cushim_commands *list_for(struct cushim_command *command)
+{
+    if (command->predecessor)
+        return &schedule.deferred;
     switch (command->kind) {
     case CUSHIM_COMMAND_PARTS:
-        return !command->runners && !parts_left(command) && !(command->beside && command->beside->depth);
+        return parts_left(command) ? &schedule.open : NULL;
     case CUSHIM_COMMAND_CALL:
-        return !command->runners && command->is_started;
+        return command->is_started ? NULL : &schedule.calls;
     case CUSHIM_COMMAND_FOLLOW:
-        return command->followed->reached_at;
+        return command->followed->reached_at ? NULL : &command->followed->followers;
     case CUSHIM_COMMAND_MARK:
         break;
     }
-    return true;
-}
-
-static void enrol(struct cushim_queue *queue, const struct cushim_command *parent)
-{
-    struct cushim_command *child;
-    STAILQ_FOREACH (child, &parent->children, link) {
-        child->queue = queue;
-        child->device = queue->device;
-        child->ticket = parent->ticket;
-        queue->depth++;
-    }
-}
-
-/* Running them after their parent, in the order of their launches, is one of the orders that CUDA allows. */
-static void promote_children(struct cushim_queue *queue, struct cushim_command *parent)
-{
-    STAILQ_CONCAT(&parent->children, &parent->tails);
-    if (STAILQ_EMPTY(&parent->children))
-        return;
-    enrol(queue, parent);
-    STAILQ_CONCAT(&parent->children, &queue->commands);
-    STAILQ_CONCAT(&queue->commands, &parent->children);
-}
-
-void cushim_schedule_release_children(struct cushim_command *parent)
-{
-    if (STAILQ_EMPTY(&parent->children) || (!parent->beside && !(parent->beside = calloc(1, sizeof *parent->beside))))
-        return;
-    struct cushim_queue *queue = parent->beside;
-    queue->device = parent->device;
-    queue->is_of_children = true;
-    if (!queue->depth)
-        activate(queue);
-    enrol(queue, parent);
-    STAILQ_CONCAT(&queue->commands, &parent->children);
-}
-
-/* Returns whether it was a marker that others may follow. */
-static bool retire_head(struct cushim_queue *queue)
-{
-    struct cushim_command *command = cushim_queue_head(queue);
-    STAILQ_REMOVE_HEAD(&queue->commands, link);
-    queue->depth--;
-    bool is_marker = command->kind == CUSHIM_COMMAND_MARK;
-    if (is_marker)
-        ((struct cushim_marker *)command)->reached_at = cushim_nanoseconds();
-    if (command->needs_variables && command->is_started)
-        variable_users.count--;
-    promote_children(queue, command);
-    free(command->beside);
-    cushim_command_destroy(command);
-    return is_marker;
-}
-
-/* Returns whether another queue may now advance: a marker was reached, or a parent's children are done. */
-static bool advance(struct cushim_queue *queue)
-{
-    bool frees_others = false;
-    while (queue->depth && is_finished(cushim_queue_head(queue)))
-        frees_others |= retire_head(queue);
-    if (!queue->depth) {
-        TAILQ_REMOVE(&cushim_active_queues, queue, link);
-        frees_others |= queue->is_of_children;
-        if (queue->is_released)
-            free(queue);
-    }
-    return frees_others;
+    return NULL;
 }
 
 void cushim_schedule_settle(void)
 {
-    for (bool again = true; again;) {
-        again = false;
-        for (struct cushim_queue *queue = TAILQ_FIRST(&cushim_active_queues), *next; queue; queue = next) {
-            next = TAILQ_NEXT(queue, link);
-            again |= advance(queue);
-        }
+    for (struct cushim_command *command; (command = TAILQ_FIRST(&schedule.due));) {
+        move(command, list_for(command));
+        if (command->list || command->runners)
+            continue;
+        if (command->family && !TAILQ_EMPTY(&command->family->busy_queues))
+            release_successor(&command->family->grid);
+        else
+            retire(command);
     }
-    cushim_wait_wake_satisfied();
+}
+
+/* Finding work */
+
+/* A turn that is over takes no new work, or it might never be free to pass. */
+static bool is_out_of_turn(const struct cushim_command *command)
+{
+    return command->needs_variables && (command->device != cushim_turn_device() ||
+                                        (!command->is_started && !command->has_awaited_turn && cushim_turn_is_over()));
 }
 
 uint64_t cushim_schedule_openings(const struct cushim_command *command)
 {
-    if (command->kind == CUSHIM_COMMAND_CALL)
-        return !command->is_started;
-    if (command->kind != CUSHIM_COMMAND_PARTS)
-        return 0;
-    if (command->needs_variables && variable_users.count && variable_users.device != command->device)
+    if (command->list == &schedule.calls)
+        return 1;
+    if (command->list != &schedule.open || is_out_of_turn(command))
         return 0;
     return smaller(parts_left(command), (command->is_heavy ? command->most_runners : 1) - command->runners);
 }
 
+/* Takes those that have no openings out of the list as it passes them. */
+static struct cushim_command *find_open_from(struct cushim_command *command)
+{
+    while (command && !cushim_schedule_openings(command)) {
+        struct cushim_command *next = TAILQ_NEXT(command, place);
+        if (parts_left(command) && is_out_of_turn(command)) {
+            command->has_awaited_turn = true;
+            move(command, &schedule.out_of_turn[command->device]);
+            cushim_turn_ask(command->device);
+        } else {
+            move(command, command->runners ? NULL : &schedule.due);
+        }
+        command = next;
+    }
+    return command;
+}
+
+struct cushim_command *cushim_schedule_first_open(void)
+{
+    for (;;) {
+        struct cushim_command *first = find_open_from(TAILQ_FIRST(&schedule.open));
+        if (!cushim_turn_pass(first))
+            return first;
+        struct cushim_commands *waiting = &schedule.out_of_turn[cushim_turn_device()];
+        while (!TAILQ_EMPTY(waiting))
+            move(TAILQ_FIRST(waiting), &schedule.open);
+    }
+}
+
+struct cushim_command *cushim_schedule_next_open(struct cushim_command *command)
+{
+    return find_open_from(TAILQ_NEXT(command, place));
+}
+
+struct cushim_command *cushim_schedule_first_call(void)
+{
+    return TAILQ_FIRST(&schedule.calls);
+}
+
+struct cushim_command *cushim_schedule_next_call(struct cushim_command *command)
+{
+    return TAILQ_NEXT(command, place);
+}
+
+void cushim_schedule_reopen(struct cushim_command *command)
+{
+    command->is_heavy = true;
+    move(command, &schedule.open);
+}
+
 void cushim_schedule_join(struct cushim_command *command)
 {
-    if (command->needs_variables && !command->is_started) {
-        variable_users.count++;
-        variable_users.device = command->device;
-        if (!cushim_variables_make_resident(command->device) &&
-            cushim_fault_raise(command->device, CUSHIM_FAULT_RESOURCES))
-            cushim_report_error(NULL, "out of memory for each device's copy of the __device__ variables");
-    }
     command->is_started = true;
     command->runners++;
+    if (command->kind == CUSHIM_COMMAND_CALL)
+        move(command, NULL);
 }
 
 void cushim_schedule_leave(struct cushim_command *command)
 {
-    if (!--command->runners)
-        cushim_schedule_settle();
+    command->runners--;
+    move(command, &schedule.due);
+    cushim_schedule_settle();
 }
 
 void cushim_schedule_forget(void)
 {
-    CUSHIM_FOR_EACH_ACTIVE (queue)
-        queue->depth = 0;
-    TAILQ_INIT(&cushim_active_queues);
-    variable_users.count = 0;
+    for (int device = 0; device < CUSHIM_MAX_DEVICES; device++) {
+        struct cushim_command *command;
+        TAILQ_FOREACH (command, &schedule.devices[device].commands, links[CUSHIM_BACKLOG_OF_DEVICE]) {
+            command->queue->depth = 0;
+            memset(&command->queue->backlog, 0, sizeof command->queue->backlog);
+        }
+    }
+    memset(&schedule, 0, sizeof schedule);
+    cushim_turn_forget();
     cushim_schedule_unlock();
 }

@@ -10,19 +10,6 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-TAILQ_HEAD(cushim_queues, cushim_queue);
-
-/* The queues that hold commands, the longest active first. */
-extern struct cushim_queues cushim_active_queues;
-
-#define CUSHIM_FOR_EACH_ACTIVE(queue)                                                                                  \
-    for (struct cushim_queue *queue = TAILQ_FIRST(&cushim_active_queues); queue; (queue) = TAILQ_NEXT(queue, link))
-
-static inline struct cushim_command *cushim_queue_head(const struct cushim_queue *queue)
-{
-    return STAILQ_FIRST(&queue->commands);
-}
-
 void cushim_schedule_lock(void);
 void cushim_schedule_unlock(void);
 /* Sleeps without the lock. Returns false if the time ran out; 0 sets no limit. */
@@ -43,14 +30,33 @@ void cushim_schedule_set_alarm(struct cushim_alarm *alarm);
 /* The ticket of the latest command. */
 uint64_t cushim_schedule_last_ticket(void);
 
+/* Whether any queue holds a command. */
+bool cushim_schedule_is_busy(void);
+
+/* Of a kind other than a queue's. */
+struct cushim_backlog *cushim_schedule_backlog(int device, enum cushim_backlog_kind kind);
+bool cushim_schedule_is_in(const struct cushim_command *command, const struct cushim_backlog *backlog);
+
 /* Puts a command at the end of a queue. Settle afterwards. */
 void cushim_schedule_append(struct cushim_queue *queue, struct cushim_command *command);
+
+/* Gives a command that is not yet appended a predecessor, unless that is null or has a successor. */
+void cushim_schedule_defer(struct cushim_command *command, struct cushim_command *predecessor);
+/* Lets go all commands that wait only for their predecessors, since running work may be waiting for them. */
+void cushim_schedule_release_deferred(void);
 
 /* Retires each command that is finished, or that a fault has made moot, and wakes those who waited for them. */
 void cushim_schedule_settle(void);
 
-/* Lets the children that a running kernel has so far start beside it, since it may be waiting for them. */
-void cushim_schedule_release_children(struct cushim_command *parent);
+/* The launches, copies and fills that could use a runner now, the longest waiting first; and the host functions. Null
+ * ends each walk. */
+struct cushim_command *cushim_schedule_first_open(void);
+struct cushim_command *cushim_schedule_next_open(struct cushim_command *command);
+struct cushim_command *cushim_schedule_first_call(void);
+struct cushim_command *cushim_schedule_next_call(struct cushim_command *command);
+
+/* Makes a running command heavy, and puts it last among the open ones. */
+void cushim_schedule_reopen(struct cushim_command *command);
 
 /* How many more runners a queue's first command could use now. */
 uint64_t cushim_schedule_openings(const struct cushim_command *command);

@@ -41,6 +41,7 @@ static const struct setting {
     {"CUSHIM_DEVICES", FIELD(devices), count_units, 1, CUSHIM_MAX_DEVICES, "a whole number from 1 to 16"},
     {"CUSHIM_MEMORY", FIELD(memory_bytes), size_units, MIB, 64 * KIB *GIB, "a size from 1M to 64T, such as 512M or 8G"},
     {"CUSHIM_TIMEOUT", FIELD(timeout_nanoseconds), time_units, 0, INT64_MAX, "a time, such as 30, 2.5s, 500ms or 10m"},
+    {"CUSHIM_WARN_AFTER", FIELD(warning_nanoseconds), time_units, 0, INT64_MAX, "a time, such as 30, 500ms or 10m"},
     {"CUSHIM_SEED", FIELD(seed), count_units, 0, UINT64_MAX, "a whole number"},
     {"CUSHIM_FIBERS", FIELD(fibers), count_units, 0, 1, "0 or 1"},
 #undef FIELD
@@ -73,7 +74,7 @@ static bool parse_quantity(const char *text, const struct unit *units, uint64_t 
 
 bool cushim_settings_read(struct cushim_settings *settings, char *message, size_t message_bytes)
 {
-    struct cushim_settings read = {.devices = 1};
+    struct cushim_settings read = {.devices = 1, .warning_nanoseconds = 60 * SECOND};
     for (size_t i = 0; i < sizeof known_settings / sizeof *known_settings; i++) {
         const struct setting *setting = &known_settings[i];
         const char *text = getenv(setting->name);

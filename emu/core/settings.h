@@ -13,6 +13,7 @@ struct cushim_settings {
     uint64_t devices;             /* emulated devices */
     uint64_t memory_bytes;        /* of each device */
     uint64_t timeout_nanoseconds; /* the longest that a kernel may run, or 0 */
+    uint64_t warning_nanoseconds; /* after which a kernel is said to be still running, or 0 */
     uint64_t seed;                /* shuffles the schedule, unless 0 */
     uint64_t fibers;              /* 1 if simd code is to be left unused */
 };

@@ -2,6 +2,7 @@
 #include "emu/core/signals.h"
 
 #include "emu/core/arithmetic.h"
+#include "emu/core/overtime.h"
 #include "emu/core/runner.h"
 
 #include <execinfo.h>
@@ -83,6 +84,8 @@ static void handle(int number, siginfo_t *info, void *context)
     }
     if (!is_interruption)
         pass_on(number, info, context);
+    else if (runner)
+        cushim_overtime_sample(runner, cushim_cpu_interrupted_at(context));
 }
 
 static bool is_claimed(int number)

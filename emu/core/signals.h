@@ -18,7 +18,8 @@ void cushim_signals_block_all_but_faults(sigset_t *previous);
 void *cushim_signals_add_stack(void);
 void cushim_signals_remove_stack(void *stack);
 
-/* Asks a runner to stop its kernel. One that is inside the core ignores this, so ask until it has. */
+/* Asks a runner to stop its kernel if that should stop, or else to say where it is. One that is inside the core does
+ * not stop, so ask until it has. */
 void cushim_signals_interrupt(pthread_t thread);
 
 #endif

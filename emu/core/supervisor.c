@@ -1,10 +1,12 @@
-/* supervisor.c: finds runners for work that the host left unattended, enforces CUSHIM_TIMEOUT, and interrupts kernels
- * that run on after a fault. It looks often while launches are coming, seldom during long ones, and never when idle. */
+/* supervisor.c: finds runners for work that the host left unattended, lets waiting work be overtaken, enforces time
+ * limits, and interrupts kernels that run on after a fault. It looks often while launches are coming, seldom during
+ * long ones, and never when idle. */
 #include "emu/core/supervisor.h"
 
 #include "emu/core/arithmetic.h"
 #include "emu/core/fault.h"
 #include "emu/core/output.h"
+#include "emu/core/overtime.h"
 #include "emu/core/pool.h"
 #include "emu/core/signals.h"
 #include "emu/core/wait.h"
@@ -14,8 +16,10 @@
 #define OUTPUT_DELAY (50 * MILLISECOND)
 /* Lets a block's other threads print their own failed assertions. */
 #define FAULT_GRACE (50 * MILLISECOND)
-/* After this long on one chunk, a runner may be in a wait that the compiler did not recognise. */
+/* After this long on one chunk a runner gives up its slot: it may spin very slowly, or never end. */
 #define SILENT_STALL_TIME SECOND
+/* After this long a host function, or a block past its grid's barrier, may be waiting for deferred work. */
+#define BLOCKED_TIME (100 * MILLISECOND)
 #define STANDSTILL_TIME (3 * SECOND)
 
 enum { QUICK_ROUNDS = 4 };
@@ -28,46 +32,72 @@ static struct {
     bool has_suspected; /* a deadlock, which is said once */
 } supervisor = {.wake = PTHREAD_COND_INITIALIZER};
 
-static void hasten_unattended_work(void)
+/* Returns whether it has just become heavy. */
+static bool pass_over(struct cushim_command *command, uint64_t now)
 {
-    CUSHIM_FOR_EACH_ACTIVE (queue) {
-        struct cushim_command *command = cushim_queue_head(queue);
-        if (command->kind != CUSHIM_COMMAND_PARTS)
-            continue;
-        if (command->was_passed_over)
-            command->is_heavy = command->is_overdue = true;
-        command->was_passed_over = true;
-    }
+    if (!command->first_passed_over)
+        command->first_passed_over = now;
+    if (command->first_passed_over == now)
+        return false;
+    bool was_light = !command->is_heavy;
+    command->is_heavy = command->is_overdue = true;
+    return was_light;
 }
 
-static void enforce_timeout(struct cushim_runner *runner, uint64_t now)
+/* Workers that are woken for the first commands go on to the rest. Returns whether one has long waited to start. */
+static bool hasten_open_work(uint64_t now)
+{
+    bool is_any_starved = false;
+    struct cushim_command *command = cushim_schedule_first_open();
+    for (uint64_t i = 0; command && i <= cushim_settings()->threads;
+         i++, command = cushim_schedule_next_open(command)) {
+        pass_over(command, now);
+        is_any_starved |= !command->is_started && now - command->first_passed_over > SILENT_STALL_TIME;
+    }
+    return is_any_starved;
+}
+
+static void watch_time(struct cushim_runner *runner, uint64_t now)
 {
     struct cushim_command *command = runner->command;
-    uint64_t timeout = cushim_settings()->timeout_nanoseconds;
+    uint64_t timeout = cushim_settings()->timeout_nanoseconds, warning = cushim_settings()->warning_nanoseconds;
     if (!command->first_seen_running)
         command->first_seen_running = now;
     if (timeout && now - command->first_seen_running > timeout)
         cushim_runner_time_out(runner);
+    else if (warning && now - command->first_seen_running > warning)
+        cushim_overtime_watch(runner);
 }
 
-static void watch_kernel(struct cushim_runner *runner, uint64_t now)
+static void watch_kernel(struct cushim_runner *runner, uint64_t now, bool is_work_starved)
 {
-    struct cushim_watch *watch = &runner->watch;
-    uint64_t chunks = atomic_load_explicit(&runner->chunks, memory_order_relaxed);
-    bool has_faulted = cushim_fault_raised(runner->command->device);
-    if (!watch->since || watch->chunks != chunks || watch->had_faulted != has_faulted)
-        *watch = (struct cushim_watch){now, chunks, has_faulted};
-    if (has_faulted) {
-        if (now - watch->since > FAULT_GRACE)
+    uint64_t silence = now - runner->watch.since;
+    if (runner->watch.had_faulted) {
+        if (silence > FAULT_GRACE)
             cushim_signals_interrupt(runner->pthread);
         return;
     }
-    enforce_timeout(runner, now);
+    watch_time(runner, now);
     bool may_wait = runner->command->kernel->flags & CUSHIM_KERNEL_POLLS;
-    if (may_wait && runner->state == CUSHIM_RUNNER_RUNNING && now - watch->since > SILENT_STALL_TIME)
+    if ((may_wait || is_work_starved) && runner->state == CUSHIM_RUNNER_RUNNING && silence > SILENT_STALL_TIME)
         cushim_pool_set_state(runner, CUSHIM_RUNNER_STALLED);
-    if (runner->state == CUSHIM_RUNNER_STALLED)
-        cushim_schedule_release_children(runner->command);
+}
+
+/* Returns whether it seems to be waiting. */
+static bool watch_runner(struct cushim_runner *runner, uint64_t now, bool is_work_starved)
+{
+    struct cushim_command *command = runner->command;
+    struct cushim_watch *watch = &runner->watch;
+    uint64_t chunks = atomic_load_explicit(&runner->chunks, memory_order_relaxed);
+    bool has_faulted = cushim_fault_raised(command->device);
+    if (!watch->since || watch->chunks != chunks || watch->had_faulted != has_faulted)
+        *watch = (struct cushim_watch){now, chunks, has_faulted};
+    if (command->kind == CUSHIM_COMMAND_PARTS && pass_over(command, now))
+        cushim_schedule_reopen(command);
+    if (command->kernel)
+        watch_kernel(runner, now, is_work_starved);
+    return runner->state == CUSHIM_RUNNER_STALLED ||
+           (runner->state == CUSHIM_RUNNER_BLOCKED && now - watch->since > BLOCKED_TIME);
 }
 
 /* The host waits, and every block that runs only spins. Another thread or process may yet write what they wait for, so
@@ -94,14 +124,16 @@ static void watch_for_standstill(uint64_t now)
 static void look(void)
 {
     uint64_t now = cushim_nanoseconds();
-    hasten_unattended_work();
+    bool is_work_starved = hasten_open_work(now), is_any_waiting = false;
     struct cushim_runner *runner;
     LIST_FOREACH (runner, &cushim_busy_runners, link)
-        if (runner->command->kernel)
-            watch_kernel(runner, now);
+        is_any_waiting |= watch_runner(runner, now, is_work_starved);
+    if (is_any_waiting)
+        cushim_schedule_release_deferred();
     watch_for_standstill(now);
     cushim_schedule_settle();
     cushim_pool_dispatch(false);
+    cushim_overtime_report();
 }
 
 /* A GPU's driver writes out a finished kernel's text by itself, unless the program exits first. */
@@ -123,7 +155,7 @@ static void *supervise(void *unused)
 {
     cushim_schedule_lock();
     for (;;) {
-        if (supervisor.quick_rounds || !TAILQ_EMPTY(&cushim_active_queues))
+        if (supervisor.quick_rounds || cushim_schedule_is_busy())
             cushim_schedule_sleep(&supervisor.wake, supervisor.quick_rounds ? QUICK_PERIOD : SLOW_PERIOD);
         else
             sleep_until_alerted();

@@ -1,7 +1,7 @@
 /* variables.h: the contents of __device__ variables on each device.
  *
  * Compiled code knows a variable by one address. So one device's contents are resident there at a time, and the others'
- * are kept aside; the schedule sees to it that work which needs different devices' contents does not overlap. */
+ * are kept aside; turn.h sees to it that work which needs different devices' contents does not overlap. */
 #ifndef CUSHIM_CORE_VARIABLES_H
 #define CUSHIM_CORE_VARIABLES_H
 

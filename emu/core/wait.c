@@ -2,42 +2,46 @@
  * kernel that waits for what this thread does next. */
 #include "emu/core/wait.h"
 
+#include "emu/core/arithmetic.h"
 #include "emu/core/pool.h"
+#include "emu/core/settings.h"
 #include "emu/core/signals.h"
 
 #include <stdlib.h>
 
-struct waiter {
-    LIST_ENTRY(waiter) link;
+/* How many commands a waiting thread looks at in search of work. Workers run what it does not find. */
+enum { LONGEST_SEARCH = 16 };
+
+/* Without workers, nobody tells a waiting thread of work that has become possible. */
+#define LONE_LOOK_PERIOD MILLISECOND
+
+struct cushim_waiter {
+    TAILQ_ENTRY(cushim_waiter) link; /* until it is satisfied */
     const struct cushim_goal *goal;
     atomic_bool is_satisfied;
     pthread_cond_t wake;
 };
 
-static LIST_HEAD(, waiter) waiters;
+static size_t waiter_count;
 static atomic_bool is_exiting;
-
-static bool stands_in_way(const struct cushim_queue *queue, const struct cushim_goal *goal)
-{
-    if (queue->device != goal->device || cushim_queue_head(queue)->ticket > goal->ticket)
-        return false;
-    return !goal->queue || queue == goal->queue || (goal->includes_coupled && queue->is_coupled);
-}
 
 bool cushim_goal_is_met(const struct cushim_goal *goal)
 {
-    CUSHIM_FOR_EACH_ACTIVE (queue)
-        if (stands_in_way(queue, goal))
-            return false;
-    return true;
+    const struct cushim_command *oldest = TAILQ_FIRST(&goal->backlog->commands);
+    return !oldest || oldest->ticket > goal->ticket;
 }
 
-/* What must run before this queue can advance. */
-static struct cushim_command *first_obstacle(const struct cushim_queue *queue)
+/* What must run before a queue's first command can finish: perhaps itself. */
+static struct cushim_command *first_obstacle(struct cushim_command *command)
 {
-    struct cushim_command *command = cushim_queue_head(queue);
-    while (command->kind == CUSHIM_COMMAND_FOLLOW)
-        command = cushim_queue_head(command->followed->command.queue);
+    for (int step = 0; step < LONGEST_SEARCH; step++) {
+        if (command->kind == CUSHIM_COMMAND_FOLLOW && !command->followed->reached_at)
+            command = cushim_queue_head(command->followed->command.queue);
+        else if (command->family && !command->list && !TAILQ_EMPTY(&command->family->busy_queues))
+            command = cushim_queue_head(TAILQ_FIRST(&command->family->busy_queues));
+        else
+            break;
+    }
     return command;
 }
 
@@ -46,23 +50,42 @@ static bool suits_host_thread(const struct cushim_command *command, const struct
 {
     if (command->kind == CUSHIM_COMMAND_CALL)
         return false;
-    return !command->kernel || runner->has_checked_signals || cushim_signals_reach_thread();
+    return (!command->kernel || runner->has_checked_signals || cushim_signals_reach_thread()) &&
+           cushim_pool_admits(command);
 }
 
 static struct cushim_command *find_work(const struct cushim_goal *goal, struct cushim_runner *runner)
 {
-    bool has_workers = cushim_pool_start();
-    CUSHIM_FOR_EACH_ACTIVE (queue) {
-        if (!stands_in_way(queue, goal))
-            continue;
-        struct cushim_command *command = first_obstacle(queue);
-        if (cushim_pool_admits(command) && (!has_workers || suits_host_thread(command, runner)))
-            return command;
-    }
+    if (!cushim_pool_start())
+        return cushim_pool_find_work();
+    struct cushim_command *open = cushim_schedule_first_open();
+    struct cushim_command *obstacle = first_obstacle(TAILQ_FIRST(&goal->backlog->commands));
+    if (suits_host_thread(obstacle, runner))
+        return obstacle;
+    for (int step = 0; open && step < LONGEST_SEARCH; step++, open = cushim_schedule_next_open(open))
+        if (open->ticket <= goal->ticket && cushim_schedule_is_in(open, goal->backlog) &&
+            suits_host_thread(open, runner))
+            return open;
     return NULL;
 }
 
-static void help_and_wait(struct waiter *waiter, uint64_t nanoseconds)
+/* Light work has been left for a host thread, and this one has none to do. */
+static void call_for_workers(void)
+{
+    struct cushim_command *open = cushim_schedule_first_open();
+    if (open)
+        open->is_heavy = true;
+    cushim_pool_dispatch(false);
+}
+
+static void look_again_soon(struct cushim_waiter *waiter)
+{
+    cushim_schedule_settle();
+    if (!waiter->is_satisfied)
+        cushim_schedule_sleep(&waiter->wake, LONE_LOOK_PERIOD);
+}
+
+static void help_and_wait(struct cushim_waiter *waiter, uint64_t nanoseconds)
 {
     struct cushim_runner *runner = cushim_runner_of_thread();
     cushim_runner_doubt_signals(runner);
@@ -74,23 +97,41 @@ static void help_and_wait(struct waiter *waiter, uint64_t nanoseconds)
             may_linger = true;
             continue;
         }
-        cushim_pool_dispatch(false);
+        call_for_workers();
         if (may_linger)
             may_linger = cushim_pool_linger(&waiter->is_satisfied);
+        else if (!cushim_pool_start() && !nanoseconds)
+            look_again_soon(waiter);
         else if (!cushim_schedule_sleep(&waiter->wake, nanoseconds))
             break;
     }
     cushim_pool_dispatch(true);
 }
 
+static void insert_by_ticket(struct cushim_waiters *waiters, struct cushim_waiter *waiter)
+{
+    if (TAILQ_EMPTY(waiters))
+        TAILQ_INIT(waiters);
+    struct cushim_waiter *ahead = TAILQ_LAST(waiters, cushim_waiters);
+    while (ahead && ahead->goal->ticket > waiter->goal->ticket)
+        ahead = TAILQ_PREV(ahead, cushim_waiters, link);
+    if (ahead)
+        TAILQ_INSERT_AFTER(waiters, ahead, waiter, link);
+    else
+        TAILQ_INSERT_HEAD(waiters, waiter, link);
+}
+
 void cushim_wait_at_most(const struct cushim_goal *goal, uint64_t nanoseconds)
 {
     if (cushim_goal_is_met(goal))
         return;
-    struct waiter self = {.goal = goal, .wake = PTHREAD_COND_INITIALIZER};
-    LIST_INSERT_HEAD(&waiters, &self, link);
+    struct cushim_waiter self = {.goal = goal, .wake = PTHREAD_COND_INITIALIZER};
+    insert_by_ticket(&goal->backlog->waiters, &self);
+    waiter_count++;
     help_and_wait(&self, nanoseconds);
-    LIST_REMOVE(&self, link);
+    waiter_count--;
+    if (!self.is_satisfied)
+        TAILQ_REMOVE(&goal->backlog->waiters, &self, link);
     pthread_cond_destroy(&self.wake);
 }
 
@@ -99,27 +140,23 @@ void cushim_wait_for(const struct cushim_goal *goal)
     cushim_wait_at_most(goal, 0);
 }
 
-void cushim_wait_wake_satisfied(void)
+void cushim_wait_wake_satisfied(struct cushim_backlog *backlog)
 {
-    struct waiter *waiter;
-    LIST_FOREACH (waiter, &waiters, link) {
-        /* Without workers, nobody else would take up what has just become possible. */
-        bool is_met = cushim_goal_is_met(waiter->goal);
-        if (is_met)
-            waiter->is_satisfied = true;
-        if (is_met || !cushim_pool_start())
-            pthread_cond_signal(&waiter->wake);
+    for (struct cushim_waiter *waiter; (waiter = TAILQ_FIRST(&backlog->waiters)) && cushim_goal_is_met(waiter->goal);) {
+        TAILQ_REMOVE(&backlog->waiters, waiter, link);
+        waiter->is_satisfied = true;
+        pthread_cond_signal(&waiter->wake);
     }
 }
 
 bool cushim_wait_has_waiters(void)
 {
-    return !LIST_EMPTY(&waiters);
+    return waiter_count;
 }
 
 void cushim_wait_forget(void)
 {
-    LIST_INIT(&waiters);
+    waiter_count = 0;
 }
 
 static void note_exit(void)
@@ -132,16 +169,14 @@ void cushim_wait_watch_for_exit(void)
     atexit(note_exit);
 }
 
-static const struct cushim_command *find_launch(const struct cushim_module *module)
+static const struct cushim_command *find_last_launch(const struct cushim_module *module, int device)
 {
-    CUSHIM_FOR_EACH_ACTIVE (queue) {
-        const struct cushim_command *command;
-        STAILQ_FOREACH (command, &queue->commands, link)
-            if ((uintptr_t)command->kernel - (uintptr_t)module->kernels <
-                module->kernel_count * sizeof *module->kernels)
-                return command;
-    }
-    return NULL;
+    const struct cushim_command *command =
+        cushim_backlog_last(cushim_schedule_backlog(device, CUSHIM_BACKLOG_OF_DEVICE));
+    while (command &&
+           (uintptr_t)command->kernel - (uintptr_t)module->kernels >= module->kernel_count * sizeof *module->kernels)
+        command = TAILQ_PREV(command, cushim_commands, links[CUSHIM_BACKLOG_OF_DEVICE]);
+    return command;
 }
 
 bool cushim_wait_before_unloading(const struct cushim_module *module)
@@ -149,8 +184,9 @@ bool cushim_wait_before_unloading(const struct cushim_module *module)
     if (is_exiting)
         return false;
     cushim_schedule_lock();
-    for (const struct cushim_command *launch; (launch = find_launch(module));)
-        cushim_wait_for(&(struct cushim_goal){launch->device, launch->ticket, launch->queue, false});
+    for (int device = 0; device < CUSHIM_MAX_DEVICES; device++)
+        for (const struct cushim_command *launch; (launch = find_last_launch(module, device));)
+            cushim_wait_for(&(struct cushim_goal){&launch->queue->backlog, launch->ticket});
     cushim_schedule_unlock();
     return true;
 }

@@ -4,12 +4,10 @@
 
 #include "emu/core/command.h"
 
-/* The commands, up to a ticket, of some of a device's queues. */
+/* The commands of a backlog, up to a ticket. */
 struct cushim_goal {
-    int device;
+    struct cushim_backlog *backlog; /* a queue's may be gone once the goal is met */
     uint64_t ticket;
-    const struct cushim_queue *queue; /* compared but never read, as it may be gone; null for all */
-    bool includes_coupled;
 };
 
 /* The caller of these holds the schedule's lock. */
@@ -17,7 +15,7 @@ bool cushim_goal_is_met(const struct cushim_goal *goal);
 void cushim_wait_for(const struct cushim_goal *goal);
 /* Gives up when nothing has met the goal for that long. */
 void cushim_wait_at_most(const struct cushim_goal *goal, uint64_t nanoseconds);
-void cushim_wait_wake_satisfied(void);
+void cushim_wait_wake_satisfied(struct cushim_backlog *backlog);
 bool cushim_wait_has_waiters(void);
 /* In the child of a fork. */
 void cushim_wait_forget(void);

@@ -35,11 +35,12 @@ void cushim_grid_barrier(void)
         syscall(SYS_futex, &launch->generation, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
         return;
     }
+    cushim_pool_step_out(runner);
     for (bool has_slept_long = false;;) {
         /* In this order, since a block that has passed the barrier is free to exit. */
         bool has_lost_block = launch->exited;
         if (launch->generation != generation)
-            return;
+            break;
         cushim_runner_check_for_stop(runner);
         if (has_lost_block)
             cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, site,
@@ -50,4 +51,5 @@ void cushim_grid_barrier(void)
             syscall(SYS_futex, &launch->generation, FUTEX_WAIT_PRIVATE, generation, &look_period, NULL, 0) &&
             errno == ETIMEDOUT;
     }
+    cushim_pool_step_in(runner);
 }

@@ -2,7 +2,8 @@
  *
  * A GPU has thousands of blocks resident, and a kernel may count on that. So a block that has spun for a while declares
  * itself stalled, and when all have, the pool starts another. A loop that polls may also be doing real work, as a work
- * queue does; its rounds take longer, and they count for far less. */
+ * queue does; its rounds take longer, and they count for far less. The clock only sets the pace: a block that goes on
+ * spinning stalls in the end. */
 #include "emu/core/arithmetic.h"
 #include "emu/core/fibers.h"
 #include "emu/core/pool.h"
@@ -10,23 +11,38 @@
 #include <sched.h>
 #include <time.h>
 
-enum { SPINS_PER_LOOK = 128, SPINS_PER_REMINDER = 256 * SPINS_PER_LOOK, SLOW_ROUND_DISCOUNT = 50, CROWDED = 4 };
+enum { SPINS_PER_LOOK = 128, SPINS_PER_REMINDER = 256 * SPINS_PER_LOOK, CROWDED = 4 };
+enum { GREATEST_DISCOUNT = 50, LEAST_DISCOUNT = 8, SLOW_NAP_FACTOR = 3 };
 
 #define TIGHT_ROUND 100 /* nanoseconds */
 #define NAP (20 * MICROSECOND)
 #define NAP_WHILE_STARTING (500 * MICROSECOND)
 #define PATIENCE (200 * MICROSECOND)
 
+/* The CPU time since the last call. Among many pthreads, the time that has passed says little about it. */
+static uint64_t time_used(struct cushim_spinning *spinning)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    uint64_t before = spinning->cpu_time;
+    spinning->cpu_time = (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+    return before ? spinning->cpu_time - before : 0;
+}
+
 /* Hundreds of spinning pthreads must leave the CPUs to the few that have work, above all while blocks are starting. */
-static void make_way(const struct cushim_command *command, bool is_tight)
+static void make_way(struct cushim_runner *runner, bool is_tight)
 {
     uint64_t crowding = cushim_pool_crowding();
-    if (!is_tight || crowding < CROWDED) {
+    bool are_starting = cushim_command_parts_left(runner->command);
+    if (crowding < CROWDED || !(is_tight || are_starting)) {
         sched_yield();
         return;
     }
-    uint64_t nap = crowding * (command->next_part < command->parts ? NAP_WHILE_STARTING : NAP);
-    nanosleep(&(struct timespec){.tv_nsec = (long)smaller(nap, SECOND / 2)}, NULL);
+    uint64_t nap = are_starting ? NAP_WHILE_STARTING : NAP;
+    /* Slow rounds may be real work, so between them they keep a share of the CPUs. */
+    if (!is_tight)
+        nap = SLOW_NAP_FACTOR * time_used(&runner->spinning);
+    nanosleep(&(struct timespec){.tv_nsec = (long)smaller(crowding * nap, SECOND / 2)}, NULL);
 }
 
 /* Lanes that queue for a lock spin all the time, but they also finish. */
@@ -39,6 +55,12 @@ static bool has_made_progress(struct cushim_runner *runner)
     return has_progressed;
 }
 
+/* The more blocks have stalled, the likelier it is that slow rounds are waits too. */
+static uint64_t discounted(uint64_t elapsed)
+{
+    return smaller(elapsed, MILLISECOND) / larger(GREATEST_DISCOUNT / (1 + cushim_pool_crowding()), LEAST_DISCOUNT);
+}
+
 static void consider_stalling(struct cushim_runner *runner)
 {
     struct cushim_spinning *spinning = &runner->spinning;
@@ -46,24 +68,32 @@ static void consider_stalling(struct cushim_runner *runner)
     uint64_t elapsed = cushim_nanoseconds() - spinning->timed_at;
     bool is_tight = elapsed < (uint64_t)SPINS_PER_LOOK * TIGHT_ROUND;
     if (has_made_progress(runner))
-        spinning->waited = 0;
+        spinning->waited = spinning->cpu_time = 0;
     else
-        spinning->waited += is_tight ? elapsed : smaller(elapsed, MILLISECOND) / SLOW_ROUND_DISCOUNT;
+        spinning->waited += is_tight ? elapsed : discounted(elapsed);
 
     bool is_stalled = spinning->waited > PATIENCE;
     enum cushim_runner_state state = is_stalled ? CUSHIM_RUNNER_STALLED : CUSHIM_RUNNER_RUNNING;
     if (runner->state != CUSHIM_RUNNER_BLOCKED && (runner->state != state || spinning->count % SPINS_PER_REMINDER == 0))
         cushim_pool_declare(runner, state);
-    if (is_stalled)
-        make_way(runner->command, is_tight);
+    if (is_stalled) {
+        cushim_pool_offer_turn(runner);
+        make_way(runner, is_tight);
+    }
     spinning->timed_at = cushim_nanoseconds();
 }
 
-void cushim_spin(void)
+void cushim_spin_block(void)
 {
     struct cushim_runner *runner = cushim_current_runner();
     if (++runner->spinning.count % SPINS_PER_LOOK == 0)
         consider_stalling(runner);
+}
+
+void cushim_spin(void)
+{
+    cushim_spin_block();
+    struct cushim_runner *runner = cushim_current_runner();
     if (runner->engine != CUSHIM_ENGINE_FIBERS)
         return;
     runner->fibers->warp->spinning |= cushim_lane_bit(cushim_current_thread);

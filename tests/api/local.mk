@@ -1,11 +1,14 @@
 # Tests of the runtime API that no GPU's output can stand for; the others are in tests/cases.
 if EMULATION
-check_PROGRAMS += tests/api/coverage tests/api/threads
+check_PROGRAMS += tests/api/coverage tests/api/growth tests/api/threads
+tests_api_growth_SOURCES = tests/api/growth.c tests/api/expect.h
+tests_api_growth_LDADD = $(cudart_archive) $(SYSTEM_LIBS)
 tests_api_threads_SOURCES = tests/api/threads.c tests/api/expect.h
 tests_api_threads_LDADD = $(cudart_archive) $(SYSTEM_LIBS)
 
 TESTS += \
     tests/api/coverage.sh \
+    tests/api/growth \
     tests/api/headers.sh \
     tests/api/several_devices.sh \
     tests/api/threads
@@ -17,6 +20,7 @@ coverage-page: tests/api/coverage
 
 EXTRA_DIST += \
     tests/api/coverage.sh \
+    tests/api/devices_wait.cu \
     tests/api/halo_exchange.cu \
     tests/api/headers.sh \
     tests/api/several_devices.cu \

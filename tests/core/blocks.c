@@ -245,9 +245,12 @@ static char steps[4];
 static void submit_fills(void *unused)
 {
     (void)unused;
-    CHECK(cushim_nested_fill(&(struct cushim_fill){.to = steps, .box = {.row_bytes = 1}, .value = 't'}, true));
-    CHECK(cushim_nested_fill(&(struct cushim_fill){.to = steps, .box = {.row_bytes = 3}, .value = 'a'}, false));
-    CHECK(cushim_nested_fill(&(struct cushim_fill){.to = steps, .box = {.row_bytes = 2}, .value = 'b'}, false));
+    CHECK(cushim_nested_fill(CUSHIM_NESTED_TAIL,
+                             &(struct cushim_fill){.to = steps, .box = {.row_bytes = 1}, .value = 't'}));
+    CHECK(cushim_nested_fill(cushim_nested_new_name(),
+                             &(struct cushim_fill){.to = steps, .box = {.row_bytes = 3}, .value = 'a'}));
+    CHECK(cushim_nested_fill(cushim_nested_new_name(),
+                             &(struct cushim_fill){.to = steps, .box = {.row_bytes = 2}, .value = 'b'}));
 }
 
 TEST(a_kernels_own_work_is_part_of_it)

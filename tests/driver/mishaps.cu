@@ -98,6 +98,10 @@ static void launch(const char *mishap, int *memory)
         overflow<<<1, 1>>>(memory);
     if (is("spin") || is("exit") || is("interrupt"))
         spin<<<1, 32>>>();
+    if (is("outstay")) {
+        spin<<<1, 32>>>();
+        flag = getchar();
+    }
     if (is("exit"))
         exit(7);
     if (is("interrupt"))

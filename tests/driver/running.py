@@ -57,12 +57,29 @@ def check_standstill(folder: Folder) -> None:
     assert said.startswith(f"{site_of('spins')}: warning: possible deadlock: kernel spin()"), said
 
 
+def check_overtime(folder: Folder) -> None:
+    environment = {**folder.environment, "CUSHIM_WARN_AFTER": "1ms"}
+    for mishap, comment, kernel in ("run_away", "loops", "run_away(unsigned int*)"), ("outstay", "spins", "spin()"):
+        command = ["timeout", str(COMMAND_SECONDS), "./mishaps", mishap]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(
+            command, cwd=folder.path, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True
+        ) as process:
+            said = process.stderr.readline() if process.stderr else ""
+            if mishap == "run_away":
+                process.terminate()
+            else:
+                assert process.communicate("go on") == ("cudaSuccess\n", "")
+        assert said.startswith(f"{site_of(comment)}: warning: kernel {kernel} is still running after 0.001 s"), said
+
+
 @test
 def mishaps_end_clearly_on_simd_and_fibers(folder: Folder) -> None:
     require("simd" in ENGINES, "needs LLVM")
     build(folder, "-rdc=true")
     check_faults(folder)
     check_standstill(folder)
+    check_overtime(folder)
     folder.prints("cudaSuccess 123\n", "env", "CUSHIM_TIMEOUT=1m", "./mishaps", "parent")
     folder.environment["CUSHIM_FIBERS"] = "1"
     check_faults(folder)
@@ -72,6 +89,7 @@ def mishaps_end_clearly_on_simd_and_fibers(folder: Folder) -> None:
 def mishaps_end_clearly_on_the_portable_engine(folder: Folder) -> None:
     build(folder, "--engine=portable")
     check_faults(folder)
+    check_overtime(folder)
     check_settings(folder)
     check_process(folder)
     folder.run("strip", "mishaps")

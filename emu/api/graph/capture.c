@@ -44,6 +44,20 @@ static struct cushim_api_capture *capture_of(cudaEvent_t event)
     return capture;
 }
 
+/* Waiting for an event only appends to a stream's tips. They are made distinct here, when they are needed. */
+static struct cushim_api_list *distinct_tips(cudaStream_t stream)
+{
+    struct cushim_api_list *tips = &stream->capture_tips;
+    for (size_t i = tips->count; i-- > 0;)
+        cushim_api_node_at(tips, i)->scratch = i;
+    size_t count = 0;
+    for (size_t i = 0; i < tips->count; i++)
+        if (cushim_api_node_at(tips, i)->scratch == i)
+            tips->items[count++] = tips->items[i];
+    tips->count = count;
+    return tips;
+}
+
 /* Capturing */
 
 cudaError_t cushim_api_capture_operation(cudaStream_t stream, const struct cushim_api_operation *operation)
@@ -53,7 +67,7 @@ cudaError_t cushim_api_capture_operation(cudaStream_t stream, const struct cushi
     if (err)
         return err;
     struct cushim_api_capture *capture = stream->capture;
-    struct cushim_api_list *tips = &stream->capture_tips;
+    struct cushim_api_list *tips = distinct_tips(stream);
     cudaGraphNode_t node;
     err = cushim_api_node_add(&node, capture->graph, (cudaGraphNode_t *)tips->items, tips->count, operation);
     if (!err)
@@ -68,7 +82,8 @@ cudaError_t cushim_api_capture_record(cudaStream_t stream, cudaEvent_t event)
     if (err)
         return err;
     struct cushim_api_capture *capture = stream->capture;
-    if (!cushim_api_list_assign(&event->captured_nodes, stream->capture_tips.items, stream->capture_tips.count))
+    const struct cushim_api_list *tips = distinct_tips(stream);
+    if (!cushim_api_list_assign(&event->captured_nodes, tips->items, tips->count))
         return spoil(capture, cudaErrorMemoryAllocation);
     event->capture_id = capture->id;
     return cudaSuccess;
@@ -98,7 +113,8 @@ cudaError_t cushim_api_capture_wait(cudaStream_t stream, cudaEvent_t event)
     cudaError_t err = own ? cudaSuccess : join(stream, capture);
     if (!err)
         err = check_active(stream);
-    if (!err && !cushim_api_list_merge(&stream->capture_tips, event->captured_nodes.items, event->captured_nodes.count))
+    if (!err &&
+        !cushim_api_list_extend(&stream->capture_tips, event->captured_nodes.items, event->captured_nodes.count))
         err = spoil(capture, cudaErrorMemoryAllocation);
     return err;
 }
@@ -379,6 +395,8 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
         *id = capture ? capture->id : 0;
     if (graph)
         *graph = capture ? capture->graph : NULL;
+    if (dependencies || edges || count)
+        distinct_tips(stream);
     if (dependencies)
         *dependencies = (const cudaGraphNode_t *)stream->capture_tips.items;
     if (edges)
@@ -408,5 +426,5 @@ cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNo
         return err;
     if (flags == cudaStreamSetCaptureDependencies)
         stream->capture_tips.count = 0;
-    return cushim_api_memory_result(cushim_api_list_merge(&stream->capture_tips, (void *const *)dependencies, count));
+    return cushim_api_memory_result(cushim_api_list_extend(&stream->capture_tips, (void *const *)dependencies, count));
 }

@@ -20,26 +20,51 @@ bool cushim_api_is_exec(cudaGraphExec_t exec)
 
 /* Snapshots */
 
-/* Fills `order` with the nodes, always taking next the oldest whose dependencies are placed; a cycle stops it short. A
- * node's scratch is its age, and `waits` counts its dependencies that are not placed, or is SIZE_MAX once it is. */
-static size_t place_nodes(void **order, size_t *waits, const struct cushim_api_list *nodes)
+/* The ages of the nodes that are ready to be placed, as a binary heap with the oldest on top. */
+struct ready {
+    size_t *ages, count;
+};
+
+static void add_ready(struct ready *ready, size_t age)
+{
+    size_t hole = ready->count++;
+    for (; hole && ready->ages[(hole - 1) / 2] > age; hole = (hole - 1) / 2)
+        ready->ages[hole] = ready->ages[(hole - 1) / 2];
+    ready->ages[hole] = age;
+}
+
+static size_t take_oldest(struct ready *ready)
+{
+    size_t oldest = ready->ages[0], last = ready->ages[--ready->count], hole = 0;
+    for (size_t child; (child = 2 * hole + 1) < ready->count; hole = child) {
+        child += child + 1 < ready->count && ready->ages[child + 1] < ready->ages[child];
+        if (last < ready->ages[child])
+            break;
+        ready->ages[hole] = ready->ages[child];
+    }
+    ready->ages[hole] = last;
+    return oldest;
+}
+
+/* Fills `order` with the nodes, always taking next the oldest whose dependencies are placed; a cycle stops it short.
+ * Meanwhile a node's position is its age, and its scratch counts its dependencies that are not placed. */
+static size_t place_nodes(void **order, struct ready *ready, const struct cushim_api_list *nodes)
 {
     for (size_t i = 0; i < nodes->count; i++) {
-        cushim_api_node_at(nodes, i)->scratch = i;
-        waits[i] = cushim_api_node_at(nodes, i)->dependencies.count;
+        cudaGraphNode_t node = nodes->items[i];
+        node->scratch = node->dependencies.count;
+        if (!node->scratch)
+            add_ready(ready, i);
     }
     size_t placed = 0;
-    for (size_t next = 0; next < nodes->count;) {
-        size_t age = next++;
-        if (waits[age] > 0)
-            continue;
-        waits[age] = SIZE_MAX;
-        order[placed++] = nodes->items[age];
-        const struct cushim_api_list *dependents = &cushim_api_node_at(nodes, age)->dependents;
-        for (size_t i = 0; i < dependents->count; i++) {
-            size_t other = cushim_api_node_at(dependents, i)->scratch;
-            if (--waits[other] == 0 && other < next)
-                next = other;
+    while (ready->count) {
+        cudaGraphNode_t node = nodes->items[take_oldest(ready)];
+        node->position = placed;
+        order[placed++] = node;
+        for (size_t i = 0; i < node->dependents.count; i++) {
+            cudaGraphNode_t dependent = node->dependents.items[i];
+            if (--dependent->scratch == 0)
+                add_ready(ready, dependent->position);
         }
     }
     return placed;
@@ -50,12 +75,12 @@ static cudaError_t sort_nodes(struct cushim_api_list *nodes)
     if (nodes->count == 0)
         return cudaSuccess;
     void **order = malloc(nodes->count * sizeof *order);
-    size_t *waits = malloc(nodes->count * sizeof *waits);
-    cudaError_t err = order && waits ? cushim_api_require(place_nodes(order, waits, nodes) == nodes->count)
-                                     : cushim_api_result(cudaErrorMemoryAllocation);
+    struct ready ready = {malloc(nodes->count * sizeof *ready.ages), 0};
+    cudaError_t err = order && ready.ages ? cushim_api_require(place_nodes(order, &ready, nodes) == nodes->count)
+                                          : cushim_api_result(cudaErrorMemoryAllocation);
     for (size_t i = 0; !err && i < nodes->count; i++)
         nodes->items[i] = order[i];
-    free(waits);
+    free(ready.ages);
     free(order);
     return err;
 }
@@ -174,13 +199,12 @@ static bool mismatch(cudaGraphExecUpdateResultInfo *info, enum cudaGraphExecUpda
     return false;
 }
 
-/* Each node's scratch is its position. */
 static bool have_same_dependencies(cudaGraphNode_t old, cudaGraphNode_t node)
 {
     bool same = old->dependencies.count == node->dependencies.count;
     for (size_t i = 0; same && i < node->dependencies.count; i++)
         same =
-            cushim_api_node_at(&old->dependencies, i)->scratch == cushim_api_node_at(&node->dependencies, i)->scratch;
+            cushim_api_node_at(&old->dependencies, i)->position == cushim_api_node_at(&node->dependencies, i)->position;
     return same;
 }
 
@@ -193,7 +217,6 @@ static bool succeed(cudaGraph_t old_graph, cudaGraph_t graph, cudaGraphExecUpdat
     for (size_t i = 0; i < graph->nodes.count; i++) {
         cudaGraphNode_t old = old_graph->nodes.items[i];
         cudaGraphNode_t node = graph->nodes.items[i];
-        old->scratch = node->scratch = i;
         if (!have_same_dependencies(old, node))
             return mismatch(info, cudaGraphExecUpdateErrorTopologyChanged, node);
         if (old->operation.type != node->operation.type)
@@ -240,24 +263,20 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGra
 
 /* Updating a node */
 
-static cudaGraphNode_t find_by_origin(cudaGraph_t graph, uint64_t serial)
+/* The copy of a node in a body lies in a body of its owner's copy. */
+static cudaGraphNode_t find_by_origin(cudaGraph_t snapshot, cudaGraphNode_t original)
 {
-    cudaGraphNode_t found = NULL;
-    for (size_t i = 0; !found && i < graph->nodes.count; i++) {
-        cudaGraphNode_t node = graph->nodes.items[i];
-        if (node->origin_serial == serial)
-            return node;
-        for (size_t j = 0; !found && j < node->bodies.count; j++)
-            found = find_by_origin(node->bodies.items[j], serial);
-    }
+    cudaGraphNode_t found = cushim_api_graph_find_copy(snapshot, original);
+    cudaGraphNode_t owner = !found && original->graph->owner ? find_by_origin(snapshot, original->graph->owner) : NULL;
+    for (size_t i = 0; !found && owner && i < owner->bodies.count; i++)
+        found = cushim_api_graph_find_copy(owner->bodies.items[i], original);
     return found;
 }
 
 /* Replaces a node of the graph by its counterpart in the instance. */
 static cudaError_t find_node(cudaGraphExec_t exec, cudaGraphNode_t *node)
 {
-    *node =
-        cushim_api_is_exec(exec) && cushim_api_is_node(*node) ? find_by_origin(exec->snapshot, (*node)->serial) : NULL;
+    *node = cushim_api_is_exec(exec) && cushim_api_is_node(*node) ? find_by_origin(exec->snapshot, *node) : NULL;
     return *node ? cudaSuccess : cushim_api_result(cudaErrorInvalidValue);
 }
 

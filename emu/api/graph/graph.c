@@ -5,6 +5,7 @@
 #include "emu/api/graph/allocation.h"
 #include "emu/api/graph/user_object.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +77,47 @@ bool cushim_api_node_assign(cudaGraphNode_t node, const struct cushim_api_operat
     return true;
 }
 
+/* Finding nodes by their origins */
+
+static int by_origin(const void *a, const void *b)
+{
+    uint64_t left = ((const struct CUgraphNode_st *)a)->origin_serial;
+    uint64_t right = ((const struct CUgraphNode_st *)b)->origin_serial;
+    return (left > right) - (left < right);
+}
+
+static void leave_alone(void *node)
+{
+    (void)node;
+}
+
+static void drop_index(cudaGraph_t graph)
+{
+    tdestroy(graph->by_origin, leave_alone);
+    graph->by_origin = NULL;
+}
+
+static bool build_index(cudaGraph_t graph)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cudaGraphNode_t node = graph->nodes.items[i];
+        if (node->origin_serial && !tsearch(node, &graph->by_origin, by_origin)) {
+            drop_index(graph);
+            return false;
+        }
+    }
+    return true;
+}
+
+cudaGraphNode_t cushim_api_graph_find_copy(cudaGraph_t clone, cudaGraphNode_t original)
+{
+    if (!clone->by_origin && !build_index(clone))
+        return NULL;
+    cudaGraphNode_t *found =
+        tfind(&(struct CUgraphNode_st){.origin_serial = original->serial}, &clone->by_origin, by_origin);
+    return found ? *found : NULL;
+}
+
 /* Nodes */
 
 bool cushim_api_link_nodes(cudaGraphNode_t from, cudaGraphNode_t to)
@@ -120,6 +162,8 @@ void cushim_api_node_destroy(cudaGraphNode_t node)
     for (size_t i = 0; i < node->dependents.count; i++)
         cushim_api_list_remove(&cushim_api_node_at(&node->dependents, i)->dependencies, node);
     cushim_api_list_remove(&node->graph->nodes, node);
+    tdelete(node, &node->graph->by_origin, by_origin);
+    node->graph->memory_nodes -= uses_memory(&node->operation);
     free_node(node);
 }
 
@@ -131,10 +175,13 @@ static cudaGraphNode_t append_node(cudaGraph_t graph, const struct cushim_api_op
     node->serial = ++last_serial;
     node->graph = graph;
     node->operation.type = cudaGraphNodeTypeEmpty;
-    if (cushim_api_node_assign(node, operation) && cushim_api_list_append(&graph->nodes, node))
-        return node;
-    free_node(node);
-    return NULL;
+    node->position = graph->nodes.count;
+    if (!cushim_api_node_assign(node, operation) || !cushim_api_list_append(&graph->nodes, node)) {
+        free_node(node);
+        return NULL;
+    }
+    graph->memory_nodes += uses_memory(operation);
+    return node;
 }
 
 cudaError_t cushim_api_check_dependencies(cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count)
@@ -181,6 +228,7 @@ cudaGraph_t cushim_api_graph_create(void)
 
 void cushim_api_graph_destroy(cudaGraph_t graph)
 {
+    drop_index(graph);
     for (size_t i = 0; i < graph->nodes.count; i++)
         free_node(graph->nodes.items[i]);
     for (size_t i = 0; i < graph->conditions.count; i++)
@@ -283,13 +331,10 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t orig
     CUSHIM_API_LOCKED;
     if (!node || !cushim_api_is_node(original) || !cushim_api_is_graph(clone))
         return cushim_api_result(cudaErrorInvalidValue);
-    for (size_t i = 0; i < clone->nodes.count; i++) {
-        if (cushim_api_node_at(&clone->nodes, i)->origin_serial == original->serial) {
-            *node = clone->nodes.items[i];
-            return cudaSuccess;
-        }
-    }
-    return cushim_api_result(cudaErrorInvalidValue);
+    cudaGraphNode_t copy = cushim_api_graph_find_copy(clone, original);
+    if (copy)
+        *node = copy;
+    return cushim_api_require(copy);
 }
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
@@ -297,9 +342,8 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_node(node))
         return cushim_api_result(cudaErrorInvalidValue);
-    for (size_t i = 0; i < node->graph->nodes.count; i++)
-        if (uses_memory(&cushim_api_node_at(&node->graph->nodes, i)->operation))
-            return cushim_api_result(cudaErrorNotSupported);
+    if (node->graph->memory_nodes)
+        return cushim_api_result(cudaErrorNotSupported);
     cushim_api_node_destroy(node);
     return cudaSuccess;
 }

@@ -25,7 +25,8 @@ struct CUgraphNode_st {
     cudaGraphNode_t origin;                          /* what it was cloned from, which may be gone */
     uint64_t origin_serial;
     bool disabled;
-    size_t scratch; /* for whichever walk is under way */
+    size_t position; /* among the nodes of a snapshot */
+    size_t scratch;  /* for whichever walk is under way */
 };
 
 struct CUgraph_st {
@@ -33,9 +34,11 @@ struct CUgraph_st {
     struct cushim_api_list nodes;        /* in the order of creation; in a snapshot, in the order of running */
     struct cushim_api_list conditions;   /* those that were created for it */
     struct cushim_api_list user_objects; /* an entry for each reference */
-    cudaGraphNode_t owner;               /* whose body it is, or null */
-    cudaGraphExec_t instance;            /* kept only for a graph that may have just one */
-    size_t references;                   /* to a snapshot */
+    void *by_origin;                     /* a search tree of the nodes that have one; null until it is needed */
+    size_t memory_nodes;
+    cudaGraphNode_t owner;    /* whose body it is, or null */
+    cudaGraphExec_t instance; /* kept only for a graph that may have just one */
+    size_t references;        /* to a snapshot */
 };
 
 bool cushim_api_is_graph(cudaGraph_t graph);
@@ -55,6 +58,9 @@ static inline cudaGraphNode_t cushim_api_node_at(const struct cushim_api_list *n
 cudaGraph_t cushim_api_graph_create(void);
 cudaGraph_t cushim_api_graph_clone(cudaGraph_t original, bool same_origins);
 void cushim_api_graph_destroy(cudaGraph_t graph);
+
+/* The node of a clone itself, not of its bodies, that has this origin; or null. */
+cudaGraphNode_t cushim_api_graph_find_copy(cudaGraph_t clone, cudaGraphNode_t original);
 
 /* Whether it or a body has memory or conditional nodes, which CUDA neither clones nor instantiates twice. */
 bool cushim_api_graph_is_unique(cudaGraph_t graph);

@@ -104,7 +104,7 @@ static cudaError_t add_child(cudaGraphNode_t *node, const struct site *site,
 static struct cushim_api_condition *find_condition(cudaGraph_t graph, cudaGraphConditionalHandle handle)
 {
     for (; graph; graph = enclosing_graph(graph))
-        for (size_t i = 0; i < graph->conditions.count; i++)
+        for (size_t i = graph->conditions.count; i-- > 0;)
             if ((uintptr_t)graph->conditions.items[i] == handle)
                 return graph->conditions.items[i];
     return NULL;

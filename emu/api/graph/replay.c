@@ -1,10 +1,8 @@
-/* replay.c: launches an executable graph, by submitting its nodes to the stream one after another.
- *
- * Branches gain nothing from overlapping, since one kernel already fills the CPUs, and CUDA does not promise that they
- * do. The order is the same in every run. */
+/* replay.c: launches an executable graph, by submitting its nodes to the stream and to queues that branch off it. */
 #include "emu/api/context.h"
 #include "emu/api/event.h"
 #include "emu/api/graph/allocation.h"
+#include "emu/api/graph/branches.h"
 #include "emu/api/graph/exec.h"
 #include "emu/api/stream.h"
 
@@ -12,16 +10,6 @@
 #include <stdlib.h>
 
 static cudaError_t replay(cudaGraph_t graph, struct cushim_queue *queue);
-
-static cudaError_t order_after(struct cushim_queue *later, struct cushim_queue *earlier)
-{
-    struct cushim_marker *marker = cushim_queue_mark(earlier);
-    if (!marker)
-        return cushim_api_result(cudaErrorMemoryAllocation);
-    bool followed = cushim_queue_follow(later, marker);
-    cushim_marker_release(marker);
-    return cushim_api_memory_result(followed);
-}
 
 /* Work for another device than the queue's makes a detour through a queue there. */
 static cudaError_t enqueue_on_own_device(struct cushim_queue *queue, const struct cushim_api_operation *operation)
@@ -31,11 +19,11 @@ static cudaError_t enqueue_on_own_device(struct cushim_queue *queue, const struc
     struct cushim_queue *detour = cushim_queue_create(operation->device, false);
     if (!detour)
         return cushim_api_result(cudaErrorMemoryAllocation);
-    cudaError_t err = order_after(detour, queue);
+    cudaError_t err = cushim_api_order_after(detour, queue);
     if (!err)
         err = cushim_api_enqueue(detour, operation);
     if (!err)
-        err = order_after(queue, detour);
+        err = cushim_api_order_after(queue, detour);
     cushim_queue_release(detour);
     return err;
 }
@@ -93,10 +81,7 @@ static cudaError_t replay_node(cudaGraphNode_t node, struct cushim_queue *queue)
 
 static cudaError_t replay(cudaGraph_t graph, struct cushim_queue *queue)
 {
-    cudaError_t err = cudaSuccess;
-    for (size_t i = 0; !err && i < graph->nodes.count; i++)
-        err = replay_node(graph->nodes.items[i], queue);
-    return err;
+    return cushim_api_submit_branches(graph, queue, replay_node);
 }
 
 /* What a launch finds in a snapshot before it starts. */

@@ -97,7 +97,9 @@ static cudaError_t check_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraph
     cudaError_t err = cushim_api_check_dependencies(graph, (cudaGraphNode_t[]){from, to}, 2);
     if (err)
         return err;
-    return cushim_api_require(cushim_api_list_holds(&to->dependencies, from) == should_exist);
+    bool exists = from->dependents.count < to->dependencies.count ? cushim_api_list_holds(&from->dependents, to)
+                                                                  : cushim_api_list_holds(&to->dependencies, from);
+    return cushim_api_require(exists == should_exist);
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,

@@ -1,7 +1,4 @@
-/* device_runtime.h: launches from device code, and the part of the runtime API that kernels may call.
- *
- * A kernel's own launches and copies run one after another once its grid has finished or only spins. That satisfies
- * every order that its streams and events could ask for, so those need no state. */
+/* device_runtime.h: launches from device code, and the part of the runtime API that kernels may call. */
 #ifndef CUSHIM_DEVICE_RUNTIME_H
 #define CUSHIM_DEVICE_RUNTIME_H
 
@@ -43,12 +40,11 @@ __device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance();
 namespace cushim
 {
 
-/* Any value serves, so long as it is neither null nor one of the named streams. */
 template <class Handle> CUSHIM_DEVICE_INLINE cudaError_t make_handle(Handle *handle, bool has_right_flags)
 {
     if (!handle || !has_right_flags)
         return cushim_in_kernel_result(cudaErrorInvalidValue);
-    *handle = (Handle)0x100;
+    *handle = (Handle)cushim_in_kernel_handle();
     return cudaSuccess;
 }
 

@@ -24,6 +24,11 @@ CUSHIM_DEVICE_CALL cudaError_t cushim_in_kernel_function_attributes(struct cudaF
 CUSHIM_DEVICE_CALL cudaError_t cushim_in_kernel_occupancy(int *blocks, const void *kernel, int block_size,
                                                           size_t shared_bytes, unsigned flags);
 
+/* A new stream or event. */
+CUSHIM_DEVICE_CALL void *cushim_in_kernel_handle(void);
+CUSHIM_DEVICE_CALL cudaError_t cushim_in_kernel_record(cudaEvent_t event, cudaStream_t stream);
+CUSHIM_DEVICE_CALL cudaError_t cushim_in_kernel_wait(cudaStream_t stream, cudaEvent_t event);
+
 CUSHIM_DEVICE_CALL cudaError_t cushim_in_kernel_launch(const void *kernel, const dim3 *grid, const dim3 *block,
                                                        size_t shared_bytes, cudaStream_t stream, void **arguments);
 CUSHIM_DEVICE_CALL cudaError_t cushim_in_kernel_launch_packed(const void *kernel, void *parameters, const dim3 *grid,

@@ -1,0 +1,30 @@
+/* turn.h: devices take turns at having their variables resident, while their work uses them.
+ *
+ * A turn passes only when no runner is using it. So a block that waits steps out, and sleeps until its device's next
+ * turn. Unless a function says otherwise, its caller holds the schedule's lock. */
+#ifndef CUSHIM_CORE_TURN_H
+#define CUSHIM_CORE_TURN_H
+
+#include <stdbool.h>
+
+int cushim_turn_device(void);
+/* Whether another device has asked for a turn. Needs no lock. */
+bool cushim_turn_is_wanted(void);
+/* Whether one has, and this turn has had its time. */
+bool cushim_turn_is_over(void);
+
+void cushim_turn_ask(int device);
+/* Passes the turn on if nobody uses it, and it is over or has no work left. Returns whether it did. */
+bool cushim_turn_pass(bool has_work);
+
+/* A runner of the device whose turn it is starts and stops using it. */
+void cushim_turn_enter(void);
+void cushim_turn_leave(void);
+
+/* Asks for the device's next turn, calls `before_sleeping`, and returns having entered that turn. */
+void cushim_turn_await(int device, void (*before_sleeping)(void));
+
+/* In the child of a fork. */
+void cushim_turn_forget(void);
+
+#endif
