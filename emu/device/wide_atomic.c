@@ -24,9 +24,6 @@ static wide load(const void *bytes)
 void cushim_atomic_compare_exchange_128(void *address, void *expected, const void *value)
 {
     wide old = swap_if_equal(address, load(expected), load(value));
-    /* The caller may be waiting for a lock, and the compiler cannot see that its loop polls. */
-    if (old != load(expected))
-        cushim_spin();
     memcpy(expected, &old, sizeof old);
 }
 

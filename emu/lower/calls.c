@@ -72,14 +72,27 @@ struct reach reach_of(const struct unit *unit, LLVMValueRef function)
     return finish_search(&search);
 }
 
+static struct reach reach_of_call(const struct unit *unit, LLVMValueRef call)
+{
+    struct search search = {.unit = unit};
+    if (calls_device_code(call))
+        add_callees(&search, call);
+    return finish_search(&search);
+}
+
+bool call_may_enter(const struct unit *unit, LLVMValueRef call, LLVMValueRef function)
+{
+    struct reach reach = reach_of_call(unit, call);
+    bool found = false;
+    FOR_EACH (reached, reach.functions)
+        found |= reached == function;
+    free(reach.functions.items);
+    return found;
+}
+
 bool call_may_reach(const struct unit *unit, LLVMValueRef call, bool (*test)(LLVMValueRef instruction))
 {
-    if (!calls_device_code(call))
-        return false;
-    struct search search = {.unit = unit};
-    add_callees(&search, call);
-    struct reach reach = finish_search(&search);
-
+    struct reach reach = reach_of_call(unit, call);
     bool found = reach.leaves_module;
     FOR_EACH (function, reach.functions) {
         value_list instructions = instructions_of(function);

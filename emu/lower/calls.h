@@ -21,6 +21,9 @@ bool is_pure_call(LLVMValueRef call);
 /* Whether some instruction that such a call can reach passes a test. Code in other units is assumed to. */
 bool call_may_reach(const struct unit *unit, LLVMValueRef call, bool (*test)(LLVMValueRef instruction));
 
+/* Whether a call may lead to this function, by way of this unit's code. */
+bool call_may_enter(const struct unit *unit, LLVMValueRef call, LLVMValueRef function);
+
 /* The kernel whose run_thread this is, or null. */
 struct kernel *kernel_of(const struct unit *unit, LLVMValueRef function);
 

@@ -40,7 +40,7 @@ static void describe_kernel(const struct unit *unit, struct kernel *kernel)
         FOR_EACH (instruction, instructions) {
             if (has_trait(instruction, WAITS))
                 kernel->flags |= CUSHIM_KERNEL_SWITCHES;
-            if (primitive_of(instruction) == PRIMITIVE_SPIN)
+            if (primitive_of(instruction) == PRIMITIVE_SPIN || primitive_of(instruction) == PRIMITIVE_SPIN_BLOCK)
                 kernel->flags |= CUSHIM_KERNEL_POLLS;
             if (LLVMIsAAllocaInst(instruction))
                 kernel->local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));

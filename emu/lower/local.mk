@@ -78,4 +78,6 @@ lower_sources += \
 	emu/lower/thread_state.h \
 	emu/lower/twin.c \
 	emu/lower/unit.h \
-	emu/lower/variables.c
+	emu/lower/variables.c \
+	emu/lower/waits.c \
+	emu/lower/waits.h

@@ -1,156 +1,149 @@
-/* polling.c: let other threads run in each round of a loop that waits for one of them to write memory.
+/* polling.c: let other threads run in every loop and recursion that may be waiting for one of them.
  *
- * Such a loop branches on a volatile or atomic read of a place that it may read again. Loops that get on by themselves
- * are told apart, to spare them that: probing a table, drawing tickets, and retrying a compare-and-swap
- * with the value that it found. */
+ * Every cycle of the control flow has an edge that goes back in reverse postorder, so that is where it spins.
+ *
+ * Leaves: calls of cushim_spin, or of cushim_spin_block where a barrier does the rest. */
 #include "emu/lower/calls.h"
-#include "emu/lower/cfg.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/primitives.h"
+#include "emu/lower/waits.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
-struct loop_scan {
-    const struct cfg *cfg;
+struct polling_loop {
     const struct node *header;
-    value_list instructions;
-    bool has_fence; /* which makes even a plain load read memory anew */
+    struct wait wait;
+    enum primitive spin;
 };
 
-static bool observes_other_threads(LLVMValueRef instruction)
+static bool is_called_in_each_round(const struct node *header, enum primitive primitive)
 {
-    return primitive_of(instruction) == PRIMITIVE_ATOMIC_ADD_FLOAT ||
-           (opcode_of(instruction) != LLVMStore && (is_volatile(instruction) || is_atomic(instruction)));
-}
-
-static bool is_inside(const struct loop_scan *loop, LLVMValueRef value)
-{
-    const struct node *node = node_of(loop->cfg, value);
-    return node && is_in_loop(node, loop->header);
-}
-
-/* Whether a value steps to a new one in every round: it is computed from an induction variable. */
-static bool advances(const struct loop_scan *loop, LLVMValueRef value, unsigned depth)
-{
-    if (!is_inside(loop, value) || depth == 0 || opcode_of(value) == LLVMSelect)
-        return false;
-    if (opcode_of(value) == LLVMPHI) {
-        if (node_of(loop->cfg, value) != loop->header)
-            return false;
-        for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-            LLVMValueRef next = operand(value, i);
-            if (is_inside(loop, next) && (opcode_of(next) == LLVMPHI || opcode_of(next) == LLVMSelect))
-                return false;
-        }
-        return true;
-    }
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (advances(loop, operand(value, i), depth - 1))
-            return true;
-    return false;
-}
-
-/* Whether a value decides a branch inside the loop. It is not followed through memory, so a store to a local counts. */
-static bool steers(const struct loop_scan *loop, LLVMValueRef value)
-{
-    value_list flow = {0};
-    struct map seen = {0};
-    bool found = false;
-    APPEND(&flow, value);
-    FOR_EACH (carrier, flow) {
-        found |= LLVMIsATerminatorInst(carrier) ||
-                 (opcode_of(carrier) == LLVMStore && LLVMIsAAllocaInst(address_of(carrier)));
-        for (LLVMUseRef use = LLVMGetFirstUse(carrier); use; use = LLVMGetNextUse(use))
-            if (is_inside(loop, LLVMGetUser(use)) && set_add(&seen, LLVMGetUser(use)))
-                APPEND(&flow, LLVMGetUser(use));
-    }
-    free(flow.items);
-    map_clear(&seen);
-    return found;
-}
-
-/* old = *p; do { seen = old; old = CAS(p, seen, f(seen)); } while (old != seen): one of the contenders always wins. */
-static bool is_retried_swap(const struct loop_scan *loop, LLVMValueRef swap)
-{
-    if (opcode_of(swap) != LLVMAtomicCmpXchg)
-        return false;
-    LLVMValueRef expected = operand(swap, 1);
-    if (node_of(loop->cfg, expected) != loop->header || opcode_of(expected) != LLVMPHI)
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(expected); i++) {
-        LLVMValueRef next = operand(expected, i);
-        if (is_inside(loop, next) && (opcode_of(next) != LLVMExtractValue || operand(next, 0) != swap))
-            return false;
-    }
-    return true;
-}
-
-static bool is_ticket(const struct loop_scan *loop, LLVMValueRef draw)
-{
-    if (opcode_of(draw) != LLVMAtomicRMW || LLVMGetAtomicRMWBinOp(draw) != LLVMAtomicRMWBinOpAdd ||
-        !LLVMIsAConstantInt(operand(draw, 1)) || LLVMIsNull(operand(draw, 1)))
-        return false;
-    /* A semaphore gives back what it could not use. */
-    FOR_EACH (other, loop->instructions)
-        if (other != draw && address_of(other) == address_of(draw))
-            return false;
-    return true;
-}
-
-static bool is_poll(const struct unit *unit, const struct loop_scan *loop, LLVMValueRef instruction)
-{
-    enum { DEEPEST_ADDRESS = 8 };
-    if (calls_device_code(instruction))
-        return steers(loop, instruction) && call_may_reach(unit, instruction, observes_other_threads);
-    if (!observes_other_threads(instruction) && !(loop->has_fence && opcode_of(instruction) == LLVMLoad))
-        return false;
-    struct loop_scan innermost = *loop;
-    innermost.header = node_of(loop->cfg, instruction)->loop;
-    return !advances(loop, operand(instruction, 0), DEEPEST_ADDRESS) && !is_retried_swap(&innermost, instruction) &&
-           !is_ticket(loop, instruction) && steers(loop, instruction);
-}
-
-static LLVMValueRef find_poll(const struct unit *unit, const struct cfg *cfg, const struct node *header)
-{
-    struct loop_scan loop = {.cfg = cfg, .header = header};
-    FOR_EACH (node, cfg->nodes)
-        if (is_in_loop(node, header))
+    FOR_EACH (latch, header->predecessors) {
+        bool is_called = !is_back_edge(latch, header);
+        for (const struct node *node = latch; node && dominates(header, node); node = node->dominator)
             FOR_EACH_INSTRUCTION (instruction, node->block)
-                APPEND(&loop.instructions, instruction);
-
-    FOR_EACH (instruction, loop.instructions)
-        loop.has_fence |= opcode_of(instruction) == LLVMFence && node_of(cfg, instruction)->loop == header;
-
-    LLVMValueRef poll = NULL;
-    FOR_EACH (instruction, loop.instructions)
-        if (!poll && is_poll(unit, &loop, instruction))
-            poll = instruction;
-    free(loop.instructions.items);
-    return poll;
+                is_called |= primitive_of(instruction) == primitive;
+        if (!is_called)
+            return false;
+    }
+    return true;
 }
 
-static void spin_in_polling_loops(const struct unit *unit, LLVMValueRef function)
+static bool is_reducible(const struct node *header)
 {
-    const struct ir *ir = &unit->device;
-    struct cfg cfg = build_cfg(function);
-    FOR_EACH (header, cfg.nodes) {
-        LLVMValueRef poll = header->loop == header ? find_poll(unit, &cfg, header) : NULL;
-        FOR_EACH (latch, header->predecessors) {
-            if (!poll || !is_back_edge(latch, header))
-                continue;
-            LLVMBasicBlockRef again = split_edge(ir, latch->block, header->block);
-            position_before(ir, LLVMGetBasicBlockTerminator(again));
-            LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(poll));
-            build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
-        }
+    FOR_EACH (latch, header->predecessors)
+        if (is_back_edge(latch, header) && !dominates(header, latch))
+            return false;
+    return true;
+}
+
+static void spin_before(const struct ir *ir, LLVMValueRef instruction, enum primitive spin, LLVMValueRef poll)
+{
+    position_before(ir, instruction);
+    take_line_of(ir, poll);
+    build_primitive(ir, spin, ir->void_type, NULL, 0);
+}
+
+/* Counts a loop's rounds from its entry, and returns whether the running one ends a period. */
+static LLVMValueRef build_is_due(const struct ir *ir, const struct polling_loop *loop, const block_list *latches)
+{
+    LLVMBasicBlockRef header = loop->header->block;
+    position_before(ir, LLVMGetFirstInstruction(header));
+    LLVMValueRef rounds = LLVMBuildPhi(ir->builder, ir->i32, "rounds");
+    position_before(ir, first_after_phis(header));
+    LLVMValueRef next = build_with_constant(ir, LLVMAdd, rounds, 1);
+    for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(header)); use; use = LLVMGetNextUse(use)) {
+        if (!LLVMIsATerminatorInst(LLVMGetUser(use)))
+            continue;
+        LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
+        LLVMValueRef value = constant(ir->i32, 0);
+        FOR_EACH (latch, *latches)
+            if (latch == from)
+                value = next;
+        LLVMAddIncoming(rounds, &value, &from, 1);
     }
+    return LLVMBuildIsNull(ir->builder, build_with_constant(ir, LLVMAnd, next, loop->wait.period - 1), "");
+}
+
+static void spin_in_loop(const struct ir *ir, const struct polling_loop *loop)
+{
+    block_list tests = {0}, latches = {0};
+    struct map seen = {0};
+    FOR_EACH (latch, loop->header->predecessors)
+        if (is_back_edge(latch, loop->header) && set_add(&seen, latch)) {
+            LLVMBasicBlockRef again = split_edge(ir, latch->block, loop->header->block);
+            APPEND(&latches, again);
+            APPEND(&tests, loop->wait.period > EVERY_ROUND ? split_edge(ir, latch->block, again) : NULL);
+        }
+    LLVMValueRef is_due = loop->wait.period > EVERY_ROUND ? build_is_due(ir, loop, &latches) : NULL;
+    FOR_EACH (again, latches) {
+        LLVMBasicBlockRef test = tests.items[again_index], spin = is_due ? split_edge(ir, test, again) : again;
+        spin_before(ir, LLVMGetBasicBlockTerminator(spin), loop->spin, loop->wait.poll);
+        if (!is_due)
+            continue;
+        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(test));
+        position_at_end(ir, test);
+        LLVMBuildCondBr(ir->builder, is_due, spin, again);
+    }
+    free(tests.items);
+    free(latches.items);
+    map_clear(&seen);
+}
+
+static void spin_in_loops(const struct unit *unit, LLVMValueRef function)
+{
+    struct cfg cfg = build_cfg(function);
+    LIST(struct polling_loop) loops = {0};
+    FOR_EACH (header, cfg.nodes) {
+        struct polling_loop loop = {header, find_wait_in_loop(unit, &cfg, header), PRIMITIVE_SPIN};
+        if (!loop.wait.poll || is_called_in_each_round(header, PRIMITIVE_SPIN))
+            continue;
+        if (is_called_in_each_round(header, PRIMITIVE_BARRIER) ||
+            is_called_in_each_round(header, PRIMITIVE_BARRIER_COUNT))
+            loop.spin = PRIMITIVE_SPIN_BLOCK;
+        /* A block's spin cuts no simd code, so it costs next to nothing. A cycle with two entries has no one place to
+         * count its rounds. */
+        if ((loop.spin == PRIMITIVE_SPIN_BLOCK && loop.wait.period == SELDOM) || !is_reducible(header))
+            loop.wait.period = EVERY_ROUND;
+        APPEND(&loops, loop);
+    }
+    FOR_EACH (loop, loops)
+        spin_in_loop(&unit->device, &loop);
+    free(loops.items);
+    free_cfg(&cfg);
+}
+
+static void spin_in_recursion(const struct unit *unit, LLVMValueRef function)
+{
+    struct cfg cfg = build_cfg(function);
+    value_list calls = {0};
+    bool has_frame = false;
+    for (unsigned index = 1; index <= LLVMCountParams(function); index++)
+        has_frame |= find_attribute(function, index, "byval") != NULL;
+    FOR_EACH (node, cfg.nodes)
+        FOR_EACH_INSTRUCTION (instruction, node->block) {
+            has_frame |= LLVMIsAAllocaInst(instruction) != NULL;
+            if (call_may_enter(unit, instruction, function))
+                APPEND(&calls, instruction);
+        }
+    LLVMValueRef poll = calls.count ? find_wait_in_recursion(unit, &cfg, &calls).poll : NULL;
+    FOR_EACH (call, calls) {
+        if (!poll)
+            continue;
+        spin_before(&unit->device, call, PRIMITIVE_SPIN, poll);
+        /* nvcc makes a loop of a tail recursion, so it may wait for longer than any stack would last. */
+        LLVMSetTailCall(call, !has_frame);
+    }
+    free(calls.items);
     free_cfg(&cfg);
 }
 
 void mark_polling_loops(struct unit *unit)
 {
     value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions)
-        spin_in_polling_loops(unit, function);
+    FOR_EACH (function, functions) {
+        spin_in_loops(unit, function);
+        if (!kernel_of(unit, function))
+            spin_in_recursion(unit, function);
+    }
 }

@@ -114,6 +114,10 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_ENTER:
     case PRIMITIVE_STILL_WAITS:
         return widen_rendezvous_primitive(w, call);
+    case PRIMITIVE_SPIN_BLOCK:
+        build_set_site(w->ir, build_current_thread(w->ir), site_of(call));
+        build_copy(w->ir, call);
+        return (struct wide){0};
     case PRIMITIVE_ATOMIC_ADD_FLOAT:
         return widen_atomic(w, call);
     default:

@@ -39,23 +39,32 @@ static bool find_meetings_after_spins(LLVMValueRef function, value_list *meeting
     return nodes.count;
 }
 
-/* do spin(); while (paused_lanes() & mask); */
+static LLVMValueRef build_has_any(const struct ir *ir, LLVMValueRef mask, LLVMValueRef lanes)
+{
+    return build_is_nonzero(ir, build_binary(ir, LLVMAnd, lanes, mask));
+}
+
+static void branch_after(const struct ir *ir, LLVMValueRef condition, LLVMBasicBlockRef yes, LLVMBasicBlockRef no)
+{
+    LLVMInstructionEraseFromParent(LLVMGetNextInstruction(condition));
+    position_at_end(ir, LLVMGetInstructionParent(condition));
+    LLVMBuildCondBr(ir->builder, condition, yes, no);
+}
+
+/* if (mask & ~active_lanes()) do spin(); while (mask & paused_lanes()); */
 static void wait_before(const struct ir *ir, LLVMValueRef meeting)
 {
     position_before(ir, meeting);
-    LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(meeting));
-    LLVMValueRef marker = LLVMBuildFreeze(ir->builder, constant(ir->i1, false), "");
+    LLVMValueRef mask = operand(meeting, 0), active = build_primitive(ir, PRIMITIVE_WARP_ACTIVE, ir->i32, NULL, 0);
+    LLVMValueRef lacks_lanes = build_has_any(ir, mask, LLVMBuildNot(ir->builder, active, ""));
     build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
-    LLVMValueRef paused = build_primitive(ir, PRIMITIVE_PAUSED_LANES, ir->i32, NULL, 0);
-    LLVMValueRef must_wait = build_is_nonzero(ir, build_binary(ir, LLVMAnd, paused, operand(meeting, 0)));
-    end_block_at(ir, marker);
+    LLVMValueRef must_wait = build_has_any(ir, mask, build_primitive(ir, PRIMITIVE_PAUSED_LANES, ir->i32, NULL, 0));
+    end_block_at(ir, lacks_lanes);
     end_block_at(ir, must_wait);
-    LLVMInstructionEraseFromParent(marker);
 
-    LLVMBasicBlockRef waiting = LLVMGetInstructionParent(must_wait);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(waiting));
-    position_at_end(ir, waiting);
-    LLVMBuildCondBr(ir->builder, must_wait, waiting, LLVMGetInstructionParent(meeting));
+    LLVMBasicBlockRef waiting = LLVMGetInstructionParent(must_wait), met = LLVMGetInstructionParent(meeting);
+    branch_after(ir, lacks_lanes, waiting, met);
+    branch_after(ir, must_wait, waiting, met);
 }
 
 static bool loop_has_spin(const struct cfg *cfg, const struct node *header)
@@ -82,21 +91,25 @@ static struct node *only_start(const struct cfg *cfg, const struct map *starts, 
     return start;
 }
 
-/* A piece copies all that it can reach, which with many spins is too much. So lanes pause where pieces join, too. */
+/* A piece copies all that it can reach, which with many spins is too much. So lanes that have paused once pause
+ * where pieces join, too. */
 static void pause_at_joins(const struct ir *ir, LLVMValueRef function)
 {
-    enum { FEW_SPINS = 2 };
+    enum { FEW_SPINS = 2, FEW_COPIED_INSTRUCTIONS = 1500 };
     struct cfg cfg = build_cfg(function);
     size_t spins = 0;
     FOR_EACH (node, cfg.nodes)
         spins += has_spin(node->block);
+    value_list instructions = instructions_of(function);
+    free(instructions.items);
+    bool is_too_much = spins > FEW_SPINS && spins * instructions.count > FEW_COPIED_INSTRUCTIONS;
     struct map starts = {0};
     FOR_EACH (node, cfg.nodes) {
         struct node *start = only_start(&cfg, &starts, node);
         LLVMValueRef first = first_after_phis(node->block);
-        if (!start && spins > FEW_SPINS && primitive_of(first) != PRIMITIVE_SPIN && first != terminator_of(node)) {
+        if (!start && is_too_much && primitive_of(first) != PRIMITIVE_SPIN && first != terminator_of(node)) {
             position_before(ir, first);
-            build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
+            set_metadata(build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0), AT_JOIN, NULL, 0);
         }
         map_put(&starts, node, has_spin(node->block) ? node : start);
     }

@@ -26,6 +26,7 @@ struct cutter {
     struct version *version;
     LLVMValueRef function;
     bool at_spins; /* which then stand for the barriers */
+    bool is_copying_first;
     size_t first_slot;
     struct cfg cfg;
     LIST(struct barrier *) barriers;
@@ -207,7 +208,9 @@ static void carry_values(struct cutter *cutter, bool by_recomputing)
 
 static struct barrier *barrier_ending(const struct cutter *cutter, const struct node *node)
 {
-    return node->successors.count == 1 ? map_get(&cutter->by_resume, node->successors.items[0]->block) : NULL;
+    struct barrier *barrier =
+        node->successors.count == 1 ? map_get(&cutter->by_resume, node->successors.items[0]->block) : NULL;
+    return barrier && cutter->is_copying_first && get_metadata(barrier->call, AT_JOIN) ? NULL : barrier;
 }
 
 static node_list nodes_of_region(const struct cutter *cutter, LLVMBasicBlockRef start)
@@ -309,6 +312,9 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
     region->end = new_block(ir, "end");
     position_at_end(ir, region->end);
     LLVMBuildRetVoid(ir->builder);
+    FOR_EACH (passed, cutter->barriers)
+        if (!barrier && get_metadata(passed->call, AT_JOIN) && map_get(&copies, passed->call))
+            LLVMInstructionEraseFromParent(map_get(&copies, passed->call));
     connect_ends(cutter, region, &nodes, &copies);
     map_clear(&copies);
     free(nodes.items);
@@ -326,7 +332,9 @@ static region_list cut(const struct ir *ir, struct version *version, LLVMValueRe
         carry_values(&cutter, false);
     }
     region_list regions = {0};
+    cutter.is_copying_first = true;
     APPEND(&regions, copy_region(&cutter, NULL));
+    cutter.is_copying_first = false;
     FOR_EACH (barrier, cutter.barriers)
         APPEND(&regions, copy_region(&cutter, barrier));
     free_cfg(&cutter.cfg);

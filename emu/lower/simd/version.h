@@ -49,6 +49,8 @@ struct version {
 #define SPECIALISED_PREFIX SIMD_PREFIX "specialised"
 #define FORKED_PREFIX SIMD_PREFIX "forked"
 #define RESHAPED_PREFIX SIMD_PREFIX "reshaped"
+/* Metadata on a spin that is there only to keep pieces small. The first piece goes straight on. */
+#define AT_JOIN "cushim.at_join"
 
 /* The passes, in order. */
 const char *find_obstacle(const struct unit *unit, const struct kernel *kernel);

@@ -17,7 +17,7 @@ struct unit {
     struct tokens tokens;
     struct entity *entities;
     bool warns;  /* there was no -w */
-    bool polls;  /* a loop may wait for another thread */
+    bool polls;  /* a loop is likely to wait for another thread */
     bool failed; /* an error has been reported */
 };
 

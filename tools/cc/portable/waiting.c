@@ -1,9 +1,9 @@
 /* waiting.c: lets other threads run wherever a thread may be counting on them.
  *
+ * Spellings cannot prove that a loop does not wait, so every loop yields now and then. They only choose how often.
  * A name is restless if reading it may show another thread's work: it is declared volatile, or is an atomic, or is a
- * device function that uses a restless name. A loop that uses one yields now and then. An assignment from a volatile
- * element is done by a warp's lanes in step. Names are matched by spelling, in all scopes: a spare yield is harmless.
- */
+ * device function that uses a restless name. An assignment from a volatile element is done by a warp's lanes in step.
+ * Names are matched by spelling, in all scopes: a spare yield is harmless. */
 #include "tools/cc/portable/passes.h"
 #include "tools/support/words.h"
 
@@ -11,9 +11,15 @@ static const char polling_words[] = "volatile __ldcv __ldcg __nanosleep load exc
                                     "compare_exchange_strong try_wait try_wait_parity test_wait try_acquire";
 static const char *const atomic_prefixes[] = {"atomic", "__atomic_", "__nv_atomic_", "__mbarrier_t"};
 
+/* The rounds between a loop's yields, if it uses a restless name and if not. */
+enum { SHORT_PERIOD = 64, LONG_PERIOD = 16384 };
+
 struct waiting {
     struct unit *unit;
     struct words volatiles, functions;
+    struct span body; /* of the function that is being rewritten */
+    bool body_jumps, body_keeps_step;
+    unsigned loop_count;
     bool has_warned;
 };
 
@@ -92,13 +98,18 @@ static void find_volatiles(struct waiting *waiting)
     }
 }
 
+static const struct token *name_of(const struct entity *function)
+{
+    return function->declaration.name.end->previous;
+}
+
 static void find_restless_functions(struct waiting *waiting)
 {
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_ENTITY (entity, waiting->unit)
             if (entity->is_device_code && uses_restless_name(waiting, entity->declaration.body))
-                changed |= list_name(&waiting->functions, entity->declaration.name.end->previous);
+                changed |= list_name(&waiting->functions, name_of(entity));
     }
 }
 
@@ -106,41 +117,6 @@ static void find_restless_functions(struct waiting *waiting)
 static struct token *end_of_statement(struct token *token)
 {
     return token_after(token_find(token, "; {"));
-}
-
-static void poll_in_while(struct waiting *waiting, struct token *keyword)
-{
-    struct token *opening = keyword->next;
-    struct span loop = {opening, end_of_statement(token_after(opening))};
-    if (token_is(token_before(keyword->previous), "do"))
-        loop.first = keyword->previous->partner;
-    bool declares = opening->next->kind == TOKEN_NAME && opening->next->next->kind == TOKEN_NAME;
-    if (declares || !uses_restless_name(waiting, loop))
-        return;
-    insert_after(opening, "cushim::portable::poll(), ");
-    waiting->unit->polls = true;
-}
-
-/* A loop that both tests and steps is taken to count, unless that test or step is restless. */
-static void poll_in_for(struct waiting *waiting, struct token *keyword)
-{
-    struct token *closing = keyword->next->partner;
-    struct token *first = token_find(keyword->next->next, ";"), *second = token_find(first->next, ";");
-    bool steps = second->next != closing, counts = steps && first->next != second;
-    if (token_ends(second) ||
-        !uses_restless_name(waiting, (struct span){first, counts ? closing : end_of_statement(closing->next)}))
-        return;
-    insert_after(second, steps ? "cushim::portable::poll(), " : "cushim::portable::poll()");
-    waiting->unit->polls = true;
-}
-
-/* A goto may close a loop. */
-static void poll_at_goto(struct waiting *waiting, struct token *keyword, struct span body)
-{
-    if (!uses_restless_name(waiting, body))
-        return;
-    insert_before(keyword, "switch (cushim::portable::poll(), 0) default: ");
-    waiting->unit->polls = true;
 }
 
 /* The value that an expression assigns, to one place or to several; empty if it assigns none. */
@@ -151,6 +127,89 @@ static struct span assigned_value(struct span expression)
         if (token_is(token, "=") && !token_is(token->next, "=") && !token_is_any(token->previous, "= ! < >"))
             value.first = token->next;
     return value;
+}
+
+static bool opens_statement(const struct token *brace)
+{
+    const struct token *before = brace->previous;
+    return token_is_any(before, "; { } : else do try") ||
+           (token_is(before, ")") && token_is_any(token_before(before), "if constexpr for while switch catch"));
+}
+
+/* Declares a count of rounds for one loop, and returns the call that uses it. The count stands in the nearest block, so
+ * that a short loop's is optimised away; but no jump may pass it. */
+static const char *make_poll(struct waiting *waiting, struct token *keyword, struct span watched)
+{
+    struct token *block = keyword->parent;
+    while (waiting->body_jumps && token_is(block->parent, "{") && opens_statement(block))
+        block = block->parent;
+    unsigned number = waiting->loop_count++;
+    insert_after(block, format("unsigned int cushim_rounds_%u = 0; ", number));
+    bool is_likely = uses_restless_name(waiting, watched);
+    waiting->unit->polls |= is_likely;
+    return format("cushim::portable::poll(++cushim_rounds_%u, %d)", number, is_likely ? SHORT_PERIOD : LONG_PERIOD);
+}
+
+/* For a head that has no room for an expression. */
+static void poll_after_head(struct waiting *waiting, struct token *keyword)
+{
+    struct token *closing = keyword->next->partner;
+    const char *poll = make_poll(waiting, keyword, (struct span){keyword, end_of_statement(closing->next)});
+    insert_after(closing, format(" if (%s) {} else", poll));
+}
+
+/* Only a condition with an initialiser can, and not the one that ends a `do`. */
+static bool may_declare(struct token *opening)
+{
+    if (token_is(token_after(opening), ";"))
+        return opening->next->kind == TOKEN_NAME && opening->next->next->kind == TOKEN_NAME;
+    return !is_empty(assigned_value((struct span){opening->next, opening->partner})) ||
+           token_is(opening->partner->previous, "}");
+}
+
+static void poll_in_while(struct waiting *waiting, struct token *keyword)
+{
+    struct token *opening = keyword->next;
+    struct span loop = {opening, end_of_statement(token_after(opening))};
+    if (token_is_any(opening->next, "0 false") && opening->next->next == opening->partner)
+        return;
+    if (token_is(token_before(keyword->previous), "do"))
+        loop.first = keyword->previous->partner;
+    if (may_declare(opening))
+        poll_after_head(waiting, keyword);
+    else
+        insert_after(opening, format("(void)%s, ", make_poll(waiting, keyword, loop)));
+}
+
+static bool mentions(struct span span, const struct token *name)
+{
+    const char *spelling = token_spelling(name);
+    FOR_EACH_IN (token, span)
+        if (token_is(token, spelling))
+            return true;
+    return false;
+}
+
+/* A loop that steps what it tests is likely to count, unless that test or step is restless. */
+static void poll_in_for(struct waiting *waiting, struct token *keyword)
+{
+    struct token *closing = keyword->next->partner;
+    struct token *first = token_find(keyword->next->next, ";"), *second = token_find(first->next, ";");
+    if (token_ends(second)) {
+        poll_after_head(waiting, keyword);
+        return;
+    }
+    bool steps = second->next != closing,
+         counts = first->next->kind == TOKEN_NAME && mentions((struct span){second, closing}, first->next);
+    const char *poll =
+        make_poll(waiting, keyword, (struct span){first, counts ? closing : end_of_statement(closing->next)});
+    insert_after(second, format("(void)%s%s", poll, steps ? ", " : ""));
+}
+
+/* A goto may close a loop. */
+static void poll_at_goto(struct waiting *waiting, struct token *keyword)
+{
+    insert_before(keyword, format("switch (+%s) default: ", make_poll(waiting, keyword, waiting->body)));
 }
 
 static void assign_in_step(struct waiting *waiting, struct token *first)
@@ -171,22 +230,59 @@ static void assign_in_step(struct waiting *waiting, struct token *first)
             &waiting->unit->tokens, first, "warning",
             "warp-synchronous volatile code: the portable engine keeps lanes in step only at assignments like this "
             "one; add __syncwarp(), or use the simd or fiber engine");
-    waiting->has_warned = true;
+    waiting->has_warned = waiting->body_keeps_step = true;
 }
 
-static void rewrite_body(struct waiting *waiting, struct span body)
+/* OpenMP takes only loops of a set form. */
+static bool follows_openmp(const struct token *keyword)
 {
+    const struct token *directive = keyword[-1].directive;
+    return directive && token_is(directive->next, "pragma") && token_is(directive->next->next, "omp");
+}
+
+static void rewrite_body(struct waiting *waiting, struct span body, bool is_constexpr)
+{
+    waiting->body = body;
+    waiting->body_jumps = waiting->body_keeps_step = false;
+    FOR_EACH_IN (token, body)
+        waiting->body_jumps |= token_is_any(token, "goto switch");
     FOR_EACH_IN (token, body) {
-        if (token_is(token, "while"))
+        bool is_loop = token_is(token->parent, "{") && token_is(token->next, "(") && !follows_openmp(token);
+        if (is_loop && token_is(token, "while"))
             poll_in_while(waiting, token);
-        else if (token_is(token, "for"))
+        else if (is_loop && token_is(token, "for"))
             poll_in_for(waiting, token);
-        else if (token_is(token, "goto"))
-            poll_at_goto(waiting, token, body);
-        else if (token->kind == TOKEN_NAME && starts_statement(token) && token_is_any(token->next, "[ = +") &&
-                 !token_is_any(token, "return auto"))
+        else if (token_is(token, "goto") && token_is(token->parent, "{"))
+            poll_at_goto(waiting, token);
+        else if (!is_constexpr && token->kind == TOKEN_NAME && starts_statement(token) &&
+                 token_is_any(token->next, "[ = +") && !token_is_any(token, "return auto"))
             assign_in_step(waiting, token);
     }
+}
+
+/* Adds the restless functions that one calls, and those that they call. */
+static void list_callees(const struct waiting *waiting, const struct entity *caller, struct words *callees)
+{
+    FOR_EACH_IN (token, caller->declaration.body) {
+        if (!token_is(token->next, "(") || !is_listed(&waiting->functions, token) || !list_name(callees, token))
+            continue;
+        const char *name = token_spelling(token);
+        FOR_EACH_ENTITY (entity, waiting->unit)
+            if (entity->is_device_code && token_is(name_of(entity), name))
+                list_callees(waiting, entity, callees);
+    }
+}
+
+/* A recursion has no count of its own, so lanes would yield at different calls, and fall out of step. */
+static void poll_in_recursion(struct waiting *waiting, const struct entity *function)
+{
+    struct words callees = {0};
+    if (!waiting->body_keeps_step && is_listed(&waiting->functions, name_of(function)))
+        list_callees(waiting, function, &callees);
+    if (!is_listed(&callees, name_of(function)))
+        return;
+    insert_after(function->declaration.text.end, format("cushim::portable::poll_call(%d); ", SHORT_PERIOD));
+    waiting->unit->polls = true;
 }
 
 void rewrite_waiting(struct unit *unit)
@@ -194,7 +290,12 @@ void rewrite_waiting(struct unit *unit)
     struct waiting waiting = {.unit = unit};
     find_volatiles(&waiting);
     find_restless_functions(&waiting);
-    FOR_EACH_ENTITY (entity, unit)
-        if (entity->is_device_code && !declaration_has(&entity->declaration, "constexpr"))
-            rewrite_body(&waiting, entity->declaration.body);
+    FOR_EACH_ENTITY (entity, unit) {
+        if (!entity->is_device_code)
+            continue;
+        bool is_constexpr = declaration_has(&entity->declaration, "constexpr");
+        rewrite_body(&waiting, entity->declaration.body, is_constexpr);
+        if (!is_constexpr)
+            poll_in_recursion(&waiting, entity);
+    }
 }

@@ -58,7 +58,6 @@ struct resumption {
 #define cushim_warp_reduce(...) CUSHIM_MAY_SWITCH(cushim_warp_reduce(__VA_ARGS__))
 #define cushim_take_turns() CUSHIM_MAY_SWITCH(cushim_take_turns())
 #define cushim_spin() CUSHIM_MAY_SWITCH(cushim_spin())
-#define cushim_atomic_compare_exchange_128(...) CUSHIM_MAY_SWITCH(cushim_atomic_compare_exchange_128(__VA_ARGS__))
 #define cushim_warp_active() CUSHIM_MAY_SWITCH(cushim_warp_active())
 
 namespace cushim
@@ -68,13 +67,23 @@ namespace portable
 
 /* cushim-cc puts the calls below into device functions. Those that are also __host__ may run outside any kernel. */
 
-/* In each round of a loop that might be waiting for another thread. Most such loops are not, so most rounds go on. */
-CUSHIM_INLINE void poll()
+CUSHIM_INLINE void spin()
 {
-    enum { ROUNDS_BETWEEN_YIELDS = 64 };
-    static __thread unsigned int rounds;
-    if (++rounds % ROUNDS_BETWEEN_YIELDS == 0 && cushim_current_thread)
+    if (cushim_current_thread)
         cushim_spin();
+}
+
+/* In each round of every loop, with a count of that loop's own. The period is a power of two. */
+constexpr CUSHIM_INLINE bool poll(unsigned int rounds, unsigned int period)
+{
+    return __builtin_expect(rounds % period == 0, 0) && !__builtin_is_constant_evaluated() && (spin(), false);
+}
+
+/* On entry to a recursive function. */
+CUSHIM_INLINE void poll_call(unsigned int period)
+{
+    static __thread unsigned int calls;
+    poll(++calls, period);
 }
 
 /* Around an assignment to volatile memory, and between its reads and its write, so that a warp does each in step. */
