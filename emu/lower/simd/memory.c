@@ -180,6 +180,38 @@ static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, co
     return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
 }
 
+static void build_masked_store(const struct ir *ir, LLVMValueRef vector, LLVMValueRef address, LLVMValueRef mask)
+{
+    build_overloaded(ir, "llvm.masked.store", TYPES(LLVMTypeOf(vector), ir->pointer),
+                     VALUES(vector, address, constant(ir->i32, 1), mask));
+}
+
+/* Without mask registers a masked store is slow even if it stores nothing, as most do in the last steps of a tree. */
+static void store_by_registers(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+{
+    enum { REGISTER_BYTES = 32 };
+    const struct widener *w = access->w;
+    const struct ir *ir = w->ir;
+    LLVMValueRef values = vector_of(w, operand(access->instruction, 0));
+    int64_t owners[LONGEST_VECTOR];
+    find_owners(pattern, owners);
+    for (unsigned first = 0, length = REGISTER_BYTES / access->bytes; first < pattern->span; first += length) {
+        int64_t lanes[LANES], sources[LANES];
+        uint64_t bits = 0;
+        for (unsigned i = 0; i < length; i++) {
+            lanes[i] = first + i < pattern->span ? owners[first + i] : -1;
+            sources[i] = lanes[i] < 0 ? 0 : lanes[i];
+            bits |= (uint64_t)(lanes[i] >= 0) << sources[i];
+        }
+        LLVMValueRef address = build_offset(ir, start, first * access->bytes);
+        struct choice choice =
+            begin_if(ir, build_is_nonzero(ir, build_with_constant(ir, LLVMAnd, w->mask, bits)), EITHER);
+        build_masked_store(ir, build_shuffle(ir, values, NULL, sources, length), address,
+                           build_lane_mask(ir, w->mask, lanes, length));
+        end_if(ir, &choice, NULL);
+    }
+}
+
 static void store_row(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
 {
     struct widener *w = access->w;
@@ -199,9 +231,10 @@ static void store_row(const struct access *access, LLVMValueRef start, const str
         start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
         LLVMValueRef old = like_original(access, build_load(ir, LLVMTypeOf(span), start));
         like_original(access, build_store(ir, build_select(ir, mask, span, old), start));
+    } else if (access->is_private && !w->target->has_scatters && !w->version->geometry.is_compact) {
+        store_by_registers(access, start, pattern);
     } else {
-        build_overloaded(ir, "llvm.masked.store", TYPES(LLVMTypeOf(span), ir->pointer),
-                         VALUES(span, start, constant(ir->i32, 1), mask));
+        build_masked_store(ir, span, start, mask);
     }
 }
 
