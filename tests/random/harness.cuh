@@ -38,9 +38,17 @@ struct Options {
     const i32 tid = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x,                               \
               bid = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x, gid = bid * BLOCK_THREADS + tid,   \
               lane = tid & 31, warp = tid >> 5
+#define START_COOPERATING(threads, rank)                                                                               \
+    __shared__ u32 cells[threads];                                                                                     \
+    u32 *const words = (u32 *)out;                                                                                     \
+    const u32 tid = rank, bid = blockIdx.x, gid = bid * threads + tid, lane = tid % 32, warp = tid / 32,               \
+              given = options.table[5], loaded = counts[bid];                                                          \
+    u32 a = gid, b = gid * 0x9e3779b9u >> 9, c = given
+#define UNALIGNED_BARRIER asm volatile("barrier.sync 0;" ::: "memory")
 
 extern __shared__ u64 dynamic_shared[];
 __constant__ i32 primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
+__device__ u32 counts[2] = {2, 3};
 
 /* A NaN's sign and payload are not defined, so none may reach the output. */
 template <class T> __device__ inline T canonical(T value)
@@ -80,6 +88,28 @@ template <class T> __device__ inline void fill_tile(T *tile, i32 tid, i32 thread
 {
     tile[tid] = tile[tid + threads] = tile[tid + 2 * threads] = (T)tid;
     __syncthreads();
+}
+
+/* The lane of a mask that follows this one, or else its first. */
+__device__ inline u32 next_lane(u32 mask, u32 lane)
+{
+    u32 higher = mask & ~1u << lane;
+    return __ffs(higher ? higher : mask) - 1;
+}
+
+__device__ inline u32 same_side(u32 mask, bool side)
+{
+    u32 ayes = __ballot_sync(mask, side);
+    return side ? ayes : mask & ~ayes;
+}
+
+__device__ inline u32 exchange_in_warp(u32 mask, u32 *cells, u32 lane, u32 source, u32 value)
+{
+    cells[lane] = value;
+    __syncwarp(mask);
+    value = cells[source];
+    __syncwarp(mask);
+    return value;
 }
 
 __device__ __noinline__ u32 scrambled(u32 value, i32 rounds)

@@ -1,5 +1,6 @@
 """Turns a seed into a kernel and its launch, and kernels into a program that prints a hash of each one's output."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -72,6 +73,7 @@ class Kernel:
     seed: int
     definition: Statement
     launch: str
+    answer: Callable[[], str] | None = None  # the hash that it must print, if the host can tell
 
 
 def make_plan(seed: int) -> Plan:

@@ -6,6 +6,7 @@ EXTRA_DIST += \
 	tests/random/collectives.py \
 	tests/random/compare.py \
 	tests/random/control.py \
+	tests/random/cooperation.py \
 	tests/random/data.py \
 	tests/random/expressions.py \
 	tests/random/floating/fmad-false.txt \
@@ -15,9 +16,12 @@ EXTRA_DIST += \
 	tests/random/floating/sample.sh \
 	tests/random/floating/styles.py \
 	tests/random/floating/writer.py \
+	tests/random/handovers.py \
 	tests/random/harness.cuh \
 	tests/random/kernel.py \
+	tests/random/meetings.py \
 	tests/random/model.py \
+	tests/random/oracle.py \
 	tests/random/quick.sh \
 	tests/random/waits.py \
 	tests/random/walks.py
