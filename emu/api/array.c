@@ -56,6 +56,7 @@ static struct cudaArray *create(const struct cudaArray *planned, const void *sit
     image.row_bytes = (size_t)image.size[0] * image.texel_bytes;
     image.slice_bytes = image.row_bytes * image.size[1];
     image.texels = cushim_heap_allocate(&(struct cushim_allocation){.bytes = image.slice_bytes * image.size[2],
+                                                                    .pitch = image.row_bytes,
                                                                     .kind = CUSHIM_MEMORY_ARRAY,
                                                                     .device = planned->device,
                                                                     .site = site});

@@ -6,6 +6,7 @@
 #include "emu/api/context.h"
 #include "emu/api/properties.h"
 #include "emu/core/heap.h"
+#include "emu/core/observer.h"
 
 #include <string.h>
 
@@ -34,6 +35,40 @@ static struct object *find(unsigned long long number, const struct cushim_api_ki
     return cushim_api_handle_is(object, kind) ? object : NULL;
 }
 
+static enum cushim_twin_type channel_type(const struct cudaChannelFormatDesc *format)
+{
+    if (format->f == cudaChannelFormatKindFloat)
+        return format->x == 16 ? CUSHIM_TWIN_F16 : CUSHIM_TWIN_F32;
+    return format->x == 8 ? CUSHIM_TWIN_I8 : format->x == 16 ? CUSHIM_TWIN_I16 : CUSHIM_TWIN_I32;
+}
+
+/* Observers learn of the whole resource, whatever a view leaves out. */
+static void announce(const struct object *object, bool is_surface)
+{
+    const struct cudaResourceDesc *resource = &object->resource;
+    const void *levels[CUSHIM_MOST_LEVELS];
+    struct cushim_image_object seen = {(uintptr_t)&object->sampler, object->device, is_surface, .level_count = 1,
+                                       .levels = levels};
+    if (resource->resType == cudaResourceTypeLinear) {
+        levels[0] = resource->res.linear.devPtr;
+        seen.type = channel_type(&resource->res.linear.desc);
+        seen.bytes = resource->res.linear.sizeInBytes;
+    } else if (resource->resType == cudaResourceTypePitch2D) {
+        levels[0] = resource->res.pitch2D.devPtr;
+        seen.type = channel_type(&resource->res.pitch2D.desc);
+        seen.bytes = resource->res.pitch2D.pitchInBytes * resource->res.pitch2D.height;
+    } else {
+        bool is_mipmapped = resource->resType == cudaResourceTypeMipmappedArray;
+        struct cudaArray *const *arrays =
+            is_mipmapped ? resource->res.mipmap.mipmap->levels : &resource->res.array.array;
+        seen.type = channel_type(&arrays[0]->format);
+        seen.level_count = is_mipmapped ? resource->res.mipmap.mipmap->level_count : 1;
+        for (size_t i = 0; i < seen.level_count; i++)
+            levels[i] = arrays[i]->image.texels;
+    }
+    CUSHIM_NOTIFY(object_created, &seen);
+}
+
 static cudaError_t publish(unsigned long long *number, const struct object *planned, struct cushim_api_kind *kind)
 {
     struct object *object = cushim_api_handle_create(kind);
@@ -41,6 +76,8 @@ static cudaError_t publish(unsigned long long *number, const struct object *plan
         return cushim_api_result(cudaErrorMemoryAllocation);
     memcpy(&object->device, &planned->device, sizeof *object - offsetof(struct object, device));
     *number = (uintptr_t)&object->sampler;
+    if (cushim_observers)
+        announce(object, kind == &surfaces);
     return cudaSuccess;
 }
 
@@ -51,6 +88,7 @@ static cudaError_t destroy(unsigned long long number, const struct cushim_api_ki
     cudaError_t err = cushim_api_enter(&device);
     if (!err)
         err = cushim_api_drain(device);
+    CUSHIM_NOTIFY(object_destroyed, number);
     CUSHIM_API_LOCKED;
     struct object *object = find(number, kind);
     if (object)

@@ -6,6 +6,7 @@
 #include "emu/core/fibers.h"
 #include "emu/core/module.h"
 #include "emu/core/monitor.h"
+#include "emu/core/observer.h"
 #include "emu/core/report.h"
 #include "emu/core/variables.h"
 
@@ -167,6 +168,7 @@ static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_en
             call_threads(runner);
         if (cushim_monitor)
             cushim_monitor->block_ends();
+        cushim_note_block_end();
         cushim_xyz_step(&index, &block->grid_size);
     }
 }

@@ -13,6 +13,15 @@ void cushim_observe(struct cushim_observer *observer)
     cushim_observers = observer;
 }
 
+atomic_bool cushim_counts_blocks;
+_Atomic uint64_t cushim_ended_blocks;
+
+uint64_t cushim_observed_progress(void)
+{
+    cushim_counts_blocks = true;
+    return cushim_ended_blocks;
+}
+
 /* Not static, so that a program and the shared runtime, which each have the constructor below, share it. */
 bool cushim_observers_attached;
 

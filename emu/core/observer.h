@@ -10,6 +10,8 @@
 #include "emu/core/queue.h"
 #include "emu/twin_abi.h"
 
+#include <stdatomic.h>
+
 /* Memory that a library such as cuBLAS has written. */
 struct cushim_result {
     const char *call; /* the function's name */
@@ -19,9 +21,22 @@ struct cushim_result {
     bool is_coarse; /* a GPU may compute it with fewer bits than the type has */
 };
 
+/* A texture object or a surface object. */
+struct cushim_image_object {
+    uint64_t handle;
+    int device;
+    bool is_surface;
+    enum cushim_twin_type type; /* of its channels */
+    size_t level_count;
+    const void *const *levels; /* where each array starts, or its place in plain memory */
+    size_t bytes;              /* that it covers of plain memory, or 0 */
+};
+
 struct cushim_observer {
     void (*allocated)(const struct cushim_allocation *allocation);
     void (*freeing)(const struct cushim_allocation *allocation);
+    void (*object_created)(const struct cushim_image_object *object);
+    void (*object_destroyed)(uint64_t handle);
     /* Before these are submitted. */
     void (*copying)(struct cushim_queue *queue, const struct cushim_transfer *transfer);
     void (*filling)(struct cushim_queue *queue, const struct cushim_fill *fill);
@@ -46,6 +61,9 @@ struct cushim_observer {
 /* Adds an observer for good. Call it before other threads use the core, as from a constructor. */
 void cushim_observe(struct cushim_observer *observer);
 
+/* How many blocks of kernels have ended since this was first asked. */
+uint64_t cushim_observed_progress(void);
+
 /* The link supplies this, and the core calls it before the program starts. It lets an observer that nothing else
  * refers to come out of an archive. */
 void cushim_attach_observers(void);
@@ -54,6 +72,15 @@ void cushim_attach_observers(void);
 
 extern struct cushim_observer *cushim_observers;
 extern __thread bool cushim_inside_observer;
+
+extern atomic_bool cushim_counts_blocks;
+extern _Atomic uint64_t cushim_ended_blocks;
+
+static inline void cushim_note_block_end(void)
+{
+    if (atomic_load_explicit(&cushim_counts_blocks, memory_order_relaxed))
+        cushim_ended_blocks++;
+}
 
 #define CUSHIM_NOTIFY(hook, ...)                                                                                       \
     do {                                                                                                               \

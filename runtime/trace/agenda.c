@@ -60,6 +60,11 @@ static void plan_record(struct planned_launch *planned, struct trace_record *rec
         memset(record, 0, sizeof *record);
     } else if (record->type == TRACE_DONE) {
         planned->faulted = record->done.failed;
+        planned->overlap = record->done.overlap;
+        if (planned->overlap & TRACE_EARLY) /* its record follows what the launches left */
+            planned->input_count = 0;
+    } else if (record->type == TRACE_ORIGIN) {
+        cushim_trace_mirror.revision = record->origin.revision;
     }
 }
 
@@ -132,11 +137,19 @@ void cushim_trace_visit_open_launches(bool (*visit)(void *context, struct planne
         struct planned_launch *planned = ring[i % MOST_PLANNED];
         if (planned->is_done)
             continue;
-        bool conflicts = claim_buffers(planned, round);
+        bool conflicts = claim_buffers(planned, round) || (planned->overlap && i > mailbox->settled);
         if (claim_thread(&threads, planned->record.launch.thread) && !conflicts && !visit(context, planned))
+            break;
+        if (planned->overlap)
             break;
     }
     free(threads.values);
+}
+
+struct planned_launch *cushim_trace_first_planned(void)
+{
+    uint64_t settled = cushim_trace_session.mailbox->settled;
+    return settled < reader.launches || read_ahead() ? ring[settled % MOST_PLANNED] : NULL;
 }
 
 static void load_data(struct planned_launch *planned, size_t end)

@@ -172,6 +172,22 @@ bool cushim_trace_report_arguments(struct examination *examination, enum argumen
     return any;
 }
 
+void cushim_trace_report_stray_pointers(struct examination *examination)
+{
+    struct finding finding = {
+        .cause = CAUSE_UNCOMPARED,
+        .fails = true,
+        .remark = "the kernel may store through this pointer, which leads to no buffer that can be traced",
+    };
+    for (struct argument argument = {0}; !examination->outputs_are_moot && next_argument(examination, &argument);) {
+        finding.argument = argument.index + 1;
+        if (argument.declared.form == PARAMETER_POINTER && !argument.declared.is_const &&
+            argument.size == sizeof(uint64_t) && cushim_trace_load(ELEMENT_POINTER, argument.own) &&
+            !target_of(&cushim_trace_session.buffers, argument.own))
+            cushim_trace_find(examination, finding, NULL);
+    }
+}
+
 static void describe_subject(struct examination *examination, const struct argument *argument,
                              const struct span *target, uint64_t pointer)
 {

@@ -13,6 +13,9 @@ bool cushim_trace_arguments_differ(const struct examination *examination, enum a
 /* Returns whether any differs beyond tolerance, and beyond what a twin has shown to be padding. */
 bool cushim_trace_report_arguments(struct examination *examination, enum argument_class class);
 
+/* Reports the pointers through which the kernel may store to memory that no trace holds. */
+void cushim_trace_report_stray_pointers(struct examination *examination);
+
 /* Fills in what the arguments tell about each subject. */
 void cushim_trace_describe_subjects(struct examination *examination);
 

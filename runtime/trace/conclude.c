@@ -13,6 +13,10 @@ void cushim_trace_find(struct examination *examination, struct finding finding, 
     finding.kernel = examination->kernel;
     finding.geometry = &examination->launch->call.geometry;
     bool is_new = cushim_trace_report(finding, buffer);
+    if (finding.cause == CAUSE_UNCOMPARED) {
+        examination->is_incomplete = true;
+        return;
+    }
     examination->fails |= finding.fails;
     examination->fails_anew |= finding.fails && is_new;
     examination->tolerates |= !finding.fails && finding.tally;
@@ -60,7 +64,9 @@ static void explain_outputs(const struct examination *examination, struct findin
         snprintf(remark, REMARK_BYTES, "the order of threads at the atomic at %s may play a part", atomic);
     } else if (examination->has_no_twin) {
         finding->cause = CAUSE_OUTPUT;
-        finding->remark = guess_at(tally);
+        finding->remark = examination->overlap
+                              ? "the kernel ran beside the host or other kernels, whose timing may play a part"
+                              : guess_at(tally);
     }
 }
 
@@ -103,20 +109,37 @@ static void report_unpaired(struct examination *examination, const struct subjec
 {
     struct finding finding = {
         .cause = CAUSE_UNCOMPARED,
+        .fails = true,
         .argument = subject->argument,
         .remark = "the recorded launch changed it, but nothing here corresponds to it",
     };
-    if (subject->buffer->is_output && !examination->outputs_are_moot)
+    if (subject->buffer->is_output && !trace_is_object(subject->buffer->kind) && !examination->outputs_are_moot)
         cushim_trace_find(examination, finding, subject->buffer);
+}
+
+static const char *gap_in_trace(const struct examination *examination)
+{
+    if (examination->overlap & TRACE_UNFINISHED)
+        return "the recorded program ended while this launch, or one that it overlaps, was running";
+    if (examination->overlap & TRACE_OVERWRITTEN)
+        return "it ran beside the host or other launches, and outputs may have been overwritten or freed before they "
+               "were read; if a launch was only slow, record with a longer --wait";
+    if (cushim_trace_met_unrecorded_surface)
+        return "the kernel has a surface, and the trace is from a cushim that left out arrays; record it again";
+    return NULL;
 }
 
 void cushim_trace_conclude(struct examination *examination)
 {
+    struct finding gap = {.cause = CAUSE_UNCOMPARED, .fails = true, .remark = gap_in_trace(examination)};
+    if (gap.remark)
+        cushim_trace_find(examination, gap, NULL);
+    cushim_trace_met_unrecorded_surface = false;
     for (size_t i = 0; i < examination->subject_count; i++)
         report_inputs(examination, &examination->subjects[i]);
     for (size_t i = 0; i < examination->subject_count; i++) {
         struct subject *subject = &examination->subjects[i];
-        if (!subject->buffer->partner)
+        if (!subject->buffer->partner || (subject->buffer->partner->freed && !subject->outputs.failing.count))
             report_unpaired(examination, subject);
         else if (!examination->outputs_are_moot)
             report_outputs(examination, subject);
@@ -129,7 +152,8 @@ void cushim_trace_conclude(struct examination *examination)
 
     struct trace_mailbox *mailbox = cushim_trace_session.mailbox;
     mailbox->differing += examination->fails;
+    mailbox->uncompared += examination->is_incomplete && !examination->fails;
     mailbox->repeating += examination->fails && !examination->fails_anew;
     mailbox->tolerated += !examination->fails && examination->tolerates;
-    mailbox->lacked_twin |= examination->fails && examination->has_no_twin;
+    mailbox->lacked_twin |= examination->fails && examination->has_no_twin && !examination->overlap;
 }

@@ -66,11 +66,12 @@ static void learn(const struct examination *examination, struct subject *subject
 static struct evidence evidence_for(const struct examination *examination, const struct subject *subject, bool is_input)
 {
     const struct lesson *lesson = is_input ? NULL : lesson_for(examination, subject);
+    const struct own_buffer *own = subject->buffer->partner;
     return (struct evidence){
         .rule = examination->rule,
         .call = &examination->launch->call,
         .forced = subject->forced,
-        .declared = subject->declared,
+        .declared = subject->declared || !own ? subject->declared : own->texels.type,
         .is_input = is_input,
         .usual = lesson ? &lesson->site : NULL,
         .watch = examination->watch,
@@ -87,7 +88,10 @@ static void settle(const struct examination *examination, struct subject *subjec
         doubt->unread_in = examination->number;
         chunk->expected = chunk->own;
     }
-    cushim_trace_adopt(NULL, chunk);
+    /* The host of a launch that overlaps it may be writing there. */
+    bool is_hosts = chunk->buffer->kind == TRACE_PINNED || chunk->buffer->kind == TRACE_MANAGED;
+    if (evidence->is_input || !examination->overlap || !is_hosts)
+        cushim_trace_adopt(NULL, chunk);
 }
 
 /* Watching */
@@ -230,13 +234,25 @@ void cushim_trace_pair_subjects(const struct examination *examination)
 
 /* Inputs */
 
+/* A twin does not see what textures read, so all of that counts. */
+static bool is_sampled(const struct chunk *chunk)
+{
+    const struct own_buffer *own = chunk->buffer->partner;
+    return trace_is_object(own->memory.kind) ||
+           (chunk->offset < own->texels.end && chunk->offset + chunk->size > own->texels.start);
+}
+
 static void visit_input(void *context, struct chunk *chunk)
 {
     struct batch *batch = context;
-    const struct examination *examination = batch->examination;
+    struct examination *examination = batch->examination;
     struct evidence evidence = evidence_for(examination, batch->subject, true);
+    if (trace_is_object(chunk->buffer->kind)) { /* it is bound to other memory, which cannot be mended */
+        evidence.forced = ELEMENT_POINTER;
+        examination->outputs_are_moot = true;
+    }
     bool is_news = cushim_trace_differs_beyond_doubt(chunk);
-    if (is_news && cushim_trace_all_tolerated(chunk, &evidence)) {
+    if (is_sampled(chunk) || (is_news && cushim_trace_all_tolerated(chunk, &evidence))) {
         settle(examination, batch->subject, chunk, &evidence);
     } else if (!is_news || examination->has_no_twin) {
         if (!cushim_trace_doubt(chunk, examination->number))
@@ -260,10 +276,19 @@ void cushim_trace_examine_inputs(struct examination *examination)
         cushim_trace_pair_subjects(examination);
         return;
     }
-    examination->has_no_twin = !examination->launch->tap->run_twin;
+    examination->has_no_twin = !examination->launch->tap->run_twin || examination->overlap;
     cushim_trace_describe_subjects(examination);
 
     examination->outputs_are_moot = cushim_trace_report_arguments(examination, ARGUMENT_SCALARS);
+    cushim_trace_report_stray_pointers(examination);
+    bool is_early = examination->overlap & TRACE_EARLY;
+    for (struct subject *subject = examination->subjects; subject < examination->subjects + buffers->count; subject++) {
+        if (is_early && !subject->declared)
+            subject->declared = subject->buffer->declared;
+        subject->buffer->declared = subject->declared;
+    }
+    if (is_early)
+        return;
     cushim_trace_examine_results(examination);
     sweep(examination, true, visit_input);
     for (size_t i = 0; i < buffers->count; i++)
@@ -375,6 +400,7 @@ static void examine_library_call(struct examination *examination)
 {
     cushim_trace_examine_results(examination);
     struct finding unjudged = {.cause = CAUSE_UNCOMPARED,
+                               .fails = true,
                                .remark = "it differs, but only the emulator knows its type and extent"};
     for (size_t i = 0; i < examination->subject_count; i++) {
         const struct subject *subject = &examination->subjects[i];

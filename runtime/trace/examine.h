@@ -25,9 +25,10 @@ struct examination {
     size_t subject_count;
     struct twin_watch *watch; /* the latest that a twin has finished, or null */
     bool has_no_twin;
+    uint64_t overlap;
 
     bool outputs_are_moot; /* it ran on other inputs than the recorded launch did */
-    bool fails, fails_anew, tolerates;
+    bool fails, fails_anew, tolerates, is_incomplete;
 };
 
 /* Leaves the program with the recorded inputs, but for those in doubt. */

@@ -44,6 +44,13 @@ static void code_number(struct coder *coder, uint64_t *value)
         put_number(coder, *value);
 }
 
+/* A field that older traces lack, and then is 0. */
+static void code_added_number(struct coder *coder, uint64_t *value)
+{
+    if (!coder->decoding || coder->at < coder->size)
+        code_number(coder, value);
+}
+
 /* Whatever is counted takes at least a byte each, which bounds what a damaged count can make us allocate. */
 static void code_count(struct coder *coder, size_t *count)
 {
@@ -108,6 +115,7 @@ static void code_record(struct coder *coder, struct trace_record *record)
         code_string(coder, &record->origin.program);
         code_string(coder, &record->origin.backend);
         code_string(coder, &record->origin.device);
+        code_added_number(coder, &record->origin.revision);
         break;
     case TRACE_KERNEL:
         code_string(coder, &record->kernel.name);
@@ -138,10 +146,12 @@ static void code_record(struct coder *coder, struct trace_record *record)
         break;
     case TRACE_DONE:
         code_number(coder, &record->done.failed);
+        code_added_number(coder, &record->done.overlap);
         break;
     case TRACE_END:
         code_number(coder, &record->end.launches);
         code_number(coder, &record->end.exit_status);
+        code_added_number(coder, &record->end.signal);
         break;
     case TRACE_MAPPINGS:
         code_numbers(coder, &record->mappings);
@@ -195,6 +205,7 @@ uint32_t cushim_trace_get32(const unsigned char *from)
 
 const char *cushim_trace_kind_name(uint64_t buffer_kind)
 {
-    static const char *const names[TRACE_BUFFER_KINDS] = {"device", "managed", "pinned", "variable"};
+    static const char *const names[TRACE_BUFFER_KINDS] = {"device", "managed", "pinned",  "variable",
+                                                          "host",   "array",   "texture", "surface"};
     return buffer_kind < TRACE_BUFFER_KINDS ? names[buffer_kind] : "other";
 }

@@ -11,6 +11,7 @@
 
 enum {
     TRACE_VERSION = 1,
+    TRACE_REVISION = 1, /* traces of revision 0 hold no arrays or objects */
     TRACE_MAGIC_BYTES = 8,
     TRACE_HEADER_BYTES = 16, /* magic, version, checksum */
     TRACE_FRAME_BYTES = 8,   /* type, payload size */
@@ -33,9 +34,29 @@ enum trace_record_type {
     TRACE_MAPPINGS = 128,
 };
 
-enum trace_buffer_kind { TRACE_DEVICE, TRACE_MANAGED, TRACE_PINNED, TRACE_VARIABLE, TRACE_BUFFER_KINDS };
+enum trace_buffer_kind {
+    TRACE_DEVICE,
+    TRACE_MANAGED,
+    TRACE_PINNED,
+    TRACE_VARIABLE,
+    TRACE_HOST, /* a library call's answer */
+    TRACE_ARRAY,
+    TRACE_TEXTURE, /* these two are objects, which hold the address of each of their levels */
+    TRACE_SURFACE,
+    TRACE_BUFFER_KINDS
+};
+
 enum trace_codec { TRACE_STORED, TRACE_ZSTD, TRACE_ZLIB, TRACE_CODECS };
 enum trace_launch_kind { TRACE_KERNEL_LAUNCH, TRACE_LIBRARY_CALL, TRACE_LAUNCH_KINDS };
+
+/* How a launch that did not run by itself relates to the host and to other launches. */
+enum trace_overlap {
+    TRACE_EARLY = 1,       /* it was made while earlier work still ran, so its inputs are unknown */
+    TRACE_OUTLIVED = 2,    /* the host went on before it ended */
+    TRACE_CONTINUED = 4,   /* its outputs are among those of the next launch */
+    TRACE_UNFINISHED = 8,  /* the program ended first */
+    TRACE_OVERWRITTEN = 16 /* some outputs changed or were freed before the last of the launches ended */
+};
 
 struct trace_bytes {
     const unsigned char *data;
@@ -64,6 +85,7 @@ struct trace_record {
     union {
         struct {
             const char *producer, *program, *backend, *device;
+            uint64_t revision;
         } origin;
         struct {
             const char *name;
@@ -85,10 +107,10 @@ struct trace_record {
             struct trace_numbers buffers; /* those that it can reach, each after one that points to it */
         } launch;
         struct {
-            uint64_t failed;
+            uint64_t failed, overlap;
         } done;
         struct {
-            uint64_t launches, exit_status;
+            uint64_t launches, exit_status, signal;
         } end;
         struct trace_numbers mappings; /* pairs of start and end */
     };
@@ -106,6 +128,22 @@ void cushim_trace_put32(unsigned char *to, uint32_t value);
 uint32_t cushim_trace_get32(const unsigned char *from);
 
 const char *cushim_trace_kind_name(uint64_t buffer_kind);
+
+static inline bool trace_is_object(uint64_t buffer_kind)
+{
+    return buffer_kind == TRACE_TEXTURE || buffer_kind == TRACE_SURFACE;
+}
+
+/* Where the buffer of the object with this handle lies, far from all memory; 0 if it can be no handle. */
+static inline uint64_t trace_object_address(uint64_t handle)
+{
+    return handle && handle >> 48 == 0 ? UINT64_C(0xc3) << 56 | handle << 8 : 0;
+}
+
+static inline uint64_t trace_object_handle(uint64_t address)
+{
+    return address << 8 >> 16;
+}
 
 static inline size_t trace_piece(uint64_t size, uint64_t offset, size_t most)
 {

@@ -3,6 +3,8 @@ trace_sources += \
 	runtime/trace/cuda_calls.def \
 	runtime/trace/agenda.c \
 	runtime/trace/agenda.h \
+	runtime/trace/answer.c \
+	runtime/trace/answer.h \
 	runtime/trace/arguments.c \
 	runtime/trace/arguments.h \
 	runtime/trace/checksum.c \
@@ -55,6 +57,7 @@ trace_sources += \
 	runtime/trace/tally.c \
 	runtime/trace/tally.h \
 	runtime/trace/tap.h \
+	runtime/trace/turns.c \
 	runtime/trace/verifier.c \
 	runtime/trace/watch.h \
 	runtime/trace/writer.c \
@@ -71,13 +74,16 @@ endif
 if CUDA
 layer_sources += \
 	runtime/trace/tap_cuda.h \
+	runtime/trace/tap_cuda_array.c \
 	runtime/trace/tap_cuda_graph.c \
 	runtime/trace/tap_cuda_launch.c \
 	runtime/trace/tap_cuda_library.c \
-	runtime/trace/tap_cuda_memory.c
+	runtime/trace/tap_cuda_memory.c \
+	runtime/trace/tap_cuda_overlap.c
 
 # Sends a program's calls of NVIDIA's runtime through the tap.
 gpu_libs += $(shell sed -n -e 's/^WRAP(\(.*\))/-Wl,--wrap=\1/p' \
+    -e 's/^WRAP_COPY(\(.*\))/-Wl,--wrap=\1,--wrap=\1_ptds/p' \
     -e 's/^WRAP_BOTH(\(.*\))/-Wl,--wrap=\1,--wrap=\1_ptsz/p' $(srcdir)/runtime/trace/cuda_calls.def)
 endif
 

@@ -16,9 +16,15 @@
 #define TRACE_REPORT_FILE "report"
 
 /* Raise it when a field moves: programs outlive the cushim that built them. */
-enum { TRACE_MAILBOX_PROTOCOL = 1 };
+enum { TRACE_MAILBOX_PROTOCOL = 2 };
 
 enum trace_status { TRACE_AGREES, TRACE_DIFFERS, TRACE_COULD_NOT_COMPARE };
+
+/* As far as a trace is whole. */
+struct trace_checkpoint {
+    struct trace_position position;
+    uint64_t launches;
+};
 
 struct trace_mailbox {
     uint32_t protocol;
@@ -30,6 +36,7 @@ struct trace_mailbox {
     char tool[PATH_MAX];     /* cushim itself, which builds twins */
     char pictures[PATH_MAX]; /* a folder, or empty */
     uint64_t threads;        /* how many host threads launch in the trace */
+    bool has_library_calls, was_killed;
     double wait_seconds;
     struct trace_rules rules;
 
@@ -37,15 +44,13 @@ struct trace_mailbox {
     atomic_bool attached;
     atomic_int owner; /* the one process that is traced: the first to launch */
     char backend[32], device[256];
-    struct trace_position position; /* after the last whole launch */
-    uint64_t launches;              /* that are done */
-    uint64_t settled;               /* the trace's launches before the first that is not done */
-    uint64_t differing, repeating, tolerated, findings;
+    struct trace_checkpoint checkpoints[2]; /* the program may die while it writes one */
+    atomic_int checkpoint;                  /* the other */
+    uint64_t launches;                      /* that have been verified */
+    uint64_t settled;                       /* the trace's launches before the first that is not done */
+    uint64_t differing, uncompared, repeating, tolerated, findings;
     bool departed, lacked_twin;
     char twin_problem[256]; /* why there was none, if a kernel had bitcode */
-
-    /* From the tool, and last, so that older programs need not know it. */
-    bool has_library_calls;
 };
 
 #endif

@@ -19,6 +19,7 @@ struct recorded_buffer {
     /* examine.c's */
     struct lesson *lessons;
     size_t lesson_count;
+    enum element_type declared; /* by the latest launch; those that overlap it rely on that */
     /* doubts.c's */
     struct doubt **doubts;
     size_t doubt_count;
@@ -30,6 +31,7 @@ struct recorded_buffer {
 struct trace_mirror {
     struct span_map buffers; /* those on show */
     struct trace_numbers mappings;
+    uint64_t revision;
 };
 
 extern struct trace_mirror cushim_trace_mirror;

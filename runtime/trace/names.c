@@ -156,9 +156,9 @@ bool cushim_trace_names_match(const char *first, const char *second)
 static struct declared_parameter parse_parameter(struct slice text)
 {
     struct declared_parameter parameter = {drop_suffix(&text, "*") ? PARAMETER_POINTER : PARAMETER_VALUE,
-                                           ELEMENT_UNKNOWN};
-    while (drop_suffix(&text, " const") || drop_suffix(&text, " volatile"))
-        continue;
+                                           .type = ELEMENT_UNKNOWN};
+    drop_suffix(&text, " volatile");
+    parameter.is_const = drop_suffix(&text, " const");
     if (text.start < text.end && strchr("1234", text.end[-1]))
         text.end--;
     for (size_t i = 0; i < sizeof source_types / sizeof *source_types; i++)

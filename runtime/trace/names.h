@@ -11,6 +11,7 @@ enum parameter_form { PARAMETER_UNDECLARED, PARAMETER_VALUE, PARAMETER_POINTER }
 struct declared_parameter {
     enum parameter_form form;
     enum element_type type;
+    bool is_const;
 };
 
 /* The name as the source spells it, with template arguments but no parameters: "blas::scale<float>". Free it. */

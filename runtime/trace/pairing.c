@@ -20,6 +20,8 @@ struct candidates {
     size_t count;
 };
 
+bool cushim_trace_met_unrecorded_surface;
+
 static uint64_t trial_count, trial; /* trial is 0 outside one */
 static struct pairing *before_trial;
 static size_t before_trial_count;
@@ -150,8 +152,27 @@ static bool pair_candidates(const struct candidates *recorded, uint64_t word, co
     return paired;
 }
 
+/* A GPU's handles are small numbers, so where both are, they may as well be data. */
+static bool translate_handle(uint64_t own_word, uint64_t *word)
+{
+    const uint64_t lowest_address = 65536;
+    struct own_buffer *own = trace_object_in(&cushim_trace_session.buffers, own_word);
+    if (!own)
+        return false;
+    cushim_trace_met_unrecorded_surface |= own->memory.kind == TRACE_SURFACE && cushim_trace_mirror.revision == 0;
+    struct recorded_buffer *recorded = trace_object_in(&cushim_trace_mirror.buffers, *word);
+    if (!recorded || (own_word < lowest_address && *word < lowest_address))
+        return false;
+    try_to_pair(recorded, own);
+    if (recorded->partner)
+        *word = trace_object_handle(recorded->partner->span.address);
+    return true;
+}
+
 static uint64_t translate_word(uint64_t own_word, uint64_t word)
 {
+    if (cushim_trace_session.has_objects && translate_handle(own_word, &word))
+        return word;
     struct candidates recorded, own;
     recorded.count = cushim_trace_spans_near(&cushim_trace_mirror.buffers, word, recorded.each);
     own.count = cushim_trace_spans_near(&cushim_trace_session.buffers, own_word, own.each);

@@ -21,6 +21,9 @@ typedef void chunk_visitor(void *context, struct chunk *chunk);
  */
 bool cushim_trace_translate(const unsigned char *own, unsigned char *recorded, size_t size);
 
+/* Set on translating a surface object, where the trace is too old to hold arrays. */
+extern bool cushim_trace_met_unrecorded_surface;
+
 /* Visits the chunks that differ. A buffer that no pointer has paired gets its partner by name or address, or is
  * skipped. */
 void cushim_trace_visit_differences(const struct trace_tap *tap, struct recorded_buffer *buffer, chunk_visitor *visit,

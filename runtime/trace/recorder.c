@@ -22,18 +22,39 @@ struct recording {
     uint64_t number;
     uint64_t *hashes; /* of each chunk as the trace has it */
     struct targets targets;
+    bool *glimpsed;      /* for each chunk, whether overlapping launches were seen to have changed it; or null */
     uint64_t reached_in; /* the latest search that found it */
 };
+
+/* A kernel that has waited once is likely to again. */
+struct kernel {
+    char *name;
+    bool was_outlived, was_joined;
+};
+
+/* How long a kernel runs before the host may go on; and how long anything is waited for that has been waiting before.
+ */
+static const double first_wait_seconds = 1, later_wait_seconds = 0.02;
 
 static struct trace_session *const session = &cushim_trace_session;
 
 static struct trace_writer writer;
 static unsigned char *window;
-static char **kernel_names;
+static struct kernel *kernels;
 static size_t kernel_count;
 static uint64_t buffer_count, thread_count, search;
 static struct own_buffer **reached;
 static size_t reached_count;
+static uint64_t launch_count, launching_thread;
+
+/* The latest of the launches that overlap. It stands in the trace as unfinished, until more is known. */
+static struct {
+    struct trace_record record; /* of type 0 if there is none */
+    struct trace_position place;
+    size_t reached_count;
+    uint64_t overlap;
+    bool is_overwritten;
+} pending;
 
 static void check_written(bool written)
 {
@@ -99,6 +120,9 @@ static void find_targets(struct trace_bytes bytes, struct targets *targets)
         memcpy(&word, bytes.data + at, sizeof word);
         if (word == 0 || word >> 56)
             continue;
+        const struct span *object = session->has_objects ? trace_object_in(&session->buffers, word) : NULL;
+        if (object)
+            add_target(targets, object->address);
         void *near[SPAN_CANDIDATES];
         size_t count = cushim_trace_spans_near(&session->buffers, word, near);
         for (size_t i = 0; i < count; i++) {
@@ -119,6 +143,11 @@ static void put_changed_chunks(struct recording *recording, uint64_t offset, siz
         uint64_t hash = cushim_trace_hash(window + at, bytes);
         uint64_t *known = &recording->hashes[(offset + at) / TRACE_CHUNK_BYTES];
         size_t run_end = hash == *known ? at : at + bytes;
+        if (hash != *known && recording->glimpsed) {
+            bool *glimpsed = &recording->glimpsed[known - recording->hashes];
+            pending.is_overwritten |= *glimpsed;
+            *glimpsed = true;
+        }
         *known = hash;
         at += bytes;
         if (run_end == at && at < size)
@@ -147,30 +176,56 @@ static void put_mappings(void)
         put(&(struct trace_record){.type = TRACE_MAPPINGS, .mappings = cushim_trace_own_mappings});
 }
 
+/* Returns 0 for one that is not in the trace yet. */
+static uint64_t find_kernel(const char *name)
+{
+    size_t number = kernel_count;
+    while (number && strcmp(kernels[number - 1].name, name) != 0)
+        number--;
+    return number;
+}
+
 static uint64_t kernel_number(const char *name)
 {
-    for (size_t i = kernel_count; i > 0; i--)
-        if (strcmp(kernel_names[i - 1], name) == 0)
-            return i;
+    uint64_t number = find_kernel(name);
+    if (number)
+        return number;
     put(&(struct trace_record){.type = TRACE_KERNEL, .kernel = {name}});
-    TRACE_APPEND(kernel_names, kernel_count, cushim_trace_allocated_or_fail(strdup(name)));
+    TRACE_APPEND(kernels, kernel_count, (struct kernel){.name = cushim_trace_allocated_or_fail(strdup(name))});
     cushim_trace_mappings_may_grow(); /* it may be the first to use the device heap */
     return kernel_count;
 }
 
-static void put_launch(const struct trace_launch *launch)
+static struct trace_record record_of(const struct trace_launch *launch)
 {
-    static __thread uint64_t thread;
-    if (!thread)
-        thread = ++thread_count;
-    struct trace_numbers buffers = {cushim_trace_zeroed(reached_count, sizeof *buffers.values), reached_count};
-    for (size_t i = 0; i < reached_count; i++)
-        buffers.values[i] = ((struct recording *)reached[i]->state)->number;
-    put(&(struct trace_record){
+    return (struct trace_record){
         .type = TRACE_LAUNCH,
-        .launch = {launch->kind, kernel_number(launch->kernel), thread, launch->call, buffers},
-    });
-    free(buffers.values);
+        .launch = {launch->kind, kernel_number(launch->kernel), launching_thread, .call = launch->call},
+    };
+}
+
+static void put_launch(struct trace_record record, size_t count)
+{
+    struct trace_numbers *buffers = &record.launch.buffers;
+    *buffers = (struct trace_numbers){cushim_trace_zeroed(count, sizeof *buffers->values), count};
+    for (size_t i = 0; i < count; i++)
+        buffers->values[i] = ((struct recording *)reached[i]->state)->number;
+    put(&record);
+    free(buffers->values);
+}
+
+static void set_checkpoint(struct trace_position position)
+{
+    struct trace_mailbox *mailbox = session->mailbox;
+    mailbox->checkpoints[!mailbox->checkpoint] = (struct trace_checkpoint){position, launch_count};
+    mailbox->checkpoint = !mailbox->checkpoint;
+}
+
+static void put_done(enum trace_outcome outcome, uint64_t overlap)
+{
+    put(&(struct trace_record){.type = TRACE_DONE, .done = {outcome == TRACE_FAULTED, overlap}});
+    launch_count++;
+    set_checkpoint(writer.position);
 }
 
 static void start(void)
@@ -179,16 +234,15 @@ static void start(void)
     window = cushim_trace_zeroed(TRACE_WINDOW_BYTES, 1);
     writer.file = open(mailbox->trace, O_WRONLY | O_CLOEXEC);
     check_written(writer.file >= 0 && cushim_trace_write_header(&writer));
+    fcntl(writer.file, F_SETLK, &(struct flock){.l_type = F_WRLCK}); /* by which the tool sees this process end */
     put(&(struct trace_record){
         .type = TRACE_ORIGIN,
-        .origin = {PACKAGE_STRING, program_invocation_short_name, mailbox->backend, mailbox->device},
+        .origin = {PACKAGE_STRING, program_invocation_short_name, mailbox->backend, mailbox->device, TRACE_REVISION},
     });
 }
 
-static void begin(const struct trace_launch *launch)
+static void reach_roots(const struct trace_launch *launch)
 {
-    search++;
-    reached_count = 0;
     const unsigned char *argument = launch->call.arguments.data;
     for (size_t i = 0; i < launch->call.argument_sizes.count; argument += launch->call.argument_sizes.values[i++]) {
         struct targets targets = {0};
@@ -199,25 +253,133 @@ static void begin(const struct trace_launch *launch)
     for (size_t i = 0; launch->kind == TRACE_KERNEL_LAUNCH && i < session->variable_count; i++)
         if (session->variables[i]->memory.tap == launch->tap)
             reach(session->variables[i]);
-    for (size_t i = 0; i < reached_count; i++) {
+}
+
+static void put_all_changes(size_t first)
+{
+    for (size_t i = first; i < reached_count; i++) {
         put_changes(reached[i]);
         reach_targets(&((struct recording *)reached[i]->state)->targets);
     }
     put_mappings();
 }
 
+/* Overlapping launches */
+
+static void put_pending(void)
+{
+    pending.place = writer.position;
+    put_launch(pending.record, pending.reached_count);
+    put_done(TRACE_RAN, pending.overlap | TRACE_UNFINISHED);
+}
+
+/* A run that dies before put_pending or put_done loses this one launch, which was not known to have ended. */
+static void take_back_pending(void)
+{
+    launch_count--;
+    set_checkpoint(pending.place);
+    writer.position = pending.place;
+}
+
+static bool leave(const struct trace_launch *launch, bool is_early)
+{
+    if (pending.record.type) {
+        take_back_pending();
+        put_launch(pending.record, pending.reached_count);
+        put_done(TRACE_RAN, pending.overlap | TRACE_CONTINUED);
+        kernels[pending.record.launch.kernel - 1].was_joined = true;
+    }
+    pending.record = record_of(launch);
+    pending.reached_count = reached_count;
+    pending.overlap = is_early ? TRACE_OUTLIVED | TRACE_EARLY : TRACE_OUTLIVED;
+    kernels[pending.record.launch.kernel - 1].was_outlived |= !is_early;
+    put_pending();
+    return false;
+}
+
+/* Notes what has changed so far. If any of that changes again, some launch's outputs may be lost. */
+static void glimpse(void)
+{
+    if (!(pending.overlap & TRACE_EARLY)) { /* what comes before its record would pass for its inputs */
+        pending.is_overwritten = true;
+        return;
+    }
+    take_back_pending();
+    for (size_t i = 0; i < reached_count; i++) {
+        struct recording *recording = reached[i]->state;
+        if (!recording->glimpsed)
+            recording->glimpsed = cushim_trace_zeroed(reached[i]->span.size / TRACE_CHUNK_BYTES + 1, sizeof(bool));
+    }
+    put_all_changes(0);
+    put_pending();
+}
+
+static void close_overlap(enum trace_outcome outcome)
+{
+    take_back_pending();
+    if (outcome == TRACE_RAN && pending.overlap & TRACE_EARLY) {
+        put_all_changes(0);
+        pending.reached_count = reached_count;
+    }
+    put_launch(pending.record, pending.reached_count);
+    for (size_t i = 0; i < reached_count; i++) {
+        struct recording *recording = reached[i]->state;
+        if (outcome == TRACE_RAN && !(pending.overlap & TRACE_EARLY))
+            put_changes(reached[i]);
+        pending.is_overwritten |= reached[i]->freed && !trace_is_object(reached[i]->memory.kind);
+        free(recording->glimpsed);
+        recording->glimpsed = NULL;
+    }
+    pending.is_overwritten |= cushim_trace_was_let_through();
+    put_done(outcome, pending.is_overwritten ? pending.overlap | TRACE_OVERWRITTEN : pending.overlap);
+    memset(&pending, 0, sizeof pending);
+}
+
+/* Launches */
+
+static double wait_before(void)
+{
+    bool is_known = pending.record.type && kernels[pending.record.launch.kernel - 1].was_joined;
+    return later_wait_seconds + (is_known || pending.overlap & TRACE_EARLY ? 0 : session->mailbox->wait_seconds);
+}
+
+static double begin(const struct trace_launch *launch, bool is_early)
+{
+    static __thread uint64_t thread;
+    if (!thread)
+        thread = ++thread_count;
+    launching_thread = thread;
+    if (pending.record.type) {
+        take_back_pending();
+    } else {
+        search++;
+        reached_count = 0;
+    }
+    size_t known = reached_count;
+    reach_roots(launch);
+    put_all_changes(known);
+    if (pending.record.type)
+        put_pending();
+    if (is_early)
+        return 0;
+    uint64_t number = find_kernel(launch->kernel);
+    return number && kernels[number - 1].was_outlived ? later_wait_seconds : first_wait_seconds;
+}
+
 /* A refused launch leaves only its inputs, which then pass for those of the next. */
-static bool end(const struct trace_launch *launch, enum trace_outcome outcome)
+static void end(const struct trace_launch *launch, enum trace_outcome outcome)
 {
     if (outcome == TRACE_REFUSED)
-        return false;
-    put_launch(launch);
+        return;
+    if (pending.record.type) {
+        close_overlap(outcome);
+        return;
+    }
+    put_launch(record_of(launch), reached_count);
     for (size_t i = 0; outcome == TRACE_RAN && i < reached_count; i++)
         put_changes(reached[i]);
     put_mappings();
-    put(&(struct trace_record){.type = TRACE_DONE, .done = {outcome == TRACE_FAULTED}});
-    session->mailbox->position = writer.position;
-    return true;
+    put_done(outcome, 0);
 }
 
 static void forget(struct own_buffer *buffer)
@@ -229,4 +391,12 @@ static void forget(struct own_buffer *buffer)
     free(recording);
 }
 
-const struct trace_mode cushim_trace_recorder = {.start = start, .begin = begin, .end = end, .forget = forget};
+const struct trace_mode cushim_trace_recorder = {
+    .start = start,
+    .wait_before = wait_before,
+    .begin = begin,
+    .leave = leave,
+    .glimpse = glimpse,
+    .end = end,
+    .forget = forget,
+};

@@ -1,29 +1,23 @@
-/* session.c: joins the program to the tool, keeps the table of its buffers, and runs its launches one at a time.
- *
- * The lock is not held while a kernel runs: a back end may free memory from the very thread that must run it. */
+/* session.c: joins the program to the tool, and keeps the table of its buffers. */
 #include "runtime/trace/session.h"
 
 #include "runtime/trace/mappings.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
-struct trace_session cushim_trace_session;
+struct trace_session cushim_trace_session = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static struct trace_session *const session = &cushim_trace_session;
-static const struct trace_mode *mode;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t launch_ended = PTHREAD_COND_INITIALIZER;
-static bool launching;
+static bool is_holding;
 static struct own_buffer **freed_meanwhile;
 static size_t freed_count;
 
@@ -89,43 +83,56 @@ static void open_mailbox(void)
         cushim_trace_fail("the program was built by another version of cushim; build it again");
     session->folder = cushim_trace_allocated_or_fail(strdup(folder));
     session->mailbox->attached = true;
-    mode = session->mailbox->verifying ? &cushim_trace_verifier : &cushim_trace_recorder;
+    session->mode = session->mailbox->verifying ? &cushim_trace_verifier : &cushim_trace_recorder;
 }
 
 bool cushim_trace_attach(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_mailbox);
-    return mode != NULL;
+    return session->mode != NULL;
 }
 
 /* Buffers */
 
-static void copy(const struct own_buffer *buffer, void *to, const void *from, size_t size)
+static void check_copied(const struct own_buffer *buffer, bool copied)
 {
-    if (!buffer->memory.tap->copy(&buffer->memory, to, from, size))
+    if (!copied)
         cushim_trace_fail("cannot reach the program's %s memory at %p", cushim_trace_kind_name(buffer->memory.kind),
                           buffer->memory.address);
 }
 
 bool cushim_trace_fetch(const struct own_buffer *buffer, uint64_t offset, void *to, size_t size)
 {
-    if (!buffer->freed)
-        copy(buffer, to, (char *)buffer->memory.address + offset, size);
-    return !buffer->freed;
+    if (trace_is_object(buffer->memory.kind))
+        memcpy(to, (const char *)buffer->memory.own + offset, size);
+    else if (buffer->freed)
+        return false;
+    else
+        check_copied(buffer, buffer->memory.tap->read(&buffer->memory, offset, to, size));
+    return true;
 }
 
 void cushim_trace_store(const struct own_buffer *buffer, uint64_t offset, const void *from, size_t size)
 {
-    if (!buffer->freed)
-        copy(buffer, (char *)buffer->memory.address + offset, from, size);
+    if (!buffer->freed && !trace_is_object(buffer->memory.kind))
+        check_copied(buffer, buffer->memory.tap->write(&buffer->memory, offset, from, size));
 }
 
 static void release(struct own_buffer *buffer)
 {
     if (buffer->state && session->mailbox->owner == getpid())
-        mode->forget(buffer);
+        session->mode->forget(buffer);
+    if (trace_is_object(buffer->memory.kind))
+        free(buffer->memory.own);
     free(buffer);
+}
+
+void cushim_trace_hold_buffers(bool hold)
+{
+    is_holding = hold;
+    while (!hold && freed_count)
+        release(freed_meanwhile[--freed_count]);
 }
 
 static void remove_buffer(struct own_buffer *buffer)
@@ -140,7 +147,7 @@ static void remove_buffer(struct own_buffer *buffer)
     }
     cushim_trace_forget_results(buffer);
     buffer->freed = true;
-    if (launching)
+    if (is_holding)
         TRACE_APPEND(freed_meanwhile, freed_count, buffer);
     else
         release(buffer);
@@ -156,7 +163,7 @@ void cushim_trace_allocated(const struct trace_memory *memory)
     if (session->mailbox->verifying && memory->kind != TRACE_VARIABLE)
         cushim_trace_capture_stack(&buffer->allocation);
 
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&session->lock);
     /* Whatever was here has been freed by some way that no tap sees, or is the same variable in another module. */
     struct own_buffer *old = cushim_trace_span_at(&session->buffers, buffer->span.address);
     if (old)
@@ -164,114 +171,86 @@ void cushim_trace_allocated(const struct trace_memory *memory)
     cushim_trace_span_insert(&session->buffers, &buffer->span);
     if (memory->kind == TRACE_VARIABLE)
         TRACE_APPEND(session->variables, session->variable_count, buffer);
-    if (!cushim_trace_is_mapped(&cushim_trace_own_mappings, buffer->span.address + memory->size))
+    if (memory->kind < TRACE_ARRAY &&
+        !cushim_trace_is_mapped(&cushim_trace_own_mappings, buffer->span.address + memory->size))
         cushim_trace_mappings_may_grow();
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&session->lock);
 }
 
 void cushim_trace_freeing(const void *address)
 {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&session->lock);
     struct own_buffer *buffer = cushim_trace_span_at(&session->buffers, (uintptr_t)address);
+    if (buffer && buffer->state) {
+        cushim_trace_await_overlap();
+        buffer = cushim_trace_span_at(&session->buffers, (uintptr_t)address);
+    }
     if (buffer && buffer->memory.address == address && buffer->memory.kind != TRACE_VARIABLE)
         remove_buffer(buffer);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&session->lock);
 }
 
 void cushim_trace_forget_variables(const struct trace_tap *tap)
 {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&session->lock);
+    cushim_trace_await_overlap();
     for (size_t i = session->variable_count; i-- > 0;)
         if (session->variables[i]->memory.tap == tap)
             remove_buffer(session->variables[i]);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&session->lock);
 }
 
 void cushim_trace_forget_device(const struct trace_tap *tap, int device)
 {
     cushim_trace_forget_variables(tap);
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&session->lock);
     struct own_buffer *buffer;
     for (uint64_t address = 0; (buffer = cushim_trace_span_above(&session->buffers, address));) {
         address = buffer->span.address;
         if (buffer->memory.tap == tap && buffer->memory.device == device)
             remove_buffer(buffer);
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&session->lock);
 }
 
-/* Launches */
+/* Objects */
 
-void cushim_trace_add_argument(struct trace_launch *launch, const void *value, size_t size)
+static void cover(const void *start, size_t bytes, enum element_type type)
 {
-    struct trace_bytes *arguments = &launch->call.arguments;
-    unsigned char *data = cushim_trace_allocated_or_fail(realloc((void *)arguments->data, arguments->size + size + 1));
-    memcpy(data + arguments->size, value, size);
-    *arguments = (struct trace_bytes){data, arguments->size + size};
-    TRACE_APPEND(launch->call.argument_sizes.values, launch->call.argument_sizes.count, size);
+    struct own_buffer *buffer = cushim_trace_span_at(&session->buffers, (uintptr_t)start);
+    if (!buffer)
+        return;
+    uint64_t from = (uintptr_t)start - buffer->span.address, to = bytes ? from + bytes : buffer->span.size;
+    bool is_first = buffer->texels.end == 0;
+    buffer->texels.type = is_first || buffer->texels.type == type ? type : ELEMENT_UNKNOWN;
+    if (is_first || from < buffer->texels.start)
+        buffer->texels.start = from;
+    if (to > buffer->texels.end)
+        buffer->texels.end = to;
 }
 
-static void claim(const struct trace_launch *launch)
+void cushim_trace_object_created(const struct trace_tap *tap, int device, const struct trace_object *object)
 {
-    struct trace_mailbox *mailbox = session->mailbox;
-    static bool started; /* by this copy of the tracer; a shared library may hold another */
-    int owner = 0;
-    if (atomic_compare_exchange_strong(&mailbox->owner, &owner, getpid())) {
-        snprintf(mailbox->backend, sizeof mailbox->backend, "%s", launch->tap->backend);
-        launch->tap->describe(launch, mailbox->device, sizeof mailbox->device);
-        mode->start();
-        started = true;
-    } else if (owner != getpid()) {
-        cushim_trace_fail("more than one process launches kernels; trace each by itself");
-    } else if (!started) {
-        cushim_trace_fail("more than one copy of the runtime launches kernels; link the program with one");
+    uint64_t address = trace_object_address(object->handle);
+    if (!address)
+        cushim_trace_fail("cannot trace the %s object %#" PRIx64, cushim_trace_kind_name(object->kind), object->handle);
+    uint64_t *levels = cushim_trace_zeroed(object->level_count, sizeof *levels);
+    pthread_mutex_lock(&session->lock);
+    session->has_objects = true;
+    for (size_t i = 0; i < object->level_count; i++) {
+        levels[i] = (uintptr_t)object->levels[i];
+        cover(object->levels[i], object->bytes, object->type);
     }
+    pthread_mutex_unlock(&session->lock);
+    cushim_trace_allocated(&(struct trace_memory){tap, device, object->kind, (void *)(uintptr_t)address,
+                                                  object->level_count * sizeof *levels, .own = levels});
 }
 
-/* Returns false if the time ran out. */
-static bool wait_for_a_launch(double seconds)
+void cushim_trace_object_destroyed(uint64_t handle)
 {
-    const long billion = 1000000000;
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    long long nanoseconds = deadline.tv_nsec + (long long)(seconds * (double)billion);
-    deadline.tv_sec += nanoseconds / billion;
-    deadline.tv_nsec = nanoseconds % billion;
-    return pthread_cond_timedwait(&launch_ended, &lock, &deadline) == 0;
-}
-
-static void wait_for_turn(const struct trace_launch *launch)
-{
-    for (;;) {
-        while (launching)
-            pthread_cond_wait(&launch_ended, &lock);
-        uint64_t launches = session->mailbox->launches;
-        double seconds = mode->patience ? mode->patience(launch) : 0;
-        if (seconds <= 0 || (!wait_for_a_launch(seconds) && !launching && launches == session->mailbox->launches))
-            return;
-    }
-}
-
-void cushim_trace_begin(const struct trace_launch *launch)
-{
-    pthread_mutex_lock(&lock);
-    claim(launch);
-    wait_for_turn(launch);
-    launching = true;
-    mode->begin(launch);
-    pthread_mutex_unlock(&lock);
-}
-
-void cushim_trace_end(struct trace_launch *launch, enum trace_outcome outcome)
-{
-    pthread_mutex_lock(&lock);
-    bool counts = mode->end(launch, outcome);
-    session->mailbox->launches += counts;
-    launching = false;
-    while (freed_count)
-        release(freed_meanwhile[--freed_count]);
-    pthread_cond_broadcast(&launch_ended);
-    pthread_mutex_unlock(&lock);
-    free((void *)launch->call.arguments.data);
-    free(launch->call.argument_sizes.values);
+    pthread_mutex_lock(&session->lock);
+    struct own_buffer *buffer = trace_object_in(&session->buffers, handle);
+    if (buffer)
+        remove_buffer(buffer);
+    pthread_mutex_unlock(&session->lock);
 }

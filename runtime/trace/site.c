@@ -15,7 +15,7 @@ void cushim_trace_capture_stack(struct call_stack *stack)
 /* The last frame with such a name, demangled, is the one that the program called. */
 static bool is_allocator(const char *function)
 {
-    static const char *const names[] = {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cushim_"};
+    static const char *const names[] = {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cudaCreate", "cushim_"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const char *at = strstr(function, names[i]);
         if (at && (at == function || at[-1] == ' ' || at[-1] == '_') && !memchr(function, '(', (size_t)(at - function)))

@@ -26,6 +26,20 @@ bool cushim_trace_cuda_follows(cudaStream_t stream);
 /* Whether any stream is being captured. */
 bool cushim_trace_cuda_is_capturing(void);
 
+bool cushim_trace_cuda_is_busy(const struct trace_launch *launch);
+bool cushim_trace_cuda_wait(const struct trace_launch *launch, bool whole_device);
+void cushim_trace_cuda_follow(const struct trace_launch *launch);
+
+/* Rises when the tracer starts a copy and when that is done, so it is odd in between. */
+extern _Atomic uint64_t cushim_trace_cuda_copy_steps;
+
+/* Queues a copy between part of an array and pinned memory. */
+cudaError_t cushim_trace_cuda_copy_array(const struct trace_memory *array, size_t offset, char *host, size_t size,
+                                         bool is_write, cudaStream_t stream);
+
+/* Clears new memory and makes it known. */
+void cushim_trace_cuda_announce_new(struct trace_memory memory);
+
 /* Makes known the variables of the current device. */
 void cushim_trace_cuda_announce_variables(void);
 

@@ -233,36 +233,98 @@ static cudaError_t run_node(cudaGraph_t graph, cudaGraphNode_t node, cudaStream_
     return run_graph(child, NULL, stream);
 }
 
-static bool is_ready(const struct nodes *nodes, const bool *done, size_t index)
+static struct nodes dependencies_of(cudaGraphNode_t node)
 {
-    size_t count = 0;
-    check(cudaGraphNodeGetDependencies(nodes->each[index], NULL, NULL, &count));
-    cudaGraphNode_t *before = cushim_trace_zeroed(count, sizeof(cudaGraphNode_t));
-    if (count)
-        check(cudaGraphNodeGetDependencies(nodes->each[index], before, NULL, &count));
-    while (count && done[index_of(nodes, before[count - 1])])
-        count--;
-    free(before);
-    return count == 0;
+    struct nodes before = {0};
+    check(cudaGraphNodeGetDependencies(node, NULL, NULL, &before.count));
+    before.each = cushim_trace_zeroed(before.count, sizeof(cudaGraphNode_t));
+    if (before.count)
+        check(cudaGraphNodeGetDependencies(node, before.each, NULL, &before.count));
+    return before;
+}
+
+/* One launch of a graph. Nodes share its stream until some kernel is left running; from then on each has its own. */
+struct run {
+    cudaGraph_t graph;
+    struct nodes nodes;
+    cudaStream_t stream;
+    bool is_forked, *done;
+    cudaEvent_t start, *ends; /* null where the work is known to be over */
+};
+
+static bool is_ready(const struct run *run, size_t index)
+{
+    struct nodes before = dependencies_of(run->nodes.each[index]);
+    while (before.count && run->done[index_of(&run->nodes, before.each[before.count - 1])])
+        before.count--;
+    free(before.each);
+    return before.count == 0;
+}
+
+static cudaEvent_t mark(cudaStream_t stream)
+{
+    cudaEvent_t event;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    cudaEventRecord(event, stream);
+    return event;
+}
+
+static void follow(cudaStream_t stream, cudaEvent_t event)
+{
+    if (event)
+        cudaStreamWaitEvent(stream, event, 0);
+}
+
+static cudaStream_t fork_for(const struct run *run, size_t index)
+{
+    cudaStream_t stream;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    follow(stream, run->start);
+    struct nodes before = dependencies_of(run->nodes.each[index]);
+    for (size_t i = 0; i < before.count; i++)
+        follow(stream, run->ends[index_of(&run->nodes, before.each[i])]);
+    free(before.each);
+    return stream;
+}
+
+static cudaError_t run_in_turn(struct run *run, size_t index, bool is_enabled)
+{
+    cudaStream_t stream = run->is_forked ? fork_for(run, index) : run->stream;
+    cudaError_t error = is_enabled ? run_node(run->graph, run->nodes.each[index], stream) : cudaSuccess;
+    run->done[index] = true;
+    run->is_forked |= cushim_trace_is_overlapping();
+    if (run->is_forked)
+        run->ends[index] = mark(stream);
+    if (stream != run->stream)
+        cudaStreamDestroy(stream);
+    return error;
 }
 
 static cudaError_t run_graph(cudaGraph_t graph, const bool *disabled, cudaStream_t stream)
 {
-    struct nodes nodes = nodes_of(graph);
-    bool *done = cushim_trace_zeroed(nodes.count, sizeof *done);
+    struct run run = {graph, nodes_of(graph), stream, .is_forked = cushim_trace_is_overlapping()};
+    run.done = cushim_trace_zeroed(run.nodes.count, sizeof *run.done);
+    run.ends = cushim_trace_zeroed(run.nodes.count, sizeof(cudaEvent_t));
+    run.start = run.is_forked ? mark(stream) : NULL;
     cudaError_t error = cudaSuccess;
-    for (size_t next = 0; !error && next < nodes.count;) {
-        if (done[next] || !is_ready(&nodes, done, next)) {
+    for (size_t next = 0; !error && next < run.nodes.count;) {
+        if (run.done[next] || !is_ready(&run, next)) {
             next++;
             continue;
         }
-        if (!disabled || !disabled[next])
-            error = run_node(graph, nodes.each[next], stream);
-        done[next] = true;
+        error = run_in_turn(&run, next, !disabled || !disabled[next]);
         next = 0;
     }
-    free(done);
-    free(nodes.each);
+    for (size_t i = 0; i < run.nodes.count; i++) {
+        follow(stream, run.ends[i]);
+        if (run.ends[i])
+            cudaEventDestroy(run.ends[i]);
+    }
+    if (run.start)
+        cudaEventDestroy(run.start);
+    free(run.ends);
+    free(run.done);
+    free(run.nodes.each);
     return error;
 }
 

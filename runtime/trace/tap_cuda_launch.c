@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdatomic.h>
 
 struct request {
@@ -15,7 +16,8 @@ struct request {
 
 static atomic_int captures; /* streams that are being captured, during which the device may not be waited for */
 
-/* The driver's, because the runtime's way to count parameters ends in an error that the program would see. */
+/* The driver's, because the runtime's ways to count parameters and to poll end in errors that the program would see. */
+static int (*query_stream)(cudaStream_t stream);
 static int (*kernel_name)(const char **name, cudaKernel_t kernel);
 static int (*kernel_parameter)(cudaKernel_t kernel, size_t index, size_t *offset, size_t *size);
 
@@ -23,10 +25,11 @@ static void load_driver(void)
 {
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
     if (driver) {
+        *(void **)&query_stream = dlsym(driver, "cuStreamQuery");
         *(void **)&kernel_name = dlsym(driver, "cuKernelGetName");
         *(void **)&kernel_parameter = dlsym(driver, "cuKernelGetParamInfo");
     }
-    if (!kernel_name || !kernel_parameter)
+    if (!query_stream || !kernel_name || !kernel_parameter)
         cushim_trace_fail("tracing on a GPU needs NVIDIA's driver for CUDA 12.4 or later");
 }
 
@@ -42,11 +45,20 @@ bool cushim_trace_cuda_follows(cudaStream_t stream)
                                                    status == cudaStreamCaptureStatusNone));
 }
 
-static bool wait_for(cudaStream_t stream, bool whole_device)
+bool cushim_trace_cuda_is_busy(const struct trace_launch *launch)
 {
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     cudaThreadExchangeStreamCaptureMode(&mode);
-    cudaError_t error = whole_device && !captures ? cudaDeviceSynchronize() : cudaStreamSynchronize(stream);
+    bool is_busy = query_stream(launch->stream) == cudaErrorNotReady;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    return is_busy;
+}
+
+bool cushim_trace_cuda_wait(const struct trace_launch *launch, bool whole_device)
+{
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    cudaError_t error = whole_device && !captures ? cudaDeviceSynchronize() : cudaStreamSynchronize(launch->stream);
     cudaThreadExchangeStreamCaptureMode(&mode);
     return error == cudaSuccess;
 }
@@ -59,10 +71,25 @@ static cudaKernel_t kernel_of(const void *function)
     return !dladdr(function, &object) || cudaGetKernel(&kernel, function) == cudaSuccess ? kernel : NULL;
 }
 
+static int by_address(const void *left, const void *right)
+{
+    return trace_order((uintptr_t)left, (uintptr_t)right);
+}
+
+static bool is_new(const void *function)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *seen;
+    pthread_mutex_lock(&lock);
+    bool is_unseen = !tfind(function, &seen, by_address) && tsearch(function, &seen, by_address);
+    pthread_mutex_unlock(&lock);
+    return is_unseen;
+}
+
 /* Returns false for a launch that is not traced, or is bound to fail. */
 static bool begin(struct trace_launch *launch, const struct request *request)
 {
-    if (!request->function || !cushim_trace_cuda_follows(request->stream) || !wait_for(request->stream, true))
+    if (!request->function || !cushim_trace_cuda_follows(request->stream))
         return false;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
@@ -70,7 +97,11 @@ static bool begin(struct trace_launch *launch, const struct request *request)
     *launch = (struct trace_launch){
         .tap = &cushim_trace_cuda_tap,
         .call.geometry = {{grid->x, grid->y, grid->z}, {block->x, block->y, block->z}, request->shared_bytes},
+        .may_wait = true,
+        .stream = request->stream,
     };
+    if (is_new(request->function)) /* loading it may wait for the device */
+        cushim_trace_settle();
     cudaKernel_t kernel = kernel_of(request->function);
     if (!kernel || kernel_name(&launch->kernel, kernel) != 0)
         return false;
@@ -78,13 +109,12 @@ static bool begin(struct trace_launch *launch, const struct request *request)
     cushim_trace_cuda_announce_variables();
     for (size_t i = 0, offset, size; request->arguments && kernel_parameter(kernel, i, &offset, &size) == 0; i++)
         cushim_trace_add_argument(launch, request->arguments[i], size);
-    cushim_trace_begin(launch);
-    return true;
+    return cushim_trace_begin(launch);
 }
 
-static cudaError_t end(struct trace_launch *launch, cudaStream_t stream, cudaError_t error)
+static cudaError_t end(struct trace_launch *launch, cudaError_t error)
 {
-    cushim_trace_end(launch, error ? TRACE_REFUSED : wait_for(stream, false) ? TRACE_RAN : TRACE_FAULTED);
+    cushim_trace_end(launch, error == cudaSuccess);
     return error;
 }
 
@@ -96,7 +126,7 @@ static cudaError_t end(struct trace_launch *launch, cudaStream_t stream, cudaErr
         struct trace_launch launch;                                                                                    \
         bool traced = begin(&launch, &request);                                                                        \
         cudaError_t error = __real_##name(function, grid, block, arguments, shared_bytes, stream);                     \
-        return traced ? end(&launch, request.stream, error) : error;                                                   \
+        return traced ? end(&launch, error) : error;                                                                   \
     }
 
 #define LAUNCH_CONFIGURED(name, default_stream)                                                                        \
@@ -110,7 +140,7 @@ static cudaError_t end(struct trace_launch *launch, cudaStream_t stream, cudaErr
         struct trace_launch launch;                                                                                    \
         bool traced = begin(&launch, &request);                                                                        \
         cudaError_t error = __real_##name(config, function, arguments);                                                \
-        return traced ? end(&launch, request.stream, error) : error;                                                   \
+        return traced ? end(&launch, error) : error;                                                                   \
     }
 
 /* The first is what <<<>>> calls since CUDA 13. */

@@ -12,19 +12,18 @@
 /* A call that is being captured runs later, as nodes of a graph. */
 static bool begin(struct trace_launch *launch, const char *name, const void *output)
 {
-    if (!cushim_trace_attach() || cushim_trace_cuda_is_capturing() || cudaDeviceSynchronize() != cudaSuccess)
+    if (!cushim_trace_attach() || cushim_trace_cuda_is_capturing())
         return false;
     *launch = (struct trace_launch){.tap = &cushim_trace_cuda_tap, .kind = TRACE_LIBRARY_CALL, .kernel = name};
     cudaGetDevice(&launch->device);
     cushim_trace_cuda_announce_variables();
     cushim_trace_add_argument(launch, &output, sizeof output);
-    cushim_trace_begin(launch);
-    return true;
+    return cushim_trace_begin(launch);
 }
 
 static int end(struct trace_launch *launch, int status)
 {
-    cushim_trace_end(launch, status ? TRACE_REFUSED : cudaDeviceSynchronize() ? TRACE_FAULTED : TRACE_RAN);
+    cushim_trace_end(launch, status == 0);
     return status;
 }
 

@@ -17,9 +17,18 @@ struct variable {
 };
 
 __attribute__((weak)) char __cudaInitModule(void **module);
+__attribute__((weak)) cudaError_t __real_cudaHostAlloc(void **address, size_t size, unsigned flags);
 
-static pthread_mutex_t streams_lock = PTHREAD_MUTEX_INITIALIZER;
-static cudaStream_t streams[MOST_DEVICES]; /* our own, which wait for nothing of the program's */
+/* The tracer's own way to a device, which must stay open while the program waits in a copy or on any stream. */
+struct channel {
+    cudaStream_t stream;
+    char *staging; /* pinned */
+};
+
+_Atomic uint64_t cushim_trace_cuda_copy_steps;
+
+static pthread_mutex_t channels_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct channel channels[MOST_DEVICES];
 
 static pthread_mutex_t variables_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct variable *variables;
@@ -33,29 +42,74 @@ static int current_device(void)
     return device % MOST_DEVICES;
 }
 
-/* Copies, or with no source writes zeros. The relaxed mode allows this while some stream is being captured. */
-static bool transfer(void *to, const void *from, size_t size)
+/* Streams of one priority share the hardware's queues, where work can stand behind another stream's. */
+static cudaError_t open_channel(struct channel *channel)
+{
+    int least, greatest;
+    cudaError_t error = cudaDeviceGetStreamPriorityRange(&least, &greatest);
+    if (!error)
+        error = __real_cudaHostAlloc((void **)&channel->staging, TRACE_WINDOW_BYTES, cudaHostAllocDefault);
+    return error ? error : cudaStreamCreateWithPriority(&channel->stream, cudaStreamNonBlocking, greatest);
+}
+
+static cudaError_t queue_copy(const struct channel *channel, const struct trace_memory *memory, size_t offset,
+                              size_t size, bool is_write)
+{
+    if (memory->kind == TRACE_ARRAY)
+        return cushim_trace_cuda_copy_array(memory, offset, channel->staging, size, is_write, channel->stream);
+    char *place = (char *)memory->address + offset;
+    return cudaMemcpyAsync(is_write ? place : channel->staging, is_write ? channel->staging : place, size,
+                           cudaMemcpyDefault, channel->stream);
+}
+
+static cudaError_t queue_clearing(const struct channel *channel, const struct trace_memory *memory)
+{
+    if (memory->kind != TRACE_ARRAY)
+        return cudaMemsetAsync(memory->address, 0, memory->size, channel->stream);
+    memset(channel->staging, 0, trace_piece(memory->size, 0, TRACE_WINDOW_BYTES));
+    cudaError_t error = cudaSuccess;
+    for (size_t offset = 0; !error && offset < memory->size; offset += TRACE_WINDOW_BYTES)
+        error = queue_copy(channel, memory, offset, trace_piece(memory->size, offset, TRACE_WINDOW_BYTES), true);
+    return error;
+}
+
+/* Moves at most a window; or, with neither end given, clears all the memory. The relaxed mode allows this while some
+ * stream is being captured. */
+static bool transfer(const struct trace_memory *memory, size_t offset, void *to, const void *from, size_t size)
 {
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     cudaThreadExchangeStreamCaptureMode(&mode);
-    pthread_mutex_lock(&streams_lock);
-    cudaStream_t *stream = &streams[current_device()];
-    cudaError_t error = *stream ? cudaSuccess : cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking);
+    pthread_mutex_lock(&channels_lock);
+    cushim_trace_cuda_copy_steps++;
+    struct channel *channel = &channels[current_device()];
+    cudaError_t error = channel->stream ? cudaSuccess : open_channel(channel);
+    if (!error && from)
+        memcpy(channel->staging, from, size);
     if (!error)
-        error =
-            from ? cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, *stream) : cudaMemsetAsync(to, 0, size, *stream);
+        error = to || from ? queue_copy(channel, memory, offset, size, !to) : queue_clearing(channel, memory);
     if (!error)
-        error = cudaStreamSynchronize(*stream);
-    pthread_mutex_unlock(&streams_lock);
+        error = cudaStreamSynchronize(channel->stream);
+    if (!error && to)
+        memcpy(to, channel->staging, size);
+    cushim_trace_cuda_copy_steps++;
+    pthread_mutex_unlock(&channels_lock);
     cudaThreadExchangeStreamCaptureMode(&mode);
     return !error;
 }
 
-static bool copy(const struct trace_memory *memory, void *to, const void *from, size_t size)
+static bool read_memory(const struct trace_memory *memory, size_t offset, void *to, size_t size)
 {
     if (memory->kind != TRACE_PINNED)
-        return transfer(to, from, size);
-    memcpy(to, from, size);
+        return transfer(memory, offset, to, NULL, size);
+    memcpy(to, (const char *)memory->address + offset, size);
+    return true;
+}
+
+static bool write_memory(const struct trace_memory *memory, size_t offset, const void *from, size_t size)
+{
+    if (memory->kind != TRACE_PINNED)
+        return transfer(memory, offset, NULL, from, size);
+    memcpy((char *)memory->address + offset, from, size);
     return true;
 }
 
@@ -66,25 +120,39 @@ static void describe(const struct trace_launch *launch, char *text, size_t size)
         snprintf(text, size, "%s", properties.name);
 }
 
-const struct trace_tap cushim_trace_cuda_tap = {.backend = "cuda", .describe = describe, .copy = copy};
+const struct trace_tap cushim_trace_cuda_tap = {
+    .backend = "cuda",
+    .describe = describe,
+    .read = read_memory,
+    .write = write_memory,
+    .is_busy = cushim_trace_cuda_is_busy,
+    .wait = cushim_trace_cuda_wait,
+    .follow = cushim_trace_cuda_follow,
+};
 
 static void announce(enum trace_buffer_kind kind, void *address, size_t size, size_t pitch, const char *name)
 {
     cushim_trace_allocated(
-        &(struct trace_memory){&cushim_trace_cuda_tap, current_device(), kind, address, size, pitch, name});
+        &(struct trace_memory){&cushim_trace_cuda_tap, current_device(), kind, address, size, pitch, .name = name});
 }
 
-/* Fresh memory is cleared, as the emulator's is, so that bytes which the program never writes agree. */
+/* It is cleared on the emulator's side too, so that bytes which the program never writes agree. */
+void cushim_trace_cuda_announce_new(struct trace_memory memory)
+{
+    memory.tap = &cushim_trace_cuda_tap;
+    memory.device = current_device();
+    if (memory.kind == TRACE_PINNED)
+        memset(memory.address, 0, memory.size);
+    else
+        transfer(&memory, 0, NULL, NULL, 0);
+    cushim_trace_allocated(&memory);
+}
+
 static cudaError_t allocated(cudaError_t error, enum trace_buffer_kind kind, void *const *address, size_t size,
                              size_t pitch)
 {
-    if (error || !size || !cushim_trace_attach())
-        return error;
-    if (kind == TRACE_PINNED)
-        memset(*address, 0, size);
-    else
-        transfer(*address, NULL, size);
-    announce(kind, *address, size, pitch, NULL);
+    if (!error && size && cushim_trace_attach())
+        cushim_trace_cuda_announce_new((struct trace_memory){.kind = kind, *address, size, pitch});
     return error;
 }
 
@@ -102,6 +170,13 @@ static void *freeing(void *address)
     if (cushim_trace_attach())
         cushim_trace_freeing(address);
     return address;
+}
+
+static void *freeing_at_once(void *address)
+{
+    if (address && cushim_trace_attach())
+        cushim_trace_settle();
+    return freeing(address);
 }
 
 WRAPPER(cudaError_t, cudaMalloc, void **address, size_t size)
@@ -169,7 +244,7 @@ WRAPPER(cudaError_t, cudaHostRegister, void *address, size_t size, unsigned flag
 #define FREE(name)                                                                                                     \
     WRAPPER(cudaError_t, name, void *address)                                                                          \
     {                                                                                                                  \
-        return __real_##name(freeing(address));                                                                        \
+        return __real_##name(freeing_at_once(address));                                                                \
     }
 
 BOTH_STREAM_FORMS(MALLOC_ASYNC, cudaMallocAsync)
@@ -186,9 +261,9 @@ WRAPPER(cudaError_t, cudaDeviceReset, void)
         cushim_trace_forget_device(&cushim_trace_cuda_tap, current_device());
         announced_count = 0;
         pthread_mutex_unlock(&variables_lock);
-        pthread_mutex_lock(&streams_lock);
-        streams[current_device()] = NULL;
-        pthread_mutex_unlock(&streams_lock);
+        pthread_mutex_lock(&channels_lock);
+        channels[current_device()] = (struct channel){0};
+        pthread_mutex_unlock(&channels_lock);
     }
     return __real_cudaDeviceReset();
 }

@@ -9,12 +9,20 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const struct trace_tap tap;
 
 static __thread struct trace_launch launch; /* has no tap unless this thread's launch is being traced */
 static void (*prepare_twin)(void);
 static bool inside_twin;
+
+static bool is_portable(const struct cushim_kernel *kernel)
+{
+    const struct cushim_module *module = cushim_kernel_module(kernel);
+    return !module || !module->bitcode;
+}
 
 static void describe(const struct trace_launch *first, char *text, size_t size)
 {
@@ -23,9 +31,8 @@ static void describe(const struct trace_launch *first, char *text, size_t size)
         return;
     }
     const struct cushim_kernel *kernel = ((const struct cushim_grid *)first->own)->kernel;
-    const struct cushim_module *module = cushim_kernel_module(kernel);
     bool is_simd = kernel->find_block_entry && !cushim_settings()->fibers;
-    const char *engine = !module || !module->bitcode ? "portable" : is_simd ? "simd" : "fiber";
+    const char *engine = is_portable(kernel) ? "portable" : is_simd ? "simd" : "fiber";
     snprintf(text, size, "%s engine", engine);
 }
 
@@ -46,6 +53,40 @@ static bool copy(const struct trace_memory *memory, void *to, const void *from, 
     return copied;
 }
 
+static bool read_memory(const struct trace_memory *memory, size_t offset, void *to, size_t size)
+{
+    return copy(memory, to, (const char *)memory->address + offset, size);
+}
+
+static bool write_memory(const struct trace_memory *memory, size_t offset, const void *from, size_t size)
+{
+    return copy(memory, (char *)memory->address + offset, from, size);
+}
+
+static bool is_busy(const struct trace_launch *traced)
+{
+    return !cushim_queue_is_idle(traced->stream);
+}
+
+static bool wait_for(const struct trace_launch *traced, bool whole_device)
+{
+    return (whole_device ? cushim_gpu_wait(traced->device) : cushim_queue_wait(traced->stream)) == CUSHIM_FAULT_NONE;
+}
+
+static void finished(void *device, enum cushim_fault fault)
+{
+    launch.device = (int)(intptr_t)device;
+    cushim_inside_observer = true;
+    cushim_trace_finished(fault != CUSHIM_FAULT_NONE);
+    cushim_inside_observer = false;
+}
+
+static void follow(const struct trace_launch *traced)
+{
+    if (!cushim_queue_call(traced->stream, finished, (void *)(intptr_t)traced->device))
+        cushim_trace_fail("out of memory");
+}
+
 static void enter_twin(void)
 {
     inside_twin = true;
@@ -59,19 +100,50 @@ static bool run_twin(const struct trace_launch *traced, struct twin_watch *watch
 }
 
 static const struct trace_tap tap = {
-    .backend = "emu", .describe = describe, .copy = copy, .run_twin = run_twin, .tells_results = true};
+    .backend = "emu",
+    .describe = describe,
+    .read = read_memory,
+    .write = write_memory,
+    .is_busy = is_busy,
+    .wait = wait_for,
+    .follow = follow,
+    .progress = cushim_observed_progress,
+    .run_twin = run_twin,
+    .tells_results = true,
+};
+
+/* Whole pages are given back, so that memory which the program never touches costs nothing. */
+static void clear(char *start, size_t bytes)
+{
+    size_t page = (size_t)getpagesize(), lead = -(uintptr_t)start % page;
+    size_t whole = bytes > lead ? (bytes - lead) / page * page : 0;
+    if (!whole || madvise(start + lead, whole, MADV_DONTNEED) != 0)
+        lead = whole = 0;
+    memset(start, 0, lead);
+    memset(start + lead + whole, 0, bytes - lead - whole);
+}
 
 static void allocated(const struct cushim_allocation *allocation)
 {
     static const enum trace_buffer_kind kinds[] = {
-        [CUSHIM_MEMORY_DEVICE] = TRACE_DEVICE,
-        [CUSHIM_MEMORY_MANAGED] = TRACE_MANAGED,
-        [CUSHIM_MEMORY_PINNED] = TRACE_PINNED,
+        [CUSHIM_MEMORY_DEVICE] = TRACE_DEVICE,     [CUSHIM_MEMORY_ARRAY] = TRACE_ARRAY,
+        [CUSHIM_MEMORY_MANAGED] = TRACE_MANAGED,   [CUSHIM_MEMORY_PINNED] = TRACE_PINNED,
         [CUSHIM_MEMORY_REGISTERED] = TRACE_PINNED,
     };
-    if (allocation->kind != CUSHIM_MEMORY_ARRAY)
-        cushim_trace_allocated(&(struct trace_memory){&tap, allocation->device, kinds[allocation->kind],
-                                                      allocation->address, allocation->bytes, allocation->pitch, NULL});
+    /* As on the GPU's side, so that bytes which the program never writes agree. */
+    if (allocation->kind != CUSHIM_MEMORY_REGISTERED)
+        clear(allocation->address, allocation->bytes);
+    cushim_trace_allocated(&(struct trace_memory){&tap, allocation->device, kinds[allocation->kind],
+                                                  allocation->address, allocation->bytes, .pitch = allocation->pitch});
+}
+
+static void object_created(const struct cushim_image_object *created)
+{
+    struct trace_object object = {created->is_surface ? TRACE_SURFACE : TRACE_TEXTURE, created->handle,
+                                  cushim_trace_twin_types[created->type], created->level_count,
+                                  .bytes = created->bytes};
+    memcpy(object.levels, created->levels, created->level_count * sizeof *object.levels);
+    cushim_trace_object_created(&tap, created->device, &object);
 }
 
 static void freeing(const struct cushim_allocation *allocation)
@@ -84,8 +156,8 @@ static void announce_variables_of(const struct cushim_module *module)
     for (uint32_t i = 0; i < module->variable_count; i++) {
         const struct cushim_variable *variable = &module->variables[i];
         if (variable->kind != CUSHIM_VARIABLE_COMMON_SHARED)
-            cushim_trace_allocated(
-                &(struct trace_memory){&tap, 0, TRACE_VARIABLE, variable->address, variable->size, 0, variable->name});
+            cushim_trace_allocated(&(struct trace_memory){&tap, 0, TRACE_VARIABLE, variable->address, variable->size,
+                                                          .name = variable->name});
     }
 }
 
@@ -124,11 +196,17 @@ static bool is_part_of_library(const struct cushim_kernel *kernel)
     return strstr(kernel->name, "cushim_library");
 }
 
+/* The portable engine flags only the loops that are likely to wait. */
+static bool may_wait(const struct cushim_kernel *kernel)
+{
+    return kernel->flags & CUSHIM_KERNEL_POLLS || is_portable(kernel);
+}
+
 static void before_launch(struct cushim_queue *queue, const struct cushim_grid *grid)
 {
     int device = cushim_queue_device(queue);
     launch.tap = NULL;
-    if (is_part_of_library(grid->kernel) || cushim_gpu_wait(device) != CUSHIM_FAULT_NONE)
+    if (is_part_of_library(grid->kernel))
         return;
     announce_variables();
     const struct cushim_xyz *size = &grid->size, *block = &grid->block_size;
@@ -137,40 +215,39 @@ static void before_launch(struct cushim_queue *queue, const struct cushim_grid *
         .device = device,
         .kernel = grid->kernel->name,
         .call.geometry = {{size->x, size->y, size->z}, {block->x, block->y, block->z}, grid->dynamic_shared_bytes},
+        .may_wait = may_wait(grid->kernel),
+        .stream = queue,
         .own = grid,
     };
     for (uint32_t i = 0; i < grid->kernel->parameter_count; i++) {
         const struct cushim_parameter *parameter = &grid->kernel->parameters[i];
         cushim_trace_add_argument(&launch, (const char *)grid->parameters + parameter->offset, parameter->size);
     }
-    cushim_trace_begin(&launch);
+    if (!cushim_trace_begin(&launch))
+        launch.tap = NULL;
+}
+
+static void end(bool is_submitted)
+{
+    if (launch.tap)
+        cushim_trace_end(&launch, is_submitted);
+    launch.tap = NULL;
 }
 
 static void after_launch(struct cushim_queue *queue, const struct cushim_grid *grid)
 {
+    (void)queue;
     launch.own = grid;
-    if (launch.tap)
-        cushim_trace_end(&launch, cushim_queue_wait(queue) == CUSHIM_FAULT_NONE ? TRACE_RAN : TRACE_FAULTED);
-    launch.tap = NULL;
+    end(true);
 }
 
 static void before_call(int device, const char *name, const void *output)
 {
-    if (cushim_gpu_wait(device) != CUSHIM_FAULT_NONE)
-        return;
     announce_variables();
     launch = (struct trace_launch){.tap = &tap, .device = device, .kind = TRACE_LIBRARY_CALL, .kernel = name};
     cushim_trace_add_argument(&launch, &output, sizeof output);
-    cushim_trace_begin(&launch);
-}
-
-static void after_call(bool is_queued)
-{
-    if (!launch.tap)
-        return;
-    enum trace_outcome outcome = cushim_gpu_wait(launch.device) == CUSHIM_FAULT_NONE ? TRACE_RAN : TRACE_FAULTED;
-    cushim_trace_end(&launch, is_queued ? outcome : TRACE_REFUSED);
-    launch.tap = NULL;
+    if (!cushim_trace_begin(&launch))
+        launch.tap = NULL;
 }
 
 static void computed(const struct cushim_result *result)
@@ -186,10 +263,12 @@ void cushim_attach_observers(void)
     static struct cushim_observer observer = {
         .allocated = allocated,
         .freeing = freeing,
+        .object_created = object_created,
+        .object_destroyed = cushim_trace_object_destroyed,
         .before_launch = before_launch,
         .after_launch = after_launch,
         .before_call = before_call,
-        .after_call = after_call,
+        .after_call = end,
         .computed = computed,
         .resetting = resetting,
     };

@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The launch itself has ended, so only a twin that waits for something outside the trace takes this long. */
+/* The launch itself has ended, so only a twin that has gone astray takes this long. */
 enum { TWIN_SECONDS = 600 };
 
 struct twin {
@@ -130,7 +130,8 @@ static void run_in_child(const struct twin *twin, const struct cushim_grid *grid
         *(void **)&run = dlsym(library, TWIN_ENTRY);
     struct trace_mailbox *mailbox = cushim_trace_session.mailbox;
     if (run)
-        run(&(struct twin_request){grid, twin->parts, twin->part_count, twin->own_part, watch});
+        run(&(struct twin_request){grid, twin->parts, twin->part_count, twin->own_part, watch,
+                                   1 + (unsigned)mailbox->wait_seconds});
     else
         snprintf(mailbox->twin_problem, sizeof mailbox->twin_problem, "%s", dlerror());
 }

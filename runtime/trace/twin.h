@@ -15,6 +15,7 @@ struct twin_request {
     const struct cushim_module *const *modules; /* the program's, from which the twin's were made, in order */
     size_t module_count, kernel_module;
     struct twin_watch *watch;
+    unsigned patience; /* seconds without progress */
 };
 
 /* In the program. `prepare` is called in the child. */

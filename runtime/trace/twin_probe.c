@@ -4,7 +4,7 @@
  * they race in the kernel, and everything else takes the lock. */
 #include "emu/core/arithmetic.h"
 #include "emu/core/module.h"
-#include "emu/core/queue.h"
+#include "emu/core/observer.h"
 #include "runtime/trace/element.h"
 #include "runtime/trace/twin.h"
 
@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { SITE_CACHE_SLOTS = 1 << 14 };
 
@@ -282,6 +283,18 @@ static void keep_what_is_left(void)
         }
 }
 
+/* A kernel may be waiting for the host, which is not there. */
+static bool finishes(struct cushim_queue *queue, bool may_wait, unsigned patience)
+{
+    for (uint64_t seen = UINT64_MAX; may_wait && !cushim_queue_is_idle(queue); usleep(1000)) {
+        uint64_t progress = cushim_observed_progress();
+        if (progress != seen)
+            alarm(patience);
+        seen = progress;
+    }
+    return cushim_queue_wait(queue) == CUSHIM_FAULT_NONE;
+}
+
 void cushim_twin_run(const struct twin_request *request)
 {
     watch = request->watch;
@@ -298,6 +311,7 @@ void cushim_twin_run(const struct twin_request *request)
     struct cushim_grid grid = *request->grid;
     grid.kernel = find_kernel(cushim_module_at(request->kernel_module));
     struct cushim_queue *queue = cushim_queue_primary(0);
-    watch->finished = grid.kernel && cushim_queue_launch(queue, &grid) && cushim_queue_wait(queue) == CUSHIM_FAULT_NONE;
+    watch->finished = grid.kernel && cushim_queue_launch(queue, &grid) &&
+                      finishes(queue, request->grid->kernel->flags & CUSHIM_KERNEL_POLLS, request->patience);
     keep_what_is_left();
 }

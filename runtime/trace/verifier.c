@@ -4,6 +4,8 @@
 #include "runtime/trace/doubts.h"
 #include "runtime/trace/mappings.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,6 +30,7 @@ static __thread uint64_t recorded_thread; /* whose launch this thread made last 
 
 /* Of the running launch. */
 static struct match match;
+static struct planned_launch *examined; /* null unless the examination is under way */
 static struct examination examination;
 
 static const struct kernel *kernel_named(const char *mangled, size_t parameter_count)
@@ -76,6 +79,7 @@ static struct examination prepare_examination(const struct trace_launch *launch,
         .kernel = better_named->plain,
         .rule = rule_for(better_named->plain),
         .parameters = better_named->parameters,
+        .overlap = planned->overlap,
     };
 }
 
@@ -129,7 +133,7 @@ static enum fit fit_of(const struct trace_launch *launch, struct planned_launch 
         !has_same_signature(launch, planned) ||
         memcmp(&launch->call.geometry, &planned->record.launch.call.geometry, sizeof launch->call.geometry) != 0)
         return FIT_NONE;
-    if (cushim_trace_session.mailbox->threads == 1)
+    if (cushim_trace_session.mailbox->threads == 1 || planned->overlap & TRACE_EARLY)
         return FIT_EXACT;
     struct examination trial = prepare_examination(launch, planned);
     cushim_trace_begin_trial();
@@ -161,6 +165,11 @@ static double patience(const struct trace_launch *launch)
 {
     static const double seconds[] = {[FIT_OTHER_ARGUMENTS] = 1, [FIT_OTHER_MEMORY] = 1, [FIT_OTHER_STRUCTS] = 0.02};
     const struct trace_mailbox *mailbox = cushim_trace_session.mailbox;
+    if (examined)
+        cushim_trace_fail(
+            "launch %" PRIu64
+            " of %s does not end before the next, as it did when recorded; if it is only slow, give a longer --wait",
+            examination.number, examination.kernel);
     match = best_match(launch);
     if (mailbox->threads == 1 || !match.planned || match.fit == FIT_EXACT ||
         (launch->kind == TRACE_LIBRARY_CALL && !mailbox->has_library_calls))
@@ -191,6 +200,7 @@ static _Noreturn void depart(const struct trace_launch *launch, const struct pla
         fputs(is_overload ? " here, with other parameters" : " here", out);
     } else {
         fputs("the trace ends before this launch", out);
+        fputs(cushim_trace_session.mailbox->was_killed ? ", since a signal ended the recorded run" : "", out);
     }
     fclose(out);
     examination = (struct examination){
@@ -208,17 +218,56 @@ static void start(void)
     cushim_trace_agenda_open(cushim_trace_session.mailbox->trace);
 }
 
-/* A launch that matches none may yet be refused, in which case the recording left it out too. */
-static void begin(const struct trace_launch *launch)
+static double wait_seconds(void)
 {
-    if (match.launch != launch) /* another thread has looked while this one waited */
-        match = best_match(launch);
+    const double least = 1;
+    return cushim_trace_session.mailbox->wait_seconds > least ? cushim_trace_session.mailbox->wait_seconds : least;
+}
+
+static double wait_before(void)
+{
+    const struct planned_launch *next = examined ? NULL : cushim_trace_first_planned();
+    if (!next)
+        return wait_seconds();
+    return next->overlap & TRACE_EARLY ? 0 : INFINITY;
+}
+
+/* A launch that matches none may yet be refused, in which case the recording left it out too. */
+static double begin(const struct trace_launch *launch, bool is_early)
+{
+    (void)is_early;
     if (match.fit == FIT_NONE)
-        return;
-    fit_of(launch, match.planned, true);
-    recorded_thread = match.planned->record.launch.thread;
-    examination = prepare_examination(launch, match.planned);
+        return wait_seconds();
+    examined = match.planned;
+    fit_of(launch, examined, true);
+    recorded_thread = examined->record.launch.thread;
+    examination = prepare_examination(launch, examined);
     cushim_trace_examine_inputs(&examination);
+    return examined->overlap ? 0 : wait_seconds();
+}
+
+static void finish(void)
+{
+    cushim_trace_conclude(&examination);
+    cushim_trace_tick_off(examined);
+    cushim_trace_session.mailbox->launches++;
+    examined = NULL;
+}
+
+static bool leave(const struct trace_launch *launch, bool is_early)
+{
+    (void)is_early;
+    if (!examined)
+        depart(launch, match.planned);
+    examination.launch = launch;
+    examination.has_no_twin = true;
+    examination.overlap |= TRACE_OUTLIVED;
+    if (!(examination.overlap & (TRACE_CONTINUED | TRACE_UNFINISHED)))
+        return false;
+    cushim_trace_load_outputs(examined);
+    examination.outputs_are_moot = true;
+    finish();
+    return true;
 }
 
 static const char *explain_outcome(enum trace_outcome outcome, bool recorded_fault)
@@ -232,25 +281,26 @@ static const char *explain_outcome(enum trace_outcome outcome, bool recorded_fau
 }
 
 /* A library call may be missing from the trace, since not every link on a GPU lets the tap see it. */
-static bool end(const struct trace_launch *launch, enum trace_outcome outcome)
+static void end(const struct trace_launch *launch, enum trace_outcome outcome)
 {
-    if (match.fit == FIT_NONE) {
+    if (!examined) {
         if (outcome != TRACE_REFUSED && launch->kind != TRACE_LIBRARY_CALL)
             depart(launch, match.planned);
-        return false;
+        return;
     }
-    cushim_trace_load_outputs(match.planned);
+    cushim_trace_load_outputs(examined);
     cushim_trace_update_mappings();
-    const char *problem = explain_outcome(outcome, match.planned->faulted);
-    if (problem)
+    const char *problem = explain_outcome(outcome, examined->faulted);
+    if (problem) {
         cushim_trace_find(&examination, (struct finding){.cause = CAUSE_REAL, .fails = true, .remark = problem}, NULL);
-    else if (outcome == TRACE_RAN)
-        cushim_trace_examine_outputs(&examination);
-    cushim_trace_conclude(&examination);
-    if (problem)
+        cushim_trace_conclude(&examination);
         stop();
-    cushim_trace_tick_off(match.planned);
-    return true;
+    }
+    if (outcome == TRACE_RAN)
+        cushim_trace_examine_outputs(&examination);
+    if (cushim_trace_was_let_through())
+        examination.overlap |= TRACE_OVERWRITTEN;
+    finish();
 }
 
 static void forget(struct own_buffer *buffer)
@@ -260,4 +310,11 @@ static void forget(struct own_buffer *buffer)
 }
 
 const struct trace_mode cushim_trace_verifier = {
-    .start = start, .patience = patience, .begin = begin, .end = end, .forget = forget};
+    .start = start,
+    .wait_before = wait_before,
+    .patience = patience,
+    .begin = begin,
+    .leave = leave,
+    .end = end,
+    .forget = forget,
+};

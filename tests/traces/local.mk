@@ -43,38 +43,45 @@ endif
 %.portable.o: %.cu $(kernel_headers) $(toolchain)
 	$(compile_kernels) --backend=emu --engine=portable
 
-# These two need a GPU. The second replaces the committed traces, but never version-1.trace or
-# libraries-unseen.trace.
+# These two need a GPU. The second records into a folder of its own: the committed traces stay as they are, since they
+# also show that those of older releases still verify.
 crosscheck_kernels = PATH="$(abs_builddir)/bin:$$PATH" $(srcdir)/tests/traces/crosscheck.sh kernels/cushim-kernels
-gpu_traces = $(srcdir)/tests/traces/gpu
+record_on_gpu = $(cushim_cc) --backend=cuda -arch=native --extended-lambda $(srcdir)/tests/traces/$$name.cu \
+    -lcublas -lcublasLt -lcufft -lcurand -o $$name && bin/cushim record -o gpu.traces/$$name.trace -- ./$$name
 
 .PHONY: crosscheck record-traces
 crosscheck: bin/cushim kernels/cushim-kernels
 	$(crosscheck_kernels) small crosscheck.traces && rm -r crosscheck.traces
 
 record-traces: bin/cushim kernels/cushim-kernels
-	$(crosscheck_kernels) tiny $(gpu_traces)/kernels
-	for name in atomics awkward libraries; do \
-	    $(cushim_cc) --backend=cuda -arch=native --extended-lambda $(srcdir)/tests/traces/$$name.cu \
-	        -lcublas -lcublasLt -lcufft -lcurand -o traced && \
-	    bin/cushim record -o $(gpu_traces)/$$name.trace -- ./traced && rm traced || exit; \
-	done
+	$(crosscheck_kernels) tiny gpu.traces/kernels
+	for name in answers atomics awkward excuses images libraries; do $(record_on_gpu) && rm $$name || exit; done
+	name=waiting; $(record_on_gpu) host copy blocking kernel graph queued && rm $$name
+	name=endings; export PLANT=abort; $(record_on_gpu); test $$? = 134 && rm $$name
 
 EXTRA_DIST += \
+	tests/traces/answers.cu \
 	tests/traces/atomics.cu \
 	tests/traces/awkward.cu \
 	tests/traces/crosscheck.sh \
+	tests/traces/endings.cu \
 	tests/traces/excuses.cu \
 	tests/traces/gpu \
+	tests/traces/images-without-arrays.trace \
+	tests/traces/images.cu \
 	tests/traces/libraries.cu \
 	tests/traces/plant.h \
 	tests/traces/planted.cu \
 	tests/traces/run.py \
 	tests/traces/separate.cu \
 	tests/traces/support.py \
+	tests/traces/test_endings.py \
 	tests/traces/test_excuses.py \
 	tests/traces/test_failures.py \
+	tests/traces/test_images.py \
 	tests/traces/test_recorded.py \
 	tests/traces/test_reports.py \
+	tests/traces/test_waiting.py \
 	tests/traces/version-1.cu \
-	tests/traces/version-1.trace
+	tests/traces/version-1.trace \
+	tests/traces/waiting.cu

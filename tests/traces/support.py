@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,19 +34,21 @@ def program(name: str, engine: str, *libraries: str) -> Path:
 
 
 @functools.cache
-def trace(name: str, engine: str) -> Path:
-    path = SCRATCH / f"{name}-{engine}.trace"
-    recorded = run("cushim", "record", "-o", path, "--", program(name, engine))
+def trace(name: str, engine: str, *arguments: str) -> Path:
+    path = SCRATCH / f"{'-'.join([name, engine, *arguments])}.trace"
+    recorded = run("cushim", "record", "-o", path, "--", program(name, engine), *arguments)
     assert recorded.returncode == 0, recorded.stderr
     return path
 
 
-def verify(recorded: Path, built: Path, *options: str, **settings: str) -> Report:
-    result = run("cushim", "verify", "--json", *options, recorded, "--", built, **settings)
-    assert result.returncode in (0, 1), result.stderr
-    report: Report = json.loads(result.stdout)
+def verify(recorded: Path, built: Path, *options: str, arguments: Sequence[str] = (), **settings: str) -> Report:
+    result = run("cushim", "verify", "--json", *options, recorded, "--", built, *arguments, **settings)
+    report: Report = json.loads(result.stdout or "{}")
+    assert "findings" in report and "error" not in report, result.stderr
     report["errors"] = [finding for finding in report["findings"] if finding["fails"]]
-    assert result.returncode == bool(report["errors"]) == bool(report["differ"]), result.stdout
+    causes = {error["cause"] for error in report["errors"]}
+    assert bool(report["differ"]) == bool(causes - {"uncompared", "status"}), result.stdout
+    assert result.returncode == (2 if causes == {"uncompared"} else bool(causes)), result.stdout
     return report
 
 

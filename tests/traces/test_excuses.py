@@ -38,7 +38,9 @@ class WithTwin(unittest.TestCase):
     def test_cancellation(self) -> None:
         engine = TWIN_ENGINES[0]
         report = verify(trace("excuses", engine), program("excuses", engine), "--any-order", PLANT="reordered")
-        self.assertEqual([(f["cause"], f["fails"]) for f in report["findings"]], [("order", False), ("rounding", False)])
+        self.assertEqual(
+            [(f["cause"], f["fails"]) for f in report["findings"]], [("order", False), ("rounding", False)]
+        )
         self.assertGreater(report["findings"][1]["worst"]["ulp"], 1 << 20)
         report = verify(trace("excuses", engine), program("excuses", engine), PLANT="beside")
         self.assertEqual([(e["elements"], e["first"]["index"]) for e in report["errors"]], [(1, 8)])

@@ -66,7 +66,6 @@ class Failures(unittest.TestCase):
         path = folder / "old.trace"
         path.write_text("precious")
         record: list[str | Path] = ["cushim", "record", "-o", path, "--"]
-        self.refused(run(*record, planted(), PLANT="kill"), "ended by a signal")
         self.refused(run(*record, "sh", "-c", 'trap "" XFSZ; ulimit -f 2; "$0"', planted()), "cannot write the trace")
         self.refused(run(*record, "true"), "no trace is written")
         self.assertEqual((os.listdir(folder), path.read_text()), (["old.trace"], "precious"))

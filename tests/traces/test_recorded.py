@@ -43,6 +43,13 @@ class Recorded(unittest.TestCase):
         other_inputs = run("cushim", "verify", HERE / "version-1.trace", "--", built, "argument")
         self.assertIn("error: input differs", other_inputs.stdout)
 
+    @unittest.skipUnless(TWIN_ENGINES, "needs LLVM")
+    def test_sums_that_cancel(self) -> None:
+        report = verify(
+            HERE / "gpu" / "excuses.trace", program("excuses", ENGINES[0]), "--any-order", PLANT="reordered"
+        )
+        self.assertEqual((report["errors"], report["findings"][-1]["cause"]), ([], "rounding"))
+
     def test_awkward_program(self) -> None:
         for engine in ENGINES:
             report = verify(HERE / "gpu" / "awkward.trace", program("awkward", engine))
@@ -70,3 +77,11 @@ class Recorded(unittest.TestCase):
             self.assertRegex(planted, rf"error: library result differs: launch \d+, {blamed}")
             self.assertRegex(planted, r"cublasSgem[mv] wrote this before the launch")
             self.assertNotRegex(planted, "real difference|input differs")
+
+    @unittest.skipIf(os.environ.get("MISSING_LIBRARIES", "").strip(), "needs the host's BLAS and FFTW")
+    def test_library_results_among_sentinels_and_on_the_host(self) -> None:
+        built, recorded = program("answers", ENGINES[0], "-lcublas"), HERE / "gpu" / "answers.trace"
+        self.assertEqual(verify(recorded, built)["errors"], [])
+        for call in "cublasSscal", "cublasSaxpy", "cublasSdot", "cublasIsamax":
+            errors = verify(recorded, built, PLANT=call)["errors"]
+            self.assertEqual([(error["cause"], error["kernel"]) for error in errors], [("library", call)])

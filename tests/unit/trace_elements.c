@@ -109,11 +109,13 @@ static void test_parameters(void)
     struct declared_parameter parameters[6];
     cushim_trace_declared_parameters("_Z1fPKfP7double2j4PairIiiEPPf", parameters, 6);
     const struct declared_parameter expected[6] = {
-        {PARAMETER_POINTER, ELEMENT_F32},     {PARAMETER_POINTER, ELEMENT_F64},
-        {PARAMETER_VALUE, ELEMENT_U32},       {PARAMETER_VALUE, ELEMENT_UNKNOWN},
-        {PARAMETER_POINTER, ELEMENT_UNKNOWN}, {PARAMETER_UNDECLARED, ELEMENT_UNKNOWN},
+        {PARAMETER_POINTER, ELEMENT_F32, true},      {PARAMETER_POINTER, ELEMENT_F64, false},
+        {PARAMETER_VALUE, ELEMENT_U32, false},       {PARAMETER_VALUE, ELEMENT_UNKNOWN, false},
+        {PARAMETER_POINTER, ELEMENT_UNKNOWN, false}, {PARAMETER_UNDECLARED, ELEMENT_UNKNOWN, false},
     };
-    assert(memcmp(parameters, expected, sizeof expected) == 0);
+    for (size_t i = 0; i < 6; i++)
+        assert(parameters[i].form == expected[i].form && parameters[i].type == expected[i].type &&
+               parameters[i].is_const == expected[i].is_const);
 }
 
 int main(void)

@@ -48,7 +48,7 @@ static struct image write_sample(uint32_t extra_type)
     struct trace_call call = {{{3, 2, 1}, {256, 1, 1}, 64}, {sizes, 2}, {contents, 12}};
     struct trace_writer writer = {.file = file};
     assert(ftruncate(file, 0) == 0 && cushim_trace_write_header(&writer));
-    put(&writer, (struct trace_record){TRACE_ORIGIN, .origin = {"cushim", "sample", "emu", "none"}});
+    put(&writer, (struct trace_record){TRACE_ORIGIN, .origin = {"cushim", "sample", "emu", "none", TRACE_REVISION}});
     put(&writer,
         (struct trace_record){TRACE_BUFFER, .buffer = {TRACE_VARIABLE, 1 << 20, BUFFER_BYTES, 0, "_ZL5table"}});
     put(&writer, (struct trace_record){TRACE_MAPPINGS, .mappings = {mappings, 2}});
@@ -60,7 +60,7 @@ static struct image write_sample(uint32_t extra_type)
     put_data(&writer, TRACE_ZSTD, BUFFER_BYTES);
     put(&writer, (struct trace_record){.type = TRACE_DONE});
     put(&writer, (struct trace_record){TRACE_FREE, .free = {1}});
-    put(&writer, (struct trace_record){TRACE_END, .end = {1, 0}});
+    put(&writer, (struct trace_record){TRACE_END, .end = {1, 0, 0}});
     struct image image = {.size = writer.position.offset};
     assert(image.size < ROOM / 2 && cushim_trace_read_at(file, 0, image.bytes, image.size));
     return image;

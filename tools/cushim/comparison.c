@@ -36,6 +36,14 @@ static double parse_amount(const char *option, const char *text)
     return amount;
 }
 
+double parse_wait(const char *text)
+{
+    double seconds = parse_amount("--wait", text);
+    if (seconds > LONGEST_WAIT_SECONDS)
+        fail("--wait takes at most %d seconds", LONGEST_WAIT_SECONDS);
+    return seconds;
+}
+
 /* A kernel's first tolerance option drops the tolerance that it inherited. */
 static struct tolerance *own_tolerance(struct comparison *comparison)
 {
@@ -122,9 +130,7 @@ bool take_comparison_option(struct comparison *comparison, const char ***words)
     } else if ((value = take_option("--pictures", words))) {
         comparison->pictures = value;
     } else if ((value = take_option("--wait", words))) {
-        comparison->wait_seconds = parse_amount("--wait", value);
-        if (comparison->wait_seconds > LONGEST_WAIT_SECONDS)
-            fail("--wait takes at most %d seconds", LONGEST_WAIT_SECONDS);
+        comparison->wait_seconds = parse_wait(value);
     } else {
         return false;
     }

@@ -118,6 +118,6 @@ int crosscheck_command(const struct arguments *arguments)
     prefer_exact_math(&crosscheck);
     struct words reference = build(&crosscheck, &options), emulated = build(&crosscheck, &crosscheck.emulator_options);
     const char *trace = crosscheck.trace ? crosscheck.trace : scratch_path("trace");
-    record_trace(trace, &reference, STDERR_FILENO);
+    record_trace(trace, &reference, STDERR_FILENO, crosscheck.comparison->wait_seconds);
     return verify_trace(trace, &emulated, crosscheck.comparison);
 }

@@ -48,6 +48,13 @@ static void show_launch(const struct trace_reader *reader, const struct trace_re
         printf("%s %" PRIu64, i ? "," : "; reaches", record->launch.buffers.values[i]);
 }
 
+static const char *describe_overlap(uint64_t overlap)
+{
+    if (overlap & TRACE_UNFINISHED)
+        return "; unfinished";
+    return overlap & TRACE_CONTINUED ? "; overlaps the next" : overlap ? "; overlaps the host" : "";
+}
+
 static void show_record(struct trace_reader *reader, const struct trace_record *record, struct changes *changes)
 {
     if (record->type == TRACE_ORIGIN) {
@@ -59,8 +66,10 @@ static void show_record(struct trace_reader *reader, const struct trace_record *
     } else if (record->type == TRACE_DATA) {
         *(reader->inside_launch ? &changes->outputs : &changes->inputs) += record->data.size;
     } else if (record->type == TRACE_DONE) {
-        printf("; %" PRIu64 " bytes in, %" PRIu64 " out%s\n", changes->inputs, changes->outputs,
-               record->done.failed ? "; faulted" : "");
+        if (record->done.overlap & TRACE_EARLY)
+            *changes = (struct changes){.outputs = changes->inputs + changes->outputs};
+        printf("; %" PRIu64 " bytes in, %" PRIu64 " out%s%s\n", changes->inputs, changes->outputs,
+               describe_overlap(record->done.overlap), record->done.failed ? "; faulted" : "");
         *changes = (struct changes){0};
     }
 }
@@ -84,8 +93,9 @@ int show_command(const struct arguments *arguments)
     }
     if (reader.launches == 0)
         fail("%s holds no launches", path);
-    printf("%" PRIu64 " launches, %" PRIu64 " buffers, %" PRIu64 " bytes; the program exited with status %" PRIu64 "\n",
-           reader.launches, reader.buffer_count, reader.file_bytes, record.end.exit_status);
+    printf("%" PRIu64 " launches, %" PRIu64 " buffers, %" PRIu64 " bytes; the program %s\n", reader.launches,
+           reader.buffer_count, reader.file_bytes,
+           describe_ending((struct ending){(int)record.end.exit_status, (int)record.end.signal}));
     cushim_trace_close(&reader);
     return EXIT_SUCCESS;
 }

@@ -7,11 +7,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+const char *describe_ending(struct ending ending)
+{
+    return ending.signal ? format("was ended by a signal: %s", strsignal(ending.signal))
+                         : format("exited with status %d", ending.status);
+}
 
 struct traced_run new_traced_run(void)
 {
@@ -32,7 +37,7 @@ void run_traced(struct traced_run *traced, const struct words *command, int outp
     int own_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     setenv(TRACE_FOLDER_VARIABLE, traced->folder, true);
     dup2(output, STDOUT_FILENO);
-    traced->status = run(command);
+    traced->ending.status = run_to_end(command, &traced->ending.signal);
     dup2(own_output, STDOUT_FILENO);
     close(own_output);
     unsetenv(TRACE_FOLDER_VARIABLE);
@@ -43,9 +48,6 @@ const char *trouble_with(const struct traced_run *traced, const struct words *co
     const char *program = command->items[0];
     if (traced->mailbox->problem[0])
         return traced->mailbox->problem;
-    /* A shell that wraps the program reports its death in the same way. */
-    if (traced->status > SIGNAL_STATUS && traced->status < SIGNAL_STATUS + NSIG)
-        return format("%s was ended by a signal: %s", program, strsignal(traced->status - SIGNAL_STATUS));
     if (!traced->mailbox->attached)
         return format("%s cannot be traced: it was not built by cushim-cc, or used no device", program);
     return NULL;

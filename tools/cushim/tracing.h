@@ -19,13 +19,23 @@ struct comparison *new_comparison(void);
 /* If **words is one of the comparison's options, applies it and moves past it. */
 bool take_comparison_option(struct comparison *comparison, const char ***words);
 
+/* The value of --wait. */
+double parse_wait(const char *text);
+
 /* If **words is "NAME=VALUE", or NAME and then a value, moves past it and returns the value; else null. */
 const char *take_option(const char *name, const char ***words);
+
+struct ending {
+    int status, signal; /* the status is as a shell gives it; the signal is 0 after an exit */
+};
+
+/* "exited with status 3", or "was ended by a signal: Aborted". */
+const char *describe_ending(struct ending ending);
 
 struct traced_run {
     struct trace_mailbox *mailbox; /* fill in the tool's part before running */
     const char *folder;
-    int status;
+    struct ending ending;
 };
 
 struct traced_run new_traced_run(void);
@@ -41,7 +51,7 @@ void open_trace(struct trace_reader *reader, const char *path);
 void read_record(struct trace_reader *reader, const char *path, struct trace_record *record);
 
 /* Each returns the tool's exit status. */
-int record_trace(const char *path, const struct words *command, int output);
+int record_trace(const char *path, const struct words *command, int output, double wait_seconds);
 int verify_trace(const char *path, const struct words *command, const struct comparison *comparison);
 
 #endif

@@ -9,13 +9,15 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 struct survey {
     struct trace_record origin;
-    uint64_t launches, threads, exit_status;
+    uint64_t launches, threads;
+    struct ending ending;
     bool has_library_calls;
 };
 
@@ -24,6 +26,7 @@ struct verification {
     struct survey survey;
     struct traced_run traced;
     const char *trouble;
+    bool ends_otherwise;
 };
 
 static void check_rules_apply(const struct trace_rules *rules, const struct trace_reader *reader)
@@ -56,7 +59,7 @@ static struct survey survey_trace(const char *path, const struct trace_rules *ru
     if (reader.launches == 0)
         fail("%s holds no launches", path);
     survey.launches = reader.launches;
-    survey.exit_status = record.end.exit_status;
+    survey.ending = (struct ending){(int)record.end.exit_status, (int)record.end.signal};
     check_rules_apply(rules, &reader);
     cushim_trace_close(&reader);
     return survey;
@@ -70,6 +73,7 @@ static void give_orders(struct verification *verification, const struct comparis
     mailbox->rules = comparison->rules;
     mailbox->threads = verification->survey.threads;
     mailbox->has_library_calls = verification->survey.has_library_calls;
+    mailbox->was_killed = verification->survey.ending.signal;
     mailbox->wait_seconds = comparison->wait_seconds;
     snprintf(mailbox->trace, sizeof mailbox->trace, "%s", absolute_path(verification->path));
     snprintf(mailbox->tool, sizeof mailbox->tool, "%s", tool_path("cushim"));
@@ -97,8 +101,8 @@ static void report_early_end(struct verification *verification)
         .launch = reader.launches,
         .kernel = cushim_trace_plain_name(cushim_trace_kernel_name(&reader, &record)),
         .geometry = &record.launch.call.geometry,
-        .remark = format("the trace has this launch, of %" PRIu64 ", but the program ended before it, with status %d",
-                         verification->survey.launches, verification->traced.status),
+        .remark = format("the trace has this launch, of %" PRIu64 ", but the program ended before it: it %s",
+                         verification->survey.launches, describe_ending(verification->traced.ending)),
     };
     if (mailbox->json)
         fputs(mailbox->findings ? ",\n  " : "\n  ", stdout);
@@ -109,6 +113,24 @@ static void report_early_end(struct verification *verification)
     mailbox->departed = true;
 }
 
+static void report_ending(struct verification *verification)
+{
+    struct ending here = verification->traced.ending, recorded = verification->survey.ending;
+    verification->ends_otherwise = here.status != recorded.status || here.signal != recorded.signal;
+    if (!verification->ends_otherwise)
+        return;
+    const char *remark =
+        format("the program %s; when recorded, it %s", describe_ending(here), describe_ending(recorded));
+    if (!verification->traced.mailbox->json) {
+        printf("cushim: error: exit status differs\n  %s\n", remark);
+        return;
+    }
+    printf("%s\n  {\"cause\": \"status\", \"fails\": true, \"remark\": ",
+           verification->traced.mailbox->findings ? "," : "");
+    cushim_trace_print_json_string(stdout, remark);
+    putchar('}');
+}
+
 static void print_findings(struct verification *verification)
 {
     const struct trace_mailbox *mailbox = verification->traced.mailbox;
@@ -117,13 +139,29 @@ static void print_findings(struct verification *verification)
         struct text report = read_file(path);
         fwrite(string_of(&report), 1, report.length, stdout);
     }
-    if (!verification->trouble && !mailbox->departed && mailbox->launches < verification->survey.launches)
+    if (verification->trouble || mailbox->departed)
+        return;
+    if (mailbox->launches < verification->survey.launches)
         report_early_end(verification);
+    else
+        report_ending(verification);
 }
 
 static const char *side(const char *backend, const char *device)
 {
     return *backend ? format("%s (%s)", backend, device) : "no device";
+}
+
+/* Scripts look for "0 differ", so only a pass says that. */
+static void print_summary(const struct verification *verification)
+{
+    const struct trace_mailbox *mailbox = verification->traced.mailbox;
+    printf("%" PRIu64 " launches", mailbox->launches);
+    if (mailbox->differing || (!mailbox->uncompared && !verification->ends_otherwise))
+        printf(", %" PRIu64 " differ", mailbox->differing);
+    if (mailbox->uncompared)
+        printf(", %" PRIu64 " not compared", mailbox->uncompared);
+    puts(verification->ends_otherwise ? ", and the exit status differs" : "");
 }
 
 static void print_text(struct verification *verification)
@@ -145,11 +183,8 @@ static void print_text(struct verification *verification)
         printf("note: launches that differ again as reported above: %" PRIu64 "\n", mailbox->repeating);
     if (mailbox->tolerated)
         printf("note: launches that agree only within tolerance: %" PRIu64 "\n", mailbox->tolerated);
-    if (!verification->trouble && !mailbox->departed && (uint64_t)verification->traced.status != survey->exit_status)
-        printf("note: the program exited with status %d; when recorded, with %" PRIu64 "\n",
-               verification->traced.status, survey->exit_status);
     if (!verification->trouble)
-        printf("%" PRIu64 " launches, %" PRIu64 " differ\n", mailbox->launches, mailbox->differing);
+        print_summary(verification);
 }
 
 static void print_json_side(const char *key, const char *backend, const char *device)
@@ -176,24 +211,37 @@ static void print_json(struct verification *verification)
         cushim_trace_print_json_string(stdout, verification->trouble);
         fputs(", ", stdout);
     }
-    printf("\"launches\": %" PRIu64 ", \"differ\": %" PRIu64 ", \"repeats\": %" PRIu64 ", \"tolerated\": %" PRIu64
-           ", \"exit_status\": %d}\n",
-           mailbox->launches, mailbox->differing, mailbox->repeating, mailbox->tolerated, verification->traced.status);
+    printf("\"launches\": %" PRIu64 ", \"differ\": %" PRIu64 ", \"uncompared\": %" PRIu64 ", \"repeats\": %" PRIu64
+           ", \"tolerated\": %" PRIu64 ", \"exit_status\": %d}\n",
+           mailbox->launches, mailbox->differing, mailbox->uncompared, mailbox->repeating, mailbox->tolerated,
+           verification->traced.ending.status);
+}
+
+/* By someone else's signal, which tells nothing about the program. */
+static bool was_stopped(struct ending ending)
+{
+    return ending.signal == SIGKILL || ending.signal == SIGTERM || ending.signal == SIGINT || ending.signal == SIGHUP ||
+           ending.signal == SIGQUIT;
 }
 
 int verify_trace(const char *path, const struct words *command, const struct comparison *comparison)
 {
-    struct verification verification = {path, survey_trace(path, &comparison->rules), new_traced_run(), NULL};
+    struct verification verification = {path, survey_trace(path, &comparison->rules), .traced = new_traced_run()};
     give_orders(&verification, comparison);
     run_traced(&verification.traced, command, comparison->json ? STDERR_FILENO : STDOUT_FILENO);
     verification.trouble = trouble_with(&verification.traced, command);
+    struct ending ending = verification.traced.ending;
+    if (!verification.trouble && was_stopped(ending) && ending.signal != verification.survey.ending.signal)
+        verification.trouble = format("%s %s", command->items[0], describe_ending(ending));
 
     (comparison->json ? print_json : print_text)(&verification);
     if (fflush(stdout) != 0)
         fail("cannot write the report: %s", strerror(errno));
     if (verification.trouble)
         fail("%s", verification.trouble);
-    return verification.traced.mailbox->differing ? TRACE_DIFFERS : TRACE_AGREES;
+    if (verification.traced.mailbox->differing || verification.ends_otherwise)
+        return TRACE_DIFFERS;
+    return verification.traced.mailbox->uncompared ? TRACE_COULD_NOT_COMPARE : TRACE_AGREES;
 }
 
 int verify_command(const struct arguments *arguments)

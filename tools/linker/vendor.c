@@ -41,7 +41,9 @@ struct words tap_options(const struct words *arguments)
     struct words options = {0}, libraries = shared_libraries(arguments);
 #define WRAP(name) add(&options, "--wrap=" #name);
 #define WRAP_BOTH(name) WRAP(name) WRAP(name##_ptsz)
+#define WRAP_COPY(name) WRAP(name) WRAP(name##_ptds)
 #include "runtime/trace/cuda_calls.def"
+#undef WRAP_COPY
 #undef WRAP_BOTH
 #undef WRAP
     static const struct {

@@ -114,18 +114,29 @@ pid_t start_process(const struct words *command, const char *output, const char 
     return only_showing ? 0 : spawn(command, output, errors);
 }
 
-int wait_for_process(pid_t process)
+static int reap(pid_t process, int *signal)
 {
     int status = 0;
     while (process && waitpid(process, &status, 0) < 0)
         if (errno != EINTR)
             fail("lost a child process: %s", strerror(errno));
     replace_child(process, 0);
+    *signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return *signal ? SIGNAL_STATUS + *signal : WEXITSTATUS(status);
+}
+
+int wait_for_process(pid_t process)
+{
+    int signal, status = reap(process, &signal);
     exit_if_interrupted();
-    if (!WIFSIGNALED(status))
-        return WEXITSTATUS(status);
-    last_signal = WTERMSIG(status);
-    return SIGNAL_STATUS + last_signal;
+    if (signal)
+        last_signal = signal;
+    return status;
+}
+
+int run_to_end(const struct words *command, int *signal)
+{
+    return reap(start_process(command, NULL, NULL), signal);
 }
 
 int run(const struct words *command)

@@ -16,6 +16,11 @@ pid_t start_process(const struct words *command, const char *output, const char 
 enum { SIGNAL_STATUS = 128 };
 int wait_for_process(pid_t process);
 
+/* As run, but if an interrupt comes, it ends the tool only when that exits. Sets the signal that ended the command, or
+ * 0.
+ */
+int run_to_end(const struct words *command, int *signal);
+
 /* Says so if a signal ended the program. */
 void report_signal(const char *program, int status);
 /* A program that fails has explained itself, so the tool then just exits. */
