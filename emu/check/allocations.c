@@ -3,6 +3,7 @@
 
 #include "emu/abi.h"
 #include "emu/check/describe.h"
+#include "emu/check/sites.h"
 
 #include <inttypes.h>
 
@@ -15,13 +16,13 @@ void *cushim_allocations_acquire(const struct cushim_allocation *allocation)
         cushim_object_create(allocation->bytes, is_device_only, allocation->kind == CUSHIM_MEMORY_DEVICE);
     if (!object)
         return NULL;
-    object->allocated_at = cushim_check_host_site;
+    object->allocated_at = cushim_site_of_host();
     return object->start;
 }
 
 void cushim_allocations_release(const struct cushim_allocation *allocation)
 {
-    cushim_object_free(cushim_arena_find(allocation->address), cushim_check_host_site);
+    cushim_object_free(cushim_arena_find(allocation->address), cushim_site_of_host());
 }
 
 void cushim_allocations_freeing(const struct cushim_allocation *allocation)
@@ -29,7 +30,7 @@ void cushim_allocations_freeing(const struct cushim_allocation *allocation)
     struct cushim_object *object =
         allocation->kind == CUSHIM_MEMORY_REGISTERED ? cushim_object_find(allocation->address) : NULL;
     if (object)
-        cushim_object_free(object, cushim_check_host_site);
+        cushim_object_free(object, cushim_site_of_host());
 }
 
 void *cushim_check_malloc(uint64_t bytes, struct cushim_site *site)
@@ -41,7 +42,7 @@ void *cushim_check_malloc(uint64_t bytes, struct cushim_site *site)
         return NULL;
     }
     object->kind = CUSHIM_OBJECT_KERNEL_ALLOCATION;
-    object->allocated_at = site;
+    object->allocated_at = cushim_site_keep(site);
     object->token = token;
     return object->start;
 }
@@ -54,7 +55,7 @@ void cushim_check_free(void *address, struct cushim_site *site)
         return;
     }
     if (!object->is_freed) {
-        cushim_object_free(object, site);
+        cushim_object_free(object, cushim_site_keep(site));
         cushim_device_free(object->token);
         return;
     }

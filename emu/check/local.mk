@@ -23,6 +23,8 @@ emu_sources += \
     emu/check/report.c \
     emu/check/report.h \
     emu/check/sarif.c \
+    emu/check/sites.c \
+    emu/check/sites.h \
     emu/check/start.c \
     emu/check/streams.c \
     emu/check/streams.h \

@@ -6,6 +6,7 @@
 #include "emu/core/gpu.h"
 #include "emu/core/module.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -141,6 +142,27 @@ void cushim_objects_add_constants(const struct cushim_span *constants, uint64_t 
             &(struct cushim_object){(char *)constants[i].address, constants[i].bytes, .kind = CUSHIM_OBJECT_CONSTANT},
             false);
     cushim_check_unlock(&objects.lock);
+}
+
+static const void *library_of(const void *address)
+{
+    Dl_info found;
+    return dladdr(address, &found) ? found.dli_fbase : NULL;
+}
+
+void cushim_objects_forget_library(const struct cushim_module *module)
+{
+    const void *library = library_of(module);
+    const struct cushim_module *other;
+    for (size_t i = 0; (other = cushim_module_at(i)); i++)
+        if (other != module && library_of(other) == library)
+            return;
+    cushim_check_lock(&objects.lock);
+    struct outsider *outsider = objects.outsiders;
+    cushim_check_unlock(&objects.lock);
+    for (; outsider; outsider = outsider->next)
+        if (library_of(outsider->object.start) == library)
+            outsider->object.is_freed = true;
 }
 
 static struct cushim_object *known_outsider(const void *address)

@@ -5,6 +5,7 @@
 #ifndef CUSHIM_CHECK_OBJECTS_H
 #define CUSHIM_CHECK_OBJECTS_H
 
+#include "emu/abi.h"
 #include "emu/abi_check.h"
 #include "emu/core/heap.h"
 
@@ -55,6 +56,8 @@ void cushim_objects_add_constants(const struct cushim_span *constants, uint64_t 
 /* Returns null if the range is full. */
 struct cushim_object *cushim_object_create(uint64_t bytes, bool is_device_only, bool starts_unwritten);
 void cushim_object_free(struct cushim_object *object, struct cushim_site *site);
+/* As a library's last module is unloaded, forgets its variables and constants. */
+void cushim_objects_forget_library(const struct cushim_module *module);
 /* Forgets every access that the shadows hold. */
 void cushim_objects_forget_accesses(void);
 

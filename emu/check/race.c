@@ -4,6 +4,7 @@
 #include "emu/check/describe.h"
 #include "emu/check/fences.h"
 #include "emu/check/lock.h"
+#include "emu/check/sites.h"
 #include "emu/core/launch.h"
 #include "emu/core/report.h"
 
@@ -19,10 +20,11 @@ uint32_t cushim_site_number(struct cushim_site *site)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static uint32_t count;
     cushim_check_lock(&lock);
-    if (!site->number && count + 1 < UNNUMBERED_SITE)
-        numbered_sites[++count] = site;
-    if (!site->number)
-        __atomic_store_n(&site->number, numbered_sites[count] == site ? count : UNNUMBERED_SITE, __ATOMIC_RELAXED);
+    if (!site->number) {
+        uint32_t number = count + 1 < UNNUMBERED_SITE ? ++count : UNNUMBERED_SITE;
+        numbered_sites[number] = number == UNNUMBERED_SITE ? NULL : cushim_site_keep(site);
+        __atomic_store_n(&site->number, number, __ATOMIC_RELAXED);
+    }
     cushim_check_unlock(&lock);
     return site->number;
 }

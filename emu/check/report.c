@@ -3,6 +3,7 @@
 
 #include "emu/check/block.h"
 #include "emu/check/lock.h"
+#include "emu/check/sites.h"
 #include "emu/core/launch.h"
 #include "emu/core/report.h"
 #include "emu/core/runner.h"
@@ -63,7 +64,8 @@ struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim
     bool is_new = !finding;
     if (is_new) {
         finding = cushim_check_allocate(sizeof *finding);
-        *finding = (struct cushim_finding){kind, site, is_warning, .is_suppressed = cushim_is_suppressed(kind, site)};
+        *finding = (struct cushim_finding){kind, cushim_site_keep(site), is_warning,
+                                           .is_suppressed = cushim_is_suppressed(kind, site)};
         *findings_end = finding;
         findings_end = &finding->next;
     }
@@ -137,7 +139,7 @@ void cushim_finding_state(struct cushim_finding *finding, const char *format, ..
 void cushim_finding_relate(struct cushim_finding *finding, const struct cushim_site *site, const char *format, ...)
 {
     if (site && !finding->other)
-        finding->other = site;
+        finding->other = cushim_site_keep(site);
     print_place(finding->text, site ? site : &nowhere);
     fputs(": note: ", finding->text);
     va_list arguments;

@@ -2,7 +2,9 @@
 #include "emu/check/allocations.h"
 #include "emu/check/block.h"
 #include "emu/check/report.h"
+#include "emu/check/sites.h"
 #include "emu/check/transfers.h"
+#include "emu/core/module.h"
 #include "emu/core/observer.h"
 #include "emu/core/report.h"
 
@@ -37,6 +39,14 @@ static struct cushim_observer observer = {
     .resetting = cushim_allocations_report_leaks,
 };
 
+static void forget(const struct cushim_module *module)
+{
+    cushim_sites_forget();
+    cushim_jobs_outlive(module);
+    cushim_objects_forget_library(module);
+}
+
+static struct cushim_unload_watcher watcher = {.forget = forget};
 static pid_t checked_process;
 
 void cushim_check_start(const struct cushim_span *constants, uint64_t count)
@@ -52,6 +62,7 @@ void cushim_check_start(const struct cushim_span *constants, uint64_t count)
         cushim_suppressions_load();
         cushim_objects_start();
         cushim_observe(&observer);
+        cushim_module_watch(&watcher);
         cushim_monitor = &monitor;
     }
     cushim_objects_add_constants(constants, count);

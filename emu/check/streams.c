@@ -4,6 +4,7 @@
 #include "emu/check/fences.h"
 #include "emu/check/lock.h"
 #include "emu/check/objects.h"
+#include "emu/check/sites.h"
 #include "emu/core/arithmetic.h"
 #include "emu/core/command.h"
 #include "emu/core/report.h"
@@ -120,6 +121,23 @@ static void remember(struct cushim_job *job)
         streams.jobs =
             cushim_check_reallocate(streams.jobs, larger(2 * streams.job_count, 1) * sizeof(struct cushim_job *));
     streams.jobs[streams.job_count++] = job;
+}
+
+/* Reports need only a kernel's name. */
+void cushim_jobs_outlive(const struct cushim_module *module)
+{
+    struct cushim_kernel *kept = NULL;
+    cushim_check_lock(&streams.lock);
+    for (size_t i = 0; i < streams.job_count; i++) {
+        struct cushim_job *job = streams.jobs[i];
+        size_t index = ((uintptr_t)job->kernel - (uintptr_t)module->kernels) / sizeof *kept;
+        if (index >= module->kernel_count)
+            continue;
+        kept = kept ? kept : cushim_check_allocate(module->kernel_count * sizeof *kept);
+        kept[index].name = kept[index].name ? kept[index].name : cushim_text_keep(job->kernel->name);
+        job->kernel = &kept[index];
+    }
+    cushim_check_unlock(&streams.lock);
 }
 
 const struct cushim_job *cushim_job_submit(struct cushim_queue *queue, const struct cushim_grid *grid)

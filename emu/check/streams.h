@@ -30,6 +30,8 @@ struct cushim_job {
 /* `grid` is null for a copy or fill, and `queue` for a launch from device code. */
 const struct cushim_job *cushim_job_submit(struct cushim_queue *queue, const struct cushim_grid *grid);
 const struct cushim_job *cushim_job_of_thread(uint32_t number);
+/* Before a module is unloaded, makes its jobs independent of it. */
+void cushim_jobs_outlive(const struct cushim_module *module);
 /* Whether streams and events order a thread of another job before this one. */
 bool cushim_job_follows(const struct cushim_job *job, const struct cushim_job *other);
 

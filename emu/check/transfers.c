@@ -4,6 +4,7 @@
 #include "emu/check/bounds.h"
 #include "emu/check/lock.h"
 #include "emu/check/race.h"
+#include "emu/check/sites.h"
 #include "emu/check/written.h"
 #include "emu/core/arithmetic.h"
 
@@ -52,9 +53,9 @@ static void check(void *data, enum cushim_fault fault)
 void cushim_transfers_copying(struct cushim_queue *queue, const struct cushim_transfer *transfer)
 {
     static struct cushim_site unknown = {.file = "cushim", .path = "", .function = ""};
+    struct cushim_site *site = cushim_site_of_host();
     struct pending *pending = cushim_check_allocate(sizeof *pending);
-    *pending = (struct pending){*transfer, cushim_check_host_site ? cushim_check_host_site : &unknown,
-                                cushim_job_submit(queue, NULL)};
+    *pending = (struct pending){*transfer, site ? site : &unknown, cushim_job_submit(queue, NULL)};
     if (!cushim_queue_call(queue, check, pending))
         free(pending);
 }

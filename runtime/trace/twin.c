@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,10 +92,24 @@ static void build_with_all_modules(struct twin *twin)
         build(twin);
 }
 
+static atomic_bool any_was_unloaded;
+
+/* It may be a part of any twin, and another module may take its address. */
+static void note_unloading(const struct cushim_module *module)
+{
+    (void)module;
+    any_was_unloaded = true;
+}
+
 static const struct twin *twin_of(const struct cushim_module *module)
 {
+    static struct cushim_unload_watcher watcher = {.forget = note_unloading};
     static struct twin *twins;
     static size_t count;
+    cushim_module_watch(&watcher);
+    if (atomic_exchange(&any_was_unloaded, false))
+        for (size_t i = 0; i < count; i++)
+            twins[i].module = NULL;
     for (size_t i = 0; i < count; i++)
         if (twins[i].module == module)
             return &twins[i];

@@ -1,6 +1,6 @@
 """All parts of a program share one device, and none of them is NVIDIA's."""
 
-from harness import BACKENDS, FRONT_ENDS, Folder, main, require, test
+from harness import BACKENDS, ENGINES, FRONT_ENDS, Folder, main, require, test
 from programs import COUNT
 
 MAKER = 'extern "C" void *make() { void *p; cudaMalloc(&p, 4); cudaMemset(p, 7, 4); return p; }'
@@ -89,6 +89,10 @@ def a_closed_library_leaves_nothing_behind(folder: Folder) -> None:
     for engine in FRONT_ENDS:
         folder.run("cushim-cc", f"--engine={engine}", "-shared", "plugin.cu", "-o", "plugin.so")
         folder.prints("49152 " * 3, "./reload")
+    if "fiber" in ENGINES:
+        folder.run("cushim-cc", "--check", "-shared", "plugin.cu", "-o", "plugin.so")
+        result = folder.refuses("race at plugin.cu:1", "./reload")
+        assert result.stdout == "49152 " * 3 and "leak at plugin.cu:5" in result.stderr, result
 
 
 @test
