@@ -4,9 +4,9 @@
 #include "emu/check/lock.h"
 #include "emu/core/arithmetic.h"
 #include "emu/core/gpu.h"
+#include "emu/core/image.h"
 #include "emu/core/module.h"
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -146,8 +146,8 @@ void cushim_objects_add_constants(const struct cushim_span *constants, uint64_t 
 
 static const void *library_of(const void *address)
 {
-    Dl_info found;
-    return dladdr(address, &found) ? found.dli_fbase : NULL;
+    struct cushim_image_place place;
+    return cushim_image_locate(address, &place) ? place.file : NULL;
 }
 
 void cushim_objects_forget_library(const struct cushim_module *module)

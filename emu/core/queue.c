@@ -9,6 +9,7 @@
 #include "emu/core/observer.h"
 #include "emu/core/output.h"
 #include "emu/core/pool.h"
+#include "emu/core/report.h"
 #include "emu/core/wait.h"
 
 #include <stdlib.h>
@@ -23,6 +24,7 @@ static struct cushim_queue primary_queues[CUSHIM_MAX_DEVICES];
 static void set_up(void)
 {
     cushim_image_pin();
+    cushim_report_prepare();
     for (int device = 0; device < CUSHIM_MAX_DEVICES; device++)
         primary_queues[device] = (struct cushim_queue){.device = device, .is_primary = true};
 }

@@ -5,6 +5,7 @@
 #include "emu/support/demangle.h"
 #include "emu/support/source_lines.h"
 
+#include <execinfo.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,12 @@ void cushim_report_warning_at(const char *site, const char *format, ...)
     va_start(arguments, format);
     report(site, "warning", format, arguments);
     va_end(arguments);
+}
+
+void cushim_report_prepare(void)
+{
+    free(cushim_demangle("_Z1fv"));
+    backtrace(&(void *){NULL}, 1);
 }
 
 const char *cushim_report_name(const char *mangled_name, char *text, size_t text_bytes)

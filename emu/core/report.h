@@ -9,6 +9,10 @@ __attribute__((format(printf, 2, 3))) void cushim_report_error(const char *site,
 __attribute__((format(printf, 1, 2))) void cushim_report_warning(const char *format, ...);
 __attribute__((format(printf, 2, 3))) void cushim_report_warning_at(const char *site, const char *format, ...);
 
+/* Loads the libraries that reports need. A worker must not: a host thread that waits for it within dlopen or dlclose
+ * holds the loader's lock. */
+void cushim_report_prepare(void);
+
 /* Spells a mangled name as its source does, if the host has a C++ library to ask. Returns `text`. */
 const char *cushim_report_name(const char *mangled_name, char *text, size_t text_bytes);
 
