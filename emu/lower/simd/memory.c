@@ -59,10 +59,10 @@ static bool suits(const struct access *access, const struct pattern *pattern)
     if (!access->is_store)
         return is_full(w->mask) || access->is_private || pattern->span == 1 ||
                (pattern->is_permutation && can_be_masked(access));
-    bool may_skip_some = access->is_local || can_be_masked(access);
     if (pattern->is_permutation)
-        return is_full(w->mask) || may_skip_some;
-    return access->is_private && may_skip_some && pattern->is_distinct &&
+        return is_full(w->mask) || access->is_local || can_be_masked(access);
+    /* Masking the gaps is slower than going lane by lane, unless there are mask registers. */
+    return (access->is_local || (access->is_private && w->target->has_scatters)) && pattern->is_distinct &&
            pattern->span * access->bytes <= WIDEST_STORE_BYTES;
 }
 
@@ -196,17 +196,14 @@ static void store_by_registers(const struct access *access, LLVMValueRef start, 
     int64_t owners[LONGEST_VECTOR];
     find_owners(pattern, owners);
     for (unsigned first = 0, length = REGISTER_BYTES / access->bytes; first < pattern->span; first += length) {
-        int64_t lanes[LANES], sources[LANES];
+        const int64_t *lanes = &owners[first];
         uint64_t bits = 0;
-        for (unsigned i = 0; i < length; i++) {
-            lanes[i] = first + i < pattern->span ? owners[first + i] : -1;
-            sources[i] = lanes[i] < 0 ? 0 : lanes[i];
-            bits |= (uint64_t)(lanes[i] >= 0) << sources[i];
-        }
+        for (unsigned i = 0; i < length; i++)
+            bits |= UINT64_C(1) << lanes[i];
         LLVMValueRef address = build_offset(ir, start, first * access->bytes);
         struct choice choice =
             begin_if(ir, build_is_nonzero(ir, build_with_constant(ir, LLVMAnd, w->mask, bits)), EITHER);
-        build_masked_store(ir, build_shuffle(ir, values, NULL, sources, length), address,
+        build_masked_store(ir, build_shuffle(ir, values, NULL, lanes, length), address,
                            build_lane_mask(ir, w->mask, lanes, length));
         end_if(ir, &choice, NULL);
     }
