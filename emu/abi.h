@@ -20,17 +20,23 @@ extern "C" {
 #endif
 
 enum {
-    CUSHIM_ABI_VERSION = 1,
+    CUSHIM_ABI_VERSION = 2,
     CUSHIM_WARP_SIZE = 32,
     CUSHIM_MAX_BLOCK_THREADS = 1024,
-    /* A block's shared memory is a window: the kernel's own variables, the dynamic bytes, and from
-     * CUSHIM_SHARED_COMMON_START the variables of functions that were not inlined. Its start is page-aligned. */
-    CUSHIM_SHARED_COMMON_START = 256 * 1024,
+    /* A block's shared memory is a window: the kernel's own variables and the dynamic bytes, which take at most
+     * CUSHIM_SHARED_OWN_BYTES; a guard; and from CUSHIM_SHARED_COMMON_START the variables of functions that were not
+     * inlined. */
+    CUSHIM_SHARED_OWN_BYTES = 256 * 1024,
+    CUSHIM_SHARED_COMMON_START = 1024 * 1024,
+    CUSHIM_SHARED_ALIGNMENT = 1024,
+    CUSHIM_SHARED_LOOSE_ALIGNMENT = 128,
     CUSHIM_SHARED_WINDOW_BYTES = 4 * 1024 * 1024,
     /* The window's end is the device headers' own: threads exchange values there for WMMA and for large tiles. */
     CUSHIM_SHARED_SCRATCH_START = CUSHIM_SHARED_WINDOW_BYTES - 512 * 1024,
-    /* Vector loads may touch this many bytes on either side of the window. */
+    /* Vector accesses may touch this many bytes on either side of the window. */
     CUSHIM_SHARED_MARGIN_BYTES = 4096,
+    /* A GPU lets a kernel stray a little from a variable, and old programs do. */
+    CUSHIM_VARIABLE_MARGIN_BYTES = 256,
     /* The stack that a cushim_block_entry may use, beyond that of the functions it calls. */
     CUSHIM_BLOCK_STACK_BYTES = 64 * 1024 * 1024,
 };
@@ -41,18 +47,26 @@ struct cushim_xyz {
     uint32_t x, y, z;
 };
 
+/* A run of addresses. */
+struct cushim_reach {
+    uint64_t start, bytes;
+};
+
 struct cushim_block {
     struct cushim_xyz index, size, grid_size; /* blockIdx, blockDim and gridDim */
     uint32_t dynamic_shared_bytes;
-    char *shared;         /* the window */
-    char *dynamic_shared; /* shared + the kernel's dynamic_shared_offset */
+    char *shared;              /* the window */
+    char *dynamic_shared;      /* shared + the kernel's dynamic_shared_offset */
+    char *shared_end;          /* where the guard starts */
+    struct cushim_reach reach; /* a pointer from here leads to the device's memory, or to none */
 };
 
 struct cushim_thread {
     struct cushim_xyz index; /* threadIdx */
     uint32_t rank;           /* position in the block, x fastest */
     struct cushim_block *block;
-    const char *site; /* "file:line" of the primitive that it called last, or null */
+    const char *site;     /* "file:line" of the primitive that it called last, or null */
+    uint64_t stack_bytes; /* what its recursions would take on a GPU */
 };
 
 /* The thread that this pthread runs. Under a cushim_block_entry it points to one scratch record, whose index, rank and
@@ -74,7 +88,8 @@ enum cushim_kernel_flags {
         1,                     /* its threads may wait or yield; without this they are plain calls, one after another */
     CUSHIM_KERNEL_POLLS = 2,   /* it is likely to spin, so its blocks are dealt out singly and in order */
     CUSHIM_KERNEL_FLUSHES = 4, /* it runs with the CPU set to flush subnormal inputs and results to zero */
-    CUSHIM_KERNEL_HAS_NO_IMAGE = 8, /* it was built only for architectures that an H100 cannot run */
+    CUSHIM_KERNEL_HAS_NO_IMAGE = 8,  /* it was built only for architectures that an H100 cannot run */
+    CUSHIM_KERNEL_LOOSE_SHARED = 16, /* its window needs no more than CUSHIM_SHARED_LOOSE_ALIGNMENT */
 };
 
 struct cushim_kernel {
@@ -120,6 +135,8 @@ struct cushim_module {
     const char *cpu_features; /* what its device code needs, in LLVM's spelling: "avx2,fma" */
     const void *bitcode;      /* the device code before lowering, from which an instrumented twin is made; or null */
     uint64_t bitcode_bytes;
+    const char *constants, *constants_end; /* the strings and tables of device code, also other modules'; or null */
+    const char *simd_cpu_features;         /* what its simd code needs beyond cpu_features; or null */
 };
 
 /* Called by each module's constructor, ahead of the program's own, and by its destructor. */
@@ -241,6 +258,16 @@ void cushim_atomic_add_floats(float *const *addresses, float *values, uint32_t l
 void cushim_atomic_add_doubles(double *const *addresses, double *values, uint32_t lanes);
 CUSHIM_DEVICE_CALL uint32_t cushim_atomic_increment(uint32_t *address, uint32_t limit);
 CUSHIM_DEVICE_CALL uint32_t cushim_atomic_decrement(uint32_t *address, uint32_t limit);
+
+/* An access's demands: the address bits that must be 0, and whether it writes. */
+enum { CUSHIM_GUARD_ALIGNMENT_BITS = 0xff, CUSHIM_GUARD_WRITES = 0x100 };
+
+/* These end the launch unless a GPU would allow the access. `root` is the pointer that it is an offset from, or null.
+ */
+void cushim_guard_access(const void *root, const void *address, uint32_t demands);
+void cushim_guard_lanes(const void *root, const void *const *addresses, uint32_t lanes, uint32_t demands);
+/* Adds to the thread's stack_bytes, and ends the launch if they are far past the device's limit. */
+void cushim_count_stack(int32_t bytes);
 
 enum cushim_space { CUSHIM_SPACE_GLOBAL, CUSHIM_SPACE_SHARED, CUSHIM_SPACE_CONSTANT, CUSHIM_SPACE_LOCAL };
 

@@ -17,7 +17,6 @@ extern __thread struct cushim_api_thread cushim_api_thread;
 /* What a reset returns to zero. */
 struct cushim_api_device {
     _Atomic unsigned flags;
-    _Atomic unsigned peers; /* a bit for each device whose memory it may use */
     _Atomic enum cudaFuncCache cache_config;
     _Atomic bool lost; /* it was reset after a fault, which a GPU does not recover from within a process */
 };

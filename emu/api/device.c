@@ -7,6 +7,7 @@
 #include "emu/api/managed.h"
 #include "emu/api/memory_pool.h"
 #include "emu/api/stream.h"
+#include "emu/core/reach.h"
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
@@ -141,7 +142,7 @@ cudaError_t cudaDeviceSynchronize(void)
     err = cushim_api_capture_check_device(device);
     if (err)
         return err;
-    return cushim_api_fault_result(cushim_gpu_wait(device));
+    return cushim_api_synchronized(cushim_gpu_wait(device));
 }
 
 cudaError_t cudaDeviceReset(void)
@@ -163,8 +164,8 @@ cudaError_t cudaDeviceReset(void)
 
     state->flags = 0;
     state->cache_config = cudaFuncCachePreferNone;
-    state->peers = 0;
+    cushim_peers[device] = 0;
     for (int other = 0; other < cushim_gpu_count(); other++)
-        cushim_api_devices[other].peers &= ~(1U << device);
+        cushim_peers[other] &= ~(1U << device);
     return cudaSuccess;
 }

@@ -3,6 +3,7 @@
 
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
+#include "emu/api/memory_pool.h"
 #include "emu/api/stream.h"
 
 enum { EVENT_FLAGS = cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess };
@@ -188,7 +189,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
         return err;
     struct cushim_marker *marker = retain_marker(event);
     if (marker)
-        err = cushim_api_fault_result(cushim_marker_wait(marker));
+        err = cushim_api_synchronized(cushim_marker_wait(marker));
     release_marker(marker);
     return err;
 }

@@ -2,6 +2,7 @@
 #include "emu/api/handle.h"
 
 #include "emu/api/context.h"
+#include "emu/core/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,11 +19,19 @@ static struct cushim_api_handle *take_spare(struct cushim_api_kind *kind)
     return handle;
 }
 
+static struct cushim_api_handle *allocate(const struct cushim_api_kind *kind)
+{
+    if (!kind->is_read_by_kernels)
+        return calloc(1, kind->object_bytes);
+    struct cushim_storage storage;
+    bool has_room = cushim_storage_acquire(&storage, 0, CUSHIM_ZONE_SHARED_WITH_HOST, kind->object_bytes);
+    return has_room ? memset(storage.address, 0, kind->object_bytes) : NULL;
+}
+
 void *cushim_api_handle_create(struct cushim_api_kind *kind)
 {
     CUSHIM_API_LOCKED;
-    struct cushim_api_handle *handle =
-        kind->spare_count > QUARANTINE ? take_spare(kind) : calloc(1, kind->object_bytes);
+    struct cushim_api_handle *handle = kind->spare_count > QUARANTINE ? take_spare(kind) : allocate(kind);
     if (!handle)
         return NULL;
     handle->previous = NULL;

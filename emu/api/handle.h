@@ -14,9 +14,10 @@ struct cushim_api_handle {
     struct cushim_api_handle *previous, *next;
 };
 
-/* One for each type of object; initialise `object_bytes` alone. The API's lock guards the lists. */
+/* One for each type of object; initialise the first two fields alone. The API's lock guards the lists. */
 struct cushim_api_kind {
     size_t object_bytes;
+    bool is_read_by_kernels;
     struct cushim_api_handle *live;
     struct cushim_api_handle *oldest_spare, *newest_spare;
     size_t spare_count;

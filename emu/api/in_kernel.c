@@ -6,6 +6,9 @@
 #include "emu/core/launch.h"
 #include "emu/core/nested.h"
 #include "emu/core/runner.h"
+#include "emu/core/storage.h"
+
+#include <string.h>
 
 /* A kernel may be running on a host thread that waits for it, whose own state must survive. */
 struct host_state {
@@ -45,14 +48,41 @@ cudaError_t cushim_in_kernel_last_error(int clear)
     return err;
 }
 
+/* A lasting copy of one of our strings, where kernels can read it. Null if there is no memory. */
+static const char *for_kernels(const char *text)
+{
+    static struct copy {
+        struct copy *next;
+        const char *original;
+        char text[];
+    } *copies;
+    struct host_state host = enter();
+    struct copy *copy;
+    {
+        CUSHIM_API_LOCKED;
+        for (copy = copies; copy && copy->original != text;)
+            copy = copy->next;
+        size_t bytes = strlen(text) + 1;
+        struct cushim_storage storage;
+        if (!copy && cushim_storage_acquire(&storage, 0, CUSHIM_ZONE_SHARED_WITH_HOST, sizeof *copy + bytes)) {
+            copy = (struct copy *)storage.address;
+            *copy = (struct copy){copies, text};
+            memcpy(copy->text, text, bytes);
+            copies = copy;
+        }
+    }
+    leave(&host, cudaSuccess);
+    return copy ? copy->text : NULL;
+}
+
 const char *cushim_in_kernel_error_name(cudaError_t err)
 {
-    return cudaGetErrorName(err);
+    return for_kernels(cudaGetErrorName(err));
 }
 
 const char *cushim_in_kernel_error_string(cudaError_t err)
 {
-    return cudaGetErrorString(err);
+    return for_kernels(cudaGetErrorString(err));
 }
 
 int cushim_in_kernel_device(void)

@@ -37,7 +37,9 @@ static cudaError_t find_pages(struct note *note, const void *pointer, size_t byt
     if (err)
         return err;
     struct cushim_api_place place = cushim_api_place_of(pointer);
-    if (place.type != cudaMemoryTypeManaged || bytes == 0 || bytes > place.bytes_left)
+    bool migrates =
+        place.type == cudaMemoryTypeManaged || (place.type == cudaMemoryTypeUnregistered && cushim_settings()->hmm);
+    if (!migrates || bytes == 0 || bytes > place.bytes_left)
         return cushim_api_result(cudaErrorInvalidValue);
     note->start = (uintptr_t)pointer / PAGE_BYTES * PAGE_BYTES;
     note->end = round_up((uintptr_t)pointer + bytes, PAGE_BYTES);

@@ -172,7 +172,7 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
     *attributes = (struct cudaPointerAttributes){
         .type = place.type,
         .device = place.device,
-        .devicePointer = place.type == cudaMemoryTypeUnregistered ? NULL : (void *)pointer,
+        .devicePointer = place.type == cudaMemoryTypeUnregistered && !cushim_settings()->hmm ? NULL : (void *)pointer,
         .hostPointer = place.type == cudaMemoryTypeDevice ? NULL : (void *)pointer,
     };
     return cudaSuccess;

@@ -1,7 +1,8 @@
 /* memory_pool.c: stream-ordered memory and its pools.
  *
- * An allocation is made at once, and is its own record on the heap; it is freed when its stream gets there. A pool only
- * keeps the accounts that a GPU's would. The API's lock guards all that is here. */
+ * An allocation is made at once, and is its own record on the heap. Once freed it is a spare, which a later allocation
+ * may take with its contents, until the pool is trimmed at a synchronisation. The API's lock guards all that is here.
+ */
 #include "emu/api/memory_pool.h"
 
 #include "emu/api/context.h"
@@ -10,16 +11,23 @@
 #include "emu/api/memory.h"
 #include "emu/api/stream.h"
 #include "emu/core/arithmetic.h"
+#include "emu/core/observer.h"
+
+#include <sys/queue.h>
+
+enum { SPARES_TRIED = 32 };
 
 struct CUmemPoolHandle_st {
     struct cushim_api_handle handle;
     int device;
     enum cushim_memory_kind kind;
     size_t most_bytes; /* or 0 */
-    size_t held_bytes; /* on the heap, also those whose free is still queued */
+    size_t held_bytes; /* on the heap, spares included */
     bool destroyed;    /* it lasts until it holds nothing */
     uint64_t attributes[cudaMemPoolAttrUsedMemHigh + 1];
     enum cudaMemAccessFlags access[CUSHIM_MAX_DEVICES];
+    _Atomic unsigned sharers;  /* a bit for each of those that is not none */
+    LIST_HEAD(, lease) spares; /* the latest first */
 };
 
 /* An allocation that came from a pool, or whose free is queued. */
@@ -27,15 +35,19 @@ struct lease {
     struct cushim_api_handle handle;
     cudaMemPool_t pool; /* null for memory from cudaMalloc */
     void *address;
-    size_t bytes;
+    size_t bytes, capacity;
     uint64_t serial; /* set once its free has been asked for */
     int device;
+    /* Of a spare, which only the stream that freed it may take while a free is queued. */
+    LIST_ENTRY(lease) link;
+    cudaStream_t stream;
+    size_t queued_frees;
 };
 
 static struct cushim_api_kind pools = {.object_bytes = sizeof(struct CUmemPoolHandle_st)};
 static struct cushim_api_kind leases = {.object_bytes = sizeof(struct lease)};
 static cudaMemPool_t default_pools[CUSHIM_MAX_DEVICES], chosen_pools[CUSHIM_MAX_DEVICES];
-static _Atomic size_t queued_frees;
+static _Atomic size_t queued_frees, spare_count;
 
 /* Pools */
 
@@ -76,15 +88,56 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps
     return create_pool(pool, device, on_device ? CUSHIM_MEMORY_DEVICE : CUSHIM_MEMORY_PINNED, properties->maxSize);
 }
 
+static void withdraw_spare(struct lease *spare)
+{
+    LIST_REMOVE(spare, link);
+    spare_count--;
+}
+
+static void free_spares(cudaMemPool_t pool, uint64_t bytes_to_keep)
+{
+    for (struct lease *spare = LIST_FIRST(&pool->spares), *next; spare && pool->held_bytes > bytes_to_keep;
+         spare = next) {
+        next = LIST_NEXT(spare, link);
+        if (spare->queued_frees)
+            continue;
+        withdraw_spare(spare);
+        cushim_api_free_if_present(spare->address, spare->serial);
+        pool->held_bytes -= spare->capacity;
+        cushim_api_handle_destroy(spare);
+    }
+}
+
 /* Gives back what it has reserved beyond `bytes_to_keep`, as far as its allocations allow. */
 static void trim(cudaMemPool_t pool, uint64_t bytes_to_keep)
 {
+    free_spares(pool, bytes_to_keep);
     uint64_t *reserved = &pool->attributes[cudaMemPoolAttrReservedMemCurrent];
     if (bytes_to_keep < *reserved)
         *reserved =
             round_up(pool->held_bytes > bytes_to_keep ? pool->held_bytes : bytes_to_keep, CUSHIM_API_RESERVATION_UNIT);
     if (pool->destroyed && pool->held_bytes == 0)
         cushim_api_handle_destroy(pool);
+}
+
+static void trim_to_threshold(void *object, int device)
+{
+    (void)device;
+    cudaMemPool_t pool = object;
+    trim(pool, pool->destroyed ? 0 : pool->attributes[cudaMemPoolAttrReleaseThreshold]);
+}
+
+cudaError_t cushim_api_synchronized(enum cushim_fault fault)
+{
+    if (spare_count)
+        cushim_api_handle_visit(&pools, trim_to_threshold, 0);
+    return cushim_api_fault_result(fault);
+}
+
+static void empty_if_on(void *object, int device)
+{
+    if (((cudaMemPool_t)object)->device == device)
+        trim(object, 0);
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep)
@@ -193,8 +246,11 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
     cudaError_t err = cushim_api_require(accesses || count == 0);
     for (size_t i = 0; !err && i < count; i++) {
         err = check_access(pool, &accesses[i].location);
-        if (!err)
-            pool->access[accesses[i].location.id] = accesses[i].flags;
+        if (err)
+            break;
+        int device = accesses[i].location.id;
+        pool->access[device] = accesses[i].flags;
+        pool->sharers = (pool->sharers & ~(1U << device)) | (accesses[i].flags ? 1U << device : 0);
     }
     return err;
 }
@@ -218,7 +274,19 @@ static void raise_counter(cudaMemPool_t pool, enum cudaMemPoolAttr counter, uint
             pool->attributes[counter + i] = value;
 }
 
-static cudaError_t open_lease(struct lease **out, cudaMemPool_t pool, size_t bytes)
+/* The smallest that fits, unless most of it would go to waste. */
+static struct lease *find_spare(cudaMemPool_t pool, size_t bytes, cudaStream_t stream)
+{
+    struct lease *best = NULL, *spare = LIST_FIRST(&pool->spares);
+    for (int i = 0; spare && i < SPARES_TRIED; i++, spare = LIST_NEXT(spare, link))
+        if ((!spare->queued_frees || spare->stream == stream) && spare->capacity >= bytes &&
+            spare->capacity / 4 <= bytes + MIB && (!best || spare->capacity < best->capacity))
+            best = spare;
+    return best;
+}
+
+/* The lease has an address already if it was a spare. */
+static cudaError_t open_lease(struct lease **out, cudaMemPool_t pool, size_t bytes, cudaStream_t stream)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = check_pool(pool);
@@ -227,6 +295,15 @@ static cudaError_t open_lease(struct lease **out, cudaMemPool_t pool, size_t byt
     uint64_t used = pool->attributes[cudaMemPoolAttrUsedMemCurrent];
     if (pool->most_bytes && (bytes > pool->most_bytes || used > pool->most_bytes - bytes))
         return cushim_api_result(cudaErrorMemoryAllocation);
+    *out = find_spare(pool, bytes, stream);
+    if (*out) {
+        withdraw_spare(*out);
+        (*out)->serial = 0;
+        return cudaSuccess;
+    }
+    /* A GPU would have cut this allocation out of them, so they must not pile up. */
+    if (pool->held_bytes > 2 * used + CUSHIM_API_RESERVATION_UNIT)
+        free_spares(pool, used);
     *out = cushim_api_handle_create(&leases);
     if (!*out)
         return cushim_api_result(cudaErrorMemoryAllocation);
@@ -243,9 +320,12 @@ static cudaError_t enter_in_accounts(struct lease *lease, void *address, size_t 
         return cushim_api_result(cudaErrorMemoryAllocation);
     }
     cudaMemPool_t pool = lease->pool;
-    lease->address = address;
+    if (!lease->address) {
+        lease->address = address;
+        lease->capacity = bytes;
+        pool->held_bytes += bytes;
+    }
     lease->bytes = bytes;
-    pool->held_bytes += bytes;
     raise_counter(pool, cudaMemPoolAttrUsedMemCurrent, pool->attributes[cudaMemPoolAttrUsedMemCurrent] + bytes);
     raise_counter(pool, cudaMemPoolAttrReservedMemCurrent,
                   round_up(pool->attributes[cudaMemPoolAttrUsedMemCurrent], CUSHIM_API_RESERVATION_UNIT));
@@ -257,19 +337,20 @@ static void close_lease(struct lease *lease)
     CUSHIM_API_LOCKED;
     cudaMemPool_t pool = lease->pool;
     if (pool) {
-        pool->held_bytes -= lease->bytes;
-        trim(pool, pool->attributes[cudaMemPoolAttrReleaseThreshold]);
+        pool->held_bytes -= lease->capacity;
+        trim_to_threshold(pool, pool->device);
     }
     cushim_api_handle_destroy(lease);
 }
 
 void *cushim_api_allocate_patiently(const struct cushim_allocation *request)
 {
-    bool may_help = queued_frees > 0;
+    bool may_help = queued_frees || spare_count;
     void *address = cushim_heap_allocate(request);
     if (address || !may_help || request->bytes > cushim_settings()->memory_bytes)
         return address;
     cushim_gpu_wait(request->device);
+    cushim_api_handle_visit(&pools, empty_if_on, request->device);
     return cushim_heap_allocate(request);
 }
 
@@ -295,17 +376,19 @@ static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cu
     if (!pool)
         err = cudaDeviceGetMemPool(&pool, stream->device);
     if (!err)
-        err = open_lease(&lease, pool, bytes);
+        err = open_lease(&lease, pool, bytes, stream);
     if (err)
         return err;
     struct cushim_allocation request = {.bytes = bytes,
                                         .kind = pool->kind,
                                         .device = pool->device,
+                                        .sharers = &pool->sharers,
                                         .flags = CUSHIM_API_POOLED,
                                         .owner = lease,
                                         .site = site};
-
-    *pointer = cushim_api_allocate_patiently(&request);
+    if (lease->address)
+        cushim_heap_reuse(lease->address, bytes, site);
+    *pointer = lease->address ? lease->address : cushim_api_allocate_patiently(&request);
     return enter_in_accounts(lease, *pointer, bytes);
 }
 
@@ -352,6 +435,23 @@ static void finish_free(void *data, enum cushim_fault fault)
     queued_frees--;
 }
 
+static void make_spare(struct lease *lease, cudaStream_t stream)
+{
+    CUSHIM_API_LOCKED;
+    LIST_INSERT_HEAD(&lease->pool->spares, lease, link);
+    spare_count++;
+    lease->stream = stream;
+    lease->queued_frees++;
+}
+
+static void finish_sparing(void *data, enum cushim_fault fault)
+{
+    (void)fault;
+    CUSHIM_API_LOCKED;
+    ((struct lease *)data)->queued_frees--;
+    queued_frees--;
+}
+
 cudaError_t cushim_api_pool_free(void *pointer)
 {
     struct lease *lease;
@@ -375,7 +475,11 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
     err = claim(&lease, pointer, true);
     if (err)
         return err;
-    return cushim_api_memory_result(cushim_queue_call(stream->queue, finish_free, lease));
+    /* An observer follows each allocation from its start to its end. */
+    bool is_kept = lease->pool && lease->device == stream->device && !cushim_observers;
+    if (is_kept)
+        make_spare(lease, stream);
+    return cushim_api_memory_result(cushim_queue_call(stream->queue, is_kept ? finish_sparing : finish_free, lease));
 }
 
 /* A lease whose free is queued on another device's stream is closed there. */
@@ -390,5 +494,6 @@ static void close_if_on(void *object, int device)
 
 void cushim_api_pools_reset(int device)
 {
+    cushim_api_handle_visit(&pools, empty_if_on, device);
     cushim_api_handle_visit(&leases, close_if_on, device);
 }

@@ -14,6 +14,9 @@ void *cushim_api_allocate_patiently(const struct cushim_allocation *request);
 /* cudaFree of a pool's memory, which no work is using. */
 cudaError_t cushim_api_pool_free(void *pointer);
 
+/* Ends a call that synchronises: pools give back what they hold beyond their thresholds. Returns the fault's code. */
+cudaError_t cushim_api_synchronized(enum cushim_fault fault);
+
 void cushim_api_pools_reset(int device);
 
 #endif

@@ -1,6 +1,7 @@
 /* peer.c: access and copies between devices, which are all joined as by NVLink. */
 #include "emu/api/context.h"
 #include "emu/api/copy.h"
+#include "emu/core/reach.h"
 
 #include <stdatomic.h>
 
@@ -37,7 +38,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
         return cushim_api_result(cudaErrorInvalidValue);
     if (peer == device)
         return cushim_api_result(cudaErrorPeerAccessUnsupported);
-    unsigned before = atomic_fetch_or(&cushim_api_devices[device].peers, 1U << peer);
+    unsigned before = atomic_fetch_or(&cushim_peers[device], 1U << peer);
     return before >> peer & 1 ? cushim_api_result(cudaErrorPeerAccessAlreadyEnabled) : cudaSuccess;
 }
 
@@ -47,7 +48,7 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer)
     cudaError_t err = enter_with_peer(&device, peer);
     if (err)
         return err;
-    unsigned before = atomic_fetch_and(&cushim_api_devices[device].peers, ~(1U << peer));
+    unsigned before = atomic_fetch_and(&cushim_peers[device], ~(1U << peer));
     return before >> peer & 1 ? cudaSuccess : cushim_api_result(cudaErrorPeerAccessNotEnabled);
 }
 

@@ -38,6 +38,7 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
     struct cushim_allocation request = {.address = pointer,
                                         .bytes = bytes,
                                         .kind = CUSHIM_MEMORY_REGISTERED,
+                                        .is_read_only = flags & cudaHostRegisterReadOnly,
                                         .flags = flags,
                                         .site = __builtin_return_address(0)};
     cudaError_t err = cushim_api_enter_unsafe(&request.device);

@@ -14,6 +14,8 @@ static const int attributes[cudaDevAttrMax] = {
 
 static int attribute_of(int device, enum cudaDeviceAttr attribute)
 {
+    if (attribute == cudaDevAttrPageableMemoryAccess)
+        return (int)cushim_settings()->hmm;
     return attributes[attribute] + (attribute == cudaDevAttrPciBusId ? device : 0);
 }
 

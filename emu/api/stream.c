@@ -3,6 +3,7 @@
 
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
+#include "emu/api/memory_pool.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -186,7 +187,7 @@ static cudaError_t enter_to_watch(cudaStream_t *stream)
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
     cudaError_t err = enter_to_watch(&stream);
-    return err ? err : cushim_api_fault_result(cushim_queue_wait(stream->queue));
+    return err ? err : cushim_api_synchronized(cushim_queue_wait(stream->queue));
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream)

@@ -7,6 +7,7 @@
 #include "emu/api/properties.h"
 #include "emu/core/heap.h"
 #include "emu/core/observer.h"
+#include "emu/core/reach.h"
 
 #include <string.h>
 
@@ -22,8 +23,8 @@ struct object {
     };
 };
 
-static struct cushim_api_kind textures = {.object_bytes = sizeof(struct object)};
-static struct cushim_api_kind surfaces = {.object_bytes = sizeof(struct object)};
+static struct cushim_api_kind textures = {.object_bytes = sizeof(struct object), .is_read_by_kernels = true};
+static struct cushim_api_kind surfaces = {.object_bytes = sizeof(struct object), .is_read_by_kernels = true};
 
 /* Null unless it is live. A GPU's objects are small numbers, and a program may try one. */
 static struct object *find(unsigned long long number, const struct cushim_api_kind *kind)
@@ -113,9 +114,11 @@ void cushim_texture_objects_reset(int device)
 static cudaError_t read_memory(struct cushim_sampler *sampler, void *start, size_t width, size_t height, size_t pitch,
                                size_t element_bytes)
 {
+    /* A GPU takes any address here, and faults when a kernel reads it. */
+    bool is_in_reach = cushim_reach_around(cushim_api_thread.device, start, false).bytes;
     sampler->level_count = 1;
     sampler->levels[0] = (struct cushim_texture_image){
-        .texels = start,
+        .texels = is_in_reach ? start : cushim_arena_nowhere(),
         .size = {(uint32_t)width, (uint32_t)height, 1},
         .texel_bytes = (uint32_t)element_bytes,
         .row_bytes = pitch,

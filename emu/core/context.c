@@ -1,15 +1,23 @@
-/* context.c: maps stacks with guards below them, and tells ASan and ThreadSanitizer which one is running. */
+/* context.c: maps stacks with guards below them, and tells the sanitizers and Valgrind which one is running. */
 #include "emu/core/context.h"
 
 #include "emu/core/arithmetic.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
+#else
+#define VALGRIND_STACK_REGISTER(start, end) 0
+#define VALGRIND_STACK_DEREGISTER(id) (void)(id)
+#endif
+
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ 22
+#endif
 #ifndef MADV_GUARD_INSTALL
 #define MADV_GUARD_INSTALL 102 /* since Linux 6.13 */
 #endif
@@ -96,7 +104,7 @@ static bool install_guard(char *guard)
     static atomic_bool is_trusted;
     if (madvise(guard, GUARD_BYTES, MADV_GUARD_INSTALL) != 0)
         return false;
-    if (!is_trusted && syscall(SYS_faccessat, AT_FDCWD, guard, F_OK) != 0 && errno == EFAULT)
+    if (!is_trusted && madvise(guard, GUARD_BYTES, MADV_POPULATE_READ) != 0 && errno == EFAULT)
         is_trusted = true;
     return is_trusted;
 }
@@ -137,6 +145,7 @@ bool cushim_context_create(struct cushim_context *context, size_t bytes, void (*
         .bottom = guard + GUARD_BYTES,
         .bytes = bytes,
         .guard_is_mapping = !install_guard(guard) && protect_guard(guard),
+        .valgrind_id = VALGRIND_STACK_REGISTER(guard + GUARD_BYTES, guard + GUARD_BYTES + bytes - 1),
         .entry = entry,
         .argument = argument,
     };
@@ -153,6 +162,7 @@ void cushim_context_restart(struct cushim_context *context)
 void cushim_context_destroy(struct cushim_context *context)
 {
     announce_end(context);
+    VALGRIND_STACK_DEREGISTER(context->valgrind_id);
     munmap(context->bottom - GUARD_BYTES, GUARD_BYTES + context->bytes);
     if (context->guard_is_mapping)
         atomic_fetch_sub(&guard_mappings, 1);

@@ -31,6 +31,7 @@ struct cushim_context {
     void (*entry)(void *);
     void *argument;
     void *sanitizer_state;
+    unsigned valgrind_id;
 };
 
 /* The first switch to it calls entry(argument), which never returns. Fails if the host is out of memory. */

@@ -18,7 +18,7 @@ struct record {
 };
 
 static struct {
-    pthread_mutex_t lock; /* guards the rest, and the storage */
+    pthread_mutex_t lock; /* guards the rest */
     struct cushim_ranges records;
     uint64_t used_bytes[CUSHIM_MAX_DEVICES];
     uint64_t count;
@@ -39,10 +39,14 @@ __attribute__((constructor)) static void keep_lock_across_fork(void)
     pthread_atfork(lock_heap, unlock_heap, unlock_heap);
 }
 
+static bool is_on_device(const struct cushim_allocation *allocation)
+{
+    return allocation->kind == CUSHIM_MEMORY_DEVICE || allocation->kind == CUSHIM_MEMORY_ARRAY;
+}
+
 static uint64_t charge(const struct cushim_allocation *allocation)
 {
-    bool is_on_device = allocation->kind == CUSHIM_MEMORY_DEVICE || allocation->kind == CUSHIM_MEMORY_ARRAY;
-    return is_on_device ? round_up(allocation->bytes, CUSHIM_HEAP_ALIGNMENT) : 0;
+    return is_on_device(allocation) ? round_up(allocation->bytes, CUSHIM_HEAP_ALIGNMENT) : 0;
 }
 
 static bool has_room(const struct cushim_allocation *allocation)
@@ -58,7 +62,11 @@ static void *acquire(struct record *record)
 {
     if (cushim_monitor)
         return cushim_monitor->acquire(&record->allocation);
-    return cushim_storage_acquire(&record->storage, record->allocation.bytes) ? record->storage.address : NULL;
+    const struct cushim_allocation *allocation = &record->allocation;
+    enum cushim_zone zone = is_on_device(allocation) ? CUSHIM_ZONE_DEVICE : CUSHIM_ZONE_SHARED_WITH_HOST;
+    return cushim_storage_acquire(&record->storage, allocation->device, zone, allocation->bytes)
+               ? record->storage.address
+               : NULL;
 }
 
 static void release(const struct record *record)
@@ -135,6 +143,20 @@ bool cushim_heap_free(void *address)
     }
     unlock_heap();
     return is_found;
+}
+
+void cushim_heap_reuse(void *address, size_t bytes, const void *site)
+{
+    lock_heap();
+    struct record *record = cushim_ranges_find(&heap.records, address);
+    struct cushim_allocation *allocation = &record->allocation;
+    cushim_ranges_remove(&heap.records, &record->range);
+    cushim_ranges_add(&heap.records, &record->range, address, bytes);
+    heap.used_bytes[allocation->device] -= charge(allocation);
+    allocation->bytes = bytes;
+    allocation->site = site;
+    heap.used_bytes[allocation->device] += charge(allocation);
+    unlock_heap();
 }
 
 static bool copy_record(void *(*search)(const struct cushim_ranges *, const void *), const void *address,

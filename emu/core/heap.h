@@ -22,13 +22,15 @@ struct cushim_allocation {
     size_t pitch; /* from one row to the next, or 0 */
     enum cushim_memory_kind kind;
     int device;
-    unsigned flags;   /* the caller's own */
-    void *owner;      /* the caller's own, such as a pool */
-    const void *site; /* a return address in the code that asked for it, or null */
-    uint64_t serial;  /* counts allocations from 1 */
+    const _Atomic unsigned *sharers; /* a bit for each device that may use it; null if peer access decides */
+    bool is_read_only;               /* for devices */
+    unsigned flags;                  /* the caller's own */
+    void *owner;                     /* the caller's own, such as a pool */
+    const void *site;                /* a return address in the code that asked for it, or null */
+    uint64_t serial;                 /* counts allocations from 1 */
 };
 
-/* Allocates request->bytes (at least 1) of zeroed memory, and records it with the request's other fields; the heap
+/* Allocates request->bytes (at least 1) of memory, and records it with the request's other fields; the heap
  * fills in address and serial. Device and array memory count against CUSHIM_MEMORY. Returns null if there is no room.
  */
 void *cushim_heap_allocate(const struct cushim_allocation *request);
@@ -38,6 +40,9 @@ bool cushim_heap_register(const struct cushim_allocation *request);
 
 /* Frees or unregisters at once, without waiting for kernels. Fails unless an allocation starts at `address`. */
 bool cushim_heap_free(void *address);
+
+/* Gives an allocation a new purpose, and a size no larger than its first. Observers are not told. */
+void cushim_heap_reuse(void *address, size_t bytes, const void *site);
 
 /* Copies out the record of the allocation that holds this byte. */
 bool cushim_heap_find(const void *address, struct cushim_allocation *found);

@@ -7,6 +7,7 @@
 #include "emu/core/module.h"
 #include "emu/core/monitor.h"
 #include "emu/core/observer.h"
+#include "emu/core/reach.h"
 #include "emu/core/report.h"
 #include "emu/core/variables.h"
 
@@ -94,6 +95,7 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
         launch->grid.annotation = cushim_monitor->annotate(NULL, grid);
     launch->block_threads = grid->block_size.x * grid->block_size.y * grid->block_size.z;
     launch->seed = cushim_settings()->seed;
+    launch->may_use_simd = !cushim_settings()->fibers && cushim_kernel_has_usable_simd(kernel);
 
     struct cushim_command *command = &launch->command;
     command->run = run;
@@ -178,7 +180,7 @@ static cushim_block_entry *choose_engine(struct cushim_runner *runner)
 {
     const struct cushim_kernel *kernel = runner->launch->grid.kernel;
     const struct cushim_xyz size = runner->block.size;
-    bool may_use_simd = kernel->find_block_entry && !cushim_settings()->fibers;
+    bool may_use_simd = runner->launch->may_use_simd;
     cushim_block_entry *entry =
         may_use_simd ? kernel->find_block_entry(size.x, size.y, size.z, runner->block.grid_size.x) : NULL;
     if (entry)
@@ -197,6 +199,9 @@ void cushim_launch_run_blocks(struct cushim_runner *runner)
     block->size = launch->grid.block_size;
     block->grid_size = launch->grid.size;
     block->dynamic_shared_bytes = launch->grid.dynamic_shared_bytes;
+    block->reach = cushim_reach_by_default(launch->command.device);
+    block->shared = cushim_window_start(&runner->window, &launch->grid);
+    block->shared_end = runner->window.guard;
     block->dynamic_shared = block->shared + launch->grid.kernel->dynamic_shared_offset;
     cushim_block_entry *block_entry = choose_engine(runner);
     if (runner->engine == CUSHIM_ENGINE_FIBERS)

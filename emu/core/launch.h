@@ -8,6 +8,7 @@ struct cushim_launch_command {
     struct cushim_command command;
     struct cushim_grid grid; /* its parameters lie behind this struct */
     uint32_t block_threads;
+    bool may_use_simd;
     uint64_t seed; /* shuffles the order of blocks and warps, unless 0 */
 
     /* The grid barrier. */

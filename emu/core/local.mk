@@ -1,4 +1,5 @@
 emu_sources += \
+    emu/core/arena.c emu/core/arena.h \
     emu/core/arithmetic.h \
     emu/core/command.c emu/core/command.h \
     emu/core/context.c emu/core/context.h \
@@ -10,6 +11,7 @@ emu_sources += \
     emu/core/fibers.c emu/core/fibers.h \
     emu/core/gpu.c emu/core/gpu.h \
     emu/core/heap.c emu/core/heap.h \
+    emu/core/holes.c emu/core/holes.h \
     emu/core/host.c emu/core/host.h \
     emu/core/image.c emu/core/image.h \
     emu/core/kernel_heap.c emu/core/kernel_heap.h \
@@ -22,8 +24,10 @@ emu_sources += \
     emu/core/output.c emu/core/output.h \
     emu/core/overtime.c emu/core/overtime.h \
     emu/core/pool.c emu/core/pool.h \
+    emu/core/protection.c emu/core/protection.h \
     emu/core/queue.c emu/core/queue.h \
     emu/core/ranges.c emu/core/ranges.h \
+    emu/core/reach.c emu/core/reach.h \
     emu/core/report.c emu/core/report.h \
     emu/core/runner.c emu/core/runner.h \
     emu/core/schedule.c emu/core/schedule.h \
@@ -35,4 +39,5 @@ emu_sources += \
     emu/core/turn.c emu/core/turn.h \
     emu/core/variables.c emu/core/variables.h \
     emu/core/wait.c emu/core/wait.h \
+    emu/core/window.c emu/core/window.h \
     emu/core/work.h

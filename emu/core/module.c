@@ -66,9 +66,9 @@ static void place_common_shared(const struct cushim_module *module)
     }
 }
 
-static bool find_missing_feature(const struct cushim_module *module, char feature[CUSHIM_FEATURE_BYTES])
+static bool find_missing_feature(const char *features, char feature[CUSHIM_FEATURE_BYTES])
 {
-    for (const char *rest = module->cpu_features; rest && *rest;) {
+    for (const char *rest = features; rest && *rest;) {
         size_t length = strcspn(rest, ",");
         snprintf(feature, CUSHIM_FEATURE_BYTES, "%.*s", (int)length, rest);
         if (cushim_cpu_lacks(feature))
@@ -81,7 +81,21 @@ static bool find_missing_feature(const struct cushim_module *module, char featur
 bool cushim_kernel_needs_missing_feature(const struct cushim_kernel *kernel, char feature[CUSHIM_FEATURE_BYTES])
 {
     const struct cushim_module *module = any_is_for_another_cpu ? cushim_kernel_module(kernel) : NULL;
-    return module && find_missing_feature(module, feature);
+    return module && find_missing_feature(module->cpu_features, feature);
+}
+
+bool cushim_kernel_has_usable_simd(const struct cushim_kernel *kernel)
+{
+    static atomic_bool has_warned;
+    char feature[CUSHIM_FEATURE_BYTES];
+    const struct cushim_module *module = any_is_for_another_cpu ? cushim_kernel_module(kernel) : NULL;
+    if (!module || !kernel->find_block_entry || !find_missing_feature(module->simd_cpu_features, feature))
+        return kernel->find_block_entry;
+    if (!atomic_exchange(&has_warned, true))
+        cushim_report_warning("%s was compiled for a CPU with %s, which this one lacks, so its kernels run on fibers; "
+                              "rebuild it here, or with --cpu",
+                              module->source, feature);
+    return false;
 }
 
 void cushim_module_load(const struct cushim_module *module)
@@ -89,7 +103,7 @@ void cushim_module_load(const struct cushim_module *module)
     if (module->abi_version != CUSHIM_ABI_VERSION)
         refuse(module, "another version of cushim compiled it; rebuild it");
     char feature[CUSHIM_FEATURE_BYTES];
-    if (find_missing_feature(module, feature))
+    if (find_missing_feature(module->cpu_features, feature) || find_missing_feature(module->simd_cpu_features, feature))
         any_is_for_another_cpu = true;
     size_t key_count = 2 * (size_t)module->kernel_count + module->variable_count;
     struct loaded *loaded = malloc(sizeof *loaded + key_count * sizeof *loaded->keys);

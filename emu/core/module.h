@@ -15,6 +15,8 @@ const struct cushim_kernel *cushim_kernel_by_name(const char *mangled_name);
 const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *kernel);
 /* Whether it was compiled for a feature that this CPU lacks; if so, names one. */
 bool cushim_kernel_needs_missing_feature(const struct cushim_kernel *kernel, char feature[CUSHIM_FEATURE_BYTES]);
+/* Whether it has simd code that this CPU can run. It warns once of code that it cannot. */
+bool cushim_kernel_has_usable_simd(const struct cushim_kernel *kernel);
 
 /* A variable has one address on all devices. Kernels, and copies and fills on a queue, see there the contents that
  * belong to their own device, so reach variables through a queue. Managed variables have one content. */

@@ -3,6 +3,7 @@
 
 #include "emu/core/arithmetic.h"
 #include "emu/core/fault.h"
+#include "emu/core/protection.h"
 #include "emu/core/report.h"
 #include "emu/core/signals.h"
 #include "emu/core/supervisor.h"
@@ -82,7 +83,13 @@ void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *r
     cushim_pool_dispatch(false);
     cushim_schedule_unlock();
 
+    /* A host function is the program's own code. */
+    bool is_device_work = command->kind != CUSHIM_COMMAND_CALL;
+    if (is_device_work)
+        cushim_protection_enter();
     command->run(command, runner);
+    if (is_device_work)
+        cushim_protection_leave();
 
     cushim_schedule_lock();
     LIST_REMOVE(runner, link);

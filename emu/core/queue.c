@@ -9,6 +9,7 @@
 #include "emu/core/observer.h"
 #include "emu/core/output.h"
 #include "emu/core/pool.h"
+#include "emu/core/protection.h"
 #include "emu/core/report.h"
 #include "emu/core/wait.h"
 
@@ -251,6 +252,7 @@ static enum cushim_fault catch_up(int device)
     enum cushim_fault fault = cushim_fault_notice(device);
     if (fault != CUSHIM_FAULT_FORKED)
         cushim_output_flush(device);
+    cushim_protection_host_resumes();
     return fault;
 }
 

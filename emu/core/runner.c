@@ -9,6 +9,7 @@
 #include "emu/core/fibers.h"
 #include "emu/core/kernel_heap.h"
 #include "emu/core/launch.h"
+#include "emu/core/reach.h"
 #include "emu/core/report.h"
 #include "emu/core/signals.h"
 
@@ -18,11 +19,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define MAIN_STACK_BYTES (CUSHIM_BLOCK_STACK_BYTES + 8 * MIB)
-#define WINDOW_MARGIN_BYTES round_up(CUSHIM_SHARED_MARGIN_BYTES, 64 * KIB)
-#define WINDOW_MAPPING_BYTES (CUSHIM_SHARED_WINDOW_BYTES + 2 * WINDOW_MARGIN_BYTES)
+#define NULL_BYTES (64 * KIB)
 #define SIGNAL_DOUBT_PERIOD (50 * MICROSECOND)
 
 enum { TEXT_BYTES = 512, SIGNAL_DOUBTS_ALWAYS_HEEDED = 1000 };
@@ -38,8 +37,7 @@ static void clean_up(void *data)
     cushim_fibers_destroy(runner->fibers);
     if (runner->main.bottom)
         cushim_context_destroy(&runner->main);
-    if (runner->block.shared)
-        munmap(runner->block.shared - WINDOW_MARGIN_BYTES, WINDOW_MAPPING_BYTES);
+    cushim_window_unmap(&runner->window);
     cushim_signals_remove_stack(runner->signal_stack);
     *runner = (struct cushim_runner){.context = NULL};
 }
@@ -91,13 +89,9 @@ static void serve_launches(void *data)
 
 static bool equip(struct cushim_runner *runner)
 {
-    if (!runner->block.shared) {
-        char *mapping = mmap(NULL, WINDOW_MAPPING_BYTES, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (mapping == MAP_FAILED)
+    if (!runner->window.guard) {
+        if (!cushim_window_map(&runner->window))
             return false;
-        madvise(mapping, WINDOW_MAPPING_BYTES, MADV_NOHUGEPAGE);
-        runner->block.shared = mapping + WINDOW_MARGIN_BYTES;
         runner->signal_stack = cushim_signals_add_stack();
     }
     return runner->main.bottom || cushim_context_create(&runner->main, MAIN_STACK_BYTES, serve_launches, runner);
@@ -117,17 +111,36 @@ static void explain(const struct cushim_runner *runner, const struct cushim_thre
                         block->z, who);
 }
 
-static void describe_crash(const struct cushim_crash *crash, char *text, size_t text_bytes)
+static void describe_access(const struct cushim_runner *runner, char *text, size_t text_bytes)
 {
+    const struct cushim_crash *crash = &runner->crash;
+    const struct cushim_grid *grid = &runner->launch->grid;
+    uintptr_t address = (uintptr_t)crash->address;
+    if (crash->fault == CUSHIM_FAULT_MISALIGNED)
+        snprintf(text, text_bytes, "misaligned access to address 0x%" PRIxPTR, address);
+    else if (cushim_window_is_overrun(&runner->window, crash->address))
+        snprintf(text, text_bytes, "illegal access past the block's %u static and %u dynamic bytes of shared memory",
+                 grid->kernel->static_shared_bytes, grid->dynamic_shared_bytes);
+    else if (address < NULL_BYTES)
+        snprintf(text, text_bytes, "illegal access to address 0x%" PRIxPTR, address);
+    else
+        snprintf(text, text_bytes, "illegal access to address 0x%" PRIxPTR ", which %s", address,
+                 cushim_reach_explain(crash->address));
+}
+
+static void describe_crash(const struct cushim_runner *runner, char *text, size_t text_bytes)
+{
+    const struct cushim_crash *crash = &runner->crash;
     if (crash->fault == CUSHIM_FAULT_TIMEOUT)
         snprintf(text, text_bytes, "CUSHIM_TIMEOUT (%g s) ran out",
                  (double)cushim_settings()->timeout_nanoseconds / SECOND);
     else if (crash->fault == CUSHIM_FAULT_STACK_OVERFLOW)
-        snprintf(text, text_bytes, "stack overflow");
+        snprintf(text, text_bytes, "stack overflow; cudaLimitStackSize is %zu bytes",
+                 cushim_gpu_limit(runner->launch->command.device, CUSHIM_LIMIT_STACK_BYTES));
     else if (crash->fault == CUSHIM_FAULT_INSTRUCTION)
         snprintf(text, text_bytes, "illegal instruction or arithmetic");
     else if (crash->has_address)
-        snprintf(text, text_bytes, "illegal access to address 0x%" PRIxPTR, (uintptr_t)crash->address);
+        describe_access(runner, text, text_bytes);
     else
         snprintf(text, text_bytes, "illegal access to a wild or misaligned address");
 }
@@ -136,7 +149,7 @@ static void explain_crash(const struct cushim_runner *runner, const struct cushi
 {
     const struct cushim_crash *crash = &runner->crash;
     char what[TEXT_BYTES];
-    describe_crash(crash, what, sizeof what);
+    describe_crash(runner, what, sizeof what);
     /* A kernel that overstays and notices it has just noted where it waits. */
     const char *noted = crash->fault == CUSHIM_FAULT_TIMEOUT ? thread->site : NULL;
     char *line =
@@ -175,6 +188,8 @@ void cushim_runner_run_launch(struct cushim_runner *runner, struct cushim_launch
     runner->has_checked_signals = true;
     runner->launch = launch;
     runner->thread.site = NULL;
+    runner->thread.stack_bytes = 0;
+    runner->recent_reaches[false].count = runner->recent_reaches[true].count = 0;
     atomic_store_explicit(&runner->has_timed_out, false, memory_order_relaxed);
     struct cushim_float_modes hosts_modes;
     cushim_cpu_set_float_modes(launch->grid.kernel->flags & CUSHIM_KERNEL_FLUSHES, &hosts_modes);
@@ -231,7 +246,7 @@ static void follow_trail(struct cushim_trail *trail, const void *instruction)
     trail->count = instruction != NULL;
     void *frames[MOST];
     int depth = backtrace(frames, MOST), first = 0;
-    while (instruction && first < depth && frames[first++] != instruction)
+    while (instruction && first < depth && (uintptr_t)frames[first++] - (uintptr_t)instruction > 1)
         continue;
     /* A frame holds the address that follows its call. */
     for (int i = first; i < depth; i++)

@@ -4,6 +4,7 @@
 
 #include "emu/core/command.h"
 #include "emu/core/context.h"
+#include "emu/core/window.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -43,6 +44,14 @@ struct cushim_crash {
     bool has_address;
 };
 
+enum { CUSHIM_RECENT_REACHES = 8 };
+
+/* What the running launch has been allowed to use beyond its block's reach. */
+struct cushim_recent_reaches {
+    struct cushim_reach reaches[CUSHIM_RECENT_REACHES];
+    size_t count;
+};
+
 struct cushim_runner {
     /* The pthread's own. */
     struct cushim_block block;
@@ -50,6 +59,8 @@ struct cushim_runner {
     struct cushim_launch_command *launch;
     struct cushim_parts chunk; /* the blocks that it has taken and not yet started */
     enum cushim_engine engine;
+    struct cushim_window window;
+    struct cushim_recent_reaches recent_reaches[2]; /* for reading, and for writing */
     struct cushim_fibers *fibers;
     struct cushim_context home, main, *context; /* the pthread's stack, the large one, and whichever is running */
     sigjmp_buf next_call;                       /* where a plain call that exits goes on */

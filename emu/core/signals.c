@@ -3,9 +3,12 @@
 
 #include "emu/core/arithmetic.h"
 #include "emu/core/overtime.h"
+#include "emu/core/protection.h"
+#include "emu/core/report.h"
 #include "emu/core/runner.h"
 
 #include <execinfo.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #define HANDLER_STACK_BYTES (256 * KIB)
@@ -67,6 +70,20 @@ static enum cushim_fault classify(const siginfo_t *info)
     return info->si_signo == SIGSEGV || info->si_signo == SIGBUS ? CUSHIM_FAULT_ADDRESS : CUSHIM_FAULT_INSTRUCTION;
 }
 
+/* The thread stands at an access of the program's own, so it may be asked to do more than a handler usually can. */
+static void explain_host_access(const void *address, const void *context)
+{
+    enum { MOST_FRAMES = 12 };
+    void *frames[MOST_FRAMES];
+    int depth = backtrace(frames, MOST_FRAMES), first = 0;
+    const void *instruction = cushim_cpu_interrupted_at(context);
+    while (first < depth && frames[first] != instruction)
+        first++;
+    char *site = cushim_report_code_site((const void *const *)frames + first, (size_t)(depth - first));
+    cushim_report_error(site, "host code touches device memory at %p; use cudaMemcpy, or cudaMallocManaged", address);
+    free(site);
+}
+
 static void handle(int number, siginfo_t *info, void *context)
 {
     bool is_interruption = info->si_code == SI_QUEUE && info->si_value.sival_ptr == &interruption;
@@ -82,6 +99,8 @@ static void handle(int number, siginfo_t *info, void *context)
         }
         cushim_runner_crash(runner, &crash);
     }
+    if (number == SIGSEGV && info->si_code > 0 && !info->si_errno && cushim_protection_covers(info->si_addr))
+        explain_host_access(info->si_addr, context);
     if (!is_interruption)
         pass_on(number, info, context);
     else if (runner)

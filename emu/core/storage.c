@@ -1,124 +1,127 @@
-/* storage.c: small blocks come from slabs, a size class to each; large ones are mapped, on huge pages.
+/* storage.c: maps memory 2 MB at a time, as a GPU does, so that the same stray accesses fault and the same get by.
  *
- * A GPU maps memory 2 MB at a time, so programs that stray a little outside a buffer get away with it. Every mapping
- * here has a margin on both sides for their sake, and no bookkeeping lies where they could overwrite it. */
+ * Smaller allocations share a granule, and find there what earlier ones left; it is unmapped with the last of them. A
+ * larger one has whole granules, next to those of its neighbours. No bookkeeping lies where a kernel could overwrite
+ * it. */
 #include "emu/core/storage.h"
 
 #include "emu/core/arithmetic.h"
-#include "emu/core/heap.h"
+#include "emu/core/holes.h"
+#include "emu/core/protection.h"
+#include "emu/core/settings.h"
 
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/queue.h>
+#include <unistd.h>
 
-#define HUGE_PAGE_BYTES (2 * MIB)
-#define SLAB_BYTES (4 * MIB)
-#define MARGIN_BYTES (256 * KIB)
+/* Before a large allocation. On a GPU even the first follows memory of the driver's; and the odd size keeps arrays from
+ * competing for the same cache sets. */
+#define LEAD_BYTES (76 * KIB)
 
-enum { CLASS_COUNT = 12 }; /* powers of two, from the heap's alignment to 1 MB */
-
-struct cushim_slab {
-    LIST_ENTRY(cushim_slab) link; /* in its class, while it has room */
-    char *mapping;
-    unsigned size_class;
-    uint32_t used, touched; /* blocks from `touched` on have never been handed out */
-    uint16_t returned[];    /* a stack of touched - used block numbers */
+struct cushim_mapping {
+    struct cushim_range range;
+    char *start;
+    size_t bytes;
+    int device;
+    enum cushim_zone zone;
 };
 
-static LIST_HEAD(, cushim_slab) slabs_with_room[CLASS_COUNT];
+static struct {
+    pthread_mutex_t lock; /* guards the rest, and the arenas */
+    struct cushim_ranges mappings;
+    struct cushim_holes in_granules[CUSHIM_MAX_DEVICES][CUSHIM_ZONE_COUNT];
+} store = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static size_t class_bytes(unsigned size_class)
+static struct cushim_mapping *map(int device, enum cushim_zone zone, size_t bytes)
 {
-    return (size_t)CUSHIM_HEAP_ALIGNMENT << size_class;
+    struct cushim_mapping *mapping = malloc(sizeof *mapping);
+    char *start = mapping ? cushim_arena_take(device, zone, bytes) : NULL;
+    if (!start)
+        goto free_record;
+    if (zone == CUSHIM_ZONE_DEVICE ? !cushim_protection_add(start, bytes)
+                                   : mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0)
+        goto give_back;
+    *mapping = (struct cushim_mapping){.start = start, .bytes = bytes, .device = device, .zone = zone};
+    cushim_ranges_add(&store.mappings, &mapping->range, start, bytes);
+    return mapping;
+give_back:
+    cushim_arena_give_back(device, zone, start, bytes);
+free_record:
+    free(mapping);
+    return NULL;
 }
 
-static size_t class_capacity(unsigned size_class)
+static void unmap(struct cushim_mapping *mapping)
 {
-    return SLAB_BYTES / class_bytes(size_class);
+    cushim_ranges_remove(&store.mappings, &mapping->range);
+    if (mapping->zone == CUSHIM_ZONE_DEVICE)
+        cushim_protection_remove(mapping->start, mapping->bytes);
+    cushim_arena_give_back(mapping->device, mapping->zone, mapping->start, mapping->bytes);
+    free(mapping);
 }
 
-static char *map_zeros(size_t bytes)
+static struct cushim_storage acquire_small(int device, enum cushim_zone zone, size_t bytes)
 {
-    void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return mapping == MAP_FAILED ? NULL : mapping;
+    struct cushim_holes *holes = &store.in_granules[device][zone];
+    struct cushim_span span = cushim_holes_take(holes, bytes);
+    if (span.start)
+        return (struct cushim_storage){span.start, bytes, span.owner};
+    struct cushim_mapping *granule = map(device, zone, CUSHIM_GRANULE_BYTES);
+    if (!granule)
+        return (struct cushim_storage){.address = NULL};
+    cushim_holes_give(holes, (struct cushim_span){granule->start + bytes, CUSHIM_GRANULE_BYTES - bytes, granule});
+    return (struct cushim_storage){granule->start, bytes, granule};
 }
 
-static struct cushim_slab *add_slab(unsigned size_class)
+static void release_small(const struct cushim_storage *storage)
 {
-    struct cushim_slab *slab = malloc(sizeof *slab + class_capacity(size_class) * sizeof *slab->returned);
-    if (!slab)
-        return NULL;
-    *slab = (struct cushim_slab){.mapping = map_zeros(SLAB_BYTES + 2 * MARGIN_BYTES), .size_class = size_class};
-    if (!slab->mapping) {
-        free(slab);
-        return NULL;
-    }
-    LIST_INSERT_HEAD(&slabs_with_room[size_class], slab, link);
-    return slab;
-}
-
-static bool acquire_small(struct cushim_storage *storage, size_t bytes)
-{
-    unsigned size_class = 0;
-    while (class_bytes(size_class) < bytes)
-        size_class++;
-    struct cushim_slab *slab = LIST_FIRST(&slabs_with_room[size_class]);
-    if (!slab)
-        slab = add_slab(size_class);
-    if (!slab)
-        return false;
-    size_t number = slab->used < slab->touched ? slab->returned[slab->touched - slab->used - 1] : slab->touched++;
-    if (++slab->used == class_capacity(size_class))
-        LIST_REMOVE(slab, link);
-    *storage = (struct cushim_storage){slab->mapping + MARGIN_BYTES + number * class_bytes(size_class), slab, NULL, 0};
-    /* Even a new block may hold what a neighbour's overrun left. */
-    memset(storage->address, 0, round_up(bytes, CUSHIM_HEAP_ALIGNMENT));
-    return true;
-}
-
-static void release_small(struct cushim_slab *slab, const char *address)
-{
-    if (slab->used == class_capacity(slab->size_class))
-        LIST_INSERT_HEAD(&slabs_with_room[slab->size_class], slab, link);
-    size_t number = (size_t)(address - slab->mapping - MARGIN_BYTES) / class_bytes(slab->size_class);
-    slab->returned[slab->touched - slab->used--] = (uint16_t)number;
-    bool is_last_with_room = LIST_FIRST(&slabs_with_room[slab->size_class]) == slab && !LIST_NEXT(slab, link);
-    if (slab->used || is_last_with_room)
+    struct cushim_mapping *granule = storage->mapping;
+    struct cushim_holes *holes = &store.in_granules[granule->device][granule->zone];
+    if (cushim_holes_give(holes, (struct cushim_span){storage->address, storage->bytes, granule}).bytes <
+        CUSHIM_GRANULE_BYTES)
         return;
-    LIST_REMOVE(slab, link);
-    munmap(slab->mapping, SLAB_BYTES + 2 * MARGIN_BYTES);
-    free(slab);
+    cushim_holes_remove(holes, granule->start);
+    unmap(granule);
 }
 
-static bool acquire_large(struct cushim_storage *storage, size_t bytes)
+static struct cushim_storage acquire_large(int device, enum cushim_zone zone, size_t bytes)
+{
+    size_t lead = round_up(LEAD_BYTES, (size_t)sysconf(_SC_PAGESIZE));
+    struct cushim_mapping *mapping = map(device, zone, lead + round_up(bytes, CUSHIM_GRANULE_BYTES));
+    if (!mapping)
+        return (struct cushim_storage){.address = NULL};
+    madvise(mapping->start, mapping->bytes, MADV_HUGEPAGE);
+    return (struct cushim_storage){mapping->start + lead, bytes, mapping};
+}
+
+bool cushim_storage_acquire(struct cushim_storage *storage, int device, enum cushim_zone zone, size_t bytes)
 {
     if (bytes > SIZE_MAX / 2)
         return false;
-    /* Arrays that all began on a huge page's boundary would compete for the same cache sets. */
-    static unsigned count;
-    size_t stagger = count++ % 8 * (12 * KIB);
-    size_t huge_bytes = round_up(stagger + bytes, HUGE_PAGE_BYTES);
-    size_t mapping_bytes = huge_bytes + HUGE_PAGE_BYTES + 2 * MARGIN_BYTES;
-    char *mapping = map_zeros(mapping_bytes);
-    if (!mapping)
-        return false;
-    char *start = align_up(mapping + MARGIN_BYTES, HUGE_PAGE_BYTES);
-    /* A last huge page that would be mostly empty is not worth its memory. */
-    madvise(start, (stagger + bytes + HUGE_PAGE_BYTES / 2) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-    *storage = (struct cushim_storage){start + stagger, NULL, mapping, mapping_bytes};
-    return true;
-}
-
-bool cushim_storage_acquire(struct cushim_storage *storage, size_t bytes)
-{
-    return bytes <= class_bytes(CLASS_COUNT - 1) ? acquire_small(storage, bytes) : acquire_large(storage, bytes);
+    bytes = round_up(bytes, CUSHIM_HOLE_UNIT);
+    pthread_mutex_lock(&store.lock);
+    *storage = bytes < CUSHIM_GRANULE_BYTES ? acquire_small(device, zone, bytes) : acquire_large(device, zone, bytes);
+    pthread_mutex_unlock(&store.lock);
+    return storage->address;
 }
 
 void cushim_storage_release(const struct cushim_storage *storage)
 {
-    if (storage->slab)
-        release_small(storage->slab, storage->address);
+    pthread_mutex_lock(&store.lock);
+    if (storage->bytes < CUSHIM_GRANULE_BYTES)
+        release_small(storage);
     else
-        munmap(storage->mapping, storage->mapping_bytes);
+        unmap(storage->mapping);
+    pthread_mutex_unlock(&store.lock);
+}
+
+bool cushim_storage_find(const void *address, struct cushim_mapped *found)
+{
+    pthread_mutex_lock(&store.lock);
+    const struct cushim_mapping *mapping = cushim_ranges_find(&store.mappings, address);
+    if (mapping)
+        *found = (struct cushim_mapped){{mapping->range.start, mapping->bytes}, mapping->device, mapping->zone};
+    pthread_mutex_unlock(&store.lock);
+    return mapping;
 }

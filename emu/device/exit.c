@@ -8,6 +8,7 @@
 void cushim_exit_thread(void)
 {
     struct cushim_runner *runner = cushim_current_runner();
+    cushim_current_thread->stack_bytes = 0;
     if (runner->engine == CUSHIM_ENGINE_FIBERS)
         cushim_fibers_exit();
     if (runner->engine == CUSHIM_ENGINE_CALLS)

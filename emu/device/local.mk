@@ -1,6 +1,7 @@
 emu_sources += \
     emu/device/exit.c \
     emu/device/grid_barrier.c \
+    emu/device/guard.c emu/device/guard.h \
     emu/device/memory.c \
     emu/device/printf.c emu/device/printf.h \
     emu/device/registers.c \

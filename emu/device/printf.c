@@ -6,6 +6,7 @@
 #include "emu/core/launch.h"
 #include "emu/core/output.h"
 #include "emu/core/runner.h"
+#include "emu/device/guard.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ struct arguments {
     size_t offset;
     va_list *list;
     int count;
+    const void *caller; /* null for the portable engine, whose strings are the host's */
 };
 
 enum type { TYPE_INT, TYPE_LONG, TYPE_DOUBLE, TYPE_POINTER };
@@ -132,6 +134,14 @@ static const char *finish(struct conversion *conversion, const char *size, char 
 }
 
 /* `start` points at a percent sign. Returns what follows the conversion. */
+static const char *take_string(struct arguments *arguments)
+{
+    const char *string = take(arguments, TYPE_POINTER).as_pointer;
+    if (string && arguments->caller)
+        cushim_guard(NULL, string, 0, arguments->caller);
+    return string;
+}
+
 static const char *convert(struct text *text, const char *start, struct arguments *arguments)
 {
     struct conversion conversion = {.format = "%", .length = 1};
@@ -152,7 +162,9 @@ static const char *convert(struct text *text, const char *start, struct argument
         append(text, finish(&conversion, is_integer ? narrowing : "", letter), take(arguments, TYPE_INT).as_int);
     else if (letter && strchr("aAeEfFgG", letter))
         append(text, finish(&conversion, "", letter), take(arguments, TYPE_DOUBLE).as_double);
-    else if (letter == 's' || letter == 'p')
+    else if (letter == 's')
+        append(text, finish(&conversion, "", letter), take_string(arguments));
+    else if (letter == 'p')
         append(text, finish(&conversion, "", letter), take(arguments, TYPE_POINTER).as_pointer);
     else if (letter == '%')
         append(text, "%%");
@@ -184,7 +196,7 @@ static int print(const char *format, struct arguments *arguments)
 
 int cushim_printf(const char *format, const void *arguments)
 {
-    return print(format, &(struct arguments){.packed = arguments});
+    return print(format, &(struct arguments){.packed = arguments, .caller = __builtin_return_address(0)});
 }
 
 int cushim_vprintf(const char *format, va_list arguments)

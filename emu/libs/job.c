@@ -1,9 +1,14 @@
 /* job.c: puts the libraries' work on streams as host functions. A capturing graph owns its job as a user object. */
 #include "emu/libs/job.h"
 
+#include "emu/core/arithmetic.h"
+#include "emu/core/fault.h"
 #include "emu/core/observer.h"
+#include "emu/core/protection.h"
+#include "emu/core/reach.h"
 #include "emu/core/report.h"
 
+#include <setjmp.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,16 +16,56 @@
 struct job {
     struct cushim_library_call call;
     cushim_library_work *work;
+    int device;
     max_align_t arguments[];
 };
 
-static __thread struct cushim_library_call running;
+enum { RECENT_REACHES = 8 };
+
+static __thread struct {
+    struct cushim_library_call call;
+    const struct job *job; /* null for work on the host's memory */
+    jmp_buf after_fault;
+    struct cushim_reach reaches[RECENT_REACHES];
+    size_t reach_count;
+} running;
 
 static void run(void *data)
 {
     const struct job *job = data;
-    running = job->call;
-    job->work(job->arguments);
+    running.call = job->call;
+    running.job = job;
+    running.reach_count = 0;
+    /* The host's BLAS has threads of its own. */
+    cushim_protection_admit_other_threads();
+    cushim_protection_enter();
+    if (!setjmp(running.after_fault))
+        job->work(job->arguments);
+    cushim_protection_leave();
+    running.job = NULL;
+}
+
+static void use_byte(const char *address)
+{
+    for (size_t i = 0; i < smaller(running.reach_count, RECENT_REACHES); i++)
+        if (cushim_reach_holds(running.reaches[i], address))
+            return;
+    struct cushim_reach reach = cushim_reach_around(running.job->device, address, false);
+    running.reaches[running.reach_count++ % RECENT_REACHES] = reach;
+    if (reach.bytes)
+        return;
+    if (cushim_fault_raise(running.job->device, CUSHIM_FAULT_ADDRESS))
+        cushim_report_error(NULL, "illegal access to address %p, which %s, in %s", (const void *)address,
+                            cushim_reach_explain(address), running.call.name ? running.call.name : "a library call");
+    longjmp(running.after_fault, 1);
+}
+
+void cushim_library_use(const void *start, size_t bytes)
+{
+    if (!running.job || !bytes)
+        return;
+    use_byte(start);
+    use_byte((const char *)start + bytes - 1);
 }
 
 static void run_once(void *data)
@@ -51,7 +96,7 @@ static void announce(struct cushim_library_call call)
 void cushim_library_run_on_host(struct cushim_library_call call, cushim_library_work *work, const void *arguments)
 {
     announce(call);
-    running = call;
+    running.call = call;
     work(arguments);
     CUSHIM_NOTIFY(after_call, true);
 }
@@ -78,8 +123,15 @@ bool cushim_library_submit(struct cushim_library_call call, cushim_library_work 
         return false;
     job->call = call;
     job->work = work;
+    cudaGetDevice(&job->device);
     memcpy(job->arguments, arguments, bytes);
     return status == cudaStreamCaptureStatusActive ? capture(call.stream, graph, job) : enqueue(call.stream, job);
+}
+
+bool cushim_library_reaches(const void *address)
+{
+    int device;
+    return cudaGetDevice(&device) == cudaSuccess && cushim_reach_around(device, address, false).bytes;
 }
 
 static enum cushim_twin_type part_of(cudaDataType type)
@@ -107,7 +159,8 @@ static enum cushim_twin_type part_of(cudaDataType type)
 void cushim_library_wrote(const void *start, size_t bytes, cudaDataType type)
 {
     if (bytes)
-        CUSHIM_NOTIFY(computed, &(struct cushim_result){running.name, start, bytes, part_of(type), running.is_coarse});
+        CUSHIM_NOTIFY(computed,
+                      &(struct cushim_result){running.call.name, start, bytes, part_of(type), running.call.is_coarse});
 }
 
 void *cushim_library_scratch(size_t count, size_t element_bytes)

@@ -24,7 +24,13 @@ bool cushim_library_submit(struct cushim_library_call call, cushim_library_work 
 /* For a call that works on the host's memory, at once. */
 void cushim_library_run_on_host(struct cushim_library_call call, cushim_library_work *work, const void *arguments);
 
+/* Whether the current device's kernels could read this byte. */
+bool cushim_library_reaches(const void *address);
+
 /* The rest is for work that is running. */
+
+/* Stops the device, and does not return, if a kernel could not touch these bytes. */
+void cushim_library_use(const void *start, size_t bytes);
 
 /* Tells observers of an output, which no kernel or copy was seen to write. */
 void cushim_library_wrote(const void *start, size_t bytes, cudaDataType type);

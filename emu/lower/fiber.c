@@ -57,6 +57,8 @@ void prepare_for_fibers(struct unit *unit)
         rewrite_function(&unit->device, function, note_site);
         /* A large frame must touch its stack's guard page rather than step over it. */
         add_string_attribute(function, "probe-stack", "inline-asm");
+        if (*unit->target.simd_features)
+            add_string_attribute(function, "target-features", unit->target.thread_features);
     }
     FOR_EACH (kernel, unit->kernels)
         describe_kernel(unit, kernel);

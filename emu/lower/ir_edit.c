@@ -73,6 +73,7 @@ void end_block_at(const struct ir *ir, LLVMValueRef last)
     for (LLVMValueRef moved = NULL; moved != last;) {
         moved = LLVMGetFirstInstruction(tail);
         LLVMInstructionRemoveFromParent(moved);
+        take_line_of(ir, moved);
         LLVMInsertIntoBuilder(ir->builder, moved);
     }
     LLVMBuildBr(ir->builder, tail);

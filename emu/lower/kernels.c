@@ -6,6 +6,7 @@
 
 #include "emu/lower/diagnostic.h"
 #include "emu/lower/passes.h"
+#include "emu/lower/primitives.h"
 
 #include <llvm-c/Comdat.h>
 #include <stdlib.h>
@@ -77,6 +78,12 @@ void describe_parameter_buffer(LLVMValueRef entry, const struct kernel *kernel)
     add_attribute(entry, 1, "align", PARAMETER_ALIGNMENT);
     if (kernel->parameter_bytes)
         add_attribute(entry, 1, "dereferenceable", kernel->parameter_bytes);
+}
+
+bool is_parameter_buffer(LLVMValueRef pointer)
+{
+    return primitive_of(pointer) == PRIMITIVE_PARAMETERS ||
+           (LLVMIsAArgument(pointer) && starts_with(name_of(LLVMGetParamParent(pointer)), DEVICE_PREFIX "thread."));
 }
 
 static void build_entry(const struct ir *ir, struct kernel *kernel, LLVMValueRef function)

@@ -11,4 +11,7 @@ value_list find_kernels(const struct ir *ir);
  * is read in place rather than copied for each thread. */
 void describe_parameter_buffer(LLVMValueRef entry, const struct kernel *kernel);
 
+/* Whether a pointer is that argument, or what stands for it in the simd engine. */
+bool is_parameter_buffer(LLVMValueRef pointer);
+
 #endif

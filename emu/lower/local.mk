@@ -1,9 +1,12 @@
 lower_sources += \
+	emu/lower/alignment.c \
+	emu/lower/alignment.h \
 	emu/lower/arithmetic.c \
 	emu/lower/arithmetic.h \
 	emu/lower/builtins.c \
 	emu/lower/calls.c \
 	emu/lower/calls.h \
+	emu/lower/casts.c \
 	emu/lower/cfg.c \
 	emu/lower/cfg.h \
 	emu/lower/check/device.c \
@@ -42,6 +45,8 @@ lower_sources += \
 	emu/lower/fusion/terms.c \
 	emu/lower/fusion/uniform.c \
 	emu/lower/fusion/variables.c \
+	emu/lower/guards.c \
+	emu/lower/guards.h \
 	emu/lower/host.c \
 	emu/lower/host.h \
 	emu/lower/indices.c \
@@ -67,8 +72,10 @@ lower_sources += \
 	emu/lower/primitives.c \
 	emu/lower/primitives.def \
 	emu/lower/primitives.h \
+	emu/lower/recursion.c \
 	emu/lower/shared.c \
 	emu/lower/shared.h \
+	emu/lower/shared_indices.c \
 	emu/lower/support.c \
 	emu/lower/support.h \
 	emu/lower/table.c \

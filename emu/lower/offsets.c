@@ -1,6 +1,11 @@
 /* offsets.c: a getelementptr as a sum of bytes. */
 #include "emu/lower/offsets.h"
 
+bool is_offset(LLVMValueRef pointer)
+{
+    return (LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : opcode_of(pointer)) == LLVMGetElementPtr;
+}
+
 static unsigned field_number(LLVMValueRef gep, unsigned index)
 {
     return (unsigned)LLVMConstIntGetZExtValue(operand(gep, index));

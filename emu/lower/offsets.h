@@ -4,6 +4,9 @@
 
 #include "emu/lower/ir.h"
 
+/* As an instruction or as a constant. */
+bool is_offset(LLVMValueRef pointer);
+
 /* The bytes that operand `index` (from 1) adds: `value`, sign-extended, times `scale`. */
 struct term {
     LLVMValueRef value;

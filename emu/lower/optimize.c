@@ -28,7 +28,7 @@ static bool asks_for_partial_unrolling(LLVMValueRef loop)
 static LLVMValueRef drop_hints(const struct ir *ir, LLVMValueRef instruction)
 {
     (void)ir;
-    /* CUDA code puns types freely, and gets away with it under nvcc. */
+    /* The device library has these too; see casts.c. */
     drop_metadata(instruction, "tbaa");
     /* A warp's 32 lanes already are several vectors to a statement. */
     LLVMValueRef loop = LLVMIsATerminatorInst(instruction) ? get_metadata(instruction, "llvm.loop") : NULL;
@@ -91,8 +91,9 @@ void inline_and_optimize(struct unit *unit)
     }
     if (unit->options.debug)
         return;
-    /* Optimising finds the targets of more indirect calls, which the second round inlines. */
+    /* Optimising finds the targets of more indirect calls, and makes loops of tail recursions as nvcc does. The second
+     * round inlines those. */
     run_passes(&unit->target, module,
-               "function(" SCALAR_PASSES "),cgscc(inline),globaldce,function(sroa," COMBINE
+               "function(" SCALAR_PASSES ",tailcallelim),cgscc(inline),globaldce,function(sroa," COMBINE
                ",loop(loop-unroll-full),sroa,early-cse<memssa>,simplifycfg," COMBINE ")");
 }

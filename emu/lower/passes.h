@@ -7,6 +7,7 @@
 void load_unit(struct unit *unit);
 void lower_unit(struct unit *unit);
 
+void align_casts(struct unit *unit);
 void lower_device_launches(struct unit *unit);
 void lower_builtins(struct unit *unit);
 void define_gpu_arithmetic(struct unit *unit);
@@ -23,6 +24,10 @@ void fuse_as_ptxas(struct unit *unit);
 void prepare_flushing(struct unit *unit);
 void flush_subnormals(struct unit *unit);
 void guard_divisions(struct unit *unit);
+void guard_accesses(struct unit *unit);
+void count_recursion(struct unit *unit);
+void align_objects(struct unit *unit);
+void wrap_shared_indices(struct unit *unit);
 void lay_out_shared(struct unit *unit);
 void mark_polling_loops(struct unit *unit);
 void build_simd_code(struct unit *unit);

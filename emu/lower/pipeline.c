@@ -34,6 +34,7 @@ static const struct {
     PASS(instrument_host),
 
     /* From code for a GPU to scalar code that means the same on a CPU. Both engines start from its bits. */
+    PASS(align_casts),
     PASS(lower_device_launches),
     PASS(link_libdevice),
     PASS(translate_ptx),
@@ -57,11 +58,15 @@ static const struct {
     PASS(finish_instrumenting),
     PASS(flush_subnormals),
     PASS(inline_models),
+    PASS(align_objects),
+    PASS(wrap_shared_indices),
     PASS(lay_out_shared),
     PASS(mark_polling_loops),
 
     PASS(build_simd_code),
     PASS(guard_divisions),
+    PASS(guard_accesses),
+    PASS(count_recursion),
     PASS(prepare_for_fibers),
     PASS(lower_thread_state),
     PASS(reduce_line_tables),

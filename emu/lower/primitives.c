@@ -77,7 +77,7 @@ static uint32_t register_limit(enum cushim_register which)
     case CUSHIM_GRID_SIZE_X:
         return UINT32_C(1) << 31;
     case CUSHIM_DYNAMIC_SHARED_BYTES:
-        return CUSHIM_SHARED_COMMON_START;
+        return CUSHIM_SHARED_OWN_BYTES;
     default:
         return UINT32_C(1) << 16;
     }

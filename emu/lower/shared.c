@@ -5,6 +5,7 @@
  * loaded. All unsized extern arrays are the one dynamic buffer. */
 #include "emu/lower/shared.h"
 
+#include "emu/lower/alignment.h"
 #include "emu/lower/calls.h"
 #include "emu/lower/diagnostic.h"
 #include "emu/lower/passes.h"
@@ -20,7 +21,8 @@ enum {
     STATIC_SHARED_LIMIT = 48 * 1024,
     /* A cache line, so that a warp's row of an array is not split across more of them than it needs. */
     VARIABLE_ALIGNMENT = 64,
-    DYNAMIC_ALIGNMENT = 1024,
+    /* nvcc may order a kernel's variables otherwise, and so let it stray from the one that is last here. */
+    STRAY_BYTES = 1024,
 };
 
 /* Each variable's linkage in the source, which its declaration cannot keep. */
@@ -32,7 +34,13 @@ LLVMValueRef declare_shared(struct unit *unit, LLVMValueRef variable)
     LLVMTypeRef type = LLVMGlobalGetValueType(variable);
     if (LLVMIsDeclaration(variable) && (size_of(ir, type) == 0 || !unit->options.relocatable)) {
         LLVMValueRef dynamic = LLVMGetNamedGlobal(ir->module, DYNAMIC_NAME);
-        return dynamic ? dynamic : LLVMAddGlobal(ir->module, LLVMArrayType2(ir->i8, 0), DYNAMIC_NAME);
+        if (!dynamic) {
+            dynamic = LLVMAddGlobal(ir->module, LLVMArrayType2(ir->i8, 0), DYNAMIC_NAME);
+            LLVMSetAlignment(dynamic, CUSHIM_SHARED_LOOSE_ALIGNMENT);
+        }
+        if (LLVMGetAlignment(variable) > LLVMGetAlignment(dynamic))
+            LLVMSetAlignment(dynamic, LLVMGetAlignment(variable));
+        return dynamic;
     }
     LLVMValueRef declaration = LLVMAddGlobal(ir->module, type, format_string(SHARED_PREFIX "%s", name_of(variable)));
     LLVMSetAlignment(declaration, LLVMGetAlignment(variable));
@@ -92,6 +100,12 @@ static LLVMValueRef common_offset_of(const struct ir *ir, LLVMValueRef variable)
     return LLVMGetNamedGlobal(ir->module, offset_name(variable));
 }
 
+static uint32_t alignment_in_window(const struct ir *ir, LLVMValueRef variable)
+{
+    uint64_t size = size_of(ir, LLVMGlobalGetValueType(variable)), declared = LLVMGetAlignment(variable);
+    return (uint32_t)align_up(generous_alignment(size, declared), size >= VARIABLE_ALIGNMENT ? VARIABLE_ALIGNMENT : 1);
+}
+
 static void make_common(struct unit *unit, LLVMValueRef variable)
 {
     const struct ir *ir = &unit->device;
@@ -105,9 +119,30 @@ static void make_common(struct unit *unit, LLVMValueRef variable)
                                  .name = format_string("%s", shared_variable_name(variable)),
                                  .storage = offset,
                                  .size = size_of(ir, LLVMGlobalGetValueType(variable)),
-                                 .alignment = LLVMGetAlignment(variable),
+                                 .alignment = alignment_in_window(ir, variable),
                                  .kind = CUSHIM_VARIABLE_COMMON_SHARED,
                              });
+}
+
+static bool reads_shared_address(LLVMValueRef instruction)
+{
+    return primitive_of(instruction) == PRIMITIVE_SHARED_WINDOW ||
+           (opcode_of(instruction) == LLVMPtrToInt && points_to_shared(operand(instruction, 0)));
+}
+
+/* Whether a kernel could tell that its window is less aligned than a GPU's. */
+static bool minds_alignment(const struct reach *reach)
+{
+    bool minds = reach->leaves_module || reach->functions.count > 1;
+    value_list instructions = instructions_of(reach->functions.items[0]), globals = {0};
+    FOR_EACH (instruction, instructions)
+        minds = minds || reads_shared_address(instruction);
+    find_globals_in(&instructions, &globals);
+    FOR_EACH (global, globals)
+        minds |= is_shared_variable(global) && LLVMGetAlignment(global) > CUSHIM_SHARED_LOOSE_ALIGNMENT;
+    free(globals.items);
+    free(instructions.items);
+    return minds;
 }
 
 static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
@@ -123,7 +158,7 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
             make_common(unit, variable);
         if (common_offset_of(ir, variable))
             continue;
-        end = align_up(align_up(end, alignment), size >= VARIABLE_ALIGNMENT ? VARIABLE_ALIGNMENT : 1);
+        end = align_up(end, alignment_in_window(ir, variable));
         map_put(&kernel->shared_offsets, variable, constant(ir->i64, end));
         end += size;
     }
@@ -131,7 +166,11 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
         report_error_at(kernel->site, "kernel %s uses %llu bytes of static shared memory; the limit is %d",
                         demangled(kernel->name), (unsigned long long)packed, STATIC_SHARED_LIMIT);
     kernel->static_shared_bytes = (uint32_t)packed;
-    kernel->dynamic_shared_offset = (uint32_t)align_up(end, DYNAMIC_ALIGNMENT);
+    bool is_loose = !minds_alignment(&reach);
+    kernel->flags |= is_loose ? CUSHIM_KERNEL_LOOSE_SHARED : 0;
+    kernel->dynamic_shared_offset =
+        (uint32_t)align_up(end + (variables.count > 1 ? STRAY_BYTES : 0),
+                           is_loose ? CUSHIM_SHARED_LOOSE_ALIGNMENT : CUSHIM_SHARED_ALIGNMENT);
 }
 
 void lay_out_shared(struct unit *unit)

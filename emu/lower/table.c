@@ -7,6 +7,8 @@
 
 #include <assert.h>
 
+#define CONSTANTS_SECTION "cushim_constants"
+
 /* Priorities up to 100 are the C library's. A program's own constructors may launch kernels, so we come next. */
 enum { CONSTRUCTOR_PRIORITY = 101 };
 
@@ -105,6 +107,30 @@ static LLVMValueRef variable_table(const struct unit *unit)
     return table_of(ir, "cushim.variable_table", &rows);
 }
 
+/* Puts the strings and tables of device code in a section of their own, by which the core tells them from the host's.
+ */
+static void gather_constants(const struct ir *ir)
+{
+    value_list globals = global_variables(ir->module);
+    FOR_EACH (global, globals) {
+        if (!LLVMIsGlobalConstant(global) || LLVMIsDeclaration(global) || !LLVMGetFirstUse(global))
+            continue;
+        /* Some hold addresses, and a section has one set of rights. */
+        LLVMSetGlobalConstant(global, false);
+        LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);
+        LLVMSetSection(global, CONSTANTS_SECTION);
+    }
+}
+
+/* The linker defines these. They are weak, since there may be no such section. */
+static LLVMValueRef section_bound(const struct ir *ir, const char *name)
+{
+    LLVMValueRef bound = LLVMAddGlobal(ir->module, ir->i8, name);
+    LLVMSetLinkage(bound, LLVMExternalWeakLinkage);
+    LLVMSetVisibility(bound, LLVMHiddenVisibility);
+    return bound;
+}
+
 static LLVMValueRef module_record(const struct unit *unit)
 {
     const struct ir *ir = &unit->device;
@@ -122,6 +148,9 @@ static LLVMValueRef module_record(const struct unit *unit)
         constant_string(ir, unit->target.required_features),
         bitcode_bytes ? private_constant(ir, "cushim.bitcode", bitcode) : LLVMConstNull(ir->pointer),
         constant(ir->i64, bitcode_bytes),
+        section_bound(ir, "__start_" CONSTANTS_SECTION),
+        section_bound(ir, "__stop_" CONSTANTS_SECTION),
+        constant_string(ir, unit->options.simd ? unit->target.simd_features : ""),
     };
     return private_constant(ir, "cushim.module", record(ir, sizeof(struct cushim_module), fields, COUNT_OF(fields)));
 }
@@ -157,6 +186,8 @@ void build_module_table(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
     prefix_variables(ir);
+    if (!unit->options.check)
+        gather_constants(ir);
     delete_global(ir, "llvm.compiler.used");
     /* With -rdc, functions alone make a module too: the twin of a kernel that calls them needs their bitcode. */
     bool has_device_code = unit->kernels.count || unit->variables.count || unit->options.relocatable;

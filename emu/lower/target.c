@@ -56,13 +56,20 @@ static bool has_feature(const char *features, const char *name)
     return strstr(format_string(",%s,", features), format_string(",+%s,", name));
 }
 
-static const char *required_features(const char *features)
+/* Only simd code gains from these, and Valgrind lacks them. */
+static bool is_for_simd_alone(const char *feature)
 {
-    const char *required = "";
+    return starts_with(feature, "avx512") || strcmp(feature, "avxvnni") == 0 || strcmp(feature, "gfni") == 0;
+}
+
+/* Lists the features that all device code needs, or those that simd code needs besides, each after `prefix`. */
+static const char *list_features(const char *features, bool of_simd, const char *prefix)
+{
+    const char *list = "";
     for (size_t i = 0; i < COUNT_OF(arithmetic_features); i++)
-        if (has_feature(features, arithmetic_features[i]))
-            required = format_string("%s%s%s", required, *required ? "," : "", arithmetic_features[i]);
-    return required;
+        if (has_feature(features, arithmetic_features[i]) && is_for_simd_alone(arithmetic_features[i]) == of_simd)
+            list = format_string("%s%s%s%s", list, *list ? "," : "", prefix, arithmetic_features[i]);
+    return list;
 }
 
 static bool is_native(const char *triple)
@@ -104,7 +111,9 @@ struct target open_target(const struct options *options)
         .machine =
             LLVMCreateTargetMachine(architecture, triple, cpu, features, level, LLVMRelocPIC, LLVMCodeModelDefault),
         .triple = triple,
-        .required_features = required_features(features),
+        .required_features = list_features(features, false, ""),
+        .simd_features = list_features(features, true, ""),
+        .thread_features = format_string("%s,%s", features, list_features(features, true, "-")),
         .has_masked_memory = has_feature(features, "avx"),
         .has_gathers = has_gathers,
         .has_scatters = has_feature(features, "avx512f"),

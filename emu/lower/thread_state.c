@@ -52,7 +52,7 @@ LLVMValueRef build_thread_register_address(const struct ir *ir, LLVMValueRef thr
     return build_offset(ir, thread, axis_offset(offsetof(struct cushim_thread, index), which - CUSHIM_THREAD_X));
 }
 
-static LLVMValueRef build_current_block(const struct ir *ir)
+LLVMValueRef build_current_block(const struct ir *ir)
 {
     LLVMValueRef field = build_offset(ir, build_current_thread(ir), offsetof(struct cushim_thread, block));
     return build_load(ir, ir->pointer, field);

@@ -6,6 +6,7 @@
 #include "emu/lower/ir.h"
 
 LLVMValueRef build_current_thread(const struct ir *ir);
+LLVMValueRef build_current_block(const struct ir *ir);
 void build_set_site(const struct ir *ir, LLVMValueRef thread, const char *site);
 
 /* A register from CUSHIM_BLOCK_X on, from a struct cushim_block. */

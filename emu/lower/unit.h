@@ -34,9 +34,10 @@ struct options {
 struct target {
     LLVMTargetMachineRef machine;
     const char *triple;
-    const char *required_features;  /* as in struct cushim_module */
-    bool has_masked_memory;         /* masked vector loads and stores are instructions */
-    bool has_gathers, has_scatters; /* and so are these, no slower than a loop */
+    const char *required_features, *simd_features; /* as in struct cushim_module */
+    const char *thread_features;                   /* LLVM's list for code that runs as one thread */
+    bool has_masked_memory;                        /* masked vector loads and stores are instructions */
+    bool has_gathers, has_scatters;                /* and so are these, no slower than a loop */
 };
 
 struct kernel {

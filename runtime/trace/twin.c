@@ -135,6 +135,8 @@ static void isolate(void)
         dup2(nowhere, STDERR_FILENO);
     }
     unsetenv(TRACE_FOLDER_VARIABLE);
+    /* A twin has a core of its own, to which the program's device memory is the host's. */
+    setenv("CUSHIM_HMM", "1", true);
 }
 
 static void run_in_child(const struct twin *twin, const struct cushim_grid *grid, struct twin_watch *watch)

@@ -210,13 +210,14 @@ static void print_both_ways(void *unused)
 {
     (void)unused;
     static const char format[] = "%c %*lld %.1f %d%% %s|";
+    const char in_reach[] = "x";
     const struct {
         int letter, width;
         long long big;
         double real;
         int number;
         const char *text;
-    } packed = {'a', 13, -5000000000, 2.5, 7, "x"};
+    } packed = {'a', 13, -5000000000, 2.5, 7, in_reach};
     CHECK_EQUAL(cushim_printf(format, &packed), 6);
     CHECK_EQUAL(print(format, 'b', -3, 1LL, 0.25, 8, "y"), 6);
 }

@@ -51,7 +51,8 @@ struct cushim_grid make_grid(uint32_t flags, uint32_t blocks, uint32_t threads)
     {.name = "_Z4testPv", .run_thread = run_call, .parameter_bytes = sizeof(struct call), .flags = (bits)}
     static const struct cushim_kernel kernels[] = {KERNEL(0), KERNEL(1), KERNEL(2), KERNEL(3), KERNEL(4)};
 #undef KERNEL
-    return (struct cushim_grid){.kernel = &kernels[flags], .size = {blocks, 1, 1}, .block_size = {threads, 1, 1}};
+    return (struct cushim_grid){
+        .kernel = &kernels[flags], .size = {blocks, 1, 1}, .block_size = {threads, 1, 1}, .dynamic_shared_bytes = KIB};
 }
 
 void submit(struct cushim_queue *queue, struct cushim_grid grid, kernel_body *body, void *data)

@@ -2,7 +2,9 @@
 #include "tests/core/harness.h"
 
 #include "emu/core/heap.h"
+#include "emu/core/holes.h"
 #include "emu/core/kernel_heap.h"
+#include "emu/core/protection.h"
 
 static char *allocate(size_t bytes, enum cushim_memory_kind kind, int device)
 {
@@ -21,8 +23,9 @@ struct slot {
     size_t bytes;
 };
 
-TEST(heap_gives_zeroed_disjoint_blocks_and_finds_them)
+TEST(heap_gives_disjoint_blocks_and_finds_them)
 {
+    cushim_protection_enter();
     static struct slot slots[SLOTS];
     for (uint64_t step = 0; step < 5000; step++) {
         size_t index = scramble(step) % SLOTS;
@@ -37,7 +40,6 @@ TEST(heap_gives_zeroed_disjoint_blocks_and_finds_them)
         slot->bytes = 2 + scramble(~step) % (step % 200 ? 5000 : 3 * MIB);
         slot->address = allocate(slot->bytes, CUSHIM_MEMORY_DEVICE, 0);
         CHECK_EQUAL((uintptr_t)slot->address % CUSHIM_HEAP_ALIGNMENT, 0);
-        CHECK(is_filled(slot->address, slot->bytes, 0));
         memset(slot->address, (char)index, slot->bytes);
     }
     size_t visited = 0;
@@ -46,6 +48,22 @@ TEST(heap_gives_zeroed_disjoint_blocks_and_finds_them)
     for (size_t i = 0; i < SLOTS; i++)
         visited -= slots[i].address != NULL;
     CHECK_EQUAL(visited, 0);
+}
+
+TEST(holes_merge_within_an_owner_and_the_best_fit_is_taken)
+{
+    enum { UNIT = CUSHIM_HOLE_UNIT };
+    static _Alignas(UNIT) char units[8][UNIT];
+    struct cushim_holes holes = {0};
+    cushim_holes_give(&holes, (struct cushim_span){units[0], UNIT, NULL});
+    cushim_holes_give(&holes, (struct cushim_span){units[2], UNIT, NULL});
+    CHECK_EQUAL(cushim_holes_give(&holes, (struct cushim_span){units[3], UNIT, &holes}).bytes, UNIT);
+    CHECK_EQUAL(cushim_holes_give(&holes, (struct cushim_span){units[1], UNIT, NULL}).bytes, sizeof(char[3][UNIT]));
+    CHECK(!cushim_holes_take(&holes, sizeof(char[4][UNIT])).start);
+    CHECK(cushim_holes_take(&holes, UNIT).start == units[3]);
+    CHECK(cushim_holes_take(&holes, UNIT).start == units[0]);
+    CHECK(cushim_holes_take(&holes, sizeof(char[2][UNIT])).start == units[1]);
+    CHECK(!cushim_holes_take(&holes, UNIT).start);
 }
 
 TEST(each_device_has_its_own_size_and_reset)
@@ -74,6 +92,7 @@ TEST(registered_memory_may_not_overlap)
 
 TEST(kernel_heap_merges_what_is_freed)
 {
+    cushim_protection_enter();
     CHECK(cushim_gpu_set_limit(0, CUSHIM_LIMIT_HEAP_BYTES, MIB));
     static struct slot slots[SLOTS];
     for (uint64_t step = 0; step < 20000; step++) {
@@ -98,8 +117,8 @@ TEST(large_pitched_copies_and_fills_touch_only_their_box)
     const struct cushim_box box = {3002, 70, 5};
     const struct cushim_pitch pitch = {3100, 3100 * 72};
     size_t bytes = pitch.slice * box.slices;
-    char *filled = allocate(bytes, CUSHIM_MEMORY_DEVICE, 0);
-    char *packed = allocate(bytes, CUSHIM_MEMORY_DEVICE, 0);
+    char *filled = allocate(bytes, CUSHIM_MEMORY_PINNED, 0);
+    char *packed = allocate(bytes, CUSHIM_MEMORY_PINNED, 0);
     CHECK(cushim_queue_fill(PRIMARY, &(struct cushim_fill){filled, box, pitch, 0x0707, 2}));
     const struct cushim_pitch tight = {box.row_bytes, box.row_bytes * box.rows};
     CHECK(cushim_queue_copy(PRIMARY, &(struct cushim_transfer){packed, filled, box, tight, pitch, false}));

@@ -36,7 +36,7 @@ static const struct cushim_variable variables[] = {
     {"second", NULL, &shared_offsets[1], 8, 16, CUSHIM_VARIABLE_COMMON_SHARED},
 };
 
-static struct cushim_module module = {CUSHIM_ABI_VERSION, 1, 5, &kernel, variables, "advance.cu", "", NULL, 0};
+static struct cushim_module module = {CUSHIM_ABI_VERSION, 1, 5, &kernel, variables, "advance.cu", .cpu_features = ""};
 
 static void load_on_demand(const void *handle)
 {

@@ -124,12 +124,19 @@ static void wait_at_barrier(void *unused)
     cushim_barrier();
 }
 
+TEST(allocations_keep_within_a_limit_on_addresses, .unsanitized = true)
+{
+    if (!limit_address_space(150 * MIB))
+        exit(SKIPPED);
+    CHECK(!cushim_heap_allocate(&(struct cushim_allocation){.bytes = 200 * MIB}));
+    CHECK(cushim_heap_allocate(&(struct cushim_allocation){.bytes = 50 * MIB}));
+}
+
 TEST(running_out_of_memory_is_a_fault, .says = "out of memory", .unsanitized = true)
 {
     start_core();
     if (!limit_address_space(150 * MIB))
         exit(SKIPPED);
-    CHECK(!cushim_heap_allocate(&(struct cushim_allocation){.bytes = 200 * MIB}));
     CHECK_EQUAL(run_kernel(SWITCHING, 1, 1024, wait_at_barrier, NULL), CUSHIM_FAULT_RESOURCES);
 }
 

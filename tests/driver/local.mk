@@ -17,12 +17,13 @@ driver_tests = \
 	tests/driver/linking.py \
 	tests/driver/lockstep.py \
 	tests/driver/lowering.py \
+	tests/driver/memory.py \
 	tests/driver/other_cpus.py \
 	tests/driver/portable.py \
 	tests/driver/running.py \
 	tests/driver/sources.py
 
-EXTRA_DIST += $(driver_tests) tests/driver/harness.py tests/driver/mishaps.cu tests/driver/programs.py
+EXTRA_DIST += $(driver_tests) tests/driver/harness.py tests/driver/memory.cu tests/driver/mishaps.cu tests/driver/programs.py
 
 if EMULATION
 TESTS += $(driver_tests)

@@ -33,11 +33,12 @@ static const char *const host_pass_options[] = {
     "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", /* or clang registers no kernels */
     "-ffp-contract=off", "-fwrapv",                                /* as g++'s code mostly behaves */
     "-D" INLINE_ON_HOST "=inline", "-D" INLINE_ON_DEVICE "=",
+    "-fdebug-default-version=4", /* Valgrind before 3.20 gives up on clang's DWARF 5 */
     NULL,
 };
 
 static const char *const device_pass_options[] = {
-    "--cuda-device-only", "--cuda-feature=+ptx85", "-O2", "-fno-strict-aliasing", "-fno-math-errno",
+    "--cuda-device-only", "--cuda-feature=+ptx85", "-O2", "-Xclang", "-new-struct-path-tbaa", "-fno-math-errno",
     "--cuda-noopt-device-debug", /* or optimised code loses all but its line numbers */
     "-Xclang", "-no-enable-noundef-analysis", /* lanes pass unset variables to shuffles that read only another's */
     "-U__CUDA_ARCH__", "-Wno-builtin-macro-redefined",

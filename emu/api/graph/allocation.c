@@ -49,9 +49,19 @@ cudaError_t cushim_api_prepare_allocation(struct cushim_api_operation *operation
     cudaError_t err = cushim_api_check_ordinal(location.id);
     if (err)
         return err;
+    unsigned sharers = 0;
+    for (size_t i = 0; params->accessDescs && i < params->accessDescCount; i++) {
+        const struct cudaMemAccessDesc *access = &params->accessDescs[i];
+        if (access->flags && (unsigned)access->location.id < CUSHIM_MAX_DEVICES)
+            sharers |= 1U << access->location.id;
+    }
     struct cushim_api_graph_memory *memory = malloc(sizeof *memory);
-    struct cushim_allocation allocation = {
-        .bytes = params->bytesize, .device = location.id, .flags = CUSHIM_API_IN_GRAPH, .owner = memory, .site = site};
+    struct cushim_allocation allocation = {.bytes = params->bytesize,
+                                           .device = location.id,
+                                           .sharers = memory ? &memory->sharers : NULL,
+                                           .flags = CUSHIM_API_IN_GRAPH,
+                                           .owner = memory,
+                                           .site = site};
     if (!memory || !cushim_heap_find(cushim_heap_allocate(&allocation), &allocation)) {
         free(memory);
         return cushim_api_result(cudaErrorMemoryAllocation);
@@ -59,6 +69,7 @@ cudaError_t cushim_api_prepare_allocation(struct cushim_api_operation *operation
     *memory = (struct cushim_api_graph_memory){
         .params = {.poolProps = params->poolProps, .bytesize = params->bytesize, .dptr = allocation.address},
         .serial = allocation.serial,
+        .sharers = sharers,
         .references = 1,
     };
     *operation =

@@ -8,7 +8,8 @@
 
 struct cushim_api_graph_memory {
     struct cudaMemAllocNodeParams params;
-    uint64_t serial; /* on the heap */
+    uint64_t serial;          /* on the heap */
+    _Atomic unsigned sharers; /* as the heap has them */
     /* The API's lock guards the rest. */
     size_t references; /* from nodes, and one while it is live */
     bool live;         /* a launch has allocated it, and nothing has freed it since */

@@ -25,6 +25,8 @@ bool cushim_blas_scalar_take(struct cushim_blas_scalar *scalar, cublasPointerMod
 
 static inline const void *cushim_blas_scalar_address(const struct cushim_blas_scalar *scalar)
 {
+    if (scalar->on_device)
+        cushim_library_use(scalar->on_device, 1);
     return scalar->on_device ? scalar->on_device : scalar->copy;
 }
 

@@ -13,11 +13,16 @@ struct systems {
 
 static int *pivots_of(const struct systems *s, int batch)
 {
-    return s->pivots ? s->pivots + (size_t)batch * s->n : NULL;
+    if (!s->pivots)
+        return NULL;
+    int *pivots = s->pivots + (size_t)batch * s->n;
+    cushim_library_use(pivots, s->n * sizeof *pivots);
+    return pivots;
 }
 
 static void answer(int *place, int value)
 {
+    cushim_library_use(place, sizeof *place);
     *place = value;
     cushim_library_wrote(place, sizeof *place, CUDA_R_32I);
 }

@@ -92,27 +92,40 @@ struct cushim_matrix cushim_matrix_select(const struct cushim_matrix *matrix, in
 {
     struct cushim_matrix one = *matrix;
     ptrdiff_t offset = batch * matrix->stride * (ptrdiff_t)cushim_element_bytes(matrix->type);
+    if (matrix->data && matrix->is_table)
+        cushim_library_use((const void *const *)matrix->data + batch, sizeof(void *));
     if (matrix->data)
         one.data = matrix->is_table ? ((const void *const *)matrix->data)[batch] : (const char *)matrix->data + offset;
     one.is_table = false;
     return one;
 }
 
-static int64_t index_of(const struct cushim_matrix *matrix, int64_t row, int64_t column)
+static char *element_of(const struct cushim_matrix *matrix, int64_t row, int64_t column)
 {
-    return matrix->is_transposed ? row * matrix->leading + column : column * matrix->leading + row;
+    int64_t index = matrix->is_transposed ? row * matrix->leading + column : column * matrix->leading + row;
+    char *element = (char *)matrix->data + index * (ptrdiff_t)cushim_element_bytes(matrix->type);
+    if (!matrix->is_on_host)
+        cushim_library_use(element, 1);
+    return element;
+}
+
+void cushim_matrix_use(const struct cushim_matrix *matrix, int64_t rows, int64_t columns)
+{
+    if (rows <= 0 || columns <= 0)
+        return;
+    element_of(matrix, 0, 0);
+    element_of(matrix, rows - 1, columns - 1);
 }
 
 double complex cushim_matrix_get(const struct cushim_matrix *matrix, int64_t row, int64_t column)
 {
-    double complex value = cushim_element_load(matrix->type, matrix->data, index_of(matrix, row, column));
+    double complex value = cushim_element_load(matrix->type, element_of(matrix, row, column), 0);
     return matrix->is_conjugated ? conj(value) : value;
 }
 
 void cushim_matrix_set(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value)
 {
-    size_t bytes = cushim_element_bytes(matrix->type);
-    char *element = (char *)matrix->data + index_of(matrix, row, column) * (ptrdiff_t)bytes;
+    char *element = element_of(matrix, row, column);
     cushim_element_store(matrix->type, element, 0, value);
-    cushim_library_wrote(element, bytes, matrix->type);
+    cushim_library_wrote(element, cushim_element_bytes(matrix->type), matrix->type);
 }

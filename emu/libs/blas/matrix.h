@@ -11,6 +11,7 @@ struct cushim_matrix {
     cudaDataType type;
     int64_t leading, stride; /* in elements */
     bool is_table, is_transposed, is_conjugated;
+    bool is_on_host; /* scratch, or an answer in the host's pointer mode */
 };
 
 /* Zero for a type that cushim lacks. */
@@ -40,9 +41,11 @@ static inline bool cushim_matrix_holds(const struct cushim_matrix *matrix, int64
     return rows >= 0 && columns >= 0 && cushim_blas_holds(matrix->leading, matrix->is_transposed ? columns : rows);
 }
 
-/* One of the batch. The two functions after it take only such a one. */
+/* One of the batch. The three functions after it take only such a one. */
 struct cushim_matrix cushim_matrix_select(const struct cushim_matrix *matrix, int batch);
 
+/* As cushim_library_use, before the host's BLAS is given the whole. */
+void cushim_matrix_use(const struct cushim_matrix *matrix, int64_t rows, int64_t columns);
 double complex cushim_matrix_get(const struct cushim_matrix *matrix, int64_t row, int64_t column);
 void cushim_matrix_set(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value);
 

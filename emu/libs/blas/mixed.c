@@ -120,6 +120,7 @@ static cublasStatus_t submit_dot(const char *name, cublasHandle_t handle, struct
     if (bytes < 2 || type == CUDA_R_32I || dot.y.type != type || dot.result.type != type ||
         execution != (bytes == 2 ? CUDA_R_32F : type))
         return CUBLAS_STATUS_NOT_SUPPORTED;
+    dot.result.is_on_host = handle->pointer_mode == CUBLAS_POINTER_MODE_HOST;
     cublasStatus_t status =
         cushim_blas_submit(cushim_blas_call(handle, name, dot.result.data), run_dot, &dot, sizeof dot);
     return status ? status : cushim_blas_await_answer(handle);

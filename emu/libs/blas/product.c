@@ -48,7 +48,7 @@ cudaDataType cushim_product_scale_type(cublasComputeType_t compute, cudaDataType
 static struct cushim_matrix new_matrix(cudaDataType type, int rows, int columns)
 {
     void *data = cushim_library_scratch((size_t)rows * columns, cushim_element_bytes(type));
-    return cushim_matrix_of(data, type, rows ? rows : 1, CUBLAS_OP_N);
+    return (struct cushim_matrix){data, type, rows ? rows : 1, .is_on_host = true};
 }
 
 static bool suits_gemm(const struct cushim_matrix *matrix, cudaDataType wide)
@@ -75,6 +75,8 @@ static const char *letter_for(const struct cushim_matrix *matrix)
 /* Returns A B, in memory for the caller to free. */
 static struct cushim_matrix multiply(const struct work *work, const struct cushim_product *p)
 {
+    cushim_matrix_use(&p->a, p->m, p->k);
+    cushim_matrix_use(&p->b, p->k, p->n);
     struct cushim_matrix a = widen(&p->a, work->wide, p->m, p->k), b = widen(&p->b, work->wide, p->k, p->n);
     struct cushim_matrix ab = new_matrix(work->wide, p->m, p->n);
     double complex one, zero = 0;
@@ -133,7 +135,10 @@ static void write_bias_gradient(const struct cushim_product *p)
 
 static double scale_at(const float *scale)
 {
-    return scale ? *scale : 1;
+    if (!scale)
+        return 1;
+    cushim_library_use(scale, sizeof *scale);
+    return *scale;
 }
 
 /* As in the BLAS, what a zero multiplies is not read. Returns the largest magnitude in D. */

@@ -24,7 +24,7 @@ struct argument {
     ptrdiff_t stride; /* in bytes, within a batch */
     struct shape shape;
     cudaDataType type;
-    bool is_written;
+    bool is_written, is_answer;
 };
 
 /* A type that no routine returns. */
@@ -99,10 +99,20 @@ static void *address_of(const struct call *call, const struct argument *argument
     case SCALAR:
         return (void *)cushim_blas_scalar_address(&call->scalars[argument->integer]);
     case TABLE:
+        cushim_library_use((void **)argument->memory + batch, sizeof(void *));
         return ((void **)argument->memory)[batch];
     default:
         return (char *)argument->memory + batch * argument->stride;
     }
+}
+
+static void use(const struct call *call, const char *start, const struct argument *argument)
+{
+    struct shape shape = argument->shape;
+    /* An operand that a factor of 0 makes needless may be null. */
+    bool is_needless = !start && !argument->is_written;
+    if (shape.columns && !is_needless && (!argument->is_answer || call->pointer_mode == CUBLAS_POINTER_MODE_DEVICE))
+        cushim_library_use(start, (shape.columns - 1) * shape.pitch + shape.column_bytes);
 }
 
 static void copy_original(const struct argument *from, const struct argument *to)
@@ -148,12 +158,20 @@ static void invoke(const struct call *call, void *const *a)
 static void run(const void *data)
 {
     const struct call *call = data;
-    if (call->original.memory)
-        copy_original(&call->original, &call->arguments[call->argument_count - 2]);
+    if (call->result && call->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
+        cushim_library_use(call->result, 1);
+    if (call->original.memory) {
+        const struct argument *copy = &call->arguments[call->argument_count - 2];
+        use(call, call->original.memory, &call->original);
+        use(call, copy->memory, copy);
+        copy_original(&call->original, copy);
+    }
     for (int batch = 0; batch < call->batches; batch++) {
         void *addresses[MAX_ARGUMENTS + MAX_LETTERS];
         for (int i = 0; i < MAX_ARGUMENTS + MAX_LETTERS; i++)
             addresses[i] = i < call->argument_count ? address_of(call, &call->arguments[i], batch) : (void *)1;
+        for (int i = 0; i < call->argument_count; i++)
+            use(call, addresses[i], &call->arguments[i]);
         invoke(call, addresses);
         for (int i = 0; i < call->argument_count; i++)
             if (call->arguments[i].is_written)
@@ -208,7 +226,8 @@ static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const cha
 #define TAKE_UPDATED(T, name, count)                                                                                   \
     call.answers_through_mode = true;                                                                                  \
     call.is_invalid |= !name;                                                                                          \
-    append(&call, memory(name, TYPE(T), count, 1, count, true));
+    append(&call, memory(name, TYPE(T), count, 1, count, true));                                                       \
+    call.arguments[call.argument_count - 1].is_answer = true;
 #define TAKE_RESULT(T)                                                                                                 \
     call.answers_through_mode = true;                                                                                  \
     call.is_invalid |= !result;                                                                                        \

@@ -44,7 +44,8 @@ bool cushim_fft_submit(struct cushim_library_call call, const struct cushim_fft_
     struct cushim_fft_transform inner = *transform;
     inner.in = behind(&hooks[0], transform->in);
     inner.out = behind(&hooks[1], transform->out);
-    return launch(hooks[0], transform->in, call.stream) &&
+    return cushim_library_reaches(inner.in.data) && cushim_library_reaches(inner.out.data) &&
+           launch(hooks[0], transform->in, call.stream) &&
            cushim_library_submit(call, cushim_fft_run, &inner, sizeof inner) &&
            launch(hooks[1], transform->out, call.stream);
 }

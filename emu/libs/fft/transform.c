@@ -108,9 +108,19 @@ static void transform_in_place(const struct cushim_fft_transform *t, double comp
     pthread_mutex_unlock(&lock);
 }
 
+static void use(const struct cushim_fft_side *side)
+{
+    long long last = 0;
+    for (int axis = 0; axis < 4; axis++)
+        last += (side->places.counts[axis] - 1) * side->places.steps[axis];
+    cushim_library_use(side->data, (size_t)(last + 1) * cushim_fft_element_bytes(side));
+}
+
 void cushim_fft_run(const void *data)
 {
     const struct cushim_fft_transform *t = data;
+    use(&t->in);
+    use(&t->out);
     int64_t rows = (int64_t)t->batches * t->sizes[0] * t->sizes[1], length = t->sizes[2];
     double complex *values = cushim_library_scratch(rows * length, sizeof *values);
     for (int64_t row = 0; row < rows; row++) {

@@ -182,6 +182,8 @@ static void run_sobol(const struct cushim_draw *draw)
 void cushim_draw_run(const void *data)
 {
     const struct cushim_draw *draw = data;
+    size_t bytes = draw->count * (draw->is_wide ? 8 : 4);
+    cushim_library_use(draw->out, bytes);
     if (draw->type == CURAND_RNG_PSEUDO_XORWOW)
         run_xorwow(draw);
     else if (draw->type == CURAND_RNG_PSEUDO_PHILOX4_32_10)
@@ -193,6 +195,5 @@ void cushim_draw_run(const void *data)
     else
         run_sobol(draw);
     cudaDataType bits = draw->is_wide ? CUDA_R_64I : CUDA_R_32I, reals = draw->is_wide ? CUDA_R_64F : CUDA_R_32F;
-    cushim_library_wrote(draw->out, draw->count * (draw->is_wide ? 8 : 4),
-                         draw->distribution == CUSHIM_BITS ? bits : reals);
+    cushim_library_wrote(draw->out, bytes, draw->distribution == CUSHIM_BITS ? bits : reals);
 }

@@ -11,9 +11,14 @@ static void copy_bytes(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, 
 /* With a null source, writes zeros. */
 static void copy_words(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, uint64_t bytes)
 {
+    LLVMValueRef words[LARGEST_COPY / WORD_BYTES] = {0};
+    for (int64_t at = 0; from && at < (int64_t)bytes; at += WORD_BYTES) {
+        words[at / WORD_BYTES] = build_load(ir, ir->i32, build_offset(ir, from, at));
+        LLVMSetAlignment(words[at / WORD_BYTES], at ? WORD_BYTES : bytes & -bytes);
+    }
     for (int64_t at = 0; at < (int64_t)bytes; at += WORD_BYTES) {
-        LLVMValueRef word = from ? build_load(ir, ir->i32, build_offset(ir, from, at)) : constant(ir->i32, 0);
-        build_store(ir, word, build_offset(ir, to, at));
+        LLVMValueRef word = from ? words[at / WORD_BYTES] : constant(ir->i32, 0);
+        LLVMSetAlignment(build_store(ir, word, build_offset(ir, to, at)), at ? WORD_BYTES : bytes & -bytes);
     }
 }
 

@@ -101,9 +101,10 @@ static LLVMValueRef address_of_piece(const struct translator *t, const struct ac
     return build_offset(t->ir, access->address, (int64_t)first * access->type->bits / 8);
 }
 
-static void qualify(const struct access *access, LLVMValueRef instruction)
+/* The first piece claims the alignment of the whole. */
+static void qualify(const struct access *access, unsigned first, LLVMValueRef instruction)
 {
-    LLVMSetAlignment(instruction, access->group * access->type->bits / 8);
+    LLVMSetAlignment(instruction, (first ? access->group : access->count) * access->type->bits / 8);
     LLVMSetVolatile(instruction, access->is_volatile);
     LLVMSetOrdering(instruction, access->ordering);
 }
@@ -122,7 +123,7 @@ void translate_load(struct translator *t)
     for (unsigned first = 0; first < access.count; first += access.group) {
         LLVMTypeRef type = integer_of_width(t, access.group * access.type->bits);
         LLVMValueRef piece = build_load(t->ir, type, address_of_piece(t, &access, first));
-        qualify(&access, piece);
+        qualify(&access, first, piece);
         for (unsigned i = 0; i < access.group; i++)
             values[first + i] = extract_part(t, piece, access.type->bits, i);
     }
@@ -139,7 +140,7 @@ void translate_store(struct translator *t)
     read_sources(t, 1, access.type, values, access.count);
     for (unsigned first = 0; first < access.count; first += access.group) {
         LLVMValueRef piece = pack_parts(t, values + first, access.group);
-        qualify(&access, build_store(t->ir, piece, address_of_piece(t, &access, first)));
+        qualify(&access, first, build_store(t->ir, piece, address_of_piece(t, &access, first)));
     }
 }
 

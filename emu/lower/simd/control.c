@@ -215,6 +215,7 @@ static void emit_block(struct walk *walk, const struct node *node, LLVMValueRef 
     walk->w->mask = mask;
     FOR_EACH_INSTRUCTION (instruction, node->block) {
         take_line_of(walk->w->ir, instruction);
+        guard_warp(walk->w, instruction);
         if (instruction != terminator_of(node))
             define_wide(walk->w, instruction, widen_instruction(walk, instruction));
     }

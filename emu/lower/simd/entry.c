@@ -246,6 +246,9 @@ void build_block_entry(const struct unit *unit, struct version *version)
         .rows = row_count(&version->geometry),
         .parameters = LLVMGetParam(version->entry, 0),
         .window = build_shared_window(ir, LLVMGetParam(version->entry, 1)),
+        .reach = build_block_reach(ir, LLVMGetParam(version->entry, 1)),
+        .shared_end = build_load(
+            ir, ir->i64, build_offset(ir, LLVMGetParam(version->entry, 1), offsetof(struct cushim_block, shared_end))),
         .state = &state,
     };
     read_registers(&w, LLVMGetParam(version->entry, 1));

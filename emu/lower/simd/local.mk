@@ -18,6 +18,7 @@ lower_sources += \
 	emu/lower/simd/entry.c \
 	emu/lower/simd/geometry.c \
 	emu/lower/simd/geometry.h \
+	emu/lower/simd/guards.c \
 	emu/lower/simd/lanes.c \
 	emu/lower/simd/locals.c \
 	emu/lower/simd/lookup.c \

@@ -5,6 +5,7 @@
  * one after another.
  *
  * Leaves: for each alloca a call local(offset, stride), the warp's frame + offset + lane * stride. */
+#include "emu/lower/alignment.h"
 #include "emu/lower/offsets.h"
 #include "emu/lower/primitives.h"
 #include "emu/lower/simd/version.h"
@@ -34,8 +35,9 @@ static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses 
             collect_uses(ir, user, uses);
         } else if (is_access) {
             uint64_t bytes = size_of(ir, accessed_type(user));
-            uses->is_irregular |=
-                (uses->element_bytes && uses->element_bytes != bytes) || LLVMGetAlignment(user) < bytes;
+            uses->is_irregular |= (uses->element_bytes && uses->element_bytes != bytes) ||
+                                  LLVMGetAlignment(user) < bytes ||
+                                  find_alignment_probe(ir, NULL, user, pointer, access_alignment(ir, user));
             uses->element_bytes = bytes;
             APPEND(&uses->accesses, user);
         } else if (is_short_transfer(user)) {

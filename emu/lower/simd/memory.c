@@ -4,7 +4,8 @@
  * and any guess that fails, is scattered.
  *
  * Memory may end just after any lane's element. So a load takes in more than that only between two active lanes, where
- * no page fits, or in the margins of the block's own memory; and a store only in the warp's frame. */
+ * no page fits, or in the block's own memory, and a store only in the latter. The warps' frames have margins for that,
+ * and in shared memory the span is tested. */
 #include "emu/lower/simd/access.h"
 #include "emu/lower/simd/block.h"
 #include "emu/lower/simd/transpose.h"
@@ -59,11 +60,10 @@ static bool suits(const struct access *access, const struct pattern *pattern)
     if (!access->is_store)
         return is_full(w->mask) || access->is_private || pattern->span == 1 ||
                (pattern->is_permutation && can_be_masked(access));
+    bool may_skip_some = access->is_private || can_be_masked(access);
     if (pattern->is_permutation)
-        return is_full(w->mask) || access->is_local || can_be_masked(access);
-    /* Masking the gaps is slower than going lane by lane, unless there are mask registers. */
-    return (access->is_local || (access->is_private && w->target->has_scatters)) && pattern->is_distinct &&
-           pattern->span * access->bytes <= WIDEST_STORE_BYTES;
+        return is_full(w->mask) || may_skip_some;
+    return access->is_private && pattern->is_distinct && pattern->span * access->bytes <= WIDEST_STORE_BYTES;
 }
 
 static bool all_rows_suit(const struct access *access, const struct address *address, bool without_gaps)
@@ -110,19 +110,8 @@ static LLVMValueRef mask_in_memory_order(const struct widener *w, const struct p
 
 static LLVMValueRef spare_memory(const struct access *access)
 {
-    const struct ir *ir = access->w->ir;
-    const char *name = "cushim.spare";
-    if (access->is_local)
-        return build_offset(ir, access->w->state->locals, -CUSHIM_SHARED_MARGIN_BYTES);
-    LLVMValueRef spare = LLVMGetNamedGlobal(ir->module, name);
-    if (!spare) {
-        LLVMTypeRef type = LLVMArrayType2(ir->i8, CUSHIM_SHARED_MARGIN_BYTES);
-        spare = LLVMAddGlobal(ir->module, type, name);
-        LLVMSetInitializer(spare, LLVMConstNull(type));
-        LLVMSetLinkage(spare, LLVMInternalLinkage);
-        LLVMSetAlignment(spare, BUFFER_ALIGNMENT);
-    }
-    return spare;
+    const struct widener *w = access->w;
+    return build_offset(w->ir, access->is_local ? w->state->locals : w->window, -CUSHIM_SHARED_MARGIN_BYTES);
 }
 
 /* A row with no active lane may have any address, so an unmasked access goes to spare memory instead. */
@@ -180,35 +169,6 @@ static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, co
     return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
 }
 
-static void build_masked_store(const struct ir *ir, LLVMValueRef vector, LLVMValueRef address, LLVMValueRef mask)
-{
-    build_overloaded(ir, "llvm.masked.store", TYPES(LLVMTypeOf(vector), ir->pointer),
-                     VALUES(vector, address, constant(ir->i32, 1), mask));
-}
-
-/* Without mask registers a masked store is slow even if it stores nothing, as most do in the last steps of a tree. */
-static void store_by_registers(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
-{
-    enum { REGISTER_BYTES = 32 };
-    const struct widener *w = access->w;
-    const struct ir *ir = w->ir;
-    LLVMValueRef values = vector_of(w, operand(access->instruction, 0));
-    int64_t owners[LONGEST_VECTOR];
-    find_owners(pattern, owners);
-    for (unsigned first = 0, length = REGISTER_BYTES / access->bytes; first < pattern->span; first += length) {
-        const int64_t *lanes = &owners[first];
-        uint64_t bits = 0;
-        for (unsigned i = 0; i < length; i++)
-            bits |= UINT64_C(1) << lanes[i];
-        LLVMValueRef address = build_offset(ir, start, first * access->bytes);
-        struct choice choice =
-            begin_if(ir, build_is_nonzero(ir, build_with_constant(ir, LLVMAnd, w->mask, bits)), EITHER);
-        build_masked_store(ir, build_shuffle(ir, values, NULL, lanes, length), address,
-                           build_lane_mask(ir, w->mask, lanes, length));
-        end_if(ir, &choice, NULL);
-    }
-}
-
 static void store_row(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
 {
     struct widener *w = access->w;
@@ -223,15 +183,14 @@ static void store_row(const struct access *access, LLVMValueRef start, const str
         return;
     }
     LLVMValueRef mask = mask_in_memory_order(w, pattern);
-    if (access->is_local) {
+    if (access->is_private) {
         /* Masked stores are slow on some CPUs, and nobody else can write these bytes meanwhile. */
         start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
         LLVMValueRef old = like_original(access, build_load(ir, LLVMTypeOf(span), start));
         like_original(access, build_store(ir, build_select(ir, mask, span, old), start));
-    } else if (access->is_private && !w->target->has_scatters && !w->version->geometry.is_compact) {
-        store_by_registers(access, start, pattern);
     } else {
-        build_masked_store(ir, span, start, mask);
+        build_overloaded(ir, "llvm.masked.store", TYPES(LLVMTypeOf(span), ir->pointer),
+                         VALUES(span, start, constant(ir->i32, 1), mask));
     }
 }
 
@@ -274,6 +233,21 @@ static LLVMValueRef access_rows(const struct access *access, const struct addres
     return access->is_store ? NULL : join_rows(w->ir, rows, address->rows);
 }
 
+/* Adds to what an address needs that the elements of inactive lanes stop short of the guard behind shared memory. */
+static void require_room(const struct access *access, struct address *address)
+{
+    const struct widener *w = access->w;
+    const struct ir *ir = w->ir;
+    struct bounds guard = {w->shared_end, constant(ir->i64, CUSHIM_SHARED_MARGIN_BYTES)};
+    for (unsigned row = 0; access->is_private && !access->is_local && !is_full(w->mask) && row < address->rows; row++) {
+        struct pattern pattern;
+        find_pattern(access, address, row, &pattern);
+        LLVMValueRef last = build_offset(ir, address->bases[row], pattern.start + pattern.span * access->bytes - 1);
+        LLVMValueRef has_room = LLVMBuildFreeze(ir->builder, build_is_outside(ir, last, guard), "");
+        address->holds = build_binary(ir, LLVMAnd, address->holds, has_room);
+    }
+}
+
 bool is_plain_element(const struct access *access)
 {
     uint64_t bytes = (uint64_t)access->bytes;
@@ -293,6 +267,7 @@ static LLVMValueRef access_by_guesses(const struct access *access, const int64_t
         return access_by_guesses(access, strides + 1, count - 1, is_hot);
 
     address = in_rows(guess_address(w, access->pointer, *strides, true), address.rows);
+    require_room(access, &address);
     if (address.holds == constant(ir->i1, true))
         return access_rows(access, &address);
     bool is_guard = !find_unknown(w, access->pointer).value;
@@ -345,7 +320,7 @@ static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)
         count = 0;
     if (!w->version->geometry.is_compact)
         return access_by_guesses(&access, strides, count, true);
-    if (!count || is_full(w->mask) || (access.is_store ? access.is_local : access.is_private) || can_be_masked(&access))
+    if (!count || is_full(w->mask) || access.is_private || can_be_masked(&access))
         return access_by_guesses(&access, strides, count, false);
 
     /* Compact code has no copies for full warps, but this access would go lane by lane without one. */

@@ -2,6 +2,7 @@
  *
  * Needs: a loop with a preheader and exits of its own, in LCSSA form. */
 #include "emu/lower/shared.h"
+#include "emu/lower/simd/address.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/loops.h"
 #include "emu/lower/simd/neighbours.h"
@@ -82,8 +83,11 @@ static LLVMValueRef begin_outlined_function(struct outline *outline)
     LLVMValueRef function =
         begin_function(ir, "cushim.loop", LLVMStructTypeInContext(ir->context, results.items, results.count, false),
                        parameters.items, parameters.count);
-    FOR_EACH (input, outline->inputs)
+    FOR_EACH (input, outline->inputs) {
         map_put(&outline->copies, input, LLVMGetParam(function, input_index));
+        if (LLVMTypeOf(input) == ir->pointer && is_private(input))
+            mark_private(function, input_index);
+    }
     free(parameters.items);
     free(results.items);
     return function;

@@ -6,6 +6,7 @@
  *
  * Leaves: version->regions and slots; in the regions, allocas that LLVM's sroa is to turn back into values. */
 #include "emu/lower/calls.h"
+#include "emu/lower/kernels.h"
 #include "emu/lower/primitives.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
@@ -118,11 +119,6 @@ static void replace_each_use(const struct ir *ir, LLVMValueRef value, LLVMValueR
         }
     map_clear(&at_point);
     free(users.items);
-}
-
-static bool is_parameter_buffer(LLVMValueRef root)
-{
-    return primitive_of(root) == PRIMITIVE_PARAMETERS;
 }
 
 static bool is_cheap(LLVMValueRef instruction)

@@ -5,6 +5,7 @@
 #ifndef CUSHIM_LOWER_SIMD_WIDEN_H
 #define CUSHIM_LOWER_SIMD_WIDEN_H
 
+#include "emu/lower/guards.h"
 #include "emu/lower/primitives.h"
 #include "emu/lower/simd/version.h"
 
@@ -25,6 +26,8 @@ struct widener {
 
     /* Of the block; see block.h */
     LLVMValueRef parameters, window;
+    struct bounds reach;
+    LLVMValueRef shared_end;                       /* an i64 */
     LLVMValueRef registers[CUSHIM_REGISTER_COUNT]; /* from CUSHIM_BLOCK_X on */
     LLVMValueRef warp;                             /* the number of the one that is running, an i32 */
     struct wide thread_index[3];
@@ -114,6 +117,9 @@ LLVMValueRef vector_in(struct lane_loop *loop, LLVMValueRef value);
 LLVMValueRef element_in_lane(struct lane_loop *loop, LLVMValueRef vector, LLVMValueRef lane);
 /* The instruction itself, on the lane's operands. */
 LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction);
+
+/* guards.c: ends the launch if an active lane's access would fault on a GPU. */
+void guard_warp(struct widener *w, LLVMValueRef instruction);
 
 /* Each of these returns the instruction's result. */
 struct wide widen_operation(struct widener *w, LLVMValueRef instruction); /* operations.c */

@@ -1,0 +1,96 @@
+/* guard.c: the second look at an access that compiled code could not vouch for, and the depth of a recursion. */
+#include "emu/device/guard.h"
+
+#include "emu/core/arithmetic.h"
+#include "emu/core/launch.h"
+#include "emu/core/module.h"
+#include "emu/core/reach.h"
+#include "emu/core/runner.h"
+
+/* Compiled code counts less than a GPU's frames take, but nvcc may inline a few levels of a recursion. */
+enum { STACK_LENIENCY = 2 };
+
+static struct cushim_reach find_own(const struct cushim_runner *runner, const void *address)
+{
+    const struct cushim_grid *grid = &runner->launch->grid;
+    const struct cushim_reach own[] = {
+        {(uintptr_t)runner->context->bottom, runner->context->bytes},
+        {(uintptr_t)runner->block.shared - CUSHIM_SHARED_MARGIN_BYTES, CUSHIM_SHARED_WINDOW_BYTES},
+        {(uintptr_t)runner->block.shared, CUSHIM_SHARED_WINDOW_BYTES},
+        {(uintptr_t)grid->parameters, grid->kernel->parameter_bytes},
+        runner->block.reach,
+    };
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        if (cushim_reach_holds(own[i], address))
+            return own[i];
+    return (struct cushim_reach){0, 0};
+}
+
+static struct cushim_reach margin_of_variable(const void *root)
+{
+    const struct cushim_variable *variable = cushim_variable_by_address(root);
+    if (!variable)
+        return (struct cushim_reach){0, 0};
+    return (struct cushim_reach){(uintptr_t)variable->address - CUSHIM_VARIABLE_MARGIN_BYTES,
+                                 variable->size + UINT64_C(2) * CUSHIM_VARIABLE_MARGIN_BYTES};
+}
+
+/* The usable addresses around one; they do not include it if it is not usable. */
+static struct cushim_reach find_reach(struct cushim_runner *runner, const void *root, const void *address, bool writes)
+{
+    struct cushim_reach reach = find_own(runner, address);
+    if (reach.bytes)
+        return reach;
+    struct cushim_recent_reaches *recent = &runner->recent_reaches[writes];
+    for (size_t i = 0; i < smaller(recent->count, CUSHIM_RECENT_REACHES); i++)
+        if (cushim_reach_holds(recent->reaches[i], address))
+            return recent->reaches[i];
+
+    bool was_shielded = runner->is_shielded;
+    cushim_runner_shield(runner, true);
+    reach = cushim_reach_around(runner->launch->command.device, address, writes);
+    if (reach.bytes)
+        recent->reaches[recent->count++ % CUSHIM_RECENT_REACHES] = reach;
+    else
+        reach = margin_of_variable(root);
+    cushim_runner_shield(runner, was_shielded);
+    return reach;
+}
+
+struct cushim_reach cushim_guard(const void *root, const void *address, uint32_t demands, const void *caller)
+{
+    struct cushim_runner *runner = cushim_current_runner();
+    struct cushim_crash crash = {CUSHIM_FAULT_MISALIGNED, (const char *)caller - 1, address, true};
+    if ((uintptr_t)address & demands & CUSHIM_GUARD_ALIGNMENT_BITS)
+        cushim_runner_crash(runner, &crash);
+    struct cushim_reach reach = find_reach(runner, root, address, demands & CUSHIM_GUARD_WRITES);
+    crash.fault = CUSHIM_FAULT_ADDRESS;
+    if (!cushim_reach_holds(reach, address))
+        cushim_runner_crash(runner, &crash);
+    return reach;
+}
+
+void cushim_guard_access(const void *root, const void *address, uint32_t demands)
+{
+    cushim_guard(root, address, demands, __builtin_return_address(0));
+}
+
+void cushim_guard_lanes(const void *root, const void *const *addresses, uint32_t lanes, uint32_t demands)
+{
+    struct cushim_reach reach = {0, 0};
+    uintptr_t low_bits = demands & CUSHIM_GUARD_ALIGNMENT_BITS;
+    FOR_EACH_BIT (lane, lanes)
+        if (!cushim_reach_holds(reach, addresses[lane]) || (uintptr_t)addresses[lane] & low_bits)
+            reach = cushim_guard(root, addresses[lane], demands, __builtin_return_address(0));
+}
+
+void cushim_count_stack(int32_t bytes)
+{
+    struct cushim_thread *thread = cushim_current_thread;
+    struct cushim_runner *runner = cushim_current_runner();
+    thread->stack_bytes += bytes;
+    if (bytes > 0 && thread->stack_bytes >
+                         STACK_LENIENCY * cushim_gpu_limit(runner->launch->command.device, CUSHIM_LIMIT_STACK_BYTES))
+        cushim_runner_crash(runner, &(struct cushim_crash){.fault = CUSHIM_FAULT_STACK_OVERFLOW,
+                                                           .instruction = (char *)__builtin_return_address(0) - 1});
+}

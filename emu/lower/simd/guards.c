@@ -1,0 +1,106 @@
+/* guards.c: the tests of ../guards.c for a whole warp. Most look at one scalar, and leave the loops with it. */
+#include "emu/lower/guards.h"
+
+#include "emu/lower/simd/widen.h"
+
+/* Lanes that lie no farther than this from a row's base are within the arena's guards if the base is. */
+enum { FARTHEST_OFFSET = 1 << 20 };
+
+static bool bases_suffice(struct shape shape, uint32_t low_bits)
+{
+    for (unsigned lane = 0; shape.level != VARYING && lane < LANES; lane++) {
+        int64_t offset = offset_at(shape, lane);
+        if ((offset & low_bits) || offset < -FARTHEST_OFFSET || offset > FARTHEST_OFFSET)
+            return false;
+    }
+    return shape.level != VARYING;
+}
+
+static LLVMValueRef either(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
+{
+    return a ? build_binary(ir, LLVMOr, a, b) : b;
+}
+
+static LLVMValueRef in_any_lane(const struct widener *w, LLVMValueRef conditions)
+{
+    LLVMValueRef bits = vector_to_bits(w, LLVMBuildFreeze(w->ir->builder, conditions, ""));
+    return build_is_nonzero(w->ir, build_binary(w->ir, LLVMAnd, bits, w->mask));
+}
+
+static LLVMValueRef any_lane_outside(const struct widener *w, LLVMValueRef pointer, struct bounds bounds)
+{
+    struct bounds wide = {build_splat(w->ir, bounds.start, LANES), build_splat(w->ir, bounds.bytes, LANES)};
+    return in_any_lane(w, build_is_outside(w->ir, vector_of(w, pointer), wide));
+}
+
+/* A row with no active lane may have any base, and then costs a second look. */
+static LLVMValueRef base_in_row(const struct widener *w, LLVMValueRef pointer, unsigned row)
+{
+    LLVMValueRef base = base_of(w, pointer, row);
+    return shape_of(w->region, pointer).level == PER_ROW ? LLVMBuildFreeze(w->ir->builder, base, "") : base;
+}
+
+static LLVMValueRef test_root(const struct widener *w, const struct guard *guard)
+{
+    const struct ir *ir = w->ir;
+    struct shape shape = shape_of(w->region, guard->root);
+    if (!bases_suffice(shape, 0))
+        return any_lane_outside(w, guard->root, w->reach);
+    LLVMValueRef suspect = NULL;
+    for (unsigned row = 0; row < base_count(w, shape); row++) {
+        LLVMValueRef base = base_in_row(w, guard->root, row), is_outside = build_is_outside(ir, base, w->reach);
+        if (!guard->is_parameter)
+            is_outside =
+                build_binary(ir, LLVMAnd, is_outside, build_is_outside(ir, base, build_window_bounds(ir, w->window)));
+        suspect = either(ir, suspect, is_outside);
+    }
+    return suspect;
+}
+
+static LLVMValueRef test_alignment(const struct widener *w, const struct guard *guard)
+{
+    struct shape shape = shape_of(w->region, guard->probe);
+    if (!bases_suffice(shape, guard->demands & CUSHIM_GUARD_ALIGNMENT_BITS))
+        return in_any_lane(w, build_is_misaligned(w->ir, vector_of(w, guard->probe), guard));
+    LLVMValueRef suspect = NULL;
+    for (unsigned row = 0; row < base_count(w, shape); row++)
+        suspect = either(w->ir, suspect, build_is_misaligned(w->ir, base_in_row(w, guard->probe, row), guard));
+    return suspect;
+}
+
+static LLVMValueRef test_variable(const struct widener *w, const struct guard *guard)
+{
+    struct bounds bounds = build_variable_bounds(w->ir, guard->variable);
+    return is_uniform(shape_of(w->region, guard->address))
+               ? build_is_outside(w->ir, base_of(w, guard->address, 0), bounds)
+               : any_lane_outside(w, guard->address, bounds);
+}
+
+static void look_at_lanes(struct widener *w, const struct guard *guard)
+{
+    const struct ir *ir = w->ir;
+    LLVMValueRef lanes = w->mask, addresses = scratch_buffer(w, 0), root = LLVMConstNull(ir->pointer);
+    if (guard->length)
+        lanes = build_binary(
+            ir, LLVMAnd, lanes,
+            vector_to_bits(w, LLVMBuildFreeze(ir->builder, build_is_nonzero(ir, vector_of(w, guard->length)), "")));
+    if (guard->root && is_uniform(shape_of(w->region, guard->root)))
+        root = base_of(w, guard->root, 0);
+    LLVMSetAlignment(build_store(ir, vector_of(w, guard->address), addresses), BUFFER_ALIGNMENT);
+    build_second_look(ir, "cushim_guard_lanes", VALUES(root, addresses, lanes, constant(ir->i32, guard->demands)));
+}
+
+void guard_warp(struct widener *w, LLVMValueRef instruction)
+{
+    const struct ir *ir = w->ir;
+    struct guard guards[MOST_GUARDS];
+    for (size_t i = 0, count = plan_guards(ir, &w->region->tree.cfg, instruction, guards); i < count; i++) {
+        const struct guard *guard = &guards[i];
+        LLVMValueRef suspect = guard->root ? test_root(w, guard) : guard->variable ? test_variable(w, guard) : NULL;
+        if (guard->probe)
+            suspect = either(ir, suspect, test_alignment(w, guard));
+        struct choice choice = begin_if(ir, suspect, UNLIKELY);
+        look_at_lanes(w, guard);
+        end_if(ir, &choice, NULL);
+    }
+}
