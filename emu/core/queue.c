@@ -132,15 +132,18 @@ static bool submit(struct cushim_queue *queue, struct cushim_command *command)
         return false;
     cushim_schedule_lock();
     bool has_workers = cushim_pool_start();
-    bool is_ordered = follow_coupling(queue);
+    bool was_idle = !queue->depth, is_ordered = follow_coupling(queue);
     if (is_ordered) {
         cushim_schedule_append(queue, command);
         queue->last_work = command->ticket;
     } else {
         cushim_command_destroy(command);
     }
-    cushim_schedule_settle();
-    cushim_pool_dispatch(true);
+    /* Behind other commands, it changes nothing yet. */
+    if (was_idle) {
+        cushim_schedule_settle();
+        cushim_pool_dispatch(true);
+    }
     if (!has_workers) {
         struct cushim_goal goal = goal_of_queue(queue);
         cushim_wait_for(&goal);

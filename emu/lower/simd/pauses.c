@@ -16,6 +16,20 @@ static bool has_spin(LLVMBasicBlockRef block)
     return false;
 }
 
+/* Lanes that have met stay together to the end of the block, or to a spin. */
+static void add_first_meetings(LLVMBasicBlockRef block, value_list *meetings)
+{
+    LLVMValueRef met = NULL;
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        if (primitive_of(instruction) == PRIMITIVE_SPIN)
+            met = NULL;
+        if (has_trait(instruction, MEETS_LANES) && operand(instruction, 0) != met) {
+            APPEND(meetings, instruction);
+            met = operand(instruction, 0);
+        }
+    }
+}
+
 /* Returns whether there is any spin. */
 static bool find_meetings_after_spins(LLVMValueRef function, value_list *meetings)
 {
@@ -29,9 +43,7 @@ static bool find_meetings_after_spins(LLVMValueRef function, value_list *meeting
         FOR_EACH (next, node->successors)
             if (set_add(&reached, next))
                 APPEND(&nodes, next);
-        FOR_EACH_INSTRUCTION (instruction, node->block)
-            if (has_trait(instruction, MEETS_LANES))
-                APPEND(meetings, instruction);
+        add_first_meetings(node->block, meetings);
     }
     map_clear(&reached);
     free(nodes.items);
@@ -95,19 +107,16 @@ static struct node *only_start(const struct cfg *cfg, const struct map *starts, 
  * where pieces join, too. */
 static void pause_at_joins(const struct ir *ir, LLVMValueRef function)
 {
-    enum { FEW_SPINS = 2, FEW_COPIED_INSTRUCTIONS = 1500 };
+    enum { FEW_SPINS = 2 };
     struct cfg cfg = build_cfg(function);
     size_t spins = 0;
     FOR_EACH (node, cfg.nodes)
         spins += has_spin(node->block);
-    value_list instructions = instructions_of(function);
-    free(instructions.items);
-    bool is_too_much = spins > FEW_SPINS && spins * instructions.count > FEW_COPIED_INSTRUCTIONS;
     struct map starts = {0};
     FOR_EACH (node, cfg.nodes) {
         struct node *start = only_start(&cfg, &starts, node);
         LLVMValueRef first = first_after_phis(node->block);
-        if (!start && is_too_much && primitive_of(first) != PRIMITIVE_SPIN && first != terminator_of(node)) {
+        if (!start && spins > FEW_SPINS && primitive_of(first) != PRIMITIVE_SPIN && first != terminator_of(node)) {
             position_before(ir, first);
             set_metadata(build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0), AT_JOIN, NULL, 0);
         }
