@@ -132,6 +132,14 @@ TEST(blocks_that_spin_for_later_blocks_make_them_resident)
     CHECK_EQUAL(run_kernel(POLLING, BLOCKS, 4, meet_by_spinning, &count), CUSHIM_FAULT_NONE);
 }
 
+TEST(a_block_that_spins_unexpectedly_gives_back_its_chunk)
+{
+    setenv("CUSHIM_THREADS", "1", true);
+    static atomic_uint count;
+    CHECK_EQUAL(run_kernel(SWITCHING, BLOCKS, 4, meet_by_spinning, &count), CUSHIM_FAULT_NONE);
+    CHECK_EQUAL(count, BLOCKS);
+}
+
 static void count_under_lock(void *data)
 {
     atomic_uint *words = data;

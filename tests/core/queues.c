@@ -50,6 +50,23 @@ TEST(a_kernel_may_wait_for_another_queue)
     CHECK_EQUAL(cushim_gpu_wait(0), CUSHIM_FAULT_NONE);
 }
 
+static void run_until_set(void *flag)
+{
+    while (!*(atomic_uint *)flag)
+        continue;
+}
+
+TEST(a_kernel_that_never_yields_leaves_room_for_another_queue)
+{
+    setenv("CUSHIM_THREADS", "1", true);
+    static atomic_uint flag;
+    submit(PRIMARY, make_grid(PLAIN, 1, 1), run_until_set, &flag);
+    struct cushim_queue *other = cushim_queue_create(0, false);
+    submit(other, make_grid(PLAIN, 1, 1), count_thread, &flag);
+    cushim_queue_release(other);
+    CHECK_EQUAL(cushim_gpu_wait(0), CUSHIM_FAULT_NONE);
+}
+
 static void hold(void *gate, enum cushim_fault fault)
 {
     CHECK_EQUAL(fault, CUSHIM_FAULT_NONE);

@@ -24,6 +24,21 @@ __global__ void recurses(int *x) { *x = descend(*x); }
 __global__ void fences(int *x) { while (!*x) __threadfence(); }
 """
 
+# Loops that are proved to end by themselves.
+NO_WAITS = """\
+#include <cuda_fp16.h>
+#define EACH for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+__device__ void maximum(int *cell, float value) {
+    for (int old = *cell, seen; value > __int_as_float(old);)
+        if (seen = old, old = atomicCAS(cell, seen, __float_as_int(value)), old == seen) break;
+}
+__global__ void tallies(int *x, int n) { EACH atomicAdd(&x[x[i]], 1); }
+__global__ void compacts(int *x, int n) { EACH if (x[i]) x[atomicAdd(x, 1)] = i; }
+__global__ void retries(int *x, int n) { EACH for (int j = x[i]; j < x[i + 1]; j++) maximum(x + j, i); }
+__global__ void adds_halves(__half *x, int n) { EACH atomicAdd(x, x[i]); }
+__global__ void reduces(volatile int *x, int n) { for (; n; n /= 2) x[threadIdx.x] += x[threadIdx.x + n]; }
+"""
+
 # One kernel in blocks of sizes that are known only at run time, so that each of its versions runs.
 SHAPES = """\
 #include <cstdio>
@@ -81,6 +96,15 @@ int main() {
 
 def require_simd() -> None:
     require("simd" in ENGINES, "built without LLVM")
+
+
+@test
+def loops_that_cannot_wait_do_not_yield(folder: Folder) -> None:
+    require("simd" in ENGINES, "needs LLVM")
+    for source, yields in (NO_WAITS, False), (CHOICES, True):
+        folder.write("loops.cu", source)
+        folder.run("cushim-cc", "--backend=emu", "-c", "loops.cu")
+        assert ("cushim_spin" in folder.run("nm", "loops.o").stdout) == yields
 
 
 @test
