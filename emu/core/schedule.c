@@ -61,9 +61,11 @@ void cushim_schedule_unlock(void)
     ring(due);
 }
 
-static struct timespec deadline_in(uint64_t nanoseconds)
+static struct timespec deadline_in(clockid_t clock, uint64_t nanoseconds)
 {
-    uint64_t end = cushim_nanoseconds() + nanoseconds;
+    struct timespec now;
+    clock_gettime(clock, &now);
+    uint64_t end = (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec + nanoseconds;
     return (struct timespec){.tv_sec = (time_t)(end / SECOND), .tv_nsec = (long)(end % SECOND)};
 }
 
@@ -72,20 +74,20 @@ bool cushim_schedule_sleep(pthread_cond_t *condition, uint64_t nanoseconds)
     ring(take_alarms());
     if (!nanoseconds)
         return pthread_cond_wait(condition, &lock) == 0;
-    struct timespec deadline = deadline_in(nanoseconds);
+    struct timespec deadline = deadline_in(CLOCK_MONOTONIC, nanoseconds);
     return pthread_cond_clockwait(condition, &lock, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
 bool cushim_schedule_await(struct cushim_alarm *alarm, uint64_t nanoseconds)
 {
-    struct timespec deadline = deadline_in(nanoseconds);
+    /* ThreadSanitizer does not know that sem_clockwait synchronises. */
+    struct timespec deadline = deadline_in(CLOCK_REALTIME, nanoseconds);
     sem_init(&alarm->semaphore, 0, 0);
     bool has_rung = false;
     /* An alarm that is set must be waited for, however late: whoever rings it still uses it. */
     for (bool is_timed = nanoseconds; !has_rung && (is_timed || !nanoseconds || alarm->is_set); is_timed = false) {
         cushim_schedule_unlock();
-        has_rung = (is_timed ? sem_clockwait(&alarm->semaphore, CLOCK_MONOTONIC, &deadline)
-                             : sem_wait(&alarm->semaphore)) == 0;
+        has_rung = (is_timed ? sem_timedwait(&alarm->semaphore, &deadline) : sem_wait(&alarm->semaphore)) == 0;
         cushim_schedule_lock();
     }
     sem_destroy(&alarm->semaphore);
