@@ -225,6 +225,7 @@ struct cushim_rendezvous {
     uint64_t requests[CUSHIM_WARP_SIZE];
     uint32_t values[CUSHIM_WARP_SIZE], operands[CUSHIM_WARP_SIZE];
     uint32_t waiting;
+    uint32_t absent; /* the lanes that the groups which met last had named, and went without */
 };
 
 /* These lanes begin to wait. The arrays are by lane; a match's operand is the high half of its value. */
@@ -234,6 +235,25 @@ void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, ui
 uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t running_lanes);
 /* Whether each of these lanes' masks names only lanes among them that have the same mask. */
 uint32_t cushim_masks_agree(const uint32_t *masks, uint32_t lanes);
+
+/* The lanes that each warp's primitives have gone ahead without on the simd engine, since the last barrier. `any` and
+ * `lanes` must start as zeros. */
+struct cushim_absences {
+    uint32_t any;
+    uint32_t lanes[CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE];
+    struct cushim_absence {
+        uint32_t waiting, absent;
+        const char *site;
+    } latest[CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE];
+};
+
+/* Adds some. Ends the launch if they went without the `waiting` lanes before. */
+void cushim_absences_note(struct cushim_absences *absences, uint32_t warp, uint32_t waiting, uint32_t absent,
+                          const char *site);
+/* Clears them, and ends the launch if one has not exited. `parked` holds lanes by barrier and warp; if it is null, all
+ * threads are parked or none is. */
+void cushim_absences_settle(struct cushim_absences *absences, const uint32_t *parked, uint32_t barriers, uint32_t warps,
+                            uint32_t any_is_parked);
 
 /* Lets the warp's other lanes reach this point. Fiber code calls it before each volatile access and printf, which keeps
  * them in lockstep order. */
@@ -264,7 +284,7 @@ enum { CUSHIM_GUARD_ALIGNMENT_BITS = 0xff, CUSHIM_GUARD_WRITES = 0x100 };
 
 /* These end the launch unless a GPU would allow the access. `root` is the pointer that it is an offset from, or null.
  */
-void cushim_guard_access(const void *root, const void *address, uint32_t demands);
+CUSHIM_DEVICE_CALL void cushim_guard_access(const void *root, const void *address, uint32_t demands);
 void cushim_guard_lanes(const void *root, const void *const *addresses, uint32_t lanes, uint32_t demands);
 /* Adds to the thread's stack_bytes, and ends the launch if they are far past the device's limit. */
 void cushim_count_stack(int32_t bytes);

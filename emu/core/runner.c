@@ -223,7 +223,9 @@ void cushim_runner_fail(struct cushim_runner *runner, enum cushim_fault fault, c
         va_start(arguments, format);
         vsnprintf(what, sizeof what, format, arguments);
         va_end(arguments);
-        explain(runner, cushim_current_thread, site, what);
+        explain(runner,
+                runner->engine == CUSHIM_ENGINE_SIMD && fault == CUSHIM_FAULT_DEADLOCK ? NULL : cushim_current_thread,
+                site, what);
     }
     cushim_runner_abandon(runner);
 }

@@ -1,4 +1,5 @@
 emu_sources += \
+    emu/device/absences.c \
     emu/device/exit.c \
     emu/device/grid_barrier.c \
     emu/device/guard.c emu/device/guard.h \

@@ -23,10 +23,12 @@ static void conclude(struct cushim_rendezvous *table, uint64_t request, uint32_t
     FOR_EACH_BIT (i, group)
         table->results[i] = lanes[i].result;
     table->waiting &= ~group;
+    table->absent |= (uint32_t)request & ~group;
 }
 
 uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t running_lanes)
 {
+    table->absent = 0;
     for (uint32_t rest = table->waiting; rest;) {
         uint64_t request = table->requests[lowest_bit(rest)];
         uint32_t present = 0;

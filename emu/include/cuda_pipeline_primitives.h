@@ -9,6 +9,9 @@
 /* The last `zeros` of the bytes are cleared instead of copied. */
 CUSHIM_DEVICE_INLINE void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, size_t zeros = 0)
 {
+    const void *suspect = reinterpret_cast<size_t>(to) & (bytes - 1) ? to : from;
+    if (reinterpret_cast<size_t>(suspect) & (bytes - 1))
+        cushim_guard_access(0, suspect, static_cast<uint32_t>(bytes - 1));
     __builtin_memcpy(to, from, bytes - zeros);
     __builtin_memset(static_cast<char *>(to) + bytes - zeros, 0, zeros);
 }

@@ -31,6 +31,15 @@ static bool leads_to(LLVMValueRef from, LLVMValueRef to, struct map *seen)
     return false;
 }
 
+/* Whether its frame may be gone before the call is made. */
+static bool is_tail_call(LLVMValueRef call)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(call);
+    if (opcode_of(next) == LLVMBr && !LLVMIsConditional(next))
+        next = first_after_phis(LLVMGetSuccessor(next, 0));
+    return LLVMIsTailCall(call) && opcode_of(next) == LLVMRet;
+}
+
 /* A call through a pointer or into another file may recur, but only the depth can tell. */
 static uint64_t frame_bytes(LLVMValueRef call, uint64_t arrays)
 {
@@ -48,7 +57,7 @@ static void count_calls(const struct ir *ir, LLVMValueRef function)
     value_list instructions = instructions_of(function);
     uint64_t arrays = array_bytes(ir, &instructions);
     FOR_EACH (call, instructions) {
-        uint64_t bytes = calls_device_code(call) ? frame_bytes(call, arrays) : 0;
+        uint64_t bytes = calls_device_code(call) && !is_tail_call(call) ? frame_bytes(call, arrays) : 0;
         if (!bytes)
             continue;
         position_before(ir, call);

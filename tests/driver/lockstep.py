@@ -137,4 +137,64 @@ __global__ void fill_end(int *out, int count) {
     check(folder, kernel, "fill_end<<<1, 32, 8192>>>(memory, 2048)", "1 12 3 16843022")
 
 
+@test
+def lanes_that_a_mask_names_may_exit_but_not_wait_elsewhere(folder: Folder) -> None:
+    require("simd" in ENGINES, "needs LLVM")
+    # A GPU hangs when the others stay, so there is no output to record.
+    source = """#include <cstdio>
+#include <cstdlib>
+__global__ void shuffle(int *out, int some, bool others_leave) {
+    int value = threadIdx.x;
+    if (threadIdx.x % 32 < some)
+        value += __shfl_down_sync(~0u, value, 1);
+    else if (others_leave)
+        return;
+    __syncthreads();
+    out[threadIdx.x] = value;
+}
+__global__ void sync_in_loop(int *out, int some, bool others_leave) {
+    for (int round = 0; round < 3; round++) {
+        if (round == 2 && threadIdx.x >= 32 + some && others_leave)
+            return;
+        if (round == 2 && threadIdx.x < 32 + some)
+            __syncwarp();
+        __syncthreads();
+        out[threadIdx.x] = round;
+    }
+}
+__global__ void two_sites(int *out, int some, bool others_leave) {
+    int lane = threadIdx.x % 32;
+    if (lane < some / 2)
+        out[threadIdx.x] = __shfl_xor_sync(~0u, lane, 1);
+    else if (lane < some)
+        out[threadIdx.x] = 1 + __shfl_xor_sync(~0u, 2 * lane, 2);
+    else if (others_leave)
+        return;
+    __syncthreads();
+}
+__global__ void two_kinds(int *out, int some, bool others_leave) {
+    if (threadIdx.x < some)
+        out[threadIdx.x] = __shfl_down_sync(~0u, some, 1);
+    else
+        out[threadIdx.x] = __ballot_sync(others_leave ? ~0u << some : ~0u, threadIdx.x & 1);
+}
+int main(int, char **argv) {
+    int *out, kernel = atoi(argv[1]), others_leave = atoi(argv[2]);
+    cudaMalloc(&out, 256);
+    if (kernel == 0) shuffle<<<2, 60>>>(out, 16, others_leave);
+    if (kernel == 1) sync_in_loop<<<2, 64>>>(out, 16, others_leave);
+    if (kernel == 2) two_sites<<<2, 64>>>(out, 16, others_leave);
+    if (kernel == 3) two_kinds<<<2, 32>>>(out, 16, others_leave);
+    puts(cudaGetErrorName(cudaDeviceSynchronize()));
+}
+"""
+    folder.write("a.cu", source)
+    assert "on fibers" not in folder.run("cushim-cc", "--backend=emu", "--verbose", "a.cu").stderr
+    for folder.environment["CUSHIM_FIBERS"] in "01":
+        for kernel in "0123":
+            folder.prints("cudaSuccess\n", "./a.out", kernel, "1")
+            said = folder.prints("cudaErrorLaunchFailure\n", "./a.out", kernel, "0").stderr
+            assert said.startswith("a.cu:") and "deadlock" in said, said
+
+
 main()

@@ -63,6 +63,19 @@ static void take_tile_form(struct translator *t)
         reject_instruction(t);
 }
 
+static void require_aligned_lines(struct translator *t, LLVMValueRef offset, unsigned lines)
+{
+    enum { LOW_BITS = 15 };
+    const struct ir *ir = t->ir;
+    LLVMValueRef is_used =
+        build_compare(ir, LLVMIntULT, build_read_register(ir, CUSHIM_LANE), constant(ir->i32, lines));
+    LLVMValueRef is_misaligned = build_is_nonzero(ir, build_with_constant(ir, LLVMAnd, offset, LOW_BITS));
+    LLVMBasicBlockRef after = begin_guard(t, build_binary(ir, LLVMAnd, is_used, is_misaligned));
+    build_call(ir, "cushim_guard_access", ir->void_type,
+               VALUES(LLVMConstNull(ir->pointer), shared_pointer(t, offset), constant(ir->i32, LOW_BITS)));
+    end_guard(t, after);
+}
+
 /* Lane 8 * tile + line names each line. Leaves the address of this lane's word in each tile, and returns the count. */
 static unsigned locate_words(struct translator *t, unsigned address_index, LLVMValueRef *addresses)
 {
@@ -70,6 +83,7 @@ static unsigned locate_words(struct translator *t, unsigned address_index, LLVMV
     take_tile_form(t);
     unsigned count = 1U << require_choice(t, "x1 x2 x4");
     LLVMValueRef named = extract_part(t, shared_offset(t, read_address(t, address_index, take_space(t))), 32, 0);
+    require_aligned_lines(t, named, count * TILE_LINES);
     for (size_t tile = 0; tile < count; tile++) {
         LLVMValueRef line = from_lane(ir, named, build_with_constant(ir, LLVMAdd, lane_line(ir), tile * TILE_LINES));
         addresses[tile] = shared_pointer(t, scale_and_add(ir, lane_place(ir), sizeof(uint32_t), line));

@@ -15,6 +15,8 @@ struct block_state {
     LLVMValueRef any_paused;         /* a variable */
     LLVMValueRef counting, count;    /* the true predicates at the barrier ahead, a variable; and at the one behind */
     LLVMValueRef column, row, layer; /* variables: threadIdx of the next warp's first lane */
+    LLVMValueRef absences;           /* a struct cushim_absences */
+    bool notes_absences;             /* the code since the last barrier may write it */
 };
 
 /* barriers.c */
@@ -26,6 +28,16 @@ LLVMValueRef pending_address(const struct widener *w, const struct region *sibli
 LLVMValueRef paused_address(const struct widener *w);
 /* Applies an operation to an i32 in memory. */
 void add_to(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef variable, LLVMValueRef value);
+
+/* entry.c: the lanes that the running warp started with. */
+LLVMValueRef existing_lanes(const struct widener *w);
+
+/* absences.c */
+LLVMValueRef build_absences(const struct ir *ir);
+/* Notes the lanes that a warp primitive went ahead without, and some that are sure to wait for all of them. */
+void note_absent(struct widener *w, LLVMValueRef call, LLVMValueRef waiting, LLVMValueRef absent);
+/* After all warps have run to a barrier or exited. */
+void look_for_absent(struct widener *w);
 
 /* thread_indices.c: sets w->thread_index. Warps must come in order, from counters that start at zero. */
 void find_thread_indices(struct widener *w);

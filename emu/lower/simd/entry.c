@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-static LLVMValueRef starting_mask(const struct widener *w)
+LLVMValueRef existing_lanes(const struct widener *w)
 {
     const struct ir *ir = w->ir;
     if (w->version->geometry.full)
@@ -44,7 +44,7 @@ static void start_warp(struct widener *w, struct phase phase)
     for (size_t number = phase.first; number < phase.end; number++) {
         const struct region *region = w->version->regions.items[number];
         if (number == 0 || !w->state->waiting)
-            widen_region(w, region, starting_mask(w));
+            widen_region(w, region, existing_lanes(w));
         else
             run_waiting_lanes(w, region, mask_address(w, w->state->waiting, number), NULL);
     }
@@ -93,9 +93,21 @@ static void for_each_warp(struct widener *w, struct phase phase, void (*run)(str
     position_at_end(ir, after);
 }
 
-static void run_warps(struct widener *w, struct phase phase)
+static void take_turns(struct widener *w, struct phase phase)
 {
     const struct ir *ir = w->ir;
+    const struct block_state *state = w->state;
+    LLVMBasicBlockRef turn = new_block(ir, "turn"), after = new_block(ir, "turns.done");
+    LLVMBuildBr(ir->builder, turn);
+    position_at_end(ir, turn);
+    build_store(ir, constant(ir->i1, false), state->any_paused);
+    for_each_warp(w, phase, resume_warp);
+    LLVMBuildCondBr(ir->builder, build_load(ir, ir->i1, state->any_paused), turn, after);
+    position_at_end(ir, after);
+}
+
+static void run_warps(struct widener *w, struct phase phase)
+{
     struct block_state *state = w->state;
     FOR_EACH (slot, w->version->slots)
         if (slot.shape.level == PER_BLOCK)
@@ -104,16 +116,9 @@ static void run_warps(struct widener *w, struct phase phase)
     bool may_pause = false;
     for (size_t number = phase.first; number < phase.end; number++)
         may_pause |= w->version->regions.items[number]->may_pause;
-    if (!may_pause)
-        return;
-
-    LLVMBasicBlockRef turn = new_block(ir, "turn"), after = new_block(ir, "turns.done");
-    LLVMBuildBr(ir->builder, turn);
-    position_at_end(ir, turn);
-    build_store(ir, constant(ir->i1, false), state->any_paused);
-    for_each_warp(w, phase, resume_warp);
-    LLVMBuildCondBr(ir->builder, build_load(ir, ir->i1, state->any_paused), turn, after);
-    position_at_end(ir, after);
+    if (may_pause)
+        take_turns(w, phase);
+    look_for_absent(w);
 }
 
 static void pass_barrier(struct widener *w)
@@ -195,6 +200,7 @@ static void set_up_state(struct widener *w)
     state->warps =
         build_with_constant(ir, LLVMUDiv, build_with_constant(ir, LLVMAdd, state->threads, LANES - 1), LANES);
     state->locals = build_locals(w);
+    state->absences = build_absences(ir);
 
     LLVMValueRef *counters[] = {&state->next, &state->counting, &state->column, &state->row, &state->layer};
     for (size_t i = 0; i < COUNT_OF(counters); i++) {

@@ -1,4 +1,5 @@
 lower_sources += \
+	emu/lower/simd/absences.c \
 	emu/lower/simd/access.h \
 	emu/lower/simd/address.c \
 	emu/lower/simd/address.h \

@@ -16,9 +16,7 @@ static LLVMValueRef are_all_present(struct widener *w, LLVMValueRef mask)
     const struct ir *ir = w->ir;
     if (!is_partition(w->region, mask))
         return build_is_nonzero(ir, build_call(ir, "cushim_masks_agree", ir->i32, VALUES(spill(w, mask, 0), w->mask)));
-    LLVMValueRef named = is_uniform(shape_of(w->region, mask))
-                             ? base_of(w, mask, 0)
-                             : build_reduction(w, CUSHIM_REDUCE_OR, vector_of(w, mask), w->mask);
+    LLVMValueRef named = lanes_named(w, mask);
     return build_compare(ir, LLVMIntEQ, build_binary(ir, LLVMAnd, named, w->mask), named);
 }
 
@@ -36,7 +34,11 @@ static LLVMValueRef settle(struct widener *w, LLVMValueRef call)
     const struct ir *ir = w->ir;
     LLVMValueRef running = build_binary(ir, LLVMOr, w->mask, build_load(ir, ir->i32, paused_address(w)));
     build_set_site(ir, build_current_thread(ir), site_of(call));
-    return build_call(ir, "cushim_rendezvous_settle", ir->i32, VALUES(base_of(w, operand(call, 0), 0), running));
+    LLVMValueRef table = base_of(w, operand(call, 0), 0);
+    LLVMValueRef waiting = build_call(ir, "cushim_rendezvous_settle", ir->i32, VALUES(table, running));
+    note_absent(w, call, constant(ir->i32, 0),
+                build_load(ir, ir->i32, build_offset(ir, table, offsetof(struct cushim_rendezvous, absent))));
+    return waiting;
 }
 
 struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call)

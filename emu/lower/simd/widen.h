@@ -142,6 +142,8 @@ LLVMValueRef build_operation_vector(const struct widener *w, LLVMValueRef instru
 LLVMValueRef build_like(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef *operands, LLVMTypeRef type);
 /* The same on the bases of its operands, once for each that its result needs. */
 struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction);
+/* The lanes that any active lane's mask names. */
+LLVMValueRef lanes_named(const struct widener *w, LLVMValueRef mask);
 /* The scalar that an integer reduction makes of these lanes. */
 LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction reduction, LLVMValueRef vector,
                              LLVMValueRef lanes);

@@ -2,6 +2,7 @@
 // engines: simd fiber
 #include "parts/apart.h"
 #include <cuda_fp16.h>
+#include <cuda_pipeline.h>
 
 struct pair { float a, b; };
 struct __align__(32) octet { float a[8]; };
@@ -60,6 +61,24 @@ __global__ void by_async_copy(float *to, const char *from)
     to[threadIdx.x] = tile[threadIdx.x].y;
 }
 
+__global__ void by_pipeline(int *to, const char *from)
+{
+    __shared__ int4 tile[32];
+    __pipeline_memcpy_async(tile + threadIdx.x, from + 16 * threadIdx.x, 16);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    to[threadIdx.x] = tile[threadIdx.x].x;
+}
+
+__global__ void by_ldmatrix(int *to, int shift, int first_shifted)
+{
+    __shared__ __align__(16) char tile[1024];
+    tile[threadIdx.x] = 1;
+    __syncthreads();
+    unsigned line = (unsigned)__cvta_generic_to_shared(tile + 16 * threadIdx.x + (threadIdx.x >= first_shifted ? shift : 0));
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(to[threadIdx.x]) : "r"(line));
+}
+
 #define TRY(...) apart(#__VA_ARGS__, [] { char *a = on_device(8192), *b = a + 4096; (void)b; __VA_ARGS__; })
 
 int main()
@@ -93,6 +112,11 @@ int main()
     TRY(from_shared<<<1, 32>>>((float4 *)a, 2));
     TRY(from_local<<<1, 32>>>((float4 *)a, 4));
     TRY(from_local<<<1, 32>>>((float4 *)a, 1));
+    TRY(by_pipeline<<<1, 32>>>((int *)a, b + 16));
+    TRY(by_pipeline<<<1, 32>>>((int *)a, b + 4));
+    TRY(by_ldmatrix<<<1, 32>>>((int *)a, 16, 0));
+    TRY(by_ldmatrix<<<1, 32>>>((int *)a, 8, 7));
+    TRY(by_ldmatrix<<<1, 32>>>((int *)a, 8, 8));
     TRY(by_ptx<<<1, 32>>>((float *)a, b + 16));
     TRY(by_ptx<<<1, 32>>>((float *)a, b + 4));
     TRY(by_async_copy<<<1, 32>>>((float *)a, b + 16));

@@ -1,0 +1,34 @@
+/* absences.c: tells, from the lanes that the simd engine went ahead without, where a GPU would have hung. */
+#include "emu/core/runner.h"
+
+void cushim_absences_note(struct cushim_absences *absences, uint32_t warp, uint32_t waiting, uint32_t absent,
+                          const char *site)
+{
+    struct cushim_absence *latest = &absences->latest[warp];
+    if (absences->lanes[warp] && latest->absent & waiting && latest->waiting & absent)
+        cushim_runner_fail(
+            cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, site,
+            "deadlock: lanes 0x%08x of warp %u wait here for lanes 0x%08x, which wait for them at a warp "
+            "function of another kind or mask (%s)",
+            waiting, warp, latest->waiting, latest->site);
+    absences->any = true;
+    absences->lanes[warp] |= absent;
+    *latest = (struct cushim_absence){waiting, absent, site};
+}
+
+void cushim_absences_settle(struct cushim_absences *absences, const uint32_t *parked, uint32_t barriers, uint32_t warps,
+                            uint32_t any_is_parked)
+{
+    absences->any = false;
+    for (uint32_t warp = 0; warp < warps; warp++) {
+        uint32_t lanes = !parked && any_is_parked ? UINT32_MAX : 0;
+        for (uint32_t barrier = 0; parked && barrier < barriers; barrier++)
+            lanes |= parked[barrier * warps + warp];
+        lanes &= absences->lanes[warp];
+        absences->lanes[warp] = 0;
+        if (lanes)
+            cushim_runner_fail(
+                cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, absences->latest[warp].site,
+                "deadlock: a warp function's mask names lanes 0x%08x of warp %u, which wait at a barrier", lanes, warp);
+    }
+}
