@@ -69,7 +69,7 @@ struct cushim_reach cushim_arena_of(int device)
 
 char *cushim_arena_nowhere(void)
 {
-    return (char *)arena_of(0)->reach.start; /* NOLINT(performance-no-int-to-ptr) */
+    return (char *)arena_of(0)->reach.start;
 }
 
 char *cushim_arena_take(int device, enum cushim_zone zone, size_t bytes)

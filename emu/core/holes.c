@@ -16,7 +16,7 @@ struct hole {
 static const void *key_of(const char *start, size_t bytes)
 {
     uint64_t key = smaller(bytes / CUSHIM_HOLE_UNIT, MOST_UNITS) << START_BITS | (uintptr_t)start / CUSHIM_HOLE_UNIT;
-    return (const void *)key; /* NOLINT(performance-no-int-to-ptr) */
+    return (const void *)key;
 }
 
 static void enter(struct cushim_holes *holes, struct hole *hole)

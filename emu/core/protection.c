@@ -55,7 +55,7 @@ static void decide(void)
 
 static char *start_of(const struct cushim_range *run)
 {
-    return (char *)run->start; /* NOLINT(performance-no-int-to-ptr) */
+    return (char *)run->start;
 }
 
 #define FOR_EACH_RUN(run)                                                                                              \

@@ -4,6 +4,7 @@
 #include "emu/core/launch.h"
 #include "emu/core/module.h"
 #include "emu/core/runner.h"
+#include "emu/include/cushim/device_support.h"
 
 #include <float.h>
 #include <math.h>
@@ -107,6 +108,11 @@ uint32_t cushim_atomic_decrement(uint32_t *address, uint32_t limit)
     while (!try_replace(address, &old, old == 0 || old > limit ? limit : old - 1))
         continue;
     return old;
+}
+
+void cushim_set_condition(uint64_t handle, uint32_t value)
+{
+    __atomic_store_n((uint32_t *)handle, value, __ATOMIC_RELAXED);
 }
 
 void *cushim_device_malloc(size_t bytes)

@@ -19,7 +19,7 @@
 /* A conditional handle is the address of its value. */
 static __inline__ __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value)
 {
-    __atomic_store_n((unsigned *)handle, value, __ATOMIC_RELAXED);
+    cushim_set_condition(handle, value);
 }
 #endif
 

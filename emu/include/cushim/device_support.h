@@ -26,6 +26,9 @@ struct cushim_extent {
 /* This pthread's copy of all thread-local variables of the program, or the library, that `member` is one of. */
 struct cushim_extent cushim_thread_storage(const void *member);
 
+/* Stores through a graph's conditional handle, which is an address in the host's memory. */
+CUSHIM_DEVICE_CALL void cushim_set_condition(uint64_t handle, uint32_t value);
+
 /* Whether the running grid was launched cooperatively. */
 CUSHIM_DEVICE_CALL uint32_t cushim_grid_is_cooperative(void);
 

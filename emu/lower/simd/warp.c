@@ -115,7 +115,7 @@ struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call)
 {
     if (has_trait(call, MEETS_LANES) && !is_full(w->mask))
         note_absent(
-            w, call,
+            w, call, has_one_mask(w, call) ? w->mask : constant(w->ir->i32, 0),
             build_binary(w->ir, LLVMAnd, lanes_named(w, operand(call, 0)), LLVMBuildNot(w->ir->builder, w->mask, "")));
     switch (primitive_of(call)) {
     case PRIMITIVE_WARP_ACTIVE:
