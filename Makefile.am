@@ -50,7 +50,7 @@ toolkitlib_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md LICENSE bootstrap docs $(toolkit_headers) $(compat_headers)
+EXTRA_DIST = README.md NEWS LICENSE bootstrap docs $(toolkit_headers) $(compat_headers)
 
 include emu/support/local.mk
 include emu/core/local.mk
