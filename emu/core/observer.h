@@ -19,6 +19,7 @@ struct cushim_result {
     size_t bytes;
     enum cushim_twin_type type;
     bool is_coarse; /* a GPU may compute it with fewer bits than the type has */
+    double terms;   /* the summed sizes of each element's own terms; 0 if it is no sum, or if nobody needs them */
 };
 
 /* A texture object or a surface object. */
@@ -54,6 +55,7 @@ struct cushim_observer {
     void (*after_call)(bool is_queued);
     /* Unlike the rest, this runs within the queue's work, and may not wait. */
     void (*computed)(const struct cushim_result *result);
+    bool needs_terms; /* of results, which costs a library as much again */
 
     struct cushim_observer *next; /* the core's own */
 };

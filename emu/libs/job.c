@@ -156,11 +156,24 @@ static enum cushim_twin_type part_of(cudaDataType type)
     }
 }
 
-void cushim_library_wrote(const void *start, size_t bytes, cudaDataType type)
+void cushim_library_summed(const void *start, size_t bytes, cudaDataType type, double terms)
 {
     if (bytes)
-        CUSHIM_NOTIFY(computed,
-                      &(struct cushim_result){running.call.name, start, bytes, part_of(type), running.call.is_coarse});
+        CUSHIM_NOTIFY(computed, &(struct cushim_result){running.call.name, start, bytes, part_of(type),
+                                                        running.call.is_coarse, terms});
+}
+
+void cushim_library_wrote(const void *start, size_t bytes, cudaDataType type)
+{
+    cushim_library_summed(start, bytes, type, 0);
+}
+
+bool cushim_library_needs_terms(void)
+{
+    for (const struct cushim_observer *each = cushim_observers; each; each = each->next)
+        if (each->needs_terms)
+            return true;
+    return false;
 }
 
 void *cushim_library_scratch(size_t count, size_t element_bytes)

@@ -35,6 +35,12 @@ void cushim_library_use(const void *start, size_t bytes);
 /* Tells observers of an output, which no kernel or copy was seen to write. */
 void cushim_library_wrote(const void *start, size_t bytes, cudaDataType type);
 
+/* The same for sums, whose rounding error is in proportion to `terms`: the summed sizes of what went into each. */
+void cushim_library_summed(const void *start, size_t bytes, cudaDataType type, double terms);
+
+/* Whether any observer looks at those. */
+bool cushim_library_needs_terms(void);
+
 /* Never returns null, since the call that could have failed has returned. */
 void *cushim_library_scratch(size_t count, size_t element_bytes);
 

@@ -10,7 +10,9 @@ api_sources += \
     emu/libs/blas/mixed.c \
     emu/libs/blas/product.c \
     emu/libs/blas/product.h \
+    emu/libs/blas/routine.h \
     emu/libs/blas/routines.c \
+    emu/libs/blas/terms.c \
     emu/libs/fft/callback.c \
     emu/libs/fft/callback.h \
     emu/libs/fft/plan.c \

@@ -57,6 +57,8 @@ trace_sources += \
 	runtime/trace/tally.c \
 	runtime/trace/tally.h \
 	runtime/trace/tap.h \
+	runtime/trace/terms.c \
+	runtime/trace/terms.h \
 	runtime/trace/turns.c \
 	runtime/trace/verifier.c \
 	runtime/trace/watch.h \

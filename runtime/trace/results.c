@@ -1,14 +1,17 @@
-/* results.c: compares libraries' results. Those sum in other orders than a GPU does, and have no twin to show an
- * element's terms; the large elements of the same result stand in for them. */
+/* results.c: compares libraries' results. Those sum in other orders than a GPU does, so each element may be off by a
+ * share of its own terms, which the library tells. */
 #include "runtime/trace/results.h"
+
+#include "runtime/trace/terms.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The default tolerance: so many ULP of the terms; or, for a coarse result, this share of them. */
-enum { RESULT_ULP = 1024, BINADES = 2048 };
+/* The default tolerance: so many ULP of the terms, which for halves are summed as floats; or, for a coarse result, this
+ * share of them. */
+enum { RESULT_ULP = 1024 };
 static const double coarse_share = 0x1p-7;
 
 /* The spans that calls of one function have written to one buffer, in order. */
@@ -16,12 +19,13 @@ struct group {
     struct evidence evidence; /* first, so that it leads to the group */
     const struct trace_result *spans;
     size_t count, passed;
-    uint64_t newest; /* of their serial numbers */
-    double *largest; /* of the magnitudes in each of a double's binades and those below it */
+    uint64_t newest;             /* of their serial numbers */
+    const unsigned char *buffer; /* where it starts */
+    double largest;              /* of the magnitudes in a coarse result, or 0 */
     struct verdict verdict;
 };
 
-/* Results come in while their calls run, so these have a lock of their own. */
+/* Results come in while their calls run, so these and their terms have a lock of their own. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct trace_result *results;
 static size_t result_count;
@@ -59,11 +63,16 @@ static void tidy(void)
         keep(results[i]);
 }
 
+bool cushim_trace_wants_results(void)
+{
+    return cushim_trace_session.mailbox->verifying;
+}
+
 void cushim_trace_computed(const struct trace_result *result)
 {
     static size_t room;
     static uint64_t serial;
-    if (!cushim_trace_session.mailbox->verifying)
+    if (!cushim_trace_wants_results())
         return;
     pthread_mutex_lock(&lock);
     if (result_count == room) {
@@ -75,50 +84,41 @@ void cushim_trace_computed(const struct trace_result *result)
     struct trace_result next = *result;
     next.serial = ++serial;
     keep(next);
+    cushim_trace_note_terms(result);
     pthread_mutex_unlock(&lock);
 }
 
-static size_t binade_of(double size)
+static bool is_coarse(const struct trace_result *result)
 {
-    return cushim_trace_load(ELEMENT_F64, (const unsigned char *)&size) >>
-           cushim_trace_elements[ELEMENT_F64].fraction_bits;
+    return result->type == ELEMENT_F16 || result->type == ELEMENT_BF16 ||
+           (result->type == ELEMENT_F32 && result->is_coarse);
 }
 
-static void measure(struct group *group)
+static double largest_of(const struct group *group)
 {
     enum element_type type = group->spans->type;
-    double *largest = group->largest = cushim_trace_zeroed(BINADES, sizeof *largest);
+    double largest = 0;
     for (const struct trace_result *span = group->spans; span < group->spans + group->count; span++)
         for (const unsigned char *at = span->start; at < span->end; at += cushim_trace_elements[type].bytes) {
             double size = __builtin_fabs(cushim_trace_float_value(type, cushim_trace_load(type, at)));
-            if (isfinite(size) && size > largest[binade_of(size)])
-                largest[binade_of(size)] = size;
+            if (isfinite(size) && size > largest)
+                largest = size;
         }
-    for (size_t i = 1; i < BINADES; i++)
-        if (largest[i] == 0)
-            largest[i] = largest[i - 1];
+    return largest;
 }
 
-/* Each element of these is a copy or one product. */
-static bool sums_nothing(const char *call)
-{
-    static const char *const names[] = {"copy", "swap", "Sscal", "Dscal", "sscal", "dscal", "Sdgmm", "Ddgmm"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strstr(call, names[i]))
-            return true;
-    return false;
-}
-
-/* Terms that cancel leave an error of about their own ULP, so an element whose ULP is far above the error is no guide
- * to them. Only in a transform does every input reach every output. */
-static double leeway(const struct evidence *evidence, struct element_pair pair)
+/* The coarse share of a long sum's terms would be as large as the sum, so the result's largest element limits that.
+ * Neighbours can thus narrow a tolerance, but never widen it. */
+static double leeway(const struct evidence *evidence, uint64_t offset)
 {
     const struct group *group = (const struct group *)evidence;
-    double share = RESULT_ULP / (double)(UINT64_C(1) << cushim_trace_elements[pair.type].fraction_bits);
-    if (share > coarse_share || (group->spans->is_coarse && pair.type == ELEMENT_F32))
-        share = coarse_share;
-    double reach = strstr(group->spans->call, "cufft") ? INFINITY : pair.type == ELEMENT_F64 ? 0x1p57 : 0x1p28;
-    return share * group->largest[binade_of(reach * cushim_trace_error(pair))];
+    pthread_mutex_lock(&lock);
+    double terms = cushim_trace_terms_at(group->buffer + offset);
+    pthread_mutex_unlock(&lock);
+    enum element_type summed_as = group->spans->type == ELEMENT_F64 ? ELEMENT_F64 : ELEMENT_F32;
+    double fine = terms / (double)(UINT64_C(1) << cushim_trace_elements[summed_as].fraction_bits) * RESULT_ULP;
+    double coarse = coarse_share * (terms < group->largest ? terms : group->largest);
+    return fine > coarse ? fine : coarse;
 }
 
 /* Judges and adopts only the group's bytes. Chunks come in order. */
@@ -144,11 +144,10 @@ static void judge_chunk(void *context, struct chunk *chunk)
 
 static void examine_group(struct examination *examination, const struct subject *subject, struct group *group)
 {
-    group->evidence = (struct evidence){examination->rule, &examination->launch->call, .forced = group->spans->type};
-    if (cushim_trace_is_float(group->spans->type) && !sums_nothing(group->spans->call)) {
-        measure(group);
-        group->evidence.leeway = leeway;
-    }
+    group->evidence = (struct evidence){examination->rule, &examination->launch->call, .forced = group->spans->type,
+                                        .leeway = leeway};
+    group->buffer = subject->buffer->partner->memory.address;
+    group->largest = is_coarse(group->spans) ? largest_of(group) : 0;
     cushim_trace_visit_differences(examination->launch->tap, subject->buffer, judge_chunk, group);
 
     char remark[128];
@@ -164,7 +163,6 @@ static void examine_group(struct examination *examination, const struct subject 
     if (finding.tally->count)
         cushim_trace_find(examination, finding, subject->buffer);
     free(group->verdict.failing.picture);
-    free(group->largest);
 }
 
 /* Moves the parts of results that lie in a buffer to a new array, in the same order. */
@@ -238,6 +236,7 @@ void cushim_trace_forget_results(const struct own_buffer *buffer)
     struct trace_result *taken = NULL;
     pthread_mutex_lock(&lock);
     take_results(buffer, &taken);
+    cushim_trace_drop_terms(buffer->memory.address, buffer->memory.size);
     pthread_mutex_unlock(&lock);
     free(taken);
 }

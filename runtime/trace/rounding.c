@@ -66,7 +66,7 @@ enum rounding cushim_trace_rounding(struct neighbourhood *around, const struct e
     if (evidence->is_input || !isfinite(error))
         return ROUNDING_CANNOT;
     if (evidence->leeway)
-        return error <= evidence->leeway(evidence, pair) ? ROUNDING_EXPLAINS : ROUNDING_CANNOT;
+        return error <= evidence->leeway(evidence, around->chunk->offset + at) ? ROUNDING_EXPLAINS : ROUNDING_CANNOT;
     if (error > cushim_trace_default_error(pair.type, larger(size, typical_size(around, pair.type))))
         return ROUNDING_CANNOT;
 

@@ -40,8 +40,8 @@ struct evidence {
     const struct twin_watch *watch; /* these two if a twin has watched the chunk */
     const struct watched_chunk *watched;
     bool may_estimate; /* that a sum cancels, since no twin can measure it, or one has before */
-    /* The error that the default tolerance allows, where that is known in another way. */
-    double (*leeway)(const struct evidence *evidence, struct element_pair pair);
+    /* The error that the default tolerance allows at an offset in the buffer, where that is known in another way. */
+    double (*leeway)(const struct evidence *evidence, uint64_t offset);
 };
 
 extern const enum element_type cushim_trace_twin_types[CUSHIM_TWIN_TYPES];

@@ -70,11 +70,14 @@ struct trace_result {
     const unsigned char *start, *end;
     enum element_type type;
     bool is_coarse;  /* a GPU may compute it with fewer bits than the type has */
+    double terms;    /* the summed sizes of each element's own terms, or 0 */
     uint64_t serial; /* the tracer's own: later ones have higher numbers */
 };
 
 /* Whether cushim record or cushim verify runs this program. The first call decides, for the cost of a getenv. */
 bool cushim_trace_attach(void);
+/* Once attached: whether results are compared. */
+bool cushim_trace_wants_results(void);
 
 /* Memory other than variables and the program's own must read as zeros at first. */
 void cushim_trace_allocated(const struct trace_memory *memory);

@@ -254,8 +254,8 @@ static void computed(const struct cushim_result *result)
 {
     const unsigned char *start = result->start;
     cushim_trace_computed(&(struct trace_result){result->call, start, start + result->bytes,
-                                                 cushim_trace_twin_types[result->type],
-                                                 .is_coarse = result->is_coarse});
+                                                 cushim_trace_twin_types[result->type], .is_coarse = result->is_coarse,
+                                                 .terms = result->terms});
 }
 
 void cushim_attach_observers(void)
@@ -272,6 +272,8 @@ void cushim_attach_observers(void)
         .computed = computed,
         .resetting = resetting,
     };
-    if (cushim_trace_attach())
-        cushim_observe(&observer);
+    if (!cushim_trace_attach())
+        return;
+    observer.needs_terms = cushim_trace_wants_results();
+    cushim_observe(&observer);
 }

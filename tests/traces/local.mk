@@ -55,7 +55,7 @@ crosscheck: bin/cushim kernels/cushim-kernels
 
 record-traces: bin/cushim kernels/cushim-kernels
 	$(crosscheck_kernels) tiny gpu.traces/kernels
-	for name in answers atomics awkward excuses images libraries; do $(record_on_gpu) && rm $$name || exit; done
+	for name in answers atomics awkward excuses images libraries terms; do $(record_on_gpu) && rm $$name || exit; done
 	name=waiting; $(record_on_gpu) host copy blocking kernel graph queued && rm $$name
 	name=endings; export PLANT=abort; $(record_on_gpu); test $$? = 134 && rm $$name
 
@@ -74,7 +74,9 @@ EXTRA_DIST += \
 	tests/traces/planted.cu \
 	tests/traces/run.py \
 	tests/traces/separate.cu \
+	tests/traces/solves.cu \
 	tests/traces/support.py \
+	tests/traces/terms.cu \
 	tests/traces/test_endings.py \
 	tests/traces/test_excuses.py \
 	tests/traces/test_failures.py \

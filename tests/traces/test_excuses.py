@@ -1,8 +1,9 @@
 """Neither its neighbours nor the order of atomics excuse a gross error, while sums that cancel still agree."""
 
+import os
 import unittest
 
-from support import ENGINES, TWIN_ENGINES, program, trace, verify
+from support import ENGINES, SCRATCH, TWIN_ENGINES, program, run, trace, verify
 
 
 def failing_kernels(engine: str, plant: str, *options: str) -> list[str]:
@@ -21,6 +22,14 @@ class Excuses(unittest.TestCase):
         for engine in {ENGINES[0], ENGINES[-1]}:
             for plant in "index", "negative":
                 self.assertEqual(failing_kernels(engine, plant), ["pack"], engine)
+
+    @unittest.skipIf(os.environ.get("MISSING_LIBRARIES", "").strip(), "needs the host's BLAS")
+    def test_each_unknown_of_a_solve_has_its_own_tolerance(self) -> None:
+        built, recorded = program("solves", ENGINES[0], "-lcublas"), SCRATCH / "solves.trace"
+        run("cushim", "record", "-o", recorded, "--", built)
+        self.assertEqual(verify(recorded, built, arguments=["5e-5"])["errors"], [])
+        report = verify(recorded, built, arguments=["5e-4"])
+        self.assertEqual([error["elements"] for error in report["errors"]], [4] * 10)
 
 
 @unittest.skipUnless(TWIN_ENGINES, "needs LLVM")

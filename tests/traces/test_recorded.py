@@ -85,3 +85,18 @@ class Recorded(unittest.TestCase):
         for call in "cublasSscal", "cublasSaxpy", "cublasSdot", "cublasIsamax":
             errors = verify(recorded, built, PLANT=call)["errors"]
             self.assertEqual([(error["cause"], error["kernel"]) for error in errors], [("library", call)])
+
+    @unittest.skipIf(os.environ.get("MISSING_LIBRARIES", "").strip(), "needs the host's BLAS and FFTW")
+    def test_library_results_are_judged_by_their_own_terms(self) -> None:
+        built, recorded = program("terms", ENGINES[0], "-lcublas", "-lcufft", "-lcurand"), HERE / "gpu" / "terms.trace"
+        report = verify(recorded, built)
+        self.assertEqual(report["errors"], [])
+        cancelled = {finding["kernel"] for finding in report["findings"] if finding["worst"]["ulp"] > 1 << 16}
+        self.assertLessEqual({"cublasSgemm", "cublasGemmEx", "cufftExecR2C"}, cancelled)
+        routines = "Sgemm", "GemmEx", "Sgemv", "Saxpy", "Srot", "Sgeam", "Strsv", "Strsm", "SgetrsBatched"
+        for call in *(f"cublas{routine}" for routine in routines), "cufftExecR2C":
+            errors = verify(recorded, built, PLANT=call)["errors"]
+            # The rotation's other vector is not adopted, and goes on into the sum.
+            blamed = [call, "cublasSgeam"] if call == "cublasSrot" else [call]
+            found = [(error["cause"], error["kernel"], error["first"]["index"]) for error in errors]
+            self.assertEqual(found, [("library", each, 0) for each in blamed])

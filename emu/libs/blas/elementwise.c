@@ -17,7 +17,7 @@ static void add(const void *data)
         for (int row = 0; row < o->m; row++) {
             double complex a = alpha == 0 ? 0 : cushim_times(alpha, cushim_matrix_get(&o->a, row, column));
             double complex b = beta == 0 ? 0 : cushim_times(beta, cushim_matrix_get(&o->b, row, column));
-            cushim_matrix_set(&o->c, row, column, a + b);
+            cushim_matrix_set_sum(&o->c, row, column, a + b, cushim_magnitude(a) + cushim_magnitude(b));
         }
 }
 
@@ -27,7 +27,8 @@ static void scale(const void *data)
     for (int column = 0; column < o->n; column++)
         for (int row = 0; row < o->m; row++) {
             double complex factor = cushim_matrix_get(&o->b, 0, o->side == CUBLAS_SIDE_LEFT ? row : column);
-            cushim_matrix_set(&o->c, row, column, cushim_times(factor, cushim_matrix_get(&o->a, row, column)));
+            double complex product = cushim_times(factor, cushim_matrix_get(&o->a, row, column));
+            cushim_matrix_set_sum(&o->c, row, column, product, cimag(factor) == 0 ? 0 : cushim_magnitude(product));
         }
 }
 

@@ -2,7 +2,7 @@
  * pivots are optional, which LAPACK's are not; so this is plain elimination. */
 #include "emu/libs/blas/matrix.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 struct systems {
     int n, right_sides, batches;
@@ -27,16 +27,21 @@ static void answer(int *place, int value)
     cushim_library_wrote(place, sizeof *place, CUDA_R_32I);
 }
 
-static double magnitude(double complex value)
+static double size_at(const struct cushim_matrix *a, int row, int column)
 {
-    return fabs(creal(value)) + fabs(cimag(value));
+    return cushim_magnitude(cushim_matrix_get(a, row, column));
+}
+
+static void report_terms(const struct cushim_matrix *a, int row, int column, double terms)
+{
+    cushim_matrix_set_sum(a, row, column, cushim_matrix_get(a, row, column), terms);
 }
 
 static int largest_in_column(const struct cushim_matrix *a, int n, int column)
 {
     int best = column;
     for (int row = column + 1; row < n; row++)
-        if (magnitude(cushim_matrix_get(a, row, column)) > magnitude(cushim_matrix_get(a, best, column)))
+        if (size_at(a, row, column) > size_at(a, best, column))
             best = row;
     return best;
 }
@@ -70,6 +75,18 @@ static int first_zero_pivot(const struct cushim_matrix *a, int n)
     return 0;
 }
 
+/* An element's terms are its place in |L| |U|, which for one of L is divided by the pivot. */
+static void report_factors(const struct cushim_matrix *a, int n)
+{
+    for (int column = 0; column < n; column++)
+        for (int row = 0; row < n; row++) {
+            double terms = 0;
+            for (int step = 0; step <= row && step <= column; step++)
+                terms += (step == row ? 1 : size_at(a, row, step)) * size_at(a, step, column);
+            report_terms(a, row, column, row > column ? terms / size_at(a, column, column) : terms);
+        }
+}
+
 static void factorize(const void *data)
 {
     const struct systems *s = data;
@@ -84,6 +101,8 @@ static void factorize(const void *data)
             if (cushim_matrix_get(&a, step, step) != 0)
                 eliminate_below(&a, s->n, step);
         }
+        if (cushim_library_needs_terms())
+            report_factors(&a, s->n);
         if (s->infos)
             answer(&s->infos[batch], first_zero_pivot(&a, s->n));
     }
@@ -105,6 +124,44 @@ static void substitute(const struct systems *s, const struct cushim_matrix *a, c
         }
 }
 
+/* Multiplies by the magnitudes in one triangle, in place. */
+static void weigh(const struct cushim_matrix *a, int n, double *terms, bool is_lower)
+{
+    for (int step = 0; step < n; step++) {
+        int row = is_lower ? n - 1 - step : step;
+        if (is_lower == a->is_transposed)
+            terms[row] *= size_at(a, row, row);
+        for (int other = is_lower ? 0 : row + 1; other < (is_lower ? row : n); other++)
+            terms[row] += size_at(a, row, other) * terms[other];
+    }
+}
+
+/* An unknown's terms are those of its own equation, |L| |U| |x|, over its pivot. */
+static void report_solution(const struct systems *s, const struct cushim_matrix *a, const struct cushim_matrix *b,
+                            const int *pivots)
+{
+    /* The row of `b` in which each step's unknown has ended. */
+    int *rows = cushim_library_scratch(s->n, sizeof *rows);
+    for (int step = 0; step < s->n; step++)
+        rows[step] = step;
+    for (int step = 0; pivots && a->is_transposed && step < s->n; step++) {
+        int other = pivots[step] >= 1 && pivots[step] <= s->n ? pivots[step] - 1 : step, kept = rows[step];
+        rows[step] = rows[other];
+        rows[other] = kept;
+    }
+    double *terms = cushim_library_scratch(s->n, sizeof *terms);
+    for (int column = 0; column < s->right_sides; column++) {
+        for (int step = 0; step < s->n; step++)
+            terms[step] = size_at(b, rows[step], column);
+        weigh(a, s->n, terms, false);
+        weigh(a, s->n, terms, true);
+        for (int step = 0; step < s->n; step++)
+            report_terms(b, rows[step], column, terms[step] / size_at(a, step, step));
+    }
+    free(terms);
+    free(rows);
+}
+
 static void solve_one(const struct systems *s, int batch)
 {
     struct cushim_matrix a = cushim_matrix_select(&s->a, batch), b = cushim_matrix_select(&s->b, batch);
@@ -115,6 +172,8 @@ static void solve_one(const struct systems *s, int batch)
     substitute(s, &a, &b, false);
     for (int step = s->n - 1; pivots && a.is_transposed && step >= 0; step--)
         swap_rows(&b, s->right_sides, step, pivots[step] - 1);
+    if (cushim_library_needs_terms())
+        report_solution(s, &a, &b, pivots);
 }
 
 static void solve(const void *data)

@@ -123,9 +123,15 @@ double complex cushim_matrix_get(const struct cushim_matrix *matrix, int64_t row
     return matrix->is_conjugated ? conj(value) : value;
 }
 
-void cushim_matrix_set(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value)
+void cushim_matrix_set_sum(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value,
+                           double terms)
 {
     char *element = element_of(matrix, row, column);
     cushim_element_store(matrix->type, element, 0, value);
-    cushim_library_wrote(element, cushim_element_bytes(matrix->type), matrix->type);
+    cushim_library_summed(element, cushim_element_bytes(matrix->type), matrix->type, terms);
+}
+
+void cushim_matrix_set(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value)
+{
+    cushim_matrix_set_sum(matrix, row, column, value, 0);
 }

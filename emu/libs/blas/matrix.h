@@ -5,6 +5,7 @@
 #include "emu/libs/blas/handle.h"
 
 #include <complex.h>
+#include <math.h>
 
 struct cushim_matrix {
     const void *data; /* or, for a table, the array of each batch's pointer */
@@ -41,17 +42,26 @@ static inline bool cushim_matrix_holds(const struct cushim_matrix *matrix, int64
     return rows >= 0 && columns >= 0 && cushim_blas_holds(matrix->leading, matrix->is_transposed ? columns : rows);
 }
 
-/* One of the batch. The three functions after it take only such a one. */
+/* One of the batch. The functions after it take only such a one. */
 struct cushim_matrix cushim_matrix_select(const struct cushim_matrix *matrix, int batch);
 
 /* As cushim_library_use, before the host's BLAS is given the whole. */
 void cushim_matrix_use(const struct cushim_matrix *matrix, int64_t rows, int64_t columns);
 double complex cushim_matrix_get(const struct cushim_matrix *matrix, int64_t row, int64_t column);
 void cushim_matrix_set(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value);
+/* For `terms`, see cushim_library_summed. */
+void cushim_matrix_set_sum(const struct cushim_matrix *matrix, int64_t row, int64_t column, double complex value,
+                           double terms);
 
 static inline double complex cushim_blas_scalar_value(const struct cushim_blas_scalar *scalar, cudaDataType type)
 {
     return cushim_element_load(type, cushim_blas_scalar_address(scalar), 0);
+}
+
+/* A term's size: within a factor of 1.5 of its modulus, and cheaper. */
+static inline double cushim_magnitude(double complex value)
+{
+    return fabs(creal(value)) + fabs(cimag(value));
 }
 
 /* The product as real data has it: an infinity does not meet an imaginary zero and make a NaN. */

@@ -104,9 +104,13 @@ static void run_dot(const void *data)
 {
     const struct dot *dot = data;
     double complex sum = 0;
-    for (int i = 0; i < dot->n; i++)
-        sum += cushim_times(cushim_matrix_get(&dot->x, 0, i), cushim_matrix_get(&dot->y, 0, i));
-    cushim_matrix_set(&dot->result, 0, 0, sum);
+    double terms = 0;
+    for (int i = 0; i < dot->n; i++) {
+        double complex term = cushim_times(cushim_matrix_get(&dot->x, 0, i), cushim_matrix_get(&dot->y, 0, i));
+        sum += term;
+        terms += cushim_magnitude(term);
+    }
+    cushim_matrix_set_sum(&dot->result, 0, 0, sum, terms);
 }
 
 static cublasStatus_t submit_dot(const char *name, cublasHandle_t handle, struct dot dot, cudaDataType execution)

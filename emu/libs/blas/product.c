@@ -90,6 +90,27 @@ static struct cushim_matrix multiply(const struct work *work, const struct cushi
     return ab;
 }
 
+static struct cushim_matrix magnitudes_of(const struct cushim_matrix *matrix, cudaDataType wide, int rows, int columns)
+{
+    struct cushim_matrix copy = new_matrix(wide, rows, columns);
+    for (int64_t column = 0; column < columns; column++)
+        for (int row = 0; row < rows; row++)
+            cushim_element_store(wide, (void *)copy.data, column * rows + row,
+                                 cushim_magnitude(cushim_matrix_get(matrix, row, column)));
+    return copy;
+}
+
+/* Returns |A| |B|, likewise. */
+static struct cushim_matrix multiply_magnitudes(const struct work *work, struct cushim_product p)
+{
+    p.a = magnitudes_of(&p.a, work->wide, p.m, p.k);
+    p.b = magnitudes_of(&p.b, work->wide, p.k, p.n);
+    struct cushim_matrix terms = multiply(work, &p);
+    free((void *)p.b.data);
+    free((void *)p.a.data);
+    return terms;
+}
+
 /* GELU by its tanh approximation, or the slope of that. */
 static double gelu(double x, bool gives_slope)
 {
@@ -98,14 +119,25 @@ static double gelu(double x, bool gives_slope)
     return gives_slope ? (1 + t + x * (1 - t * t) * scale * (1 + 3 * cubic * x * x)) / 2 : x * (1 + t) / 2;
 }
 
-static double complex apply_epilogue(const struct cushim_product *p, int row, int column, double complex value)
+struct sum {
+    double complex value;
+    double terms;
+};
+
+static void add(struct sum *sum, double complex term)
 {
-    if (p->epilogue & CUBLASLT_EPILOGUE_BIAS)
-        value += cushim_matrix_get(&p->bias, row, 0);
+    sum->value += term;
+    sum->terms += cushim_magnitude(term);
+}
+
+/* No activation has a slope much over 1, so the sum's terms bound the error of what it becomes too. */
+static double complex activate(const struct cushim_product *p, int row, int column, struct sum sum)
+{
+    double complex value = sum.value;
     if (p->epilogue & GELU_GRADIENT)
         return creal(value) * gelu(creal(cushim_matrix_get(&p->aux, row, column)), true);
     if (p->epilogue & USES_AUX)
-        cushim_matrix_set(&p->aux, row, column, value);
+        cushim_matrix_set_sum(&p->aux, row, column, value, sum.terms);
     if (p->epilogue & CUBLASLT_EPILOGUE_GELU)
         return gelu(creal(value), false);
     return (p->epilogue & CUBLASLT_EPILOGUE_RELU) && creal(value) < 0 ? 0 : value;
@@ -114,10 +146,10 @@ static double complex apply_epilogue(const struct cushim_product *p, int row, in
 static void sum_rows(const struct cushim_matrix *sums, struct cushim_matrix terms, int rows, int columns)
 {
     for (int row = 0; row < rows; row++) {
-        double complex sum = 0;
+        struct sum sum = {0};
         for (int column = 0; column < columns; column++)
-            sum += cushim_matrix_get(&terms, row, column);
-        cushim_matrix_set(sums, row, 0, sum);
+            add(&sum, cushim_matrix_get(&terms, row, column));
+        cushim_matrix_set_sum(sums, row, 0, sum.value, sum.terms);
     }
 }
 
@@ -149,16 +181,24 @@ static double run_one(const struct work *work, const struct cushim_product *p)
     double complex beta = cushim_blas_scalar_value(&p->beta, p->scale_type) * scale_at(p->c_scale);
     double d_scale = is_fp8(p->d.type) ? scale_at(p->d_scale) : 1, largest = 0;
     struct cushim_matrix ab = alpha == 0 ? new_matrix(work->wide, p->m, p->n) : multiply(work, p);
+    struct cushim_matrix terms = {0};
+    if (alpha != 0 && cushim_library_needs_terms())
+        terms = multiply_magnitudes(work, *p);
     for (int column = 0; column < p->n; column++)
         for (int row = 0; row < p->m; row++) {
-            double complex value = cushim_times(alpha, cushim_matrix_get(&ab, row, column));
+            struct sum sum = {cushim_times(alpha, cushim_matrix_get(&ab, row, column)), 0};
+            if (terms.data)
+                sum.terms = cushim_magnitude(alpha) * creal(cushim_matrix_get(&terms, row, column));
             if (beta != 0)
-                value += cushim_times(beta, cushim_matrix_get(&p->c, row, column));
-            value = apply_epilogue(p, row, column, value);
+                add(&sum, cushim_times(beta, cushim_matrix_get(&p->c, row, column)));
+            if (p->epilogue & CUBLASLT_EPILOGUE_BIAS)
+                add(&sum, cushim_matrix_get(&p->bias, row, 0));
+            double complex value = activate(p, row, column, sum);
             if (fabs(creal(value)) > largest)
                 largest = fabs(creal(value));
-            cushim_matrix_set(&p->d, row, column, value * d_scale);
+            cushim_matrix_set_sum(&p->d, row, column, value * d_scale, sum.terms * fabs(d_scale));
         }
+    free((void *)terms.data);
     free((void *)ab.data);
     write_bias_gradient(p);
     return largest;
@@ -177,7 +217,7 @@ static void run(const void *data)
     }
     if (work->product.largest) {
         struct cushim_matrix answer = cushim_matrix_row(work->product.largest, CUDA_R_32F, 1, 1);
-        cushim_matrix_set(&answer, 0, 0, largest);
+        cushim_matrix_set_sum(&answer, 0, 0, largest, largest);
     }
 }
 

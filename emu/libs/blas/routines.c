@@ -2,45 +2,11 @@
  *
  * cuBLAS takes its arguments in Fortran's order, and Fortran takes every one by address. So a call is a list of
  * addresses: each parameter's role checks its argument and appends it, and one function runs any such list. */
-#include "emu/libs/blas/matrix.h"
+#include "emu/libs/blas/routine.h"
 
 #include <complex.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* gemm's and gbmv's thirteen, then the lengths that Fortran wants for up to four letters. */
-enum { MAX_ARGUMENTS = 13, MAX_LETTERS = 4, MAX_SCALARS = 2 };
-
-/* Columns of bytes. A vector has one element in each. */
-struct shape {
-    size_t column_bytes, columns, pitch;
-};
-
-struct argument {
-    enum { LETTER, INTEGER, SCALAR, MEMORY, TABLE } kind;
-    char letter;
-    int integer; /* or which scalar */
-    void *memory;
-    ptrdiff_t stride; /* in bytes, within a batch */
-    struct shape shape;
-    cudaDataType type;
-    bool is_written, is_answer;
-};
-
-/* A type that no routine returns. */
-#define NO_RESULT CUDA_R_8I
-
-struct call {
-    void *routine;
-    struct argument arguments[MAX_ARGUMENTS];
-    struct cushim_blas_scalar scalars[MAX_SCALARS];
-    int argument_count, scalar_count, batches;
-    struct argument original; /* trmm's B: the routine works in place, on a copy of it in the last matrix */
-    void *result;             /* or null */
-    cudaDataType result_type;
-    cublasPointerMode_t pointer_mode;
-    bool is_invalid, is_empty, answers_through_mode;
-};
 
 static void append(struct call *call, struct argument argument)
 {
@@ -61,11 +27,12 @@ static void take_integer(struct call *call, int value, bool is_valid)
     append(call, (struct argument){.kind = INTEGER, .integer = value});
 }
 
-static void take_scalar(struct call *call, const void *pointer, size_t bytes)
+static void take_scalar(struct call *call, const void *pointer, cudaDataType type, size_t count)
 {
+    size_t bytes = count * cushim_element_bytes(type);
     int index = call->scalar_count++;
     call->is_invalid |= !cushim_blas_scalar_take(&call->scalars[index], call->pointer_mode, pointer, bytes);
-    append(call, (struct argument){.kind = SCALAR, .integer = index});
+    append(call, (struct argument){.kind = SCALAR, .integer = index, .type = type});
 }
 
 static struct argument memory(const void *start, cudaDataType type, int64_t rows, int64_t columns, int64_t leading,
@@ -112,7 +79,7 @@ static void use(const struct call *call, const char *start, const struct argumen
     /* An operand that a factor of 0 makes needless may be null. */
     bool is_needless = !start && !argument->is_written;
     if (shape.columns && !is_needless && (!argument->is_answer || call->pointer_mode == CUBLAS_POINTER_MODE_DEVICE))
-        cushim_library_use(start, (shape.columns - 1) * shape.pitch + shape.column_bytes);
+        cushim_library_use(start, shape_bytes(shape));
 }
 
 static void copy_original(const struct argument *from, const struct argument *to)
@@ -133,16 +100,16 @@ static void report_written(const char *start, const struct argument *argument)
 }
 
 /* A routine ignores the arguments beyond its own, on every ABI that cushim runs on. */
-static void invoke(const struct call *call, void *const *a)
+void cushim_routine_invoke(const struct call *call, void *const *addresses, void *result)
 {
+    void *const *a = addresses;
 #define INVOKE(Result)                                                                                                 \
     ((Result(*)(void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *,        \
                 void *, void *, void *, void *, void *))call->routine)(                                                \
         a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15], a[16])
 #define ANSWER(kind, Result)                                                                                           \
     case kind:                                                                                                         \
-        *(Result *)call->result = INVOKE(Result);                                                                      \
-        cushim_library_wrote(call->result, sizeof(Result), kind);                                                      \
+        *(Result *)result = INVOKE(Result);                                                                            \
         break
     switch (call->result_type) {
         ANSWER(CUDA_R_32I, int);
@@ -153,6 +120,16 @@ static void invoke(const struct call *call, void *const *a)
     default:
         INVOKE(void);
     }
+}
+
+static void run_plainly(const struct call *call, void *const *addresses)
+{
+    cushim_routine_invoke(call, addresses, call->result);
+    if (call->result)
+        cushim_library_wrote(call->result, cushim_element_bytes(call->result_type), call->result_type);
+    for (int i = 0; i < call->argument_count; i++)
+        if (call->arguments[i].is_written)
+            report_written(addresses[i], &call->arguments[i]);
 }
 
 static void run(const void *data)
@@ -167,15 +144,13 @@ static void run(const void *data)
         copy_original(&call->original, copy);
     }
     for (int batch = 0; batch < call->batches; batch++) {
-        void *addresses[MAX_ARGUMENTS + MAX_LETTERS];
-        for (int i = 0; i < MAX_ARGUMENTS + MAX_LETTERS; i++)
+        void *addresses[MAX_ADDRESSES];
+        for (int i = 0; i < MAX_ADDRESSES; i++)
             addresses[i] = i < call->argument_count ? address_of(call, &call->arguments[i], batch) : (void *)1;
         for (int i = 0; i < call->argument_count; i++)
             use(call, addresses[i], &call->arguments[i]);
-        invoke(call, addresses);
-        for (int i = 0; i < call->argument_count; i++)
-            if (call->arguments[i].is_written)
-                report_written(addresses[i], &call->arguments[i]);
+        if (!cushim_library_needs_terms() || !cushim_routine_run_with_terms(call, addresses))
+            run_plainly(call, addresses);
     }
 }
 
@@ -194,6 +169,7 @@ static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const cha
         *call = (struct call){.batches = 0};
     if (call->is_invalid || call->batches < 0)
         return CUBLAS_STATUS_INVALID_VALUE;
+    call->symbol = symbol;
     if (!(call->routine = cushim_blas_find(symbol)))
         return CUBLAS_STATUS_NOT_INITIALIZED;
     cublasStatus_t status =
@@ -221,8 +197,8 @@ static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const cha
     call.is_empty = n <= 0;                                                                                            \
     take_integer(&call, n, true);
 #define TAKE_SIZE(name) take_integer(&call, name, name >= 0);
-#define TAKE_SCALAR(T, name) take_scalar(&call, name, sizeof(T));
-#define TAKE_SCALARS(T, name, count) take_scalar(&call, name, count * sizeof(T));
+#define TAKE_SCALAR(T, name) take_scalar(&call, name, TYPE(T), 1);
+#define TAKE_SCALARS(T, name, count) take_scalar(&call, name, TYPE(T), count);
 #define TAKE_UPDATED(T, name, count)                                                                                   \
     call.answers_through_mode = true;                                                                                  \
     call.is_invalid |= !name;                                                                                          \

@@ -6,6 +6,7 @@
 #include "emu/libs/host_library.h"
 
 #include <complex.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -79,7 +80,7 @@ static void count_mirrored_entries(double complex *row, int length)
         row[z] *= 2;
 }
 
-static void scatter_row(const struct cushim_fft_side *out, void *to, const double complex *row)
+static void scatter_row(const struct cushim_fft_side *out, void *to, const double complex *row, double terms)
 {
     size_t bytes = cushim_fft_element_bytes(out);
     for (int64_t z = 0, at = 0; z < out->places.counts[0]; z++, at += out->places.steps[0]) {
@@ -91,8 +92,22 @@ static void scatter_row(const struct cushim_fft_side *out, void *to, const doubl
             ((double complex *)to)[at] = row[z];
         else
             ((float complex *)to)[at] = (float complex)row[z];
-        cushim_library_wrote((char *)to + at * bytes, bytes, out->type);
+        cushim_library_summed((char *)to + at * bytes, bytes, out->type, terms);
     }
+}
+
+/* Every input is a term of every output, but their errors add up like noise: as the norm, not as the sum. A small share
+ * of the sum allows for the echoes of a pure tone in a long transform. */
+static double terms_of(const double complex *inputs, int64_t count)
+{
+    const double echo = 0x1p-8;
+    double norm = 0, sum = 0;
+    for (int64_t i = 0; i < count; i++) {
+        double size = cabs(inputs[i]);
+        norm = hypot(norm, size);
+        sum += size;
+    }
+    return fmax(norm, echo * sum);
 }
 
 static void transform_in_place(const struct cushim_fft_transform *t, double complex *values)
@@ -128,9 +143,14 @@ void cushim_fft_run(const void *data)
         if (is_real(&t->out))
             count_mirrored_entries(values + row * length, length);
     }
+    int64_t rows_in_batch = (int64_t)t->sizes[0] * t->sizes[1], points = rows_in_batch * length;
+    double *terms = cushim_library_scratch(t->batches, sizeof *terms);
+    for (int batch = 0; cushim_library_needs_terms() && batch < t->batches; batch++)
+        terms[batch] = terms_of(values + batch * points, points);
     transform_in_place(t, values);
     for (int64_t row = 0; row < rows; row++)
-        scatter_row(&t->out, row_start(&t->out, row), values + row * length);
+        scatter_row(&t->out, row_start(&t->out, row), values + row * length, terms[row / rows_in_batch]);
+    free(terms);
     free(values);
 }
 

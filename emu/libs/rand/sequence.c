@@ -7,16 +7,26 @@
 enum { PHILOX_TURN = 4, MTGP32_TURN = 256 }; /* values */
 enum { LEGACY_MRG_LANES = 4096, LEGACY_MTGP32_LANES = 64 };
 
-static void store_real(const struct cushim_draw *draw, size_t index, double value)
+/* A standard normal comes from a sine or a quantile whose error does not shrink with it. */
+static void report_normal(const struct cushim_draw *draw, size_t index, double standard, double value)
 {
-    if (draw->distribution >= CUSHIM_NORMAL)
-        value = draw->mean + draw->deviation * value;
+    double terms = fabs(draw->mean) + fabs(draw->deviation) * (1 + fabs(standard));
+    size_t bytes = draw->is_wide ? sizeof(double) : sizeof(float);
+    cushim_library_summed((char *)draw->out + index * bytes, bytes, draw->is_wide ? CUDA_R_64F : CUDA_R_32F,
+                          draw->distribution == CUSHIM_LOG_NORMAL ? terms * value : terms);
+}
+
+static void store_real(const struct cushim_draw *draw, size_t index, double standard)
+{
+    double value = draw->distribution >= CUSHIM_NORMAL ? draw->mean + draw->deviation * standard : standard;
     if (draw->distribution == CUSHIM_LOG_NORMAL)
         value = exp(value);
     if (draw->is_wide)
         ((double *)draw->out)[index] = value;
     else
         ((float *)draw->out)[index] = (float)value;
+    if (draw->distribution >= CUSHIM_NORMAL && cushim_library_needs_terms())
+        report_normal(draw, index, standard, value);
 }
 
 /* Stores the value that begins at a word. A normal is one of a pair, which shares the words of both. */
@@ -195,5 +205,6 @@ void cushim_draw_run(const void *data)
     else
         run_sobol(draw);
     cudaDataType bits = draw->is_wide ? CUDA_R_64I : CUDA_R_32I, reals = draw->is_wide ? CUDA_R_64F : CUDA_R_32F;
-    cushim_library_wrote(draw->out, bytes, draw->distribution == CUSHIM_BITS ? bits : reals);
+    if (draw->distribution < CUSHIM_NORMAL || !cushim_library_needs_terms())
+        cushim_library_wrote(draw->out, bytes, draw->distribution == CUSHIM_BITS ? bits : reals);
 }
