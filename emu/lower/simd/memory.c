@@ -5,7 +5,7 @@
  *
  * Memory may end just after any lane's element. So a load takes in more than that only between two active lanes, where
  * no page fits, or in the block's own memory, and a store only in the latter. The warps' frames have margins for that,
- * and in shared memory the span is tested. */
+ * and in shared memory the span is masked or tested. */
 #include "emu/lower/simd/access.h"
 #include "emu/lower/simd/block.h"
 #include "emu/lower/simd/transpose.h"
@@ -145,28 +145,58 @@ static LLVMValueRef load_in_halves(const struct access *access, LLVMValueRef sta
     return build_shuffle(ir, low, high, places, pattern->length);
 }
 
+/* Whether the elements of inactive lanes may lie in the guard behind shared memory. */
+static bool may_reach_guard(const struct access *access, const struct pattern *pattern)
+{
+    return access->is_private && !access->is_local && !is_full(access->w->mask) && pattern->span > 1;
+}
+
+static bool can_mask_row(const struct access *access, const struct pattern *pattern)
+{
+    return can_be_masked(access) && pattern->is_permutation;
+}
+
+static LLVMValueRef build_has_room(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+{
+    const struct ir *ir = access->w->ir;
+    struct bounds guard = {access->w->shared_end, constant(ir->i64, CUSHIM_SHARED_MARGIN_BYTES)};
+    LLVMValueRef last = build_offset(ir, start, pattern->span * access->bytes - 1);
+    return LLVMBuildFreeze(ir->builder, build_is_outside(ir, last, guard), "");
+}
+
 static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
 {
     struct widener *w = access->w;
     const struct ir *ir = w->ir;
     LLVMTypeRef type = LLVMVectorType(access->type, pattern->span);
-    LLVMValueRef span;
-    if (pattern->span == 1) {
-        span = like_original(
-            access, build_load(ir, access->type, safe_for_row(access, start, pattern->row, LANES / pattern->length)));
-        return build_splat(ir, span, pattern->length);
-    }
-    if (access->bytes < 4 && pattern->span != padded_count(pattern->span))
-        return load_in_halves(access, safe_for_row(access, start, pattern->row, LANES / pattern->length), pattern);
-    if (is_full(w->mask) || access->is_private) {
-        span = like_original(access,
-                             build_load(ir, type, safe_for_row(access, start, pattern->row, LANES / pattern->length)));
-    } else {
+    bool is_free_to_read = may_reach_guard(access, pattern) ? !can_mask_row(access, pattern) : access->is_private;
+    if (pattern->span > 1 && !is_full(w->mask) && !is_free_to_read) {
         LLVMValueRef mask = mask_in_memory_order(w, pattern);
-        span = build_overloaded(ir, "llvm.masked.load", TYPES(type, ir->pointer),
-                                VALUES(start, constant(ir->i32, 1), mask, LLVMConstNull(type)));
+        LLVMValueRef span = build_overloaded(ir, "llvm.masked.load", TYPES(type, ir->pointer),
+                                             VALUES(start, constant(ir->i32, 1), mask, LLVMConstNull(type)));
+        return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
     }
-    return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
+    start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
+    if (pattern->span == 1)
+        return build_splat(ir, like_original(access, build_load(ir, access->type, start)), pattern->length);
+    if (access->bytes < 4 && pattern->span != padded_count(pattern->span))
+        return load_in_halves(access, start, pattern);
+    return build_shuffle(ir, like_original(access, build_load(ir, type, start)), NULL, pattern->elements,
+                         pattern->length);
+}
+
+static void build_masked_store(const struct ir *ir, LLVMValueRef span, LLVMValueRef start, LLVMValueRef mask)
+{
+    build_overloaded(ir, "llvm.masked.store", TYPES(LLVMTypeOf(span), ir->pointer),
+                     VALUES(span, start, constant(ir->i32, 1), mask));
+}
+
+/* Masked stores are slow on some CPUs, and nobody else can write private bytes meanwhile. */
+static void build_blended_store(const struct access *access, LLVMValueRef span, LLVMValueRef start, LLVMValueRef mask)
+{
+    const struct ir *ir = access->w->ir;
+    LLVMValueRef old = like_original(access, build_load(ir, LLVMTypeOf(span), start));
+    like_original(access, build_store(ir, build_select(ir, mask, span, old), start));
 }
 
 static void store_row(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
@@ -183,15 +213,21 @@ static void store_row(const struct access *access, LLVMValueRef start, const str
         return;
     }
     LLVMValueRef mask = mask_in_memory_order(w, pattern);
-    if (access->is_private) {
-        /* Masked stores are slow on some CPUs, and nobody else can write these bytes meanwhile. */
-        start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
-        LLVMValueRef old = like_original(access, build_load(ir, LLVMTypeOf(span), start));
-        like_original(access, build_store(ir, build_select(ir, mask, span, old), start));
-    } else {
-        build_overloaded(ir, "llvm.masked.store", TYPES(LLVMTypeOf(span), ir->pointer),
-                         VALUES(span, start, constant(ir->i32, 1), mask));
+    bool must_choose = may_reach_guard(access, pattern) && can_mask_row(access, pattern);
+    if (!access->is_private || (must_choose && w->target->has_scatters)) {
+        build_masked_store(ir, span, start, mask);
+        return;
     }
+    start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
+    if (!must_choose) {
+        build_blended_store(access, span, start, mask);
+        return;
+    }
+    struct choice choice = begin_if(ir, build_has_room(access, start, pattern), LIKELY);
+    build_blended_store(access, span, start, mask);
+    begin_else(ir, &choice, NULL);
+    build_masked_store(ir, span, start, mask);
+    end_if(ir, &choice, NULL);
 }
 
 void build_prefetch(const struct ir *ir, LLVMValueRef address, enum prefetch purpose)
@@ -233,18 +269,17 @@ static LLVMValueRef access_rows(const struct access *access, const struct addres
     return access->is_store ? NULL : join_rows(w->ir, rows, address->rows);
 }
 
-/* Adds to what an address needs that the elements of inactive lanes stop short of the guard behind shared memory. */
+/* Rows that cannot be masked must stop short of the guard behind shared memory. */
 static void require_room(const struct access *access, struct address *address)
 {
-    const struct widener *w = access->w;
-    const struct ir *ir = w->ir;
-    struct bounds guard = {w->shared_end, constant(ir->i64, CUSHIM_SHARED_MARGIN_BYTES)};
-    for (unsigned row = 0; access->is_private && !access->is_local && !is_full(w->mask) && row < address->rows; row++) {
+    const struct ir *ir = access->w->ir;
+    for (unsigned row = 0; row < address->rows; row++) {
         struct pattern pattern;
         find_pattern(access, address, row, &pattern);
-        LLVMValueRef last = build_offset(ir, address->bases[row], pattern.start + pattern.span * access->bytes - 1);
-        LLVMValueRef has_room = LLVMBuildFreeze(ir->builder, build_is_outside(ir, last, guard), "");
-        address->holds = build_binary(ir, LLVMAnd, address->holds, has_room);
+        if (may_reach_guard(access, &pattern) && !can_mask_row(access, &pattern))
+            address->holds =
+                build_binary(ir, LLVMAnd, address->holds,
+                             build_has_room(access, build_offset(ir, address->bases[row], pattern.start), &pattern));
     }
 }
 
