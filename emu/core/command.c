@@ -109,7 +109,8 @@ bool cushim_command_take_parts(struct cushim_command *command, struct cushim_run
     do {
         if (next == command->parts)
             return false;
-        end = next + smaller(divide_up(command->parts - next, shares), command->most_at_once);
+        uint64_t left = command->parts - next, share = larger(divide_up(left, shares), command->least_at_once);
+        end = next + smaller(smaller(share, left), command->most_at_once);
     } while (!atomic_compare_exchange_weak_explicit(&command->next_part, &next, end, memory_order_relaxed,
                                                     memory_order_relaxed));
     *parts = (struct cushim_parts){next, end};

@@ -57,7 +57,7 @@ struct cushim_command {
     atomic_uint_fast64_t next_part;
     struct cushim_returned *returned; /* parts that runners took and have given back */
     atomic_uint_fast64_t returned_count;
-    uint32_t most_at_once; /* parts that a runner may take */
+    uint32_t least_at_once, most_at_once; /* parts that a runner may take */
     uint32_t most_runners;
     bool is_heavy;        /* worth waking threads for */
     bool needs_variables; /* its device's must be resident */

@@ -16,6 +16,9 @@
 /* A launch that is expected to take less is over before a sleeping worker could join it. */
 #define HEAVY_TIME (20 * MICROSECOND)
 
+/* Taking a chunk costs about as much as a light block does. */
+enum { LIGHT_CHUNK_BLOCKS = 4 };
+
 enum { PARAMETER_ALIGNMENT = 64, HISTORY_SIZE = 256 };
 
 /* How long a thread of each recent kernel took. A wrong entry costs only time, so collisions and races are let be. */
@@ -105,6 +108,7 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     bool is_shuffled = launch->seed && has_independent_blocks(grid);
     command->most_runners = grid->cooperative || is_shuffled ? UINT32_MAX : resident_blocks(launch->block_threads);
     command->is_heavy = is_heavy(launch);
+    command->least_at_once = command->is_heavy ? 1 : LIGHT_CHUNK_BLOCKS;
     command->needs_variables = cushim_variables_differ();
     return launch;
 }
