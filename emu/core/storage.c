@@ -15,13 +15,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Before a large allocation. On a GPU even the first follows memory of the driver's; and the odd size keeps arrays from
- * competing for the same cache sets. */
+/* Before each mapping's granules. On a GPU even the first follows memory of the driver's; and the odd size keeps arrays
+ * from competing for the same cache sets. */
 #define LEAD_BYTES (76 * KIB)
 
 struct cushim_mapping {
     struct cushim_range range;
-    char *start;
+    char *start, *granules;
     size_t bytes;
     int device;
     enum cushim_zone zone;
@@ -35,6 +35,8 @@ static struct {
 
 static struct cushim_mapping *map(int device, enum cushim_zone zone, size_t bytes)
 {
+    size_t lead = round_up(LEAD_BYTES, (size_t)sysconf(_SC_PAGESIZE));
+    bytes = lead + round_up(bytes, CUSHIM_GRANULE_BYTES);
     struct cushim_mapping *mapping = malloc(sizeof *mapping);
     char *start = mapping ? cushim_arena_take(device, zone, bytes) : NULL;
     if (!start)
@@ -42,7 +44,8 @@ static struct cushim_mapping *map(int device, enum cushim_zone zone, size_t byte
     if (zone == CUSHIM_ZONE_DEVICE ? !cushim_protection_add(start, bytes)
                                    : mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0)
         goto give_back;
-    *mapping = (struct cushim_mapping){.start = start, .bytes = bytes, .device = device, .zone = zone};
+    *mapping = (struct cushim_mapping){
+        .start = start, .granules = start + lead, .bytes = bytes, .device = device, .zone = zone};
     cushim_ranges_add(&store.mappings, &mapping->range, start, bytes);
     return mapping;
 give_back:
@@ -67,32 +70,31 @@ static struct cushim_storage acquire_small(int device, enum cushim_zone zone, si
     struct cushim_span span = cushim_holes_take(holes, bytes);
     if (span.start)
         return (struct cushim_storage){span.start, bytes, span.owner};
-    struct cushim_mapping *granule = map(device, zone, CUSHIM_GRANULE_BYTES);
-    if (!granule)
+    struct cushim_mapping *mapping = map(device, zone, bytes);
+    if (!mapping)
         return (struct cushim_storage){.address = NULL};
-    cushim_holes_give(holes, (struct cushim_span){granule->start + bytes, CUSHIM_GRANULE_BYTES - bytes, granule});
-    return (struct cushim_storage){granule->start, bytes, granule};
+    cushim_holes_give(holes, (struct cushim_span){mapping->granules + bytes, CUSHIM_GRANULE_BYTES - bytes, mapping});
+    return (struct cushim_storage){mapping->granules, bytes, mapping};
 }
 
 static void release_small(const struct cushim_storage *storage)
 {
-    struct cushim_mapping *granule = storage->mapping;
-    struct cushim_holes *holes = &store.in_granules[granule->device][granule->zone];
-    if (cushim_holes_give(holes, (struct cushim_span){storage->address, storage->bytes, granule}).bytes <
+    struct cushim_mapping *mapping = storage->mapping;
+    struct cushim_holes *holes = &store.in_granules[mapping->device][mapping->zone];
+    if (cushim_holes_give(holes, (struct cushim_span){storage->address, storage->bytes, mapping}).bytes <
         CUSHIM_GRANULE_BYTES)
         return;
-    cushim_holes_remove(holes, granule->start);
-    unmap(granule);
+    cushim_holes_remove(holes, mapping->granules);
+    unmap(mapping);
 }
 
 static struct cushim_storage acquire_large(int device, enum cushim_zone zone, size_t bytes)
 {
-    size_t lead = round_up(LEAD_BYTES, (size_t)sysconf(_SC_PAGESIZE));
-    struct cushim_mapping *mapping = map(device, zone, lead + round_up(bytes, CUSHIM_GRANULE_BYTES));
+    struct cushim_mapping *mapping = map(device, zone, bytes);
     if (!mapping)
         return (struct cushim_storage){.address = NULL};
     madvise(mapping->start, mapping->bytes, MADV_HUGEPAGE);
-    return (struct cushim_storage){mapping->start + lead, bytes, mapping};
+    return (struct cushim_storage){mapping->granules, bytes, mapping};
 }
 
 bool cushim_storage_acquire(struct cushim_storage *storage, int device, enum cushim_zone zone, size_t bytes)

@@ -42,6 +42,7 @@ void reuse(char *(*allocate)(size_t), cudaError_t (*release)(void *), size_t fir
 int main()
 {
     TRY(touch<<<1, 1>>>(on_device(400), 2 * MB - 1));
+    TRY(touch<<<1, 1>>>(on_device(400), -4));
     TRY(touch<<<1, 1>>>(on_device(3 * MB), 4 * MB - 1));
     TRY(touch<<<1, 1>>>(on_device(4 * MB), 4 * MB));
     TRY(touch<<<1, 1>>>(on_device(4 * MB), -4096));
