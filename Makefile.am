@@ -63,7 +63,7 @@ include emu/api/local.mk
 include emu/libs/local.mk
 include emu/include/local.mk
 include emu/lower/local.mk
-include emu/lower/ptx/local.mk
+include emu/lower/front/ptx/local.mk
 include emu/lower/simd/local.mk
 include runtime/local.mk
 include runtime/compat/local.mk

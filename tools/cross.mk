@@ -8,7 +8,7 @@ toolchain += $(crosslib_DATA)
 
 # $(call cross_files,SOURCES,EXTENSION)
 cross_files = $(patsubst %.c,cross/%.$(2),$(filter %.c,$(1)))
-gpu_sources = runtime/backend_cuda.c runtime/backend_hip.c runtime/trace/tap_cuda%
+gpu_sources = runtime/backend_cuda.c runtime/backend_hip.c runtime/trace/tap/cuda%
 cross_flags = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CFLAGS)
 
 # The native object stands in for the headers that the source includes.

@@ -4,7 +4,7 @@
 #include "emu/api/array_shape.h"
 #include "emu/api/context.h"
 #include "emu/api/memory.h"
-#include "emu/core/heap.h"
+#include "emu/core/memory/heap.h"
 
 static struct cushim_api_kind arrays = {.object_bytes = sizeof(struct cudaArray)};
 static struct cushim_api_kind mipmaps = {.object_bytes = sizeof(struct cudaMipmappedArray)};

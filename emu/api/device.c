@@ -7,7 +7,7 @@
 #include "emu/api/managed.h"
 #include "emu/api/memory_pool.h"
 #include "emu/api/stream.h"
-#include "emu/core/reach.h"
+#include "emu/core/memory/reach.h"
 
 cudaError_t cudaGetDeviceCount(int *count)
 {

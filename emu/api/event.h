@@ -5,7 +5,7 @@
 #include "emu/api/error.h"
 #include "emu/api/handle.h"
 #include "emu/api/list.h"
-#include "emu/core/queue.h"
+#include "emu/core/sched/queue.h"
 
 struct CUevent_st {
     struct cushim_api_handle handle;

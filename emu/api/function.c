@@ -3,9 +3,9 @@
 
 #include "emu/api/context.h"
 #include "emu/api/properties.h"
-#include "emu/core/arithmetic.h"
-#include "emu/core/module.h"
+#include "emu/core/module/module.h"
 #include "emu/core/report.h"
+#include "emu/support/arithmetic.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

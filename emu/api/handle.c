@@ -2,7 +2,7 @@
 #include "emu/api/handle.h"
 
 #include "emu/api/context.h"
-#include "emu/core/storage.h"
+#include "emu/core/memory/storage.h"
 
 #include <stdlib.h>
 #include <string.h>

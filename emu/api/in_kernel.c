@@ -3,10 +3,10 @@
 
 #include "emu/api/context.h"
 #include "emu/api/launch.h"
-#include "emu/core/launch.h"
-#include "emu/core/nested.h"
-#include "emu/core/runner.h"
-#include "emu/core/storage.h"
+#include "emu/core/exec/runner.h"
+#include "emu/core/memory/storage.h"
+#include "emu/core/sched/launch.h"
+#include "emu/core/sched/nested.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
-#include "emu/core/arithmetic.h"
+#include "emu/support/arithmetic.h"
 
 #define PERSISTING_L2_UNIT (3200 * KIB)
 

@@ -4,7 +4,7 @@
 #include "emu/api/context.h"
 #include "emu/api/memory.h"
 #include "emu/api/stream.h"
-#include "emu/core/arithmetic.h"
+#include "emu/support/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -7,8 +7,8 @@
 #include "emu/api/managed.h"
 #include "emu/api/memory_pool.h"
 #include "emu/api/properties.h"
-#include "emu/core/arithmetic.h"
-#include "emu/core/module.h"
+#include "emu/core/module/module.h"
+#include "emu/support/arithmetic.h"
 
 enum { PITCH_UNIT = CUSHIM_H100(TextureAlignment) };
 

@@ -10,8 +10,8 @@
 #include "emu/api/graph/capture.h"
 #include "emu/api/memory.h"
 #include "emu/api/stream.h"
-#include "emu/core/arithmetic.h"
-#include "emu/core/observer.h"
+#include "emu/core/sched/observer.h"
+#include "emu/support/arithmetic.h"
 
 #include <sys/queue.h>
 

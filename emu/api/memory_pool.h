@@ -3,7 +3,7 @@
 #define CUSHIM_API_MEMORY_POOL_H
 
 #include "emu/api/error.h"
-#include "emu/core/heap.h"
+#include "emu/core/memory/heap.h"
 
 /* A GPU's pools, and its memory for graphs, grow and shrink by this much. */
 enum { CUSHIM_API_RESERVATION_UNIT = 32 << 20 };

@@ -4,8 +4,8 @@
 #include "emu/api/neighbours.h"
 
 #include "emu/api/context.h"
-#include "emu/core/arithmetic.h"
 #include "emu/core/report.h"
+#include "emu/support/arithmetic.h"
 
 #include <fnmatch.h>
 #include <link.h>

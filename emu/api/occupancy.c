@@ -4,7 +4,7 @@
 #include "emu/api/context.h"
 #include "emu/api/function.h"
 #include "emu/api/properties.h"
-#include "emu/core/arithmetic.h"
+#include "emu/support/arithmetic.h"
 
 enum { SHARED_UNIT = 128, SHARED_TOTAL = CUSHIM_H100(MaxSharedMemoryPerMultiprocessor) };
 

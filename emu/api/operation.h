@@ -3,7 +3,7 @@
 #define CUSHIM_API_OPERATION_H
 
 #include "emu/api/error.h"
-#include "emu/core/queue.h"
+#include "emu/core/sched/queue.h"
 
 struct cushim_api_copy {
     struct cudaMemcpy3DParms request; /* as a node reports it */

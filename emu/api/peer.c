@@ -1,7 +1,7 @@
 /* peer.c: access and copies between devices, which are all joined as by NVLink. */
 #include "emu/api/context.h"
 #include "emu/api/copy.h"
-#include "emu/core/reach.h"
+#include "emu/core/memory/reach.h"
 
 #include <stdatomic.h>
 

@@ -5,7 +5,7 @@
 #include "emu/api/error.h"
 #include "emu/api/handle.h"
 #include "emu/api/list.h"
-#include "emu/core/queue.h"
+#include "emu/core/sched/queue.h"
 
 enum cushim_api_stream_role { CUSHIM_API_CREATED_STREAM, CUSHIM_API_LEGACY_STREAM, CUSHIM_API_PER_THREAD_STREAM };
 

@@ -4,7 +4,7 @@
 #include "emu/api/context.h"
 #include "emu/api/copy.h"
 #include "emu/api/function.h"
-#include "emu/core/module.h"
+#include "emu/core/module/module.h"
 
 static cudaError_t find_variable(const struct cushim_variable **variable, const void *symbol)
 {

@@ -5,9 +5,9 @@
 #include "emu/api/array_shape.h"
 #include "emu/api/context.h"
 #include "emu/api/properties.h"
-#include "emu/core/heap.h"
-#include "emu/core/observer.h"
-#include "emu/core/reach.h"
+#include "emu/core/memory/heap.h"
+#include "emu/core/memory/reach.h"
+#include "emu/core/sched/observer.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_CHECK_ALLOCATIONS_H
 #define CUSHIM_CHECK_ALLOCATIONS_H
 
-#include "emu/core/heap.h"
+#include "emu/core/memory/heap.h"
 
 /* The monitor's and the observer's hooks. */
 void *cushim_allocations_acquire(const struct cushim_allocation *allocation);

@@ -3,8 +3,8 @@
 
 #include "emu/check/lock.h"
 #include "emu/check/report.h"
-#include "emu/core/arithmetic.h"
-#include "emu/core/launch.h"
+#include "emu/core/sched/launch.h"
+#include "emu/support/arithmetic.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -8,7 +8,7 @@
 
 #include "emu/check/objects.h"
 #include "emu/check/streams.h"
-#include "emu/core/monitor.h"
+#include "emu/core/exec/monitor.h"
 
 enum cushim_scope { CUSHIM_SCOPE_BLOCK, CUSHIM_SCOPE_DEVICE, CUSHIM_SCOPE_COUNT };
 

@@ -2,8 +2,8 @@
 #include "emu/check/bounds.h"
 
 #include "emu/check/describe.h"
-#include "emu/core/arithmetic.h"
-#include "emu/core/launch.h"
+#include "emu/core/sched/launch.h"
+#include "emu/support/arithmetic.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 
 #include "emu/check/block.h"
 #include "emu/check/lock.h"
-#include "emu/core/arithmetic.h"
+#include "emu/support/arithmetic.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* lock.c: locks and memory for the checker, which runs inside kernels as well as on the host. */
 #include "emu/check/lock.h"
 
+#include "emu/core/exec/runner.h"
 #include "emu/core/report.h"
-#include "emu/core/runner.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

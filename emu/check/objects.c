@@ -2,10 +2,10 @@
 #include "emu/check/objects.h"
 
 #include "emu/check/lock.h"
-#include "emu/core/arithmetic.h"
 #include "emu/core/gpu.h"
-#include "emu/core/image.h"
-#include "emu/core/module.h"
+#include "emu/core/module/module.h"
+#include "emu/core/os/image.h"
+#include "emu/support/arithmetic.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

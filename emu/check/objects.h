@@ -7,7 +7,7 @@
 
 #include "emu/abi.h"
 #include "emu/abi_check.h"
-#include "emu/core/heap.h"
+#include "emu/core/memory/heap.h"
 
 enum { CUSHIM_WORD_BYTES = 4, CUSHIM_CELLS_PER_WORD = 3, CUSHIM_GRANULE_BITS = 14 };
 

@@ -4,9 +4,9 @@
 #include "emu/check/block.h"
 #include "emu/check/lock.h"
 #include "emu/check/sites.h"
-#include "emu/core/launch.h"
+#include "emu/core/exec/runner.h"
 #include "emu/core/report.h"
-#include "emu/core/runner.h"
+#include "emu/core/sched/launch.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -4,9 +4,9 @@
 #include "emu/check/report.h"
 #include "emu/check/sites.h"
 #include "emu/check/transfers.h"
-#include "emu/core/module.h"
-#include "emu/core/observer.h"
+#include "emu/core/module/module.h"
 #include "emu/core/report.h"
+#include "emu/core/sched/observer.h"
 
 #include <unistd.h>
 

@@ -5,9 +5,9 @@
 #include "emu/check/lock.h"
 #include "emu/check/objects.h"
 #include "emu/check/sites.h"
-#include "emu/core/arithmetic.h"
-#include "emu/core/command.h"
 #include "emu/core/report.h"
+#include "emu/core/sched/command.h"
+#include "emu/support/arithmetic.h"
 
 #include <search.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #define CUSHIM_CHECK_STREAMS_H
 
 #include "emu/abi_check.h"
-#include "emu/core/queue.h"
+#include "emu/core/sched/queue.h"
 
 /* Queues beyond this many share their places, which hides races between them but invents none. */
 enum { CUSHIM_STREAM_PLACES = 64 };

@@ -6,7 +6,7 @@
 #include "emu/check/race.h"
 #include "emu/check/sites.h"
 #include "emu/check/written.h"
-#include "emu/core/arithmetic.h"
+#include "emu/support/arithmetic.h"
 
 #include <stdlib.h>
 

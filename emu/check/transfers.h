@@ -2,7 +2,7 @@
 #ifndef CUSHIM_CHECK_TRANSFERS_H
 #define CUSHIM_CHECK_TRANSFERS_H
 
-#include "emu/core/observer.h"
+#include "emu/core/sched/observer.h"
 
 /* The observer's hooks. */
 void cushim_transfers_copying(struct cushim_queue *queue, const struct cushim_transfer *transfer);

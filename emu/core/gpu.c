@@ -1,10 +1,10 @@
 /* gpu.c: the devices' limits, and resetting a device. */
 #include "emu/core/gpu.h"
 
-#include "emu/core/fault.h"
-#include "emu/core/kernel_heap.h"
-#include "emu/core/observer.h"
-#include "emu/core/variables.h"
+#include "emu/core/exec/fault.h"
+#include "emu/core/memory/kernel_heap.h"
+#include "emu/core/module/variables.h"
+#include "emu/core/sched/observer.h"
 
 static const size_t default_limits[CUSHIM_LIMIT_COUNT] = {
     [CUSHIM_LIMIT_STACK_BYTES] = 1024,

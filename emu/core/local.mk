@@ -1,43 +1,74 @@
 emu_sources += \
-    emu/core/arena.c emu/core/arena.h \
-    emu/core/arithmetic.h \
-    emu/core/command.c emu/core/command.h \
-    emu/core/context.c emu/core/context.h \
-    emu/core/cpu/aarch64.c \
-    emu/core/cpu/cpu.h \
-    emu/core/cpu/generic.c \
-    emu/core/cpu/x86_64.c \
-    emu/core/fault.c emu/core/fault.h \
-    emu/core/fibers.c emu/core/fibers.h \
-    emu/core/gpu.c emu/core/gpu.h \
-    emu/core/heap.c emu/core/heap.h \
-    emu/core/holes.c emu/core/holes.h \
-    emu/core/host.c emu/core/host.h \
-    emu/core/image.c emu/core/image.h \
-    emu/core/kernel_heap.c emu/core/kernel_heap.h \
-    emu/core/launch.c emu/core/launch.h \
-    emu/core/meeting.c emu/core/meeting.h \
-    emu/core/module.c emu/core/module.h \
-    emu/core/monitor.h \
-    emu/core/nested.c emu/core/nested.h \
-    emu/core/observer.c emu/core/observer.h \
-    emu/core/output.c emu/core/output.h \
-    emu/core/overtime.c emu/core/overtime.h \
-    emu/core/pool.c emu/core/pool.h \
-    emu/core/protection.c emu/core/protection.h \
-    emu/core/queue.c emu/core/queue.h \
-    emu/core/ranges.c emu/core/ranges.h \
-    emu/core/reach.c emu/core/reach.h \
-    emu/core/report.c emu/core/report.h \
-    emu/core/runner.c emu/core/runner.h \
-    emu/core/schedule.c emu/core/schedule.h \
-    emu/core/settings.c emu/core/settings.h \
-    emu/core/signals.c emu/core/signals.h \
-    emu/core/storage.c emu/core/storage.h \
-    emu/core/supervisor.c emu/core/supervisor.h \
-    emu/core/transfer.c \
-    emu/core/turn.c emu/core/turn.h \
-    emu/core/variables.c emu/core/variables.h \
-    emu/core/wait.c emu/core/wait.h \
-    emu/core/window.c emu/core/window.h \
-    emu/core/work.h
+	emu/core/exec/fault.c \
+	emu/core/exec/fault.h \
+	emu/core/exec/fibers.c \
+	emu/core/exec/fibers.h \
+	emu/core/exec/meeting.c \
+	emu/core/exec/meeting.h \
+	emu/core/exec/monitor.h \
+	emu/core/exec/output.c \
+	emu/core/exec/output.h \
+	emu/core/exec/runner.c \
+	emu/core/exec/runner.h \
+	emu/core/exec/window.c \
+	emu/core/exec/window.h \
+	emu/core/gpu.c \
+	emu/core/gpu.h \
+	emu/core/memory/arena.c \
+	emu/core/memory/arena.h \
+	emu/core/memory/heap.c \
+	emu/core/memory/heap.h \
+	emu/core/memory/holes.c \
+	emu/core/memory/holes.h \
+	emu/core/memory/kernel_heap.c \
+	emu/core/memory/kernel_heap.h \
+	emu/core/memory/protection.c \
+	emu/core/memory/protection.h \
+	emu/core/memory/reach.c \
+	emu/core/memory/reach.h \
+	emu/core/memory/storage.c \
+	emu/core/memory/storage.h \
+	emu/core/module/module.c \
+	emu/core/module/module.h \
+	emu/core/module/variables.c \
+	emu/core/module/variables.h \
+	emu/core/os/context.c \
+	emu/core/os/context.h \
+	emu/core/os/cpu/aarch64.c \
+	emu/core/os/cpu/cpu.h \
+	emu/core/os/cpu/generic.c \
+	emu/core/os/cpu/x86_64.c \
+	emu/core/os/host.c \
+	emu/core/os/host.h \
+	emu/core/os/image.c \
+	emu/core/os/image.h \
+	emu/core/os/signals.c \
+	emu/core/os/signals.h \
+	emu/core/report.c \
+	emu/core/report.h \
+	emu/core/sched/command.c \
+	emu/core/sched/command.h \
+	emu/core/sched/launch.c \
+	emu/core/sched/launch.h \
+	emu/core/sched/nested.c \
+	emu/core/sched/nested.h \
+	emu/core/sched/observer.c \
+	emu/core/sched/observer.h \
+	emu/core/sched/overtime.c \
+	emu/core/sched/overtime.h \
+	emu/core/sched/pool.c \
+	emu/core/sched/pool.h \
+	emu/core/sched/queue.c \
+	emu/core/sched/queue.h \
+	emu/core/sched/schedule.c \
+	emu/core/sched/schedule.h \
+	emu/core/sched/supervisor.c \
+	emu/core/sched/supervisor.h \
+	emu/core/sched/transfer.c \
+	emu/core/sched/turn.c \
+	emu/core/sched/turn.h \
+	emu/core/sched/wait.c \
+	emu/core/sched/wait.h \
+	emu/core/sched/work.h \
+	emu/core/settings.c \
+	emu/core/settings.h

@@ -1,7 +1,7 @@
 /* report.c: writes the core's messages, and spells the names and addresses in them. */
 #include "emu/core/report.h"
 
-#include "emu/core/image.h"
+#include "emu/core/os/image.h"
 #include "emu/support/demangle.h"
 #include "emu/support/source_lines.h"
 

@@ -1,9 +1,9 @@
 /* settings.c: reads and checks the CUSHIM_* environment variables. */
 #include "emu/core/settings.h"
 
-#include "emu/core/arithmetic.h"
-#include "emu/core/host.h"
+#include "emu/core/os/host.h"
 #include "emu/core/report.h"
+#include "emu/support/arithmetic.h"
 #include "emu/support/environment.h"
 
 #include <ctype.h>

@@ -1,5 +1,5 @@
 /* absences.c: tells, from the lanes that the simd engine went ahead without, where a GPU would have hung. */
-#include "emu/core/runner.h"
+#include "emu/core/exec/runner.h"
 
 void cushim_absences_note(struct cushim_absences *absences, uint32_t warp, uint32_t waiting, uint32_t absent,
                           const char *site)

@@ -1,7 +1,7 @@
 /* exit.c: the ways in which a thread ends early. */
-#include "emu/core/fault.h"
-#include "emu/core/fibers.h"
-#include "emu/core/launch.h"
+#include "emu/core/exec/fault.h"
+#include "emu/core/exec/fibers.h"
+#include "emu/core/sched/launch.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* grid_barrier.c: where the blocks of a cooperative launch meet. Each that waits keeps its pthread and gives up its
  * slot, so that the pool starts the rest. */
-#include "emu/core/arithmetic.h"
-#include "emu/core/launch.h"
-#include "emu/core/pool.h"
+#include "emu/core/sched/launch.h"
+#include "emu/core/sched/pool.h"
+#include "emu/support/arithmetic.h"
 
 #include <cushim/device_support.h>
 

@@ -1,11 +1,11 @@
 /* guard.c: the second look at an access that compiled code could not vouch for, and the depth of a recursion. */
 #include "emu/device/guard.h"
 
-#include "emu/core/arithmetic.h"
-#include "emu/core/launch.h"
-#include "emu/core/module.h"
-#include "emu/core/reach.h"
-#include "emu/core/runner.h"
+#include "emu/core/exec/runner.h"
+#include "emu/core/memory/reach.h"
+#include "emu/core/module/module.h"
+#include "emu/core/sched/launch.h"
+#include "emu/support/arithmetic.h"
 
 /* Compiled code counts less than a GPU's frames take, but nvcc may inline a few levels of a recursion. */
 enum { STACK_LENIENCY = 2 };

@@ -1,10 +1,10 @@
 /* memory.c: address spaces, the atomics that C lacks, and malloc for kernels. */
-#include "emu/core/arithmetic.h"
-#include "emu/core/kernel_heap.h"
-#include "emu/core/launch.h"
-#include "emu/core/module.h"
-#include "emu/core/runner.h"
+#include "emu/core/exec/runner.h"
+#include "emu/core/memory/kernel_heap.h"
+#include "emu/core/module/module.h"
+#include "emu/core/sched/launch.h"
 #include "emu/include/cushim/device_support.h"
+#include "emu/support/arithmetic.h"
 
 #include <float.h>
 #include <math.h>

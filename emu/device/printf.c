@@ -2,11 +2,11 @@
  * of arguments. */
 #include "emu/device/printf.h"
 
-#include "emu/core/arithmetic.h"
-#include "emu/core/launch.h"
-#include "emu/core/output.h"
-#include "emu/core/runner.h"
+#include "emu/core/exec/output.h"
+#include "emu/core/exec/runner.h"
+#include "emu/core/sched/launch.h"
 #include "emu/device/guard.h"
+#include "emu/support/arithmetic.h"
 
 #include <stdio.h>
 #include <stdlib.h>

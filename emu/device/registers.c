@@ -1,6 +1,6 @@
 /* registers.c: what a thread can ask about itself, its block and the time. */
-#include "emu/core/arithmetic.h"
 #include "emu/core/gpu.h"
+#include "emu/support/arithmetic.h"
 
 #include "emu/abi.h"
 

@@ -1,6 +1,6 @@
 /* rendezvous.c: warp operations for the simd engine's lanes that came by different ways, with the rules of fibers. */
-#include "emu/core/arithmetic.h"
-#include "emu/core/meeting.h"
+#include "emu/core/exec/meeting.h"
+#include "emu/support/arithmetic.h"
 
 void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, uint32_t operation, uint32_t variant,
                              const uint32_t *masks, const uint32_t *values, const uint32_t *operands)

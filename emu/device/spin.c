@@ -4,9 +4,9 @@
  * itself stalled, and when all have, the pool starts another. A loop that polls may also be doing real work, as a work
  * queue does; its rounds take longer, and they count for far less. The clock only sets the pace: a block that goes on
  * spinning stalls in the end. */
-#include "emu/core/arithmetic.h"
-#include "emu/core/fibers.h"
-#include "emu/core/pool.h"
+#include "emu/core/exec/fibers.h"
+#include "emu/core/sched/pool.h"
+#include "emu/support/arithmetic.h"
 
 #include <sched.h>
 #include <time.h>

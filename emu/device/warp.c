@@ -1,5 +1,5 @@
 /* warp.c: the warp primitives and block barriers of abi.h, as fiber code calls them. */
-#include "emu/core/meeting.h"
+#include "emu/core/exec/meeting.h"
 
 void cushim_barrier(void)
 {

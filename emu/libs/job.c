@@ -1,12 +1,12 @@
 /* job.c: puts the libraries' work on streams as host functions. A capturing graph owns its job as a user object. */
 #include "emu/libs/job.h"
 
-#include "emu/core/arithmetic.h"
-#include "emu/core/fault.h"
-#include "emu/core/observer.h"
-#include "emu/core/protection.h"
-#include "emu/core/reach.h"
+#include "emu/core/exec/fault.h"
+#include "emu/core/memory/protection.h"
+#include "emu/core/memory/reach.h"
 #include "emu/core/report.h"
+#include "emu/core/sched/observer.h"
+#include "emu/support/arithmetic.h"
 
 #include <setjmp.h>
 #include <stddef.h>

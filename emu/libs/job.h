@@ -6,7 +6,7 @@
 #include <library_types.h>
 #include <stdbool.h>
 
-/* What a trace knows a call by. runtime/trace/library_calls.def must give the same name and output. */
+/* What a trace knows a call by. runtime/trace/format/library_calls.def must give the same name and output. */
 struct cushim_library_call {
     const char *name; /* null for one that has no output */
     cudaStream_t stream;

@@ -4,10 +4,10 @@
  * afresh, and lowers each kernel alone in a process of its own. */
 #include "emu/lower/crash.h"
 
-#include "emu/lower/diagnostic.h"
-#include "emu/lower/kernels.h"
+#include "emu/lower/front/clang/kernels.h"
+#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
-#include "emu/lower/target.h"
 
 #include <errno.h>
 #include <llvm-c/ErrorHandling.h>

@@ -1,6 +1,6 @@
 /* main.c: the command line of cushim-lower, which cushim-cc runs on the bitcode that clang makes of a CUDA source. */
 #include "emu/lower/crash.h"
-#include "emu/lower/diagnostic.h"
+#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/passes.h"
 
 #include <getopt.h>

@@ -1,8 +1,8 @@
 /* pipeline.c: the passes that turn a CUDA source's two modules into one host object, in order. */
-#include "emu/lower/diagnostic.h"
+#include "emu/lower/front/ptx/ptx.h"
+#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
-#include "emu/lower/ptx/ptx.h"
-#include "emu/lower/target.h"
 
 static void translate_ptx(struct unit *unit)
 {

@@ -3,7 +3,7 @@
 #define CUSHIM_LOWER_UNIT_H
 
 #include "emu/abi.h"
-#include "emu/lower/ir.h"
+#include "emu/lower/ir/ir.h"
 
 #include <llvm-c/TargetMachine.h>
 

@@ -5,8 +5,8 @@
 #ifndef CUSHIM_TRACE_MAILBOX_H
 #define CUSHIM_TRACE_MAILBOX_H
 
-#include "runtime/trace/rules.h"
-#include "runtime/trace/writer.h"
+#include "runtime/trace/format/writer.h"
+#include "runtime/trace/verify/rules.h"
 
 #include <limits.h>
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 #ifndef CUSHIM_TRACE_MAPPINGS_H
 #define CUSHIM_TRACE_MAPPINGS_H
 
-#include "runtime/trace/format.h"
+#include "runtime/trace/format/format.h"
 
 /* Pairs of start and end. They never shrink, so dangling pointers stay among them. */
 extern struct trace_numbers cushim_trace_own_mappings;

@@ -7,7 +7,7 @@
 #include "runtime/trace/mailbox.h"
 #include "runtime/trace/site.h"
 #include "runtime/trace/spans.h"
-#include "runtime/trace/tap.h"
+#include "runtime/trace/tap/tap.h"
 
 #include <pthread.h>
 

@@ -5,8 +5,8 @@
  * of all examined there, where nothing that the program has ordered after it can have touched them.
  *
  * The lock is not held while a kernel runs: a back end may free memory from the very thread that must run it. */
-#include "runtime/trace/answer.h"
 #include "runtime/trace/session.h"
+#include "runtime/trace/verify/answer.h"
 
 #include <math.h>
 #include <sched.h>

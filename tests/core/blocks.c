@@ -1,7 +1,7 @@
 /* blocks.c: tests of grids, of blocks that wait for one another, and of what a kernel's thread sees. */
 #include "tests/core/harness.h"
 
-#include "emu/core/nested.h"
+#include "emu/core/sched/nested.h"
 #include "emu/device/printf.h"
 
 #include <fenv.h>

@@ -1,7 +1,7 @@
 /* harness.c: runs every test, or those named on the command line. */
 #include "tests/core/harness.h"
 
-#include "emu/core/observer.h"
+#include "emu/core/sched/observer.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #ifndef CUSHIM_TESTS_CORE_HARNESS_H
 #define CUSHIM_TESTS_CORE_HARNESS_H
 
-#include "emu/core/arithmetic.h"
-#include "emu/core/context.h"
-#include "emu/core/queue.h"
+#include "emu/core/os/context.h"
+#include "emu/core/sched/queue.h"
+#include "emu/support/arithmetic.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

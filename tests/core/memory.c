@@ -1,10 +1,10 @@
 /* memory.c: tests of the two heaps, and of copies and fills. */
 #include "tests/core/harness.h"
 
-#include "emu/core/heap.h"
-#include "emu/core/holes.h"
-#include "emu/core/kernel_heap.h"
-#include "emu/core/protection.h"
+#include "emu/core/memory/heap.h"
+#include "emu/core/memory/holes.h"
+#include "emu/core/memory/kernel_heap.h"
+#include "emu/core/memory/protection.h"
 
 static char *allocate(size_t bytes, enum cushim_memory_kind kind, int device)
 {

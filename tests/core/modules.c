@@ -1,7 +1,7 @@
 /* modules.c: tests of the registry, and of variables on several devices. */
 #include "tests/core/harness.h"
 
-#include "emu/core/module.h"
+#include "emu/core/module/module.h"
 
 static int counter = 10;
 static int zeros[100];

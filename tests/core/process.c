@@ -1,7 +1,7 @@
 /* process.c: tests of the core as a guest in a program: its signals, fork, exit, and a system that runs short. */
 #include "tests/core/harness.h"
 
-#include "emu/core/heap.h"
+#include "emu/core/memory/heap.h"
 
 #include <pthread.h>
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 /* queues.c: tests of order, asynchrony and the pool. */
 #include "tests/core/harness.h"
 
-#include "emu/core/observer.h"
+#include "emu/core/sched/observer.h"
 
 #include <pthread.h>
 #include <sched.h>

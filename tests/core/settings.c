@@ -1,7 +1,7 @@
 /* settings.c: tests of the environment variables and of cgroup quotas. */
 #include "tests/core/harness.h"
 
-#include "emu/core/host.h"
+#include "emu/core/os/host.h"
 #include "emu/core/settings.h"
 
 #include <sched.h>

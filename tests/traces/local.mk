@@ -7,13 +7,13 @@ tests_unit_trace_elements_LDADD = $(layer_archive) $(SYSTEM_LIBS)
 
 # The reader is compiled again, so that the fuzzer has sanitizers.
 tests_unit_trace_format_SOURCES = \
-	runtime/trace/checksum.c \
-	runtime/trace/codec.c \
-	runtime/trace/file.c \
-	runtime/trace/format.c \
-	runtime/trace/names.c \
-	runtime/trace/reader.c \
-	runtime/trace/writer.c \
+	runtime/trace/format/checksum.c \
+	runtime/trace/format/codec.c \
+	runtime/trace/format/file.c \
+	runtime/trace/format/format.c \
+	runtime/trace/format/names.c \
+	runtime/trace/format/reader.c \
+	runtime/trace/format/writer.c \
 	tests/unit/trace_format.c
 tests_unit_trace_format_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
 

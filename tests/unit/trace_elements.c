@@ -1,6 +1,6 @@
 /* trace_elements.c: distances, tolerances, and what names tell. */
-#include "runtime/trace/element.h"
-#include "runtime/trace/names.h"
+#include "runtime/trace/format/element.h"
+#include "runtime/trace/format/names.h"
 
 #undef NDEBUG
 #include <assert.h>

@@ -1,12 +1,12 @@
 /* trace_format.c: what is written reads back, damage is always noticed, and no file upsets the reader.
  *
  * It is built with AddressSanitizer where the compiler has it. An argument gives the number of fuzzed files. */
-#include "runtime/trace/checksum.h"
-#include "runtime/trace/codec.h"
-#include "runtime/trace/file.h"
-#include "runtime/trace/names.h"
-#include "runtime/trace/reader.h"
-#include "runtime/trace/writer.h"
+#include "runtime/trace/format/checksum.h"
+#include "runtime/trace/format/codec.h"
+#include "runtime/trace/format/file.h"
+#include "runtime/trace/format/names.h"
+#include "runtime/trace/format/reader.h"
+#include "runtime/trace/format/writer.h"
 
 #undef NDEBUG
 #include <assert.h>

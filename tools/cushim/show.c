@@ -1,6 +1,6 @@
 /* show.c: cushim show lists a trace's launches and buffers, and checks all of it on the way. */
-#include "runtime/trace/names.h"
-#include "runtime/trace/report.h"
+#include "runtime/trace/format/names.h"
+#include "runtime/trace/report/report.h"
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
 #include "tools/support/message.h"

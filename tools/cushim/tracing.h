@@ -2,8 +2,8 @@
 #ifndef TOOLS_CUSHIM_TRACING_H
 #define TOOLS_CUSHIM_TRACING_H
 
+#include "runtime/trace/format/reader.h"
 #include "runtime/trace/mailbox.h"
-#include "runtime/trace/reader.h"
 #include "tools/support/words.h"
 
 /* How verify and crosscheck compare and report. */

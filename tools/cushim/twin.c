@@ -1,5 +1,5 @@
 /* twin.c: cushim twin OUTPUT BITCODE... builds the instrumented twin that a program under cushim verify asks for. */
-#include "runtime/trace/twin.h"
+#include "runtime/trace/verify/twin.h"
 #include "tools/cushim/commands.h"
 #include "tools/support/layout.h"
 #include "tools/support/process.h"

@@ -1,6 +1,6 @@
 /* verify.c: cushim verify. The program's own tracer compares; this checks the trace first, and reports last. */
-#include "runtime/trace/names.h"
-#include "runtime/trace/report.h"
+#include "runtime/trace/format/names.h"
+#include "runtime/trace/report/report.h"
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
 #include "tools/support/files.h"

@@ -42,7 +42,7 @@ struct words tap_options(const struct words *arguments)
 #define WRAP(name) add(&options, "--wrap=" #name);
 #define WRAP_BOTH(name) WRAP(name) WRAP(name##_ptsz)
 #define WRAP_COPY(name) WRAP(name) WRAP(name##_ptds)
-#include "runtime/trace/cuda_calls.def"
+#include "runtime/trace/tap/cuda_calls.def"
 #undef WRAP_COPY
 #undef WRAP_BOTH
 #undef WRAP
@@ -50,7 +50,7 @@ struct words tap_options(const struct words *arguments)
         const char *library, *option;
     } calls[] = {
 #define LIBRARY_CALL(library, name, suffix, output) {#library, "--wrap=" #name #suffix},
-#include "runtime/trace/library_calls.def"
+#include "runtime/trace/format/library_calls.def"
     };
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         if (has_word(&libraries, calls[i].library))

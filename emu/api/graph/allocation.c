@@ -6,7 +6,7 @@
 #include "emu/api/memory.h"
 #include "emu/api/memory_pool.h"
 #include "emu/api/stream.h"
-#include "emu/core/arithmetic.h"
+#include "emu/support/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "emu/device/texture/cube.h"
 #include "emu/device/texture/texture.h"
 
-#include "emu/core/runner.h"
+#include "emu/core/exec/runner.h"
 
 #include <math.h>
 

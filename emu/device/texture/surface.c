@@ -1,5 +1,5 @@
 /* surface.c: finds the bytes that a surface access moves, and applies its boundary mode. */
-#include "emu/core/runner.h"
+#include "emu/core/exec/runner.h"
 #include "emu/device/texture/texture.h"
 
 static int64_t clamp(int64_t value, int64_t last)

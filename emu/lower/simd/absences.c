@@ -5,7 +5,7 @@
  *
  * A GPU hangs there, though it goes on if the others exit. Lockstep cannot tell which they will do, so it notes who was
  * absent, and looks for them among the parked lanes once all warps have run. */
-#include "emu/lower/diagnostic.h"
+#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/simd/block.h"
 
 #include <stddef.h>

@@ -1,8 +1,8 @@
 /* address.c: an address as a base for each row and known offsets from it, even where its shape is varying. */
 #include "emu/lower/simd/address.h"
 
-#include "emu/lower/offsets.h"
-#include "emu/lower/shared.h"
+#include "emu/lower/ir/offsets.h"
+#include "emu/lower/scalar/shared.h"
 
 enum { DEEPEST_SUM = 6 };
 

@@ -4,7 +4,7 @@
  * region to the next, and from a branch to the phis where its arms meet.
  *
  * Needs: regions with loops in LCSSA form.  Leaves: the IR unchanged. */
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
 struct analysis {

@@ -2,7 +2,7 @@
  *
  * A block runs on one pthread, so atomics on its shared memory are plain operations. Lanes that all update one address
  * combine their values first, and do one atomic operation between them. */
-#include "emu/lower/shared.h"
+#include "emu/lower/scalar/shared.h"
 #include "emu/lower/simd/widen.h"
 
 static const struct operation {

@@ -1,7 +1,7 @@
 /* barriers.c: widen what stands in a region for its barriers and spins: slots, parking and pausing. */
-#include "emu/lower/diagnostic.h"
+#include "emu/lower/emit/thread_state.h"
+#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/simd/block.h"
-#include "emu/lower/thread_state.h"
 
 bool may_scatter(const struct widener *w)
 {

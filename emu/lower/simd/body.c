@@ -1,8 +1,8 @@
 /* body.c: a version's own copy of its kernel, with what the geometry fixes made constant. */
-#include "emu/lower/calls.h"
-#include "emu/lower/kernels.h"
-#include "emu/lower/primitives.h"
-#include "emu/lower/shared.h"
+#include "emu/lower/front/clang/kernels.h"
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/primitives.h"
+#include "emu/lower/scalar/shared.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
 

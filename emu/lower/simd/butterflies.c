@@ -4,7 +4,7 @@
  * side, which a guess finds; below, each distance has a pattern of its own that a copy of the code can know.
  *
  * Needs: shapes.  Leaves: changed regions named SPECIALISED_PREFIX, for LLVM to simplify. */
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
 

@@ -1,7 +1,7 @@
 /* call.c: widen calls: primitives, intrinsics that have a vector form, and lane by lane all the rest. */
-#include "emu/lower/diagnostic.h"
+#include "emu/lower/emit/thread_state.h"
+#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/simd/widen.h"
-#include "emu/lower/thread_state.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_SIMD_CLONE_H
 #define CUSHIM_LOWER_SIMD_CLONE_H
 
-#include "emu/lower/cfg.h"
+#include "emu/lower/ir/cfg.h"
 
 /* Appends copies of these blocks to the function that is being built. `copies` maps values and blocks (as values) to
  * their copies; an instruction that it holds already is not copied. Phis lose the edges from all other blocks. */

@@ -1,5 +1,5 @@
 /* costs.c: rough guesses, in CPU cycles, at what a round of a loop takes for a warp. */
-#include "emu/lower/offsets.h"
+#include "emu/lower/ir/offsets.h"
 #include "emu/lower/simd/access.h"
 #include "emu/lower/simd/loops.h"
 #include "emu/lower/simd/neighbours.h"

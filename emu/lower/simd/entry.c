@@ -3,10 +3,10 @@
  * Usually all threads are known to park at the same barrier, and the block goes straight to that one's region. If they
  * may scatter, it goes round all regions, each with the lanes that wait for it, until none is left. Where lanes
  * pause, the warps take turns until all have parked or exited, in whichever regions they are. */
-#include "emu/lower/calls.h"
-#include "emu/lower/kernels.h"
+#include "emu/lower/emit/thread_state.h"
+#include "emu/lower/front/clang/kernels.h"
+#include "emu/lower/ir/calls.h"
 #include "emu/lower/simd/block.h"
-#include "emu/lower/thread_state.h"
 
 #include <stdlib.h>
 

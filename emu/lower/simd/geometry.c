@@ -4,9 +4,9 @@
  * Otherwise the usual shapes get one each, and a last version takes whatever is left. */
 #include "emu/lower/simd/geometry.h"
 
-#include "emu/lower/calls.h"
-#include "emu/lower/launches.h"
-#include "emu/lower/primitives.h"
+#include "emu/lower/front/clang/launches.h"
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/primitives.h"
 
 #include <stdlib.h>
 

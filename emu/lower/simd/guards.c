@@ -1,5 +1,5 @@
 /* guards.c: the tests of ../guards.c for a whole warp. Most look at one scalar, and leave the loops with it. */
-#include "emu/lower/guards.h"
+#include "emu/lower/instrument/guards.h"
 
 #include "emu/lower/simd/widen.h"
 

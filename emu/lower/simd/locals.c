@@ -5,9 +5,9 @@
  * one after another.
  *
  * Leaves: for each alloca a call local(offset, stride), the warp's frame + offset + lane * stride. */
-#include "emu/lower/alignment.h"
-#include "emu/lower/offsets.h"
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/offsets.h"
+#include "emu/lower/ir/primitives.h"
+#include "emu/lower/scalar/alignment.h"
 #include "emu/lower/simd/version.h"
 
 #include <stdlib.h>

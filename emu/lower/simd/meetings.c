@@ -5,8 +5,8 @@
  * nobody, and do not count.
  *
  * Leaves: shapes, and region->meets_apart. */
-#include "emu/lower/diagnostic.h"
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
 #include <stdlib.h>

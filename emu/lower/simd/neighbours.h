@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_SIMD_NEIGHBOURS_H
 #define CUSHIM_LOWER_SIMD_NEIGHBOURS_H
 
-#include "emu/lower/ir.h"
+#include "emu/lower/ir/ir.h"
 
 enum { MOST_NEIGHBOURS = 8, LARGEST_RECORD_BYTES = 32 };
 

@@ -1,7 +1,7 @@
 /* obstacles.c: what keeps a kernel from running in lockstep, as far as its scalar code shows. */
-#include "emu/lower/calls.h"
-#include "emu/lower/diagnostic.h"
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* outline.c: move a loop into a function of its own, which returns the exit that it took and that exit's values.
  *
  * Needs: a loop with a preheader and exits of its own, in LCSSA form. */
-#include "emu/lower/shared.h"
+#include "emu/lower/scalar/shared.h"
 #include "emu/lower/simd/address.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/loops.h"

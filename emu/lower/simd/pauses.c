@@ -2,7 +2,7 @@
  *
  * Lanes pause at a spin while the others of their warp go on, which may be the ones that they wait for. So they no
  * longer come to warp primitives together, and before each that a spin leads to, they wait for those that paused. */
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -1,8 +1,8 @@
 /* presence.c: widen what rendezvous.c leaves: the test that a mask's lanes are present, and the wait if they are not.
  */
-#include "emu/lower/diagnostic.h"
+#include "emu/lower/emit/thread_state.h"
+#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/simd/block.h"
-#include "emu/lower/thread_state.h"
 
 static LLVMValueRef spill(struct widener *w, LLVMValueRef value, size_t number)
 {

@@ -5,9 +5,9 @@
  * function.
  *
  * Leaves: version->regions and slots; in the regions, allocas that LLVM's sroa is to turn back into values. */
-#include "emu/lower/calls.h"
-#include "emu/lower/kernels.h"
-#include "emu/lower/primitives.h"
+#include "emu/lower/front/clang/kernels.h"
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
 

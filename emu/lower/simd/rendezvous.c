@@ -5,7 +5,7 @@
  * primitive is an entry in the warp's struct cushim_rendezvous, and a pause until the others have made theirs.
  *
  * Needs: region->meets_apart; between the two steps, values in memory.  Leaves: spins in the second copy only. */
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
 

@@ -4,9 +4,9 @@
  * bases or, if it has no offsets, on any one lane's operands. Most strides survive because the bases' low bits are
  * known: threadIdx.x / 32 is uniform, and sign-extending blockIdx.x * blockDim.x + threadIdx.x cannot part a warp,
  * since the base is a multiple of 32. */
-#include "emu/lower/calls.h"
-#include "emu/lower/offsets.h"
-#include "emu/lower/primitives.h"
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/offsets.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
 enum { MOST_OPERANDS = 3, LANE_BITS = 5 };

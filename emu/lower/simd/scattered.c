@@ -1,5 +1,5 @@
 /* scattered.c: loads and stores whose addresses have no pattern: by gathers and scatters, or else lane by lane. */
-#include "emu/lower/offsets.h"
+#include "emu/lower/ir/offsets.h"
 #include "emu/lower/simd/access.h"
 
 #include <stdlib.h>

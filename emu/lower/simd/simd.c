@@ -3,12 +3,12 @@
  * LLVM-C runs passes only on whole modules, so all versions of all kernels go through each step together.
  *
  * Needs: kernels inlined and optimised, fusion decided, shared memory laid out.  Leaves: run_thread as it means. */
-#include "emu/lower/calls.h"
-#include "emu/lower/diagnostic.h"
-#include "emu/lower/optimize.h"
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
+#include "emu/lower/scalar/optimize.h"
 #include "emu/lower/simd/version.h"
-#include "emu/lower/target.h"
 
 typedef LIST(struct version *) version_list;
 

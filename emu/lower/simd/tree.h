@@ -5,7 +5,7 @@
 #ifndef CUSHIM_LOWER_SIMD_TREE_H
 #define CUSHIM_LOWER_SIMD_TREE_H
 
-#include "emu/lower/cfg.h"
+#include "emu/lower/ir/cfg.h"
 #include "emu/lower/simd/shape.h"
 
 struct place {

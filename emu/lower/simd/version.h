@@ -5,7 +5,7 @@
 #ifndef CUSHIM_LOWER_SIMD_VERSION_H
 #define CUSHIM_LOWER_SIMD_VERSION_H
 
-#include "emu/lower/calls.h"
+#include "emu/lower/ir/calls.h"
 #include "emu/lower/simd/shape.h"
 #include "emu/lower/simd/tree.h"
 

@@ -5,8 +5,8 @@
 #ifndef CUSHIM_LOWER_SIMD_WIDEN_H
 #define CUSHIM_LOWER_SIMD_WIDEN_H
 
-#include "emu/lower/guards.h"
-#include "emu/lower/primitives.h"
+#include "emu/lower/instrument/guards.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
 enum { LONGEST_VECTOR = 8 * LANES, BUFFER_ALIGNMENT = 64 };

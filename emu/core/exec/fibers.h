@@ -1,0 +1,82 @@
+/* fibers.h: runs a block with a fiber for each thread that has to wait.
+ *
+ * The lanes of a warp run in rising order, and a warp runs as far as it can before the next. Each lane that has not
+ * exited is running, or is in exactly one of its warp's masks, or waits with its whole warp at a barrier. */
+#ifndef CUSHIM_CORE_FIBERS_H
+#define CUSHIM_CORE_FIBERS_H
+
+#include "emu/core/exec/runner.h"
+
+enum {
+    CUSHIM_MAX_WARPS = CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE,
+    CUSHIM_PREFETCHED_LANES = 3,
+    CUSHIM_BARRIER_COUNT = 48, /* PTX has 16; the headers use the rest for groups that span warps */
+};
+
+struct cushim_lane {
+    struct cushim_thread thread;
+    struct cushim_fiber *fiber; /* null until it starts */
+    /* What it brings to a meeting of its warp, and what it takes away. */
+    uint64_t request; /* lanes meet if theirs are equal: the operation above, the mask below */
+    uint64_t value;
+    uint32_t operand, result;
+};
+
+struct cushim_warp {
+    uint32_t live;     /* have not exited */
+    uint32_t ready;    /* can run */
+    uint32_t meeting;  /* wait for other lanes */
+    uint32_t turning;  /* go on when no lane is ready */
+    uint32_t counting; /* ask who is with them, and go on when no lane is ready or turning */
+    uint32_t spinning; /* go on when the other warps have run */
+    struct cushim_lane *lanes;
+};
+
+struct cushim_barrier {
+    uint32_t arrived, waiting; /* warps; those that only arrive do not wait */
+    uint32_t expected;         /* how many warps, or 0 for all that live */
+    uint32_t votes;
+};
+
+struct cushim_fibers {
+    struct cushim_warp *warp;     /* the running one */
+    uint32_t live_warps;          /* a mask, as is the next */
+    uint32_t runnable_warps;      /* have lanes that are ready or spinning */
+    uint64_t barriers_in_use;     /* a mask of those at which a warp has arrived */
+    uint32_t exits;               /* of threads, ever */
+    bool starts_over;             /* a barrier has opened, so the lowest warp goes next */
+    uint64_t random;              /* the state of the shuffle; 0 without one */
+    struct cushim_xyz block_size; /* that the lanes are set up for */
+    size_t stack_bytes;           /* of each fiber */
+    struct cushim_fiber *all, *idle;
+    struct cushim_warp warps[CUSHIM_MAX_WARPS];
+    struct cushim_barrier barriers[CUSHIM_BARRIER_COUNT];
+    struct cushim_lane lanes[CUSHIM_MAX_BLOCK_THREADS + CUSHIM_PREFETCHED_LANES];
+};
+
+/* Before a launch's first block. */
+void cushim_fibers_prepare(struct cushim_runner *runner);
+void cushim_fibers_run_block(struct cushim_runner *runner);
+/* Takes null too. */
+void cushim_fibers_destroy(struct cushim_fibers *fibers);
+
+static inline struct cushim_lane *cushim_current_lane(void)
+{
+    return (struct cushim_lane *)cushim_current_thread;
+}
+
+static inline uint32_t cushim_lane_bit(const struct cushim_thread *thread)
+{
+    return UINT32_C(1) << thread->rank % CUSHIM_WARP_SIZE;
+}
+
+static inline uint32_t cushim_warp_bit(const struct cushim_fibers *fibers, const struct cushim_warp *warp)
+{
+    return UINT32_C(1) << (warp - fibers->warps);
+}
+
+/* Runs other lanes until the caller, which has put itself in a mask, is ready again. Returns its result. */
+uint32_t cushim_fibers_yield(struct cushim_runner *runner);
+__attribute__((noreturn)) void cushim_fibers_exit(void);
+
+#endif

@@ -1,0 +1,286 @@
+/* meeting.c: warp operations and barriers, with Volta's rules.
+ *
+ * The last lane to come works out every lane's result. A barrier is a meeting of each warp, after which the warp as a
+ * whole arrives, as in the hardware. */
+#include "emu/core/exec/meeting.h"
+
+#include "emu/core/exec/monitor.h"
+#include "emu/core/sched/launch.h"
+#include "emu/support/arithmetic.h"
+
+#include <stdio.h>
+
+/* CUDA leaves undefined what a lane gets that its own mask omits. It meets nobody here, and so cannot hang. */
+uint64_t cushim_meeting_request(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint32_t lane_bit)
+{
+    return (uint64_t)operation << 48 | (uint64_t)variant << 32 | (mask & lane_bit ? mask : lane_bit);
+}
+
+static enum cushim_operation operation_of(uint64_t request)
+{
+    return (enum cushim_operation)(request >> 48);
+}
+
+static uint32_t variant_of(uint64_t request)
+{
+    return (uint16_t)(request >> 32);
+}
+
+static uint32_t lanes_requesting(const struct cushim_warp *warp, uint32_t among, uint64_t request)
+{
+    uint32_t found = 0;
+    FOR_EACH_BIT (i, among)
+        found |= (uint32_t)(warp->lanes[i].request == request) << i;
+    return found;
+}
+
+static void tell_all(struct cushim_lane *lanes, uint32_t group, uint32_t result)
+{
+    FOR_EACH_BIT (i, group)
+        lanes[i].result = result;
+}
+
+/* Barriers */
+
+static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
+{
+    const struct cushim_barrier *barrier = &fibers->barriers[id];
+    if (barrier->expected ? (uint32_t)__builtin_popcount(barrier->arrived) < barrier->expected
+                          : fibers->live_warps & ~barrier->arrived)
+        return;
+    if (cushim_monitor)
+        cushim_monitor->barrier_opens(fibers, id);
+    FOR_EACH_BIT (i, barrier->waiting) {
+        fibers->warps[i].ready = fibers->warps[i].live;
+        if (barrier->votes)
+            tell_all(fibers->warps[i].lanes, fibers->warps[i].live, barrier->votes);
+    }
+    fibers->runnable_warps |= barrier->waiting;
+    fibers->barriers_in_use &= ~(UINT64_C(1) << id);
+    /* Starting over after part of the block has met could starve the rest. */
+    if (barrier->waiting == fibers->live_warps)
+        fibers->starts_over = true;
+    else
+        fibers->runnable_warps &= ~cushim_warp_bit(fibers, fibers->warp);
+}
+
+static void arrive(struct cushim_fibers *fibers, const struct cushim_lane *lane, uint32_t votes)
+{
+    uint32_t id = variant_of(lane->request);
+    struct cushim_barrier *barrier = &fibers->barriers[id];
+    if (!(fibers->barriers_in_use >> id & 1))
+        *barrier = (struct cushim_barrier){.expected = (uint32_t)divide_up(lane->operand, CUSHIM_WARP_SIZE)};
+    fibers->barriers_in_use |= UINT64_C(1) << id;
+    uint32_t bit = cushim_warp_bit(fibers, fibers->warp);
+    barrier->arrived |= bit;
+    barrier->votes += votes;
+    if (operation_of(lane->request) == CUSHIM_OPERATION_BARRIER)
+        barrier->waiting |= bit;
+    else
+        fibers->warp->ready = fibers->warp->live;
+    open_if_complete(fibers, id);
+}
+
+/* Warp operations */
+
+static uint32_t combine(enum cushim_reduction reduction, uint32_t a, uint32_t b)
+{
+    switch (reduction) {
+    case CUSHIM_REDUCE_ADD:
+        return a + b;
+    case CUSHIM_REDUCE_MIN:
+        return (int32_t)a < (int32_t)b ? a : b;
+    case CUSHIM_REDUCE_MAX:
+        return (int32_t)a > (int32_t)b ? a : b;
+    case CUSHIM_REDUCE_UMIN:
+        return a < b ? a : b;
+    case CUSHIM_REDUCE_UMAX:
+        return a > b ? a : b;
+    case CUSHIM_REDUCE_AND:
+        return a & b;
+    case CUSHIM_REDUCE_OR:
+        return a | b;
+    case CUSHIM_REDUCE_XOR:
+        break;
+    }
+    return a ^ b;
+}
+
+static uint32_t reduce(const struct cushim_lane *lanes, uint32_t group, enum cushim_reduction reduction)
+{
+    uint32_t total = (uint32_t)lanes[lowest_bit(group)].value;
+    FOR_EACH_BIT (i, group & (group - 1))
+        total = combine(reduction, total, (uint32_t)lanes[i].value);
+    return total;
+}
+
+static uint32_t lanes_holding(const struct cushim_lane *lanes, uint32_t group, uint64_t value)
+{
+    uint32_t found = 0;
+    FOR_EACH_BIT (i, group)
+        found |= (uint32_t)(lanes[i].value == value) << i;
+    return found;
+}
+
+void cushim_meeting_work_out(uint64_t request, struct cushim_lane *lanes, uint32_t group)
+{
+    switch (operation_of(request)) {
+    case CUSHIM_OPERATION_SHUFFLE:
+        FOR_EACH_BIT (i, group)
+            lanes[i].result = group >> lanes[i].operand & 1 ? (uint32_t)lanes[lanes[i].operand].value : 0;
+        break;
+    case CUSHIM_OPERATION_BALLOT:
+        tell_all(lanes, group, lanes_holding(lanes, group, true));
+        break;
+    case CUSHIM_OPERATION_MATCH:
+        FOR_EACH_BIT (i, group)
+            lanes[i].result = lanes_holding(lanes, group, lanes[i].value);
+        break;
+    case CUSHIM_OPERATION_REDUCE:
+        tell_all(lanes, group, reduce(lanes, group, variant_of(request)));
+        break;
+    default:
+        break;
+    }
+}
+
+__attribute__((noinline)) static void conclude(struct cushim_fibers *fibers, uint32_t group,
+                                               const struct cushim_lane *member)
+{
+    struct cushim_warp *warp = fibers->warp;
+    warp->meeting &= ~group;
+    if (operation_of(member->request) >= CUSHIM_OPERATION_BARRIER) {
+        arrive(fibers, member, (uint32_t)__builtin_popcount(lanes_holding(warp->lanes, group, true)));
+        return;
+    }
+    cushim_meeting_work_out(member->request, warp->lanes, group);
+    if (cushim_monitor)
+        cushim_monitor->lanes_met(fibers, operation_of(member->request), group);
+    warp->ready |= group;
+}
+
+static inline void conclude_if_complete(struct cushim_fibers *fibers, const struct cushim_lane *member)
+{
+    const struct cushim_warp *warp = fibers->warp;
+    uint32_t group = (uint32_t)member->request & warp->live;
+    if (!(group & ~warp->meeting) && lanes_requesting(warp, group, member->request) == group)
+        conclude(fibers, group, member);
+}
+
+uint32_t cushim_meet(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint64_t value, uint32_t operand)
+{
+    struct cushim_lane *lane = cushim_current_lane();
+    struct cushim_runner *runner = cushim_current_runner();
+    if (runner->engine != CUSHIM_ENGINE_FIBERS)
+        cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, lane->thread.site,
+                           "a barrier or warp function was reached in code that was compiled not to wait");
+    struct cushim_warp *warp = runner->fibers->warp;
+    uint32_t bit = cushim_lane_bit(&lane->thread);
+    lane->request = cushim_meeting_request(operation, variant, mask, bit);
+    lane->value = value;
+    lane->operand = operand;
+    lane->result = 0;
+    warp->meeting |= bit;
+    conclude_if_complete(runner->fibers, lane);
+    return cushim_fibers_yield(runner);
+}
+
+void cushim_meeting_note_exit(struct cushim_fibers *fibers)
+{
+    const struct cushim_warp *warp = fibers->warp;
+    FOR_EACH_BIT (i, warp->meeting)
+        if (warp->meeting >> i & 1)
+            conclude_if_complete(fibers, &warp->lanes[i]);
+    if (warp->live)
+        return;
+    fibers->live_warps &= ~cushim_warp_bit(fibers, warp);
+    for (uint64_t rest = fibers->barriers_in_use; rest; rest &= rest - 1)
+        open_if_complete(fibers, (uint32_t)__builtin_ctzll(rest));
+}
+
+void cushim_meeting_count_active(struct cushim_warp *warp)
+{
+    while (warp->counting) {
+        uint32_t group = lanes_requesting(warp, warp->counting, warp->lanes[lowest_bit(warp->counting)].request);
+        tell_all(warp->lanes, group, group);
+        warp->counting &= ~group;
+        warp->ready |= group;
+    }
+}
+
+/* Deadlocks */
+
+static const char *describe(uint64_t request, char *text, size_t text_bytes)
+{
+    static const char *const names[] = {
+        [CUSHIM_OPERATION_SYNC] = "warp synchronisation",
+        [CUSHIM_OPERATION_SHUFFLE] = "shuffle",
+        [CUSHIM_OPERATION_BALLOT] = "vote",
+        [CUSHIM_OPERATION_MATCH] = "match",
+        [CUSHIM_OPERATION_REDUCE] = "warp reduction",
+    };
+    if (operation_of(request) >= CUSHIM_OPERATION_BARRIER)
+        snprintf(text, text_bytes, "barrier %u", variant_of(request));
+    else
+        snprintf(text, text_bytes, "a %s with mask 0x%08x", names[operation_of(request)], (uint32_t)request);
+    return text;
+}
+
+static bool is_live(const struct cushim_fibers *fibers, const struct cushim_lane *lane)
+{
+    return fibers->warps[lane->thread.rank / CUSHIM_WARP_SIZE].live & cushim_lane_bit(&lane->thread);
+}
+
+/* The first of these lanes that waits for something other than `request`. */
+static struct cushim_lane *find_other(struct cushim_fibers *fibers, uint32_t first, uint32_t end, uint64_t request)
+{
+    for (struct cushim_lane *lane = &fibers->lanes[first]; lane < &fibers->lanes[end]; lane++)
+        if (is_live(fibers, lane) && lane->request != request)
+            return lane;
+    return NULL;
+}
+
+/* A warp operation that cannot finish is the likelier mistake; barriers then hang because of it. */
+static struct cushim_lane *find_culprit(struct cushim_fibers *fibers)
+{
+    FOR_EACH_BIT (w, fibers->live_warps)
+        FOR_EACH_BIT (i, fibers->warps[w].meeting)
+            if (operation_of(fibers->warps[w].lanes[i].request) < CUSHIM_OPERATION_BARRIER)
+                return &fibers->warps[w].lanes[i];
+    struct cushim_warp *warp = &fibers->warps[lowest_bit(fibers->live_warps)];
+    return &warp->lanes[lowest_bit(warp->live)];
+}
+
+bool cushim_meeting_break_deadlock(struct cushim_fibers *fibers)
+{
+    const struct cushim_lane *lane = find_culprit(fibers);
+    if (!cushim_monitor || operation_of(lane->request) >= CUSHIM_OPERATION_BARRIER)
+        return false;
+    struct cushim_warp *warp = fibers->warp = &fibers->warps[lane->thread.rank / CUSHIM_WARP_SIZE];
+    uint32_t group = lanes_requesting(warp, warp->meeting, lane->request);
+    cushim_monitor->lanes_stuck(&lane->thread, (uint32_t)lane->request & warp->live & ~group);
+    conclude(fibers, group, lane);
+    return true;
+}
+
+void cushim_meeting_report_deadlock(struct cushim_runner *runner)
+{
+    struct cushim_fibers *fibers = runner->fibers;
+    cushim_runner_shield(runner, true);
+    struct cushim_lane *lane = find_culprit(fibers);
+    uint32_t threads = runner->launch->block_threads;
+    uint32_t first = lane->thread.rank / CUSHIM_WARP_SIZE * CUSHIM_WARP_SIZE;
+    const struct cushim_lane *other = find_other(fibers, first, threads, lane->request);
+    char own_wait[64];
+    char other_wait[64];
+    describe(lane->request, own_wait, sizeof own_wait);
+    cushim_current_thread = &lane->thread;
+    if (!other)
+        cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, lane->thread.site,
+                           "deadlock: %s waits for more threads than are left", own_wait);
+    const struct cushim_thread *absent = &other->thread;
+    cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, lane->thread.site,
+                       "deadlock: %s cannot finish while thread [%u,%u,%u] waits at %s (%s)", own_wait, absent->index.x,
+                       absent->index.y, absent->index.z, describe(other->request, other_wait, sizeof other_wait),
+                       absent->site ? absent->site : "line unknown");
+}

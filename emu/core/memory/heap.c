@@ -1,0 +1,196 @@
+/* heap.c: keeps the record of each allocation, and holds each device to its size. */
+#include "emu/core/memory/heap.h"
+
+#include "emu/core/exec/monitor.h"
+#include "emu/core/memory/storage.h"
+#include "emu/core/sched/observer.h"
+#include "emu/core/settings.h"
+#include "emu/support/arithmetic.h"
+#include "emu/support/ranges.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+struct record {
+    struct cushim_range range;
+    struct cushim_allocation allocation;
+    struct cushim_storage storage; /* unused for registered memory */
+};
+
+static struct {
+    pthread_mutex_t lock; /* guards the rest */
+    struct cushim_ranges records;
+    uint64_t used_bytes[CUSHIM_MAX_DEVICES];
+    uint64_t count;
+} heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void lock_heap(void)
+{
+    pthread_mutex_lock(&heap.lock);
+}
+
+static void unlock_heap(void)
+{
+    pthread_mutex_unlock(&heap.lock);
+}
+
+__attribute__((constructor)) static void keep_lock_across_fork(void)
+{
+    pthread_atfork(lock_heap, unlock_heap, unlock_heap);
+}
+
+static bool is_on_device(const struct cushim_allocation *allocation)
+{
+    return allocation->kind == CUSHIM_MEMORY_DEVICE || allocation->kind == CUSHIM_MEMORY_ARRAY;
+}
+
+static uint64_t charge(const struct cushim_allocation *allocation)
+{
+    return is_on_device(allocation) ? round_up(allocation->bytes, CUSHIM_HEAP_ALIGNMENT) : 0;
+}
+
+static bool has_room(const struct cushim_allocation *allocation)
+{
+    uint64_t size = cushim_settings()->memory_bytes;
+    /* Mappings are not reserved, so the system would grant pinned or managed memory far past what it can back. */
+    if (allocation->bytes > larger(size, 256 * GIB))
+        return false;
+    return charge(allocation) <= size - heap.used_bytes[allocation->device];
+}
+
+static void *acquire(struct record *record)
+{
+    if (cushim_monitor)
+        return cushim_monitor->acquire(&record->allocation);
+    const struct cushim_allocation *allocation = &record->allocation;
+    enum cushim_zone zone = is_on_device(allocation) ? CUSHIM_ZONE_DEVICE : CUSHIM_ZONE_SHARED_WITH_HOST;
+    return cushim_storage_acquire(&record->storage, allocation->device, zone, allocation->bytes)
+               ? record->storage.address
+               : NULL;
+}
+
+static void release(const struct record *record)
+{
+    if (cushim_monitor)
+        cushim_monitor->release(&record->allocation);
+    else
+        cushim_storage_release(&record->storage);
+}
+
+static bool place(struct record *record)
+{
+    struct cushim_allocation *allocation = &record->allocation;
+    bool is_ours = allocation->kind != CUSHIM_MEMORY_REGISTERED;
+    if (is_ours) {
+        allocation->address = has_room(allocation) ? acquire(record) : NULL;
+        if (!allocation->address)
+            return false;
+    }
+    if (!cushim_ranges_add(&heap.records, &record->range, allocation->address, allocation->bytes)) {
+        if (is_ours)
+            release(record);
+        return false;
+    }
+    heap.used_bytes[allocation->device] += charge(allocation);
+    allocation->serial = ++heap.count;
+    return true;
+}
+
+static void *add(struct cushim_allocation allocation)
+{
+    struct record *record = malloc(sizeof *record);
+    if (!record)
+        return NULL;
+    record->allocation = allocation;
+    lock_heap();
+    bool is_placed = place(record);
+    allocation = record->allocation;
+    unlock_heap();
+    if (!is_placed) {
+        free(record);
+        return NULL;
+    }
+    CUSHIM_NOTIFY(allocated, &allocation);
+    return allocation.address;
+}
+
+void *cushim_heap_allocate(const struct cushim_allocation *request)
+{
+    return add(*request);
+}
+
+bool cushim_heap_register(const struct cushim_allocation *request)
+{
+    struct cushim_allocation allocation = *request;
+    allocation.kind = CUSHIM_MEMORY_REGISTERED;
+    return add(allocation);
+}
+
+bool cushim_heap_free(void *address)
+{
+    struct cushim_allocation observed;
+    if (cushim_observers && cushim_heap_find(address, &observed) && observed.address == address)
+        CUSHIM_NOTIFY(freeing, &observed);
+    lock_heap();
+    struct record *record = cushim_ranges_find(&heap.records, address);
+    bool is_found = record && record->allocation.address == address;
+    if (is_found) {
+        cushim_ranges_remove(&heap.records, &record->range);
+        heap.used_bytes[record->allocation.device] -= charge(&record->allocation);
+        if (record->allocation.kind != CUSHIM_MEMORY_REGISTERED)
+            release(record);
+        free(record);
+    }
+    unlock_heap();
+    return is_found;
+}
+
+void cushim_heap_reuse(void *address, size_t bytes, const void *site)
+{
+    lock_heap();
+    struct record *record = cushim_ranges_find(&heap.records, address);
+    struct cushim_allocation *allocation = &record->allocation;
+    cushim_ranges_remove(&heap.records, &record->range);
+    cushim_ranges_add(&heap.records, &record->range, address, bytes);
+    heap.used_bytes[allocation->device] -= charge(allocation);
+    allocation->bytes = bytes;
+    allocation->site = site;
+    heap.used_bytes[allocation->device] += charge(allocation);
+    unlock_heap();
+}
+
+static bool copy_record(void *(*search)(const struct cushim_ranges *, const void *), const void *address,
+                        struct cushim_allocation *found)
+{
+    lock_heap();
+    const struct record *record = search(&heap.records, address);
+    if (record)
+        *found = record->allocation;
+    unlock_heap();
+    return record;
+}
+
+bool cushim_heap_find(const void *address, struct cushim_allocation *found)
+{
+    return copy_record(cushim_ranges_find, address, found);
+}
+
+bool cushim_heap_next(const void *address, struct cushim_allocation *found)
+{
+    return copy_record(cushim_ranges_next, address, found);
+}
+
+size_t cushim_heap_used_bytes(int device)
+{
+    lock_heap();
+    size_t bytes = heap.used_bytes[device];
+    unlock_heap();
+    return bytes;
+}
+
+void cushim_heap_reset(int device)
+{
+    for (struct cushim_allocation each = {.address = NULL}; cushim_heap_next(each.address, &each);)
+        if (each.device == device)
+            cushim_heap_free(each.address);
+}

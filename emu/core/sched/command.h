@@ -1,0 +1,133 @@
+/* command.h: what stands in a queue, and the queue itself. Fields that change belong to the schedule's lock, unless
+ * they are atomic. */
+#ifndef CUSHIM_CORE_COMMAND_H
+#define CUSHIM_CORE_COMMAND_H
+
+#include "emu/core/sched/queue.h"
+
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+struct cushim_runner;
+
+enum cushim_command_kind {
+    CUSHIM_COMMAND_PARTS,  /* work that several runners may share: a launch's blocks, a copy's pieces */
+    CUSHIM_COMMAND_CALL,   /* a host function */
+    CUSHIM_COMMAND_MARK,   /* the first member of a marker */
+    CUSHIM_COMMAND_FOLLOW, /* holds its queue until a marker is reached */
+};
+
+TAILQ_HEAD(cushim_commands, cushim_command);
+
+/* What a host thread can wait for: one queue, a device's primary and coupled queues, or all of a device's. */
+enum cushim_backlog_kind {
+    CUSHIM_BACKLOG_OF_QUEUE,
+    CUSHIM_BACKLOG_OF_COUPLED,
+    CUSHIM_BACKLOG_OF_DEVICE,
+    CUSHIM_BACKLOG_KINDS
+};
+
+/* The unfinished commands of those queues, and the threads that wait for them, both in the order of their tickets. */
+struct cushim_backlog {
+    struct cushim_commands commands;
+    TAILQ_HEAD(cushim_waiters, cushim_waiter) waiters;
+};
+
+struct cushim_parts {
+    uint64_t next, end;
+};
+
+/* It is the first member of a block from malloc, which the schedule frees. */
+struct cushim_command {
+    enum cushim_command_kind kind;
+    void (*run)(struct cushim_command *command, struct cushim_runner *runner); /* of parts and calls */
+    struct cushim_marker *followed;                                            /* of a follow; a reference */
+    const struct cushim_kernel *kernel;                                        /* of a launch */
+
+    TAILQ_ENTRY(cushim_command) links[CUSHIM_BACKLOG_KINDS]; /* in the backlogs */
+    TAILQ_ENTRY(cushim_command) place;
+    struct cushim_commands *list; /* that holds its place, while it is first in its queue; or null */
+    /* CUDA lets these run side by side. They run in this order, the same in every run, unless some work has to wait. */
+    struct cushim_command *predecessor, *successor;
+    struct cushim_queue *queue;
+    int device;
+    uint64_t ticket; /* the order of submission, over all queues */
+
+    uint64_t parts;
+    atomic_uint_fast64_t next_part;
+    struct cushim_returned *returned; /* parts that runners took and have given back */
+    atomic_uint_fast64_t returned_count;
+    uint32_t least_at_once, most_at_once; /* parts that a runner may take */
+    uint32_t most_runners;
+    bool is_heavy;        /* worth waking threads for */
+    bool needs_variables; /* its device's must be resident */
+
+    uint32_t runners;
+    bool is_started, has_awaited_turn;
+    bool is_overdue;                                /* the supervisor has found it unfinished twice */
+    bool is_reported;                               /* as running for long */
+    uint64_t first_passed_over, first_seen_running; /* by the supervisor */
+
+    struct cushim_family *family; /* what its kernel launched, or null */
+};
+
+struct cushim_marker {
+    struct cushim_command command; /* its queue is valid only until it is reached */
+    atomic_uint references;
+    atomic_uint_fast64_t reached_at; /* 0 until then */
+    struct cushim_commands followers;
+};
+
+struct cushim_queue {
+    struct cushim_backlog backlog;
+    size_t depth, depth_let_through;
+    uint64_t last_work; /* the ticket of the latest command that was asked for, and not added for ordering */
+    int device;
+    bool is_primary, is_coupled, is_released;
+    struct cushim_command *parent;  /* of a queue of children, or null */
+    TAILQ_ENTRY(cushim_queue) link; /* in that parent's family, while it has commands */
+};
+
+/* A kernel's command stays in its queue until its children are done. Its tails then take its place. */
+struct cushim_family {
+    TAILQ_HEAD(, cushim_queue) busy_queues;
+    struct cushim_commands tails;
+    struct cushim_command grid; /* in no queue; as the first child's predecessor, it stands for the kernel's blocks */
+    struct cushim_command *latest; /* child, until that is done */
+    void *queues, *events;         /* search trees, which nested.c keeps */
+};
+
+static inline struct cushim_command *cushim_queue_head(const struct cushim_queue *queue)
+{
+    return TAILQ_FIRST(&queue->backlog.commands);
+}
+
+static inline struct cushim_command *cushim_backlog_last(const struct cushim_backlog *backlog)
+{
+    return TAILQ_EMPTY(&backlog->commands) ? NULL : TAILQ_LAST(&backlog->commands, cushim_commands);
+}
+
+/* Allocates `bytes`, and clears the first `zeroed_bytes`. Returns null if the host is out of memory. */
+void *cushim_command_create(enum cushim_command_kind kind, size_t zeroed_bytes, size_t bytes);
+void cushim_command_destroy(struct cushim_command *command);
+
+static inline uint64_t cushim_command_parts_left(const struct cushim_command *command)
+{
+    return command->parts - atomic_load_explicit(&command->next_part, memory_order_relaxed) + command->returned_count;
+}
+
+/* Takes the lowest parts that nobody has. Chunks shrink as the work runs out, so that runners finish together. Fails
+ * when none is left, the device has faulted, or the runner has given up its slot. */
+bool cushim_command_take_parts(struct cushim_command *command, struct cushim_runner *runner,
+                               struct cushim_parts *parts);
+/* Under the schedule's lock: leaves these parts to other runners, and empties them, unless the host is out of memory.
+ */
+void cushim_command_return_parts(struct cushim_command *command, struct cushim_parts *parts);
+
+/* Each returns null if the host is out of memory. A marker starts with its queue's reference. */
+struct cushim_marker *cushim_marker_create(void);
+struct cushim_command *cushim_command_for_follow(struct cushim_marker *marker);
+struct cushim_command *cushim_command_for_transfer(const struct cushim_transfer *transfer);
+struct cushim_command *cushim_command_for_fill(const struct cushim_fill *fill);
+
+#endif

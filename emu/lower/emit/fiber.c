@@ -1,0 +1,65 @@
+/* fiber.c: make scalar code fit to run as one of a block's fibers, which switch only where they are told to.
+ *
+ * Leaves: a turn before each volatile access and printf, the line noted before each call
+ * that the core may have to report, and each kernel's flags and local_bytes set. */
+#include "emu/lower/emit/thread_state.h"
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/primitives.h"
+#include "emu/lower/passes.h"
+
+#include <stdlib.h>
+
+static bool is_local(LLVMValueRef root)
+{
+    return LLVMIsAAllocaInst(root);
+}
+
+static LLVMValueRef take_turns(const struct ir *ir, LLVMValueRef instruction)
+{
+    bool is_seen_by_lanes = is_volatile(instruction) && !all_roots_are(address_of(instruction), is_local);
+    if (is_seen_by_lanes || primitive_of(instruction) == PRIMITIVE_PRINTF)
+        build_primitive(ir, PRIMITIVE_TAKE_TURNS, ir->void_type, NULL, 0);
+    return NULL;
+}
+
+static LLVMValueRef note_site(const struct ir *ir, LLVMValueRef instruction)
+{
+    if (has_trait(instruction, WAITS | HAS_SITE) && primitive_of(instruction) != PRIMITIVE_TAKE_TURNS)
+        build_set_site(ir, build_current_thread(ir), site_of(instruction));
+    return NULL;
+}
+
+static void describe_kernel(const struct unit *unit, struct kernel *kernel)
+{
+    struct reach reach = reach_of(unit, kernel->run_thread);
+    if (reach.leaves_module)
+        kernel->flags |= CUSHIM_KERNEL_SWITCHES | CUSHIM_KERNEL_POLLS;
+    FOR_EACH (function, reach.functions) {
+        value_list instructions = instructions_of(function);
+        FOR_EACH (instruction, instructions) {
+            if (has_trait(instruction, WAITS))
+                kernel->flags |= CUSHIM_KERNEL_SWITCHES;
+            if (primitive_of(instruction) == PRIMITIVE_SPIN || primitive_of(instruction) == PRIMITIVE_SPIN_BLOCK)
+                kernel->flags |= CUSHIM_KERNEL_POLLS;
+            if (LLVMIsAAllocaInst(instruction))
+                kernel->local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));
+        }
+        free(instructions.items);
+    }
+}
+
+void prepare_for_fibers(struct unit *unit)
+{
+    value_list functions = thread_functions(unit);
+    FOR_EACH (function, functions) {
+        rewrite_function(&unit->device, function, take_turns);
+        rewrite_function(&unit->device, function, note_site);
+        /* A large frame must touch its stack's guard page rather than step over it. */
+        add_string_attribute(function, "probe-stack", "inline-asm");
+        if (*unit->target.simd_features)
+            add_string_attribute(function, "target-features", unit->target.thread_features);
+    }
+    FOR_EACH (kernel, unit->kernels)
+        describe_kernel(unit, kernel);
+}

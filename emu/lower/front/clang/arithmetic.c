@@ -1,0 +1,150 @@
+/* arithmetic.c: give what C++ leaves undefined the results that a GPU gives.
+ *
+ * Shifts and conversions are defined before optimisation, which would otherwise exploit them. Divisions are guarded
+ * after it, so that it can still turn them into shifts and multiplications. */
+#include "emu/lower/front/clang/arithmetic.h"
+
+#include "emu/lower/ir/calls.h"
+#include "emu/lower/passes.h"
+
+#include <math.h>
+
+/* A count at or beyond the width shifts every bit out. The GPU reads only the low 32 bits of the count. */
+static LLVMValueRef clamp_shift(const struct ir *ir, LLVMValueRef shift)
+{
+    LLVMValueRef value = operand(shift, 0), count = operand(shift, 1);
+    unsigned bits = integer_bits(LLVMTypeOf(shift));
+    if (!bits || (LLVMIsAConstantInt(count) && LLVMConstIntGetZExtValue(count) < bits))
+        return NULL;
+    if (bits > 32)
+        count = build_with_constant(ir, LLVMAnd, count, UINT32_MAX);
+
+    LLVMValueRef last = constant(LLVMTypeOf(shift), bits - 1);
+    if (opcode_of(shift) == LLVMAShr)
+        return build_binary(ir, LLVMAShr, value, build_intrinsic(ir, "llvm.umin", VALUES(count, last)));
+    return build_select(ir, build_compare(ir, LLVMIntULE, count, last),
+                        build_binary(ir, opcode_of(shift), value, count), LLVMConstNull(LLVMTypeOf(shift)));
+}
+
+static LLVMValueRef compare_real(const struct ir *ir, LLVMRealPredicate predicate, LLVMValueRef value, double bound)
+{
+    return LLVMBuildFCmp(ir->builder, predicate, value, LLVMConstReal(LLVMTypeOf(value), bound), "");
+}
+
+/* Conversions saturate at 32 or 64 bits, and narrower results are cut from 32. NaN gives zero from float to 32 bits,
+ * and otherwise the top bit alone. Spelt out with selects because LLVM splits llvm.fptosi.sat into lanes. */
+static LLVMValueRef saturate_conversion(const struct ir *ir, LLVMValueRef conversion)
+{
+    LLVMValueRef value = operand(conversion, 0);
+    unsigned wanted = integer_bits(LLVMTypeOf(conversion));
+    if (!wanted || wanted > 64)
+        return NULL;
+    if (LLVMTypeOf(value) != ir->f64)
+        value = LLVMBuildFPCast(ir->builder, value, ir->f32, "");
+
+    bool is_signed = opcode_of(conversion) == LLVMFPToSI;
+    int bits = wanted > 32 ? 64 : 32;
+    LLVMTypeRef type = bits == 64 ? ir->i64 : ir->i32;
+    uint64_t top_bit = UINT64_C(1) << (bits - 1);
+    double end = ldexp(1, bits - is_signed), start = is_signed ? -end : 0;
+
+    LLVMValueRef raised =
+        build_select(ir, compare_real(ir, LLVMRealOGT, value, start), value, LLVMConstReal(LLVMTypeOf(value), start));
+    LLVMValueRef result = build_select(ir, compare_real(ir, LLVMRealOGE, value, end),
+                                       constant(type, is_signed ? top_bit - 1 : UINT64_MAX),
+                                       build_cast(ir, opcode_of(conversion), raised, type));
+    uint64_t from_nan = bits == 32 && LLVMTypeOf(value) == ir->f32 ? 0 : top_bit;
+    if (from_nan != (is_signed ? top_bit : 0))
+        result = build_select(ir, compare_real(ir, LLVMRealUNO, value, 0), constant(type, from_nan), result);
+    return build_resize(ir, result, LLVMTypeOf(conversion));
+}
+
+static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction)
+{
+    switch (opcode_of(instruction)) {
+    case LLVMShl:
+    case LLVMLShr:
+    case LLVMAShr:
+        return clamp_shift(ir, instruction);
+    case LLVMFPToSI:
+    case LLVMFPToUI:
+        return saturate_conversion(ir, instruction);
+    default:
+        return NULL;
+    }
+}
+
+/* --use_fast_math multiplies by a reciprocal, which above 2^126 is flushed. Unlike __fdiv_rn, the operator carries
+ * clang's permission to contract. */
+static LLVMValueRef overflow_divisor(const struct ir *ir, LLVMValueRef division)
+{
+    if (opcode_of(division) != LLVMFDiv || LLVMTypeOf(division) != ir->f32 || !LLVMGetFastMathFlags(division))
+        return NULL;
+    LLVMValueRef divisor = operand(division, 1);
+    LLVMValueRef magnitude = build_with_constant(ir, LLVMAnd, build_cast(ir, LLVMBitCast, divisor, ir->i32), INT32_MAX);
+    LLVMValueRef is_huge = compare_real(ir, LLVMRealOGT, build_cast(ir, LLVMBitCast, magnitude, ir->f32), 0x1p126);
+    LLVMValueRef infinity = build_binary(ir, LLVMFMul, divisor, LLVMConstReal(ir->f32, INFINITY));
+    LLVMSetOperand(division, 1, build_select(ir, is_huge, infinity, divisor));
+    return NULL;
+}
+
+void define_gpu_arithmetic(struct unit *unit)
+{
+    rewrite_module(&unit->device, define_result);
+    if (unit->options.division == DIVISION_APPROX && !unit->options.libdevice_path)
+        rewrite_module(&unit->device, overflow_divisor);
+}
+
+bool may_trap_on_division(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = opcode_of(instruction);
+    if (opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem)
+        return false;
+    LLVMValueRef divisor = operand(instruction, 1);
+    return !LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor) || divisor == LLVMConstAllOnes(LLVMTypeOf(divisor));
+}
+
+/* CPUs have no vector division of integers, but a double holds any quotient of 32-bit ones exactly enough. */
+static LLVMValueRef divide_as_reals(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    LLVMTypeRef type = LLVMTypeOf(dividend), reals = LLVMVectorType(ir->f64, LLVMGetVectorSize(type));
+    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
+    LLVMValueRef ratio =
+        build_binary(ir, LLVMFDiv, build_cast(ir, to_real, dividend, reals), build_cast(ir, to_real, divisor, reals));
+    LLVMValueRef quotient = build_cast(ir, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type);
+    if (opcode == LLVMUDiv || opcode == LLVMSDiv)
+        return quotient;
+    return build_binary(ir, LLVMSub, dividend, build_binary(ir, LLVMMul, quotient, divisor));
+}
+
+LLVMValueRef build_safe_division(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    LLVMValueRef zero = LLVMConstNull(type), all_ones = LLVMConstAllOnes(type);
+    LLVMValueRef by_zero = build_compare(ir, LLVMIntEQ, divisor, zero), awkward = by_zero;
+    if (opcode == LLVMSDiv || opcode == LLVMSRem) {
+        LLVMValueRef by_minus_one = build_compare(ir, LLVMIntEQ, divisor, all_ones);
+        awkward = build_binary(ir, LLVMOr, by_zero, by_minus_one);
+        dividend = build_select(ir, by_minus_one, build_binary(ir, LLVMSub, zero, dividend), dividend);
+    }
+    divisor = build_select(ir, awkward, constant(type, 1), divisor);
+    bool as_reals = has_kind(type, LLVMVectorTypeKind) && integer_bits(LLVMGetElementType(type)) <= 32;
+    LLVMValueRef result =
+        as_reals ? divide_as_reals(ir, opcode, dividend, divisor) : build_binary(ir, opcode, dividend, divisor);
+    return build_select(ir, by_zero, all_ones, result);
+}
+
+static LLVMValueRef guard_division(const struct ir *ir, LLVMValueRef instruction)
+{
+    if (!may_trap_on_division(instruction))
+        return NULL;
+    return build_safe_division(ir, opcode_of(instruction), operand(instruction, 0), operand(instruction, 1));
+}
+
+void guard_divisions(struct unit *unit)
+{
+    value_list functions = thread_functions(unit);
+    FOR_EACH (function, functions)
+        rewrite_function(&unit->device, function, guard_division);
+}

@@ -1,0 +1,219 @@
+/* approximations.c: under --exact-math, give the approximate instructions the GPU's bits.
+ *
+ * They stay opaque calls while the code is optimised and fused, as they are single instructions to nvcc and ptxas.
+ * Only then are the models of emu/device/sfu inlined. */
+#include "emu/lower/front/clang/exact/approximations.h"
+
+#include "emu/lower/ir/target.h"
+#include "emu/lower/passes.h"
+#include "emu/lower/scalar/flush.h"
+#include "emu/lower/scalar/library.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define APPROXIMATE "cushim_approx_"
+#define HELD "cushim.held."
+#define MODEL "cushim_exact_"
+
+static double reciprocal(double x)
+{
+    return 1 / x;
+}
+
+static double reciprocal_root(double x)
+{
+    return 1 / sqrt(x);
+}
+
+/* Those of one float. Each is also found with _ftz after its name. */
+static const struct instruction {
+    const char *name;
+    double (*truth)(double x);
+    bool ignores_ftz;
+} instructions[] = {
+    {"rcp", reciprocal, false}, {"rsqrt", reciprocal_root, false},
+    {"sqrt", sqrt, false},      {"ex2", exp2, false},
+    {"lg2", log2, false},       {"sin", sin, true},
+    {"cos", cos, true},         {"tanh", tanh, true},
+};
+
+static const struct instruction *find_instruction(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(instructions); i++) {
+        size_t length = strlen(instructions[i].name);
+        if (starts_with(name, instructions[i].name) && (!name[length] || strcmp(name + length, "_ftz") == 0))
+            return &instructions[i];
+    }
+    return NULL;
+}
+
+static const char *held_name(const char *name, bool flushes)
+{
+    const struct instruction *instruction = find_instruction(name);
+    if (!instruction)
+        return format_string(HELD "%s", name);
+    flushes = (flushes || strstr(name, "_ftz")) && !instruction->ignores_ftz;
+    return format_string(HELD "%s%s", instruction->name, flushes ? "_ftz" : "");
+}
+
+static void describe_as_pure(LLVMValueRef function)
+{
+    static const char *const attributes[] = {"memory", "nounwind", "nosync", "speculatable", "willreturn"};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
+        add_attribute(function, LLVMAttributeFunctionIndex, attributes[i], 0);
+}
+
+static void hold_call(const struct unit *unit, LLVMValueRef call)
+{
+    LLVMModuleRef module = unit->device.module;
+    const char *name = held_name(name_of(callee_of(call)) + strlen(APPROXIMATE), flushes_at(unit, call));
+    LLVMValueRef held = LLVMGetNamedFunction(module, name);
+    held = held ? held : LLVMAddFunction(module, name, LLVMGetCalledFunctionType(call));
+    describe_as_pure(held);
+    LLVMSetOperand(call, LLVMGetNumArgOperands(call), held);
+}
+
+void hold_approximations(struct unit *unit)
+{
+    if (!unit->options.libdevice_path)
+        return;
+    for (LLVMValueRef each = LLVMGetFirstFunction(unit->device.module); each; each = LLVMGetNextFunction(each)) {
+        value_list users = starts_with(name_of(each), APPROXIMATE) ? users_of(each) : (value_list){0};
+        FOR_EACH (user, users)
+            if (callee_of(user) == each)
+                hold_call(unit, user);
+        free(users.items);
+    }
+}
+
+static LLVMValueRef build_held(const struct ir *ir, const char *name, bool flushes, LLVMValueRef x)
+{
+    LLVMValueRef call = build_call(ir, held_name(name, flushes), ir->f32, VALUES(x));
+    describe_as_pure(callee_of(call));
+    return call;
+}
+
+/* Divisions */
+
+static LLVMValueRef scale_if(const struct ir *ir, LLVMValueRef divisor, LLVMRealPredicate test, double bound,
+                             double factor, LLVMValueRef otherwise)
+{
+    LLVMValueRef magnitude = build_intrinsic(ir, "llvm.fabs", VALUES(divisor));
+    LLVMValueRef applies = LLVMBuildFCmp(ir->builder, test, magnitude, LLVMConstReal(ir->f32, bound), "");
+    return build_select(ir, applies, LLVMConstReal(ir->f32, factor), otherwise);
+}
+
+/* A product with the unit's reciprocal, which may be fused. Both operands are first scaled if the divisor is
+ * subnormal or, for div.full, if its reciprocal would be. */
+static LLVMValueRef build_quotient(const struct ir *ir, LLVMValueRef division, enum division kind, bool flushes)
+{
+    LLVMValueRef x = operand(division, 0), y = operand(division, 1), scale = LLVMConstReal(ir->f32, 1);
+    if (!flushes)
+        scale = scale_if(ir, y, LLVMRealOLT, FLT_MIN, 0x1p24, scale);
+    if (kind == DIVISION_FULL)
+        scale = scale_if(ir, y, LLVMRealOGT, 1 / FLT_MIN, 0.25, scale);
+    LLVMValueRef inverse = build_held(ir, "rcp", true, build_binary(ir, LLVMFMul, y, scale));
+    LLVMValueRef quotient = build_binary(ir, LLVMFMul, build_binary(ir, LLVMFMul, x, scale), inverse);
+    LLVMSetFastMathFlags(quotient, LLVMFastMathAllowContract);
+    return quotient;
+}
+
+/* The operator, unlike __fdiv_rn, carries clang's permission to contract. */
+static bool is_plain_division(const struct ir *ir, LLVMValueRef instruction)
+{
+    return opcode_of(instruction) == LLVMFDiv && LLVMTypeOf(instruction) == ir->f32 &&
+           LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract;
+}
+
+static LLVMValueRef expand_division(const struct unit *unit, LLVMValueRef instruction)
+{
+    const struct ir *ir = &unit->device;
+    bool flushes = flushes_at(unit, instruction);
+    if (is_call_to(instruction, HELD "div"))
+        return build_quotient(ir, instruction,
+                              is_call_to(instruction, HELD "div_full") ? DIVISION_FULL : DIVISION_APPROX, flushes);
+    if (unit->options.division == DIVISION_ROUNDED || !is_plain_division(ir, instruction))
+        return NULL;
+    if (operand(instruction, 0) != LLVMConstReal(ir->f32, 1))
+        return build_quotient(ir, instruction, unit->options.division, flushes);
+    LLVMValueRef divisor = operand(instruction, 1);
+    return is_call_to(divisor, HELD "sqrt") ? build_held(ir, "rsqrt", flushes, operand(divisor, 0))
+                                            : build_held(ir, "rcp", flushes, divisor);
+}
+
+/* Constants */
+
+static float flushed_if(bool flushes, float x)
+{
+    return flushes && fabsf(x) < FLT_MIN ? copysignf(0, x) : x;
+}
+
+/* nvcc and ptxas evaluate these instructions not as the GPU would, but correctly rounded. */
+static LLVMValueRef fold_constant(const struct unit *unit, LLVMValueRef call)
+{
+    if (!is_call_to(call, HELD) || !LLVMIsAConstantFP(operand(call, 0)))
+        return NULL;
+    const char *name = name_of(callee_of(call)) + strlen(HELD);
+    const struct instruction *instruction = find_instruction(name);
+    if (!instruction)
+        return NULL;
+    LLVMBool is_inexact = false;
+    bool flushes = strstr(name, "_ftz");
+    float x = flushed_if(flushes, (float)LLVMConstRealGetDouble(operand(call, 0), &is_inexact));
+    float result = flushed_if(flushes, (float)instruction->truth(x));
+    return isnan(result) ? NULL : LLVMConstReal(unit->device.f32, result);
+}
+
+/* Returns whether anything was replaced. What that lays bare is simplified. */
+static bool replace_all(const struct unit *unit, LLVMValueRef (*replace)(const struct unit *, LLVMValueRef))
+{
+    bool has_changed = false;
+    value_list functions = defined_functions(unit->device.module);
+    FOR_EACH (function, functions) {
+        value_list body = instructions_of(function);
+        FOR_EACH (each, body) {
+            position_before(&unit->device, each);
+            LLVMValueRef replacement = replace(unit, each);
+            if (replacement)
+                replace_instruction(each, replacement);
+            has_changed |= replacement != NULL;
+        }
+        free(body.items);
+    }
+    if (has_changed && !unit->options.debug)
+        run_passes(&unit->target, unit->device.module, "function(early-cse,instsimplify)");
+    return has_changed;
+}
+
+void settle_approximations(struct unit *unit)
+{
+    if (!unit->options.libdevice_path)
+        return;
+    replace_all(unit, expand_division);
+    while (replace_all(unit, fold_constant))
+        continue;
+}
+
+bool is_held_approximation(LLVMValueRef instruction)
+{
+    return is_call_to(instruction, HELD);
+}
+
+void inline_models(struct unit *unit)
+{
+    if (!unit->options.libdevice_path)
+        return;
+    LLVMModuleRef module = unit->device.module;
+    for (LLVMValueRef each = LLVMGetFirstFunction(module); each; each = LLVMGetNextFunction(each))
+        if (starts_with(name_of(each), HELD) && LLVMGetFirstUse(each))
+            redirect_calls(each, format_string(MODEL "%s", name_of(each) + strlen(HELD)));
+    link_privately(module, open_library(unit, unit->options.library_path), unit->options.library_path);
+    value_list functions = defined_functions(module);
+    FOR_EACH (function, functions)
+        if (starts_with(name_of(function), MODEL))
+            add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    run_passes(&unit->target, module, "always-inline");
+}

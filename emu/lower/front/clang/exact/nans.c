@@ -1,0 +1,181 @@
+/* nans.c: under --exact-math, give NaNs the GPU's bits.
+ *
+ * Float arithmetic on a GPU makes only one NaN. Further arithmetic cannot tell it from the CPU's, so a result is put
+ * right only where its bits can be seen. Double arithmetic passes a NaN on as x86 does, except that negation and
+ * absolute value count as arithmetic, and so leave its sign alone.
+ *
+ * Needs: multiplications fused, as a product that is put right has another user. */
+#include "emu/lower/front/clang/exact/approximations.h"
+#include "emu/lower/passes.h"
+#include "emu/lower/scalar/flush.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { GPU_NAN = 0x7fffffff };
+
+static bool changes_sign(LLVMValueRef value)
+{
+    return opcode_of(value) == LLVMFNeg || is_call_to(value, "llvm.fabs.");
+}
+
+static bool is_arithmetic(LLVMValueRef value)
+{
+    static const char *const intrinsics[] = {"llvm.fma.",    "llvm.sqrt.",   "llvm.floor.", "llvm.ceil.",
+                                             "llvm.trunc.",  "llvm.round",   "llvm.rint.",  "llvm.nearbyint.",
+                                             "llvm.minnum.", "llvm.maxnum.", "llvm.ldexp."};
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (is_call_to(value, intrinsics[i]))
+            return true;
+    return changes_sign(value) || is_held_approximation(value) ||
+           (LLVMIsABinaryOperator(value) && LLVMCanValueUseFastMathFlags(value));
+}
+
+static bool only_tests(LLVMValueRef user)
+{
+    LLVMOpcode opcode = opcode_of(user);
+    return opcode == LLVMFCmp || opcode == LLVMFPToSI || opcode == LLVMFPToUI;
+}
+
+static LLVMValueRef if_nan(const struct ir *ir, LLVMValueRef tested, LLVMValueRef nan, LLVMValueRef otherwise)
+{
+    return build_select(ir, LLVMBuildFCmp(ir->builder, LLVMRealUNO, tested, tested, ""), nan, otherwise);
+}
+
+/* Floats. A value is loose if any NaN in it stands for the GPU's. */
+
+static bool is_choice(LLVMValueRef value)
+{
+    return opcode_of(value) == LLVMPHI || opcode_of(value) == LLVMSelect;
+}
+
+static bool holds_no_other_nan(LLVMValueRef value)
+{
+    LLVMBool is_inexact = false;
+    if (LLVMIsAConstantFP(value))
+        return !isnan(LLVMConstRealGetDouble(value, &is_inexact));
+    return LLVMIsUndef(value) || opcode_of(value) == LLVMSIToFP || opcode_of(value) == LLVMUIToFP;
+}
+
+static bool chooses_among_loose(const struct map *loose, LLVMValueRef choice)
+{
+    for (int i = opcode_of(choice) == LLVMSelect; i < LLVMGetNumOperands(choice); i++)
+        if (!map_get(loose, operand(choice, i)) && !holds_no_other_nan(operand(choice, i)))
+            return false;
+    return true;
+}
+
+/* Choices are taken for loose until shown otherwise, so that a sum carried round a loop is put right after it. */
+static struct map find_loose(const struct ir *ir, const value_list *instructions)
+{
+    struct map loose = {0};
+    FOR_EACH (each, *instructions)
+        if (LLVMTypeOf(each) == ir->f32 && (is_arithmetic(each) || is_choice(each)))
+            map_put(&loose, each, each);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        FOR_EACH (each, *instructions)
+            if (is_choice(each) && map_get(&loose, each) && !chooses_among_loose(&loose, each)) {
+                map_put(&loose, each, NULL);
+                has_changed = true;
+            }
+    }
+    return loose;
+}
+
+static LLVMValueRef build_settled(const struct ir *ir, LLVMValueRef value)
+{
+    return if_nan(ir, value, LLVMConstBitCast(constant(ir->i32, GPU_NAN), ir->f32), value);
+}
+
+static LLVMValueRef put_right(const struct ir *ir, LLVMValueRef value)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(value);
+    while (opcode_of(next) == LLVMPHI)
+        next = LLVMGetNextInstruction(next);
+    position_before(ir, next);
+    return build_settled(ir, value);
+}
+
+static void settle_floats(const struct unit *unit, const value_list *instructions)
+{
+    struct map loose = find_loose(&unit->device, instructions), settled = {0};
+    FOR_EACH (user, *instructions) {
+        if (map_get(&loose, user) || only_tests(user))
+            continue;
+        for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+            LLVMValueRef value = operand(user, i);
+            if (!map_get(&loose, value))
+                continue;
+            if (!map_get(&settled, value))
+                map_put(&settled, value, put_right(&unit->device, value));
+            LLVMSetOperand(user, i, map_get(&settled, value));
+        }
+    }
+    map_clear(&loose);
+    map_clear(&settled);
+}
+
+/* Under -ftz the GPU flushes a float by arithmetic before it widens it. */
+static LLVMValueRef settle_widened(const struct ir *ir, LLVMValueRef instruction)
+{
+    if (opcode_of(instruction) == LLVMFPExt && LLVMTypeOf(operand(instruction, 0)) == ir->f32)
+        LLVMSetOperand(instruction, 0, build_settled(ir, operand(instruction, 0)));
+    return NULL;
+}
+
+/* The library's float arithmetic that works on doubles or on bits, and so is not known as such once it is inlined. */
+static bool hides_arithmetic(LLVMValueRef call)
+{
+    static const char *const rounded[] = {"add", "mul", "fma", "div", "sqrt"};
+    if (!is_call_to(call, "cushim_"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(rounded); i++)
+        if (is_call_to(call, format_string("cushim_%s_f32", rounded[i])))
+            return !LLVMIsNull(operand(call, LLVMGetNumArgOperands(call) - 1));
+    return is_call_to(call, "cushim_rsqrt_f32") || is_call_to(call, "cushim_scalblnf");
+}
+
+static LLVMValueRef settle_call(const struct ir *ir, LLVMValueRef call)
+{
+    return hides_arithmetic(call) ? build_settled(ir, build_copy(ir, call)) : NULL;
+}
+
+void settle_library_nans(struct unit *unit)
+{
+    if (unit->options.libdevice_path)
+        rewrite_module(&unit->device, settle_call);
+}
+
+/* Doubles */
+
+static bool is_only_tested(LLVMValueRef value)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+        if (!only_tests(LLVMGetUser(use)))
+            return false;
+    return true;
+}
+
+static LLVMValueRef keep_sign_of_nan(const struct ir *ir, LLVMValueRef instruction)
+{
+    if (LLVMTypeOf(instruction) != ir->f64 || !changes_sign(instruction) || is_only_tested(instruction))
+        return NULL;
+    LLVMValueRef x = operand(instruction, 0);
+    return if_nan(ir, x, build_binary(ir, LLVMFAdd, x, x), build_copy(ir, instruction));
+}
+
+void settle_nans(struct unit *unit)
+{
+    if (!unit->options.libdevice_path)
+        return;
+    value_list functions = defined_functions(unit->device.module);
+    FOR_EACH (function, functions) {
+        value_list instructions = instructions_of(function);
+        settle_floats(unit, &instructions);
+        free(instructions.items);
+        if (unit->options.flush && !is_spared(function))
+            rewrite_function(&unit->device, function, settle_widened);
+    }
+    rewrite_module(&unit->device, keep_sign_of_nan);
+}

@@ -1,0 +1,208 @@
+/* groups.c: unroll a short loop as ptxas does, if that changes what is fused.
+ *
+ * ptxas runs four iterations at a time while it can, then two, then one, and fuses only within such a group. It takes
+ * a loop of one block with a counter, even one that NVVM has unrolled already.
+ *
+ * Needs: loops in LCSSA form, with preheaders. */
+#include "emu/lower/front/clang/fusion/fusion.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_BODY = 18, LARGEST_GROUP = 4 };
+
+struct short_loop {
+    LLVMBasicBlockRef before, body, after;
+    LLVMValueRef branch;
+    bool exits_if_true;
+};
+
+/* Whether a value follows from counters with constant steps, and so can be known for iterations to come. */
+static bool is_counted(const struct short_loop *loop, LLVMValueRef value)
+{
+    if (!share_block(value, loop->branch))
+        return true;
+    if (opcode_of(value) == LLVMPHI) {
+        LLVMValueRef next = incoming_from(value, loop->body);
+        return opcode_of(next) == LLVMAdd && operand(next, 0) == value && !share_block(operand(next, 1), next);
+    }
+    return (opcode_of(value) == LLVMAdd || opcode_of(value) == LLVMICmp) && is_counted(loop, operand(value, 0)) &&
+           is_counted(loop, operand(value, 1));
+}
+
+/* Into the loop, round it or out of it. Other loops fuse as they would have. */
+static bool passes_product(const struct node *node)
+{
+    FOR_EACH_INSTRUCTION (instruction, node->block) {
+        for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+            LLVMValueRef term = without_sign(operand(instruction, i));
+            if (is_plain(term, LLVMFMul) &&
+                (opcode_of(instruction) == LLVMPHI || (is_sum(instruction) && !share_block(term, instruction))))
+                return true;
+        }
+        for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use))
+            if (is_plain(instruction, LLVMFMul) && !share_block(instruction, LLVMGetUser(use)))
+                return true;
+    }
+    return false;
+}
+
+static bool is_short(const struct node *node)
+{
+    int length = 0;
+    FOR_EACH_INSTRUCTION (instruction, node->block) {
+        LLVMOpcode opcode = opcode_of(instruction);
+        if (branches_in_ptxas(instruction) || (opcode == LLVMCall && !is_pure(instruction)))
+            return false;
+        length += opcode == LLVMFCmp || opcode == LLVMStore || (opcode != LLVMPHI && is_real(instruction));
+    }
+    return length <= LONGEST_BODY;
+}
+
+static bool find_short_loop(const struct node *node, struct short_loop *loop)
+{
+    if (node->loop != node || node->predecessors.count != 2 || !LLVMIsABranchInst(terminator_of(node)) ||
+        node->successors.count != 2)
+        return false;
+    bool exits_if_true = node->successors.items[1] == node;
+    *loop = (struct short_loop){.before = node->dominator->block,
+                                .body = node->block,
+                                .after = node->successors.items[!exits_if_true]->block,
+                                .branch = terminator_of(node),
+                                .exits_if_true = exits_if_true};
+    return node->successors.items[exits_if_true] == node && passes_product(node) && is_short(node) &&
+           !forbids_unrolling(loop->branch) && is_counted(loop, LLVMGetCondition(loop->branch));
+}
+
+static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)
+{
+    return map_get(copies, value) ? map_get(copies, value) : value;
+}
+
+static void copy_iteration(const struct ir *ir, const struct short_loop *loop, struct map *copies, bool counters_only)
+{
+    for (LLVMValueRef original = first_after_phis(loop->body); original != loop->branch;
+         original = LLVMGetNextInstruction(original)) {
+        if (counters_only && !is_counted(loop, original))
+            continue;
+        LLVMValueRef copy = build_copy(ir, original);
+        for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+            LLVMSetOperand(copy, i, copy_of(copies, operand(copy, i)));
+        map_put(copies, original, copy);
+    }
+}
+
+/* Gives the phis their values for the next iteration, all at once. */
+static void advance(const struct node *node, struct map *copies)
+{
+    value_list next = {0};
+    FOR_EACH_PHI (phi, node)
+        APPEND(&next, copy_of(copies, incoming_from(phi, node->block)));
+    size_t index = 0;
+    FOR_EACH_PHI (phi, node)
+        map_put(copies, phi, next.items[index++]);
+    free(next.items);
+}
+
+static struct map copies_at(const struct node *node, LLVMBasicBlockRef start)
+{
+    struct map copies = {0};
+    FOR_EACH_PHI (phi, node)
+        map_put(&copies, phi, incoming_from(phi, start));
+    return copies;
+}
+
+static LLVMValueRef build_goes_on(const struct ir *ir, const struct short_loop *loop, const struct map *copies)
+{
+    LLVMValueRef condition = copy_of(copies, LLVMGetCondition(loop->branch));
+    return loop->exits_if_true ? LLVMBuildNot(ir->builder, condition, "") : condition;
+}
+
+static LLVMValueRef build_has_room(const struct ir *ir, const struct node *node, const struct short_loop *loop,
+                                   int size)
+{
+    struct map copies = copies_at(node, loop->before);
+    LLVMValueRef has_room = constant(ir->i1, true);
+    for (int i = 1; i < size; i++) {
+        copy_iteration(ir, loop, &copies, true);
+        /* Unlike `and`, this hides a counter that overflows after the last iteration. */
+        has_room = build_select(ir, has_room, build_goes_on(ir, loop, &copies), constant(ir->i1, false));
+        advance(node, &copies);
+    }
+    map_clear(&copies);
+    return has_room;
+}
+
+/* They end by leaving the loop or going on to `next`. Returns the last copy of each value. */
+static struct map build_iterations(const struct ir *ir, const struct node *node, const struct short_loop *loop,
+                                   int size, LLVMBasicBlockRef next)
+{
+    LLVMBasicBlockRef group = LLVMGetInsertBlock(ir->builder);
+    struct map copies = copies_at(node, loop->before);
+    for (int i = 0; i < size; i++) {
+        if (i)
+            advance(node, &copies);
+        copy_iteration(ir, loop, &copies, false);
+    }
+    LLVMBuildCondBr(ir->builder, build_goes_on(ir, loop, &copies), next, loop->after);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->after); opcode_of(phi) == LLVMPHI;
+         phi = LLVMGetNextInstruction(phi))
+        add_incoming(phi, copy_of(&copies, incoming_from(phi, loop->body)), group);
+    return copies;
+}
+
+/* Puts a loop over groups of this size in front of the original, which is left with the remainder. */
+static void add_groups(const struct ir *ir, const struct node *node, struct short_loop *loop, int size)
+{
+    LLVMBasicBlockRef entry = loop->before;
+    loop->before = split_edge(ir, entry, loop->body);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(loop->before));
+    position_at_end(ir, loop->before);
+    FOR_EACH_PHI (phi, node) {
+        LLVMValueRef carried = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
+        add_incoming(carried, incoming_from(phi, loop->before), entry);
+        LLVMSetOperand(phi, incoming_index(phi, loop->before), carried);
+    }
+    LLVMBasicBlockRef group = new_block(ir, "group");
+    LLVMBuildCondBr(ir->builder, build_has_room(ir, node, loop, size), group, loop->body);
+    position_at_end(ir, group);
+    struct map copies = build_iterations(ir, node, loop, size, loop->before);
+    FOR_EACH_PHI (phi, node)
+        add_incoming(incoming_from(phi, loop->before), copy_of(&copies, incoming_from(phi, loop->body)), group);
+    map_clear(&copies);
+}
+
+/* ptxas takes such a loop, to n + 1, for one that runs once and then n times. */
+static bool has_extra_trip(const struct short_loop *loop)
+{
+    LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(loop->branch));
+    if (test && opcode_of(operand(test, 0)) == LLVMPHI)
+        return true;
+    LLVMValueRef bound = test ? operand(test, 1) : NULL;
+    return bound && opcode_of(bound) == LLVMAdd && operand(bound, 1) == constant(LLVMTypeOf(bound), 1);
+}
+
+static void peel_first_trip(const struct ir *ir, const struct node *node, const struct short_loop *loop)
+{
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(loop->before));
+    position_at_end(ir, loop->before);
+    struct map copies = build_iterations(ir, node, loop, 1, loop->body);
+    FOR_EACH_PHI (phi, node)
+        LLVMSetOperand(phi, incoming_index(phi, loop->before), copy_of(&copies, incoming_from(phi, loop->body)));
+    map_clear(&copies);
+}
+
+void unroll_as_ptxas(const struct ir *ir, LLVMValueRef function)
+{
+    struct cfg cfg = build_cfg(function);
+    FOR_EACH (node, cfg.nodes) {
+        struct short_loop loop;
+        if (!find_short_loop(node, &loop))
+            continue;
+        if (has_extra_trip(&loop))
+            peel_first_trip(ir, node, &loop);
+        for (int size = LARGEST_GROUP; size > 1; size /= 2)
+            add_groups(ir, node, &loop, size);
+    }
+    free_cfg(&cfg);
+    sweep_unused(function);
+}

@@ -1,0 +1,141 @@
+/* asynchronous.c: cp.async and mbarrier. A copy is done at once, which is one of the orders that the GPU allows. */
+#include "emu/lower/front/ptx/translator.h"
+
+enum { LARGEST_COPY = 16, WORD_BYTES = 4 };
+
+static void copy_bytes(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, LLVMValueRef bytes)
+{
+    LLVMBuildMemCpy(ir->builder, to, 1, from, 1, bytes);
+}
+
+/* With a null source, writes zeros. */
+static void copy_words(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, uint64_t bytes)
+{
+    LLVMValueRef words[LARGEST_COPY / WORD_BYTES] = {0};
+    for (int64_t at = 0; from && at < (int64_t)bytes; at += WORD_BYTES) {
+        words[at / WORD_BYTES] = build_load(ir, ir->i32, build_offset(ir, from, at));
+        LLVMSetAlignment(words[at / WORD_BYTES], at ? WORD_BYTES : bytes & -bytes);
+    }
+    for (int64_t at = 0; at < (int64_t)bytes; at += WORD_BYTES) {
+        LLVMValueRef word = from ? words[at / WORD_BYTES] : constant(ir->i32, 0);
+        LLVMSetAlignment(build_store(ir, word, build_offset(ir, to, at)), at ? WORD_BYTES : bytes & -bytes);
+    }
+}
+
+/* The optional operand is a count of bytes to read, or a predicate that says to read none. */
+static LLVMValueRef bytes_to_read(struct translator *t, LLVMValueRef all)
+{
+    const struct term *term = take_operand(t, 3);
+    if (term->kind == TERM_NAME && width_of_name(t, term->name) == 1)
+        return build_select(t->ir, read_term(t, term, &ptx_pred), constant(t->ir->i32, 0), all);
+    return read_term(t, term, &ptx_u32);
+}
+
+void translate_cp_async(struct translator *t)
+{
+    const struct ir *ir = t->ir;
+    require_choice(t, "ca cg");
+    bool may_be_short = take_cache_hints(t) > 3;
+    LLVMValueRef to = read_address(t, 0, take_space(t)), from = read_address(t, 1, take_space(t));
+    const struct term *size = take_operand(t, 2);
+    if (size->kind != TERM_INTEGER || size->number > LARGEST_COPY || size->number % WORD_BYTES)
+        reject(t->site, "cp.async copies a constant 4, 8 or 16 bytes");
+    LLVMValueRef all = constant(ir->i32, size->number), bytes = may_be_short ? bytes_to_read(t, all) : all;
+    LLVMBasicBlockRef done = new_block(ir, "copied");
+
+    LLVMBasicBlockRef is_short = begin_guard(t, build_compare(ir, LLVMIntUGE, bytes, all));
+    copy_words(ir, to, from, size->number);
+    LLVMBuildBr(ir->builder, done);
+
+    position_at_end(ir, is_short);
+    copy_words(ir, to, NULL, size->number);
+    LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(ir, bytes));
+    copy_bytes(ir, to, from, bytes);
+    end_guard(t, after);
+    end_guard(t, done);
+}
+
+static LLVMValueRef read_barrier(struct translator *t, unsigned index)
+{
+    take_type(t);
+    take_ordering(t, LLVMAtomicOrderingNotAtomic);
+    return read_address(t, index, take_space(t));
+}
+
+static void expect_bytes(const struct ir *ir, LLVMValueRef barrier, LLVMValueRef bytes)
+{
+    build_call(ir, "cushim_mbarrier_expect", ir->void_type, VALUES(barrier, bytes));
+}
+
+static LLVMValueRef arrive(const struct ir *ir, LLVMValueRef barrier, LLVMValueRef count, bool drops)
+{
+    return build_call(ir, "cushim_mbarrier_arrive", ir->i64, VALUES(barrier, count, constant(ir->i32, drops)));
+}
+
+void translate_cp_async_bulk(struct translator *t)
+{
+    const struct ir *ir = t->ir;
+    bool signals = require_choice(t, "bulk_group mbarrier::complete_tx::bytes");
+    take_cache_hints(t);
+    /* The destination's space comes first, and only a copy into shared memory signals. */
+    enum ptx_space shared = take_space(t), other = take_space(t);
+    LLVMValueRef to = read_address(t, 0, signals ? shared : other), from = read_address(t, 1, signals ? other : shared);
+    LLVMValueRef bytes = read_source(t, 2, &ptx_u32);
+    copy_bytes(ir, to, from, bytes);
+    if (signals)
+        expect_bytes(ir, read_address(t, 3, SPACE_SHARED), LLVMBuildNeg(ir->builder, bytes, ""));
+}
+
+/* Without .noinc it first adds the arrival that it makes. */
+void translate_cp_async_arrive(struct translator *t)
+{
+    LLVMValueRef barrier = read_barrier(t, 0);
+    if (take_modifier(t, "noinc"))
+        arrive(t->ir, barrier, constant(t->ir->i32, 1), false);
+}
+
+void translate_mbarrier_init(struct translator *t)
+{
+    LLVMValueRef barrier = read_barrier(t, 0), count = read_source(t, 1, &ptx_u32);
+    build_call(t->ir, "cushim_mbarrier_init", t->ir->void_type, VALUES(barrier, count));
+}
+
+void translate_mbarrier_arrive(struct translator *t)
+{
+    LLVMValueRef barrier = read_barrier(t, 1), count = constant(t->ir->i32, 1);
+    take_modifier(t, "noComplete");
+    if (take_modifier(t, "expect_tx"))
+        expect_bytes(t->ir, barrier, read_source(t, 2, &ptx_u32));
+    else if (has_operand(t, 2))
+        count = read_source(t, 2, &ptx_u32);
+    write_result(t, &ptx_b64, arrive(t->ir, barrier, count, t->variant));
+}
+
+void translate_mbarrier_transaction(struct translator *t)
+{
+    LLVMValueRef barrier = read_barrier(t, 0), bytes = read_source(t, 1, &ptx_u32);
+    expect_bytes(t->ir, barrier, t->variant ? bytes : LLVMBuildNeg(t->ir->builder, bytes, ""));
+}
+
+/* The caller is about to ask again, so a failed test lets the other threads run. */
+void translate_mbarrier_wait(struct translator *t)
+{
+    const struct ir *ir = t->ir;
+    LLVMValueRef barrier = read_barrier(t, 1);
+    take_modifier(t, "parity");
+    LLVMValueRef parity = read_source(t, 2, &ptx_u32);
+    if (t->variant && has_operand(t, 3))
+        take_operand(t, 3);
+    LLVMValueRef passed = build_call(ir, "cushim_mbarrier_has_passed", ir->i32, VALUES(barrier, parity));
+    LLVMBasicBlockRef after = begin_guard(t, LLVMBuildIsNull(ir->builder, passed, ""));
+    build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
+    end_guard(t, after);
+    write_result(t, &ptx_pred, build_is_nonzero(ir, passed));
+}
+
+void translate_mbarrier_pending(struct translator *t)
+{
+    take_type(t);
+    LLVMValueRef state = read_source(t, 1, &ptx_b64);
+    write_result(t, &ptx_u32, build_call(t->ir, "cushim_mbarrier_pending", t->ir->i32, VALUES(state)));
+}

@@ -1,0 +1,112 @@
+/* lasting.c: registers that outlive their asm statement.
+ *
+ * nvcc pastes asm statements into a function after inlining, so add.cc in one small function feeds addc in the next.
+ * Here each such register starts as a placeholder global. If any statement inherits it, every function that reaches it
+ * is inlined. Then each function that still names it gets a stack variable in its place. */
+#include "emu/lower/front/ptx/lasting.h"
+
+#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/target.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+static LLVMValueRef placeholder_for(struct lasting *lasting, const struct ir *ir, const struct symbol *symbol)
+{
+    const char *name = format_string("cushim.ptx.%s.%u", symbol->name, symbol->bits);
+    LLVMValueRef placeholder = LLVMGetNamedGlobal(ir->module, name);
+    if (!placeholder) {
+        placeholder = LLVMAddGlobal(ir->module, LLVMIntTypeInContext(ir->context, symbol->bits), name);
+        APPEND(&lasting->placeholders, placeholder);
+    }
+    return placeholder;
+}
+
+struct lasting start_lasting(const struct ir *ir)
+{
+    struct lasting lasting = {.carry = {.name = "CC.CF", .bits = 1}};
+    lasting.carry.storage = placeholder_for(&lasting, ir, &lasting.carry);
+    return lasting;
+}
+
+void declare_lasting(struct lasting *lasting, const struct ir *ir, const struct ptx_program *program,
+                     LLVMValueRef function)
+{
+    for (const struct ptx_scope *scope = program->open; scope; scope = scope->parent) {
+        FOR_EACH (symbol, scope->symbols) {
+            if (symbol->bits) {
+                symbol->storage = placeholder_for(lasting, ir, symbol);
+                APPEND(&lasting->declarations, (struct lasting_declaration){symbol, function});
+            }
+        }
+    }
+}
+
+struct symbol *inherit_register(struct lasting *lasting, const char *name, LLVMValueRef function)
+{
+    struct symbol *found = NULL;
+    FOR_EACH (declaration, lasting->declarations)
+        if (strcmp(declaration.symbol->name, name) == 0 && (!found || declaration.function == function))
+            found = declaration.symbol;
+    if (found)
+        set_add(&lasting->inherited, found->storage);
+    return found;
+}
+
+static void inline_users(LLVMValueRef value, struct map *seen)
+{
+    value_list users = users_of(value);
+    FOR_EACH (user, users) {
+        if (!LLVMIsAInstruction(user) || !set_add(seen, function_of(user)) || !LLVMGetFirstUse(function_of(user)))
+            continue;
+        remove_attribute(function_of(user), LLVMAttributeFunctionIndex, "optnone");
+        remove_attribute(function_of(user), LLVMAttributeFunctionIndex, "noinline");
+        add_attribute(function_of(user), LLVMAttributeFunctionIndex, "alwaysinline", 0);
+        inline_users(function_of(user), seen);
+    }
+}
+
+static void bring_users_together(const struct lasting *lasting, const struct ir *ir)
+{
+    struct map seen = {0};
+    FOR_EACH (placeholder, lasting->placeholders)
+        if (map_get(&lasting->inherited, placeholder))
+            inline_users(placeholder, &seen);
+    /* LLVM 23 inlines no function into one for another CPU, and ours name none. */
+    forget_cpu(ir->module);
+    LLVMErrorRef error = LLVMRunPasses(ir->module, "always-inline", NULL, LLVMCreatePassBuilderOptions());
+    if (error)
+        fail("cannot inline: %s", LLVMGetErrorMessage(error));
+}
+
+static void move_to_stack(const struct ir *ir, LLVMValueRef placeholder)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(placeholder);
+    struct map variables = {0};
+    value_list accesses = users_of(placeholder);
+    FOR_EACH (access, accesses) {
+        LLVMValueRef variable = map_get(&variables, function_of(access));
+        if (!variable) {
+            position_at_entry(ir, function_of(access));
+            variable = build_variable(ir, type);
+            /* Allocas that follow a store would still be static, but the inliner moves only a leading run of them. */
+            LLVMValueRef first = variable;
+            while (LLVMIsAAllocaInst(first))
+                first = LLVMGetNextInstruction(first);
+            position_before(ir, first);
+            build_store(ir, LLVMConstNull(type), variable);
+            map_put(&variables, function_of(access), variable);
+        }
+        LLVMSetOperand(access, opcode_of(access) == LLVMStore, variable);
+    }
+    map_clear(&variables);
+    LLVMDeleteGlobal(placeholder);
+}
+
+void localise_lasting(struct lasting *lasting, const struct ir *ir)
+{
+    if (lasting->inherited.count)
+        bring_users_together(lasting, ir);
+    FOR_EACH (placeholder, lasting->placeholders)
+        move_to_stack(ir, placeholder);
+}

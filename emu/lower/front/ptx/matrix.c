@@ -1,0 +1,336 @@
+/* matrix.c: ldmatrix, stmatrix, movmatrix and mma.sync.
+ *
+ * A fragment is a stack of tiles of 8 lines. Four neighbouring lanes share a line, a register each. For a product the
+ * lanes put their registers in the warp's scratch memory and one of them calls the tensor core: unrolled kernels hold
+ * hundreds of products, so each must be little code. */
+#include "emu/include/cushim/device_support.h"
+#include "emu/include/cushim/math_library.h"
+#include "emu/lower/front/ptx/translator.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+enum { TILE_LINES = 8, LANES_PER_LINE = 4 };
+
+static LLVMValueRef lane_line(const struct ir *ir)
+{
+    return build_with_constant(ir, LLVMUDiv, build_read_register(ir, CUSHIM_LANE), LANES_PER_LINE);
+}
+
+static LLVMValueRef lane_place(const struct ir *ir)
+{
+    return build_with_constant(ir, LLVMURem, build_read_register(ir, CUSHIM_LANE), LANES_PER_LINE);
+}
+
+static LLVMValueRef scale_and_add(const struct ir *ir, LLVMValueRef value, unsigned factor, LLVMValueRef addend)
+{
+    return build_binary(ir, LLVMAdd, build_with_constant(ir, LLVMMul, value, factor), addend);
+}
+
+static void synchronise_warp(const struct ir *ir)
+{
+    build_primitive(ir, PRIMITIVE_WARP_SYNC, ir->void_type, VALUES(LLVMConstAllOnes(ir->i32)));
+}
+
+static LLVMValueRef from_lane(const struct ir *ir, LLVMValueRef value, LLVMValueRef lane)
+{
+    return build_primitive(ir, PRIMITIVE_WARP_SHUFFLE, ir->i32, VALUES(LLVMConstAllOnes(ir->i32), value, lane));
+}
+
+/* Tiles of 16-bit elements */
+
+/* A lane's two elements come from lines 2 * place and the next, at the column that is its own line. */
+static LLVMValueRef transpose(const struct translator *t, LLVMValueRef word)
+{
+    const struct ir *ir = t->ir;
+    LLVMValueRef line = lane_line(ir), halves[2];
+    LLVMValueRef first =
+        scale_and_add(ir, lane_place(ir), 2 * LANES_PER_LINE, build_with_constant(ir, LLVMUDiv, line, 2));
+    LLVMValueRef shift = build_with_constant(ir, LLVMMul, build_with_constant(ir, LLVMURem, line, 2), 16);
+    for (size_t i = 0; i < 2; i++) {
+        LLVMValueRef pair = from_lane(ir, word, build_with_constant(ir, LLVMAdd, first, i * LANES_PER_LINE));
+        halves[i] = extract_part(t, build_binary(ir, LLVMLShr, pair, shift), 16, 0);
+    }
+    return pack_parts(t, halves, 2);
+}
+
+static void take_tile_form(struct translator *t)
+{
+    require_choice(t, "sync");
+    take_modifier(t, "aligned");
+    require_choice(t, "m8n8");
+    if (take_type(t) != &ptx_b16)
+        reject_instruction(t);
+}
+
+static void require_aligned_lines(struct translator *t, LLVMValueRef offset, unsigned lines)
+{
+    enum { LOW_BITS = 15 };
+    const struct ir *ir = t->ir;
+    LLVMValueRef is_used =
+        build_compare(ir, LLVMIntULT, build_read_register(ir, CUSHIM_LANE), constant(ir->i32, lines));
+    LLVMValueRef is_misaligned = build_is_nonzero(ir, build_with_constant(ir, LLVMAnd, offset, LOW_BITS));
+    LLVMBasicBlockRef after = begin_guard(t, build_binary(ir, LLVMAnd, is_used, is_misaligned));
+    build_call(ir, "cushim_guard_access", ir->void_type,
+               VALUES(LLVMConstNull(ir->pointer), shared_pointer(t, offset), constant(ir->i32, LOW_BITS)));
+    end_guard(t, after);
+}
+
+/* Lane 8 * tile + line names each line. Leaves the address of this lane's word in each tile, and returns the count. */
+static unsigned locate_words(struct translator *t, unsigned address_index, LLVMValueRef *addresses)
+{
+    const struct ir *ir = t->ir;
+    take_tile_form(t);
+    unsigned count = 1U << require_choice(t, "x1 x2 x4");
+    LLVMValueRef named = extract_part(t, shared_offset(t, read_address(t, address_index, take_space(t))), 32, 0);
+    require_aligned_lines(t, named, count * TILE_LINES);
+    for (size_t tile = 0; tile < count; tile++) {
+        LLVMValueRef line = from_lane(ir, named, build_with_constant(ir, LLVMAdd, lane_line(ir), tile * TILE_LINES));
+        addresses[tile] = shared_pointer(t, scale_and_add(ir, lane_place(ir), sizeof(uint32_t), line));
+    }
+    return count;
+}
+
+void translate_ldmatrix(struct translator *t)
+{
+    LLVMValueRef words[MAX_VECTOR];
+    unsigned count = locate_words(t, 1, words);
+    for (unsigned i = 0; i < count; i++)
+        words[i] = build_load(t->ir, t->ir->i32, words[i]);
+    synchronise_warp(t->ir);
+    if (take_modifier(t, "trans"))
+        for (unsigned i = 0; i < count; i++)
+            words[i] = transpose(t, words[i]);
+    write_results(t, &ptx_b32, words, count);
+}
+
+void translate_stmatrix(struct translator *t)
+{
+    LLVMValueRef addresses[MAX_VECTOR], words[MAX_VECTOR];
+    unsigned count = locate_words(t, 0, addresses);
+    bool transposes = take_modifier(t, "trans");
+    read_sources(t, 1, &ptx_b32, words, count);
+    for (unsigned i = 0; i < count; i++)
+        build_store(t->ir, transposes ? transpose(t, words[i]) : words[i], addresses[i]);
+    synchronise_warp(t->ir);
+}
+
+void translate_movmatrix(struct translator *t)
+{
+    take_tile_form(t);
+    require_choice(t, "trans");
+    write_result(t, &ptx_b32, transpose(t, read_source(t, 1, &ptx_b32)));
+}
+
+/* Products */
+
+struct fragment {
+    const struct ptx_type *type;
+    unsigned lines, length; /* the length is in elements */
+    unsigned count;         /* of a lane's registers */
+    LLVMValueRef registers[MAX_VECTOR];
+};
+
+struct product {
+    struct fragment a, b, c, d;
+    unsigned flags;
+};
+
+static const struct ptx_type *register_type(const struct fragment *fragment)
+{
+    return fragment->type == &ptx_f64 ? &ptx_b64 : &ptx_b32;
+}
+
+static struct fragment make_fragment(const struct translator *t, const struct ptx_type *type, unsigned lines,
+                                     unsigned length)
+{
+    struct fragment fragment = {.type = type, .lines = lines, .length = length};
+    unsigned bits = lines * length * type->bits, warp_bits = CUSHIM_WARP_SIZE * register_type(&fragment)->bits;
+    fragment.count = bits / warp_bits;
+    if (bits % warp_bits || bits > 8 * CUSHIM_MATRIX_BYTES * (type == &ptx_f64 ? 2 : 1))
+        reject_instruction(t);
+    return fragment;
+}
+
+static LLVMValueRef place_of(const struct translator *t, const struct fragment *fragment, LLVMValueRef matrix,
+                             unsigned i)
+{
+    const struct ir *ir = t->ir;
+    unsigned bits = register_type(fragment)->bits;
+    LLVMValueRef lane = build_resize(ir, build_read_register(ir, CUSHIM_LANE), ir->i64);
+    return build_offset(ir, build_element(ir, integer_of_width(t, bits), matrix, lane),
+                        (int64_t)i * CUSHIM_WARP_SIZE * bits / 8);
+}
+
+static void put_fragment(const struct translator *t, const struct fragment *fragment, LLVMValueRef matrix)
+{
+    for (unsigned i = 0; i < fragment->count; i++)
+        build_store(t->ir, fragment->registers[i], place_of(t, fragment, matrix, i));
+}
+
+static const struct element {
+    const struct ptx_type *type, *sum; /* what a product of such elements is added to, if they may be factors */
+    enum cushim_matrix_element code;
+} elements[] = {
+    {&ptx_f16, &ptx_f32, CUSHIM_MATRIX_HALF},   {&ptx_bf16, &ptx_f32, CUSHIM_MATRIX_BFLOAT16},
+    {&ptx_tf32, &ptx_f32, CUSHIM_MATRIX_TF32},  {&ptx_f32, NULL, CUSHIM_MATRIX_FLOAT},
+    {&ptx_f64, &ptx_f64, CUSHIM_MATRIX_DOUBLE}, {&ptx_s32, NULL, CUSHIM_MATRIX_INT32},
+    {&ptx_s8, &ptx_s32, CUSHIM_MATRIX_INT8},    {&ptx_u8, &ptx_s32, CUSHIM_MATRIX_UINT8},
+    {&ptx_s4, &ptx_s32, CUSHIM_MATRIX_INT4},    {&ptx_u4, &ptx_s32, CUSHIM_MATRIX_UINT4},
+    {&ptx_b1, &ptx_s32, CUSHIM_MATRIX_BIT},
+};
+
+static const struct element *element_of(const struct translator *t, const struct fragment *fragment)
+{
+    for (size_t i = 0; i < COUNT_OF(elements); i++)
+        if (elements[i].type == fragment->type)
+            return &elements[i];
+    reject_instruction(t);
+}
+
+static bool adds_to(const struct translator *t, const struct fragment *factor, const struct fragment *sum)
+{
+    return element_of(t, factor)->sum == sum->type || (factor->type == &ptx_f16 && sum->type == &ptx_f16);
+}
+
+#define FIELD(scratch, name) build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, product.name))
+
+static void call_tensor_core(const struct translator *t, const struct product *p, LLVMValueRef scratch)
+{
+    const unsigned settings[] = {p->a.lines,
+                                 p->a.length,
+                                 element_of(t, &p->a)->code,
+                                 element_of(t, &p->b)->code,
+                                 element_of(t, &p->c)->code,
+                                 element_of(t, &p->d)->code,
+                                 p->flags};
+    LLVMValueRef arguments[1 + COUNT_OF(settings)] = {
+        build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, product))};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        arguments[1 + i] = constant(t->ir->i32, settings[i]);
+    build_call(t->ir, "cushim_multiply_fragments", t->ir->void_type, arguments, COUNT_OF(arguments));
+}
+
+/* Fills in the registers of d. */
+static void multiply(const struct translator *t, struct product *p)
+{
+    const struct ir *ir = t->ir;
+    if (!adds_to(t, &p->a, &p->c) || !adds_to(t, &p->b, &p->d) || p->a.type->bits != p->b.type->bits ||
+        (p->a.type->kind == KIND_REAL && (p->a.type != p->b.type || p->a.length > 16)))
+        reject_instruction(t);
+    LLVMValueRef warp =
+        build_with_constant(ir, LLVMUDiv, build_read_register(ir, CUSHIM_THREAD_RANK), CUSHIM_WARP_SIZE);
+    LLVMValueRef scratch = shared_pointer(
+        t, scale_and_add(ir, warp, sizeof(struct cushim_warp_scratch), constant(ir->i32, CUSHIM_SHARED_SCRATCH_START)));
+    put_fragment(t, &p->a, FIELD(scratch, a));
+    put_fragment(t, &p->b, FIELD(scratch, b));
+    put_fragment(t, &p->c, FIELD(scratch, c));
+    synchronise_warp(ir);
+    LLVMBasicBlockRef after = begin_guard(t, LLVMBuildIsNull(ir->builder, build_read_register(ir, CUSHIM_LANE), ""));
+    call_tensor_core(t, p, scratch);
+    end_guard(t, after);
+    synchronise_warp(ir);
+    LLVMTypeRef type = integer_of_width(t, register_type(&p->d)->bits);
+    for (unsigned i = 0; i < p->d.count; i++)
+        p->d.registers[i] = build_load(ir, type, place_of(t, &p->d, FIELD(scratch, d), i));
+}
+
+/* The lower or upper two fp8 elements of each register, as halves. */
+static struct fragment widen_pairs(const struct translator *t, const struct fragment *narrow, unsigned pair)
+{
+    struct fragment wide = make_fragment(t, &ptx_f16, narrow->lines, narrow->length / 2);
+    for (unsigned i = 0; i < wide.count; i++) {
+        LLVMValueRef halves[2];
+        for (unsigned j = 0; j < 2; j++) {
+            LLVMValueRef real = decode_real(t, narrow->type, extract_part(t, narrow->registers[i], 8, 2 * pair + j));
+            halves[j] = encode_real(t, &ptx_f16, real, CUSHIM_ROUND_NEAREST);
+        }
+        wide.registers[i] = pack_parts(t, halves, 2);
+    }
+    return wide;
+}
+
+static LLVMValueRef add_registers(const struct translator *t, const struct ptx_type *type, LLVMValueRef x,
+                                  LLVMValueRef y)
+{
+    LLVMValueRef sums[2];
+    for (unsigned i = 0; i < 32 / type->bits; i++) {
+        LLVMValueRef a = decode_real(t, type, extract_part(t, x, type->bits, i));
+        LLVMValueRef b = decode_real(t, type, extract_part(t, y, type->bits, i));
+        sums[i] = encode_real(t, type, build_binary(t->ir, LLVMFAdd, a, b), CUSHIM_ROUND_NEAREST);
+    }
+    return pack_parts(t, sums, 32 / type->bits);
+}
+
+/* The H100 has no such instruction. ptxas makes it of two products of halves, which start from zero, and an addition.
+ */
+static void multiply_fp8(const struct translator *t, struct product *p)
+{
+    struct product step = {.d = p->d};
+    for (unsigned i = 0; i < step.d.count; i++)
+        step.d.registers[i] = constant(t->ir->i32, 0);
+    for (unsigned pair = 0; pair < 2; pair++) {
+        step.a = widen_pairs(t, &p->a, pair);
+        step.b = widen_pairs(t, &p->b, pair);
+        step.c = step.d;
+        multiply(t, &step);
+    }
+    for (unsigned i = 0; i < p->d.count; i++)
+        p->d.registers[i] = add_registers(t, p->d.type, p->c.registers[i], step.d.registers[i]);
+}
+
+static struct fragment half_along_k(const struct translator *t, const struct fragment *whole, unsigned which)
+{
+    struct fragment half = make_fragment(t, whole->type, whole->lines, whole->length / 2);
+    for (unsigned i = 0; i < half.count; i++)
+        half.registers[i] = whole->registers[which * half.count + i];
+    return half;
+}
+
+/* For the largest shape of doubles, which the scratch memory cannot hold. They are added one by one anyway. */
+static void multiply_in_halves(const struct translator *t, struct product *p)
+{
+    struct product step = *p;
+    for (unsigned which = 0; which < 2; which++, step.c = step.d) {
+        step.a = half_along_k(t, &p->a, which);
+        step.b = half_along_k(t, &p->b, which);
+        multiply(t, &step);
+    }
+    p->d = step.d;
+}
+
+static bool is_fp8(const struct fragment *fragment)
+{
+    return fragment->type == &ptx_e4m3 || fragment->type == &ptx_e5m2;
+}
+
+void translate_mma(struct translator *t)
+{
+    take_modifier(t, "aligned");
+    require_choice(t, "row");
+    require_choice(t, "col");
+    const char *upright = take_prefixed(t, "m16n8k"), *depth = upright ? upright : take_prefixed(t, "m8n8k");
+    unsigned m = upright ? 16 : 8, n = 8, k = depth ? strtoul(depth, NULL, 10) : 0;
+    if (!k || k > 256)
+        reject_instruction(t);
+    struct product p = {.d = make_fragment(t, take_type(t), m, n), .flags = CUSHIM_MATRIX_ONE_RUN};
+    p.a = make_fragment(t, take_type(t), m, k);
+    p.b = make_fragment(t, take_type(t), n, k);
+    p.c = make_fragment(t, take_type(t), m, n);
+    if (take_modifier(t, "satfinite"))
+        p.flags |= CUSHIM_MATRIX_SATURATE;
+    if (take_modifier(t, "popc") && require_choice(t, "and xor"))
+        p.flags |= CUSHIM_MATRIX_XOR;
+    if (p.a.type == &ptx_f64)
+        take_modifier(t, "rn");
+    read_sources(t, 1, register_type(&p.a), p.a.registers, p.a.count);
+    read_sources(t, 2, register_type(&p.b), p.b.registers, p.b.count);
+    read_sources(t, 3, register_type(&p.c), p.c.registers, p.c.count);
+    if (is_fp8(&p.a) && is_fp8(&p.b) && p.c.type == p.d.type)
+        multiply_fp8(t, &p);
+    else if (p.a.type == &ptx_f64 && m * k * sizeof(double) > CUSHIM_MATRIX_BYTES)
+        multiply_in_halves(t, &p);
+    else
+        multiply(t, &p);
+    write_results(t, register_type(&p.d), p.d.registers, p.d.count);
+}

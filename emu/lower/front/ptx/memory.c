@@ -1,0 +1,194 @@
+/* memory.c: loads, stores and addresses. A shared address is an offset into the block's window; all others are flat. */
+#include "emu/lower/front/ptx/translator.h"
+
+enum ptx_space take_space(struct translator *t)
+{
+    if (take_choice(t, "shared shared::cta shared::cluster") >= 0)
+        return SPACE_SHARED;
+    int flat = take_choice(t, "global const local");
+    return flat < 0 ? SPACE_GENERIC : SPACE_GLOBAL + flat;
+}
+
+LLVMAtomicOrdering take_ordering(struct translator *t, LLVMAtomicOrdering otherwise)
+{
+    static const LLVMAtomicOrdering orderings[] = {LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingAcquire,
+                                                   LLVMAtomicOrderingRelease, LLVMAtomicOrderingAcquireRelease};
+    take_choice(t, "cta cluster gpu sys");
+    int order = take_choice(t, "relaxed acquire release acq_rel");
+    return order < 0 ? otherwise : orderings[order];
+}
+
+unsigned take_cache_hints(struct translator *t)
+{
+    unsigned count = t->statement->operands.count;
+    if (take_modifier(t, "L2::cache_hint"))
+        take_operand(t, --count);
+    while (take_prefixed(t, "L1::") || take_prefixed(t, "L2::")) {
+    }
+    return count;
+}
+
+static LLVMValueRef shared_window(const struct ir *ir)
+{
+    return build_primitive(ir, PRIMITIVE_SHARED_WINDOW, ir->pointer, NULL, 0);
+}
+
+LLVMValueRef shared_pointer(const struct translator *t, LLVMValueRef offset)
+{
+    return build_element(t->ir, t->ir->i8, shared_window(t->ir), build_resize(t->ir, offset, t->ir->i64));
+}
+
+LLVMValueRef shared_offset(const struct translator *t, LLVMValueRef pointer)
+{
+    return LLVMBuildPtrDiff2(t->ir->builder, t->ir->i8, pointer, shared_window(t->ir), "");
+}
+
+/* The GPU reads only the low bits of a shared address, so a generic pointer serves as well, and programs pass one. */
+static LLVMValueRef shared_or_generic(const struct translator *t, LLVMValueRef address)
+{
+    const struct ir *ir = t->ir;
+    LLVMValueRef is_offset = build_compare(ir, LLVMIntULE, address, constant(ir->i64, UINT32_MAX));
+    LLVMValueRef offset = shared_offset(t, build_cast(ir, LLVMIntToPtr, address, ir->pointer));
+    return shared_pointer(t, extract_part(t, build_select(ir, is_offset, address, offset), 32, 0));
+}
+
+LLVMValueRef read_address(struct translator *t, unsigned index, enum ptx_space space)
+{
+    const struct ir *ir = t->ir;
+    const struct term *term = take_operand(t, index);
+    if (term->kind != TERM_ADDRESS)
+        reject(t->site, "operand %u of %s must be an address in brackets", index + 1, t->statement->mnemonic);
+    struct term base = {.kind = term->name ? TERM_NAME : TERM_INTEGER, .name = term->name};
+    LLVMValueRef address = read_term(t, &base, &ptx_u64);
+    bool is_narrow = term->name && width_of_name(t, term->name) < 64;
+    if (space == SPACE_SHARED && is_narrow)
+        return shared_pointer(t, build_with_constant(ir, LLVMAdd, extract_part(t, address, 32, 0), term->number));
+    if (is_narrow)
+        reject(t->site, "cushim lacks 32-bit addresses outside shared memory, in %s", t->statement->mnemonic);
+    if (space == SPACE_SHARED)
+        return shared_or_generic(t, build_with_constant(ir, LLVMAdd, address, term->number));
+    return build_offset(ir, build_cast(ir, LLVMIntToPtr, address, ir->pointer), (int64_t)term->number);
+}
+
+/* A load or store, made in `count / group` pieces. */
+struct access {
+    const struct ptx_type *type;
+    unsigned count, group;
+    LLVMValueRef address;
+    LLVMAtomicOrdering ordering;
+    bool is_volatile;
+};
+
+static struct access take_access(struct translator *t, unsigned address_index)
+{
+    struct access access = {.type = take_type(t), .count = take_vector_length(t), .group = 1};
+    if (access.type->bits < 8)
+        reject_instruction(t);
+    take_cache_hints(t);
+    access.address = read_address(t, address_index, take_space(t));
+    access.ordering = take_ordering(t, LLVMAtomicOrderingNotAtomic);
+    access.is_volatile = take_choice(t, "volatile mmio") >= 0;
+    /* The GPU moves up to 16 aligned bytes at once, and libraries pass a flag and its value that way. */
+    if ((access.ordering || access.is_volatile) && access.count > 1 && access.count * access.type->bits <= 128) {
+        access.group = access.count;
+        access.ordering = access.ordering ? access.ordering : LLVMAtomicOrderingMonotonic;
+    }
+    return access;
+}
+
+static LLVMValueRef address_of_piece(const struct translator *t, const struct access *access, unsigned first)
+{
+    return build_offset(t->ir, access->address, (int64_t)first * access->type->bits / 8);
+}
+
+/* The first piece claims the alignment of the whole. */
+static void qualify(const struct access *access, unsigned first, LLVMValueRef instruction)
+{
+    LLVMSetAlignment(instruction, (first ? access->group : access->count) * access->type->bits / 8);
+    LLVMSetVolatile(instruction, access->is_volatile);
+    LLVMSetOrdering(instruction, access->ordering);
+}
+
+void translate_load(struct translator *t)
+{
+    /* These bypass the GPU's incoherent cache, so programs poll with them. */
+    bool reads_afresh = take_choice(t, "cg cv") >= 0 && t->is_volatile;
+    reads_afresh &= !take_modifier(t, "nc");
+    take_choice(t, "ca cs lu weak");
+    struct access access = take_access(t, 1);
+    if (access.ordering > LLVMAtomicOrderingAcquire)
+        reject_instruction(t);
+    access.is_volatile |= reads_afresh;
+    LLVMValueRef values[MAX_VECTOR];
+    for (unsigned first = 0; first < access.count; first += access.group) {
+        LLVMTypeRef type = integer_of_width(t, access.group * access.type->bits);
+        LLVMValueRef piece = build_load(t->ir, type, address_of_piece(t, &access, first));
+        qualify(&access, first, piece);
+        for (unsigned i = 0; i < access.group; i++)
+            values[first + i] = extract_part(t, piece, access.type->bits, i);
+    }
+    write_results(t, access.type, values, access.count);
+}
+
+void translate_store(struct translator *t)
+{
+    take_choice(t, "wb cg cs wt weak");
+    struct access access = take_access(t, 0);
+    if (access.ordering == LLVMAtomicOrderingAcquire || access.ordering == LLVMAtomicOrderingAcquireRelease)
+        reject_instruction(t);
+    LLVMValueRef values[MAX_VECTOR];
+    read_sources(t, 1, access.type, values, access.count);
+    for (unsigned first = 0; first < access.count; first += access.group) {
+        LLVMValueRef piece = pack_parts(t, values + first, access.group);
+        qualify(&access, first, build_store(t->ir, piece, address_of_piece(t, &access, first)));
+    }
+}
+
+void translate_cvta(struct translator *t)
+{
+    const struct ir *ir = t->ir;
+    const struct ptx_type *type = take_type(t);
+    bool from_generic = take_modifier(t, "to");
+    if (type->bits != 64)
+        reject_instruction(t);
+    LLVMValueRef address = read_source(t, 1, type);
+    if (!take_modifier(t, "param") && take_space(t) == SPACE_SHARED)
+        address = from_generic ? shared_offset(t, build_cast(ir, LLVMIntToPtr, address, ir->pointer))
+                               : build_cast(ir, LLVMPtrToInt, shared_pointer(t, address), ir->i64);
+    write_result(t, type, address);
+}
+
+void translate_isspacep(struct translator *t)
+{
+    static const enum cushim_space spaces[] = {
+        [SPACE_SHARED] = CUSHIM_SPACE_SHARED,
+        [SPACE_GLOBAL] = CUSHIM_SPACE_GLOBAL,
+        [SPACE_CONSTANT] = CUSHIM_SPACE_CONSTANT,
+        [SPACE_LOCAL] = CUSHIM_SPACE_LOCAL,
+    };
+    const struct ir *ir = t->ir;
+    enum ptx_space space = take_space(t);
+    if (space == SPACE_GENERIC)
+        reject_instruction(t);
+    LLVMValueRef pointer = build_cast(ir, LLVMIntToPtr, read_source(t, 1, &ptx_u64), ir->pointer);
+    LLVMValueRef found = build_call(ir, "cushim_space_of", ir->i32, VALUES(pointer));
+    write_result(t, &ptx_pred, build_compare(ir, LLVMIntEQ, found, constant(ir->i32, spaces[space])));
+}
+
+/* A block is alone in its cluster, so it can only map its own addresses. */
+void translate_mapa(struct translator *t)
+{
+    const struct ptx_type *type = take_type(t);
+    take_space(t);
+    LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(t->ir, read_source(t, 2, &ptx_u32)));
+    build_primitive(t->ir, PRIMITIVE_TRAP, t->ir->void_type, NULL, 0);
+    end_guard(t, after);
+    write_result(t, type, read_source(t, 1, type));
+}
+
+/* For a cache policy, which nothing reads, and a block's rank in its cluster. */
+void translate_zero(struct translator *t)
+{
+    write_result(t, &ptx_b64, constant(t->ir->i64, 0));
+    translate_nothing(t);
+}

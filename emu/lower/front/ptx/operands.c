@@ -1,0 +1,238 @@
+/* operands.c: reading and writing an instruction's operands. A register is a stack variable of its own width. */
+#include "emu/lower/front/ptx/translator.h"
+
+#include <string.h>
+
+enum { SHARED_ADDRESS_SPACE = 3 };
+
+bool has_operand(const struct translator *t, unsigned index)
+{
+    return index < t->statement->operands.count;
+}
+
+const struct term *take_operand(struct translator *t, unsigned index)
+{
+    if (!has_operand(t, index))
+        reject(t->site, "%s has too few operands", t->statement->mnemonic);
+    if (index >= t->operands_taken)
+        t->operands_taken = index + 1;
+    return t->statement->operands.items[index];
+}
+
+static struct symbol *find_symbol(const struct translator *t, const char *name, bool is_label)
+{
+    for (const struct ptx_scope *scope = t->statement->scope; scope; scope = scope->parent)
+        FOR_EACH (symbol, scope->symbols)
+            if (is_label == !symbol->bits && strcmp(symbol->name, name) == 0)
+                return symbol;
+    return NULL;
+}
+
+LLVMBasicBlockRef block_of_label(struct translator *t, const char *name)
+{
+    struct symbol *label = find_symbol(t, name, true);
+    if (!label)
+        reject(t->site, "the label %s is not in this asm statement; cushim lacks branches between statements", name);
+    if (!label->block)
+        label->block = new_block(t->ir, name);
+    return label->block;
+}
+
+static struct symbol *find_register(struct translator *t, const char *name)
+{
+    struct symbol *symbol = find_symbol(t, name, false);
+    if (!symbol)
+        return inherit_register(t->lasting, name, function_of(t->site->call));
+    if (!symbol->storage) {
+        /* The entry block ends in a branch from the start, and nothing else is built there but these. */
+        LLVMBasicBlockRef here = LLVMGetInsertBlock(t->ir->builder);
+        position_before(t->ir, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(here))));
+        symbol->storage = build_variable(t->ir, integer_of_width(t, symbol->bits));
+        build_store(t->ir, LLVMConstNull(integer_of_width(t, symbol->bits)), symbol->storage);
+        position_at_end(t->ir, here);
+    }
+    return symbol;
+}
+
+unsigned width_of_name(struct translator *t, const char *name)
+{
+    const struct symbol *symbol = find_register(t, name);
+    return symbol ? symbol->bits : 64;
+}
+
+/* Where the part of a register that a term names lies, and its type. */
+static LLVMValueRef locate(struct translator *t, const struct symbol *symbol, const char *selector, LLVMTypeRef *type)
+{
+    *type = integer_of_width(t, symbol->bits);
+    if (!selector)
+        return NULL;
+    static const char components[] = "xyzwrgba";
+    const char *component = strlen(selector) == 1 ? strchr(components, *selector) : NULL;
+    unsigned start = component ? (component - components) % 4 * symbol->element_bits : symbol->bits;
+    if (start >= symbol->bits || symbol->bits == symbol->element_bits)
+        reject(t->site, "%s has no part .%s in %s", symbol->name, selector, t->statement->mnemonic);
+    return constant(*type, start);
+}
+
+static LLVMValueRef read_variable_address(struct translator *t, const struct term *term)
+{
+    LLVMValueRef variable = LLVMGetNamedGlobal(t->ir->module, term->name);
+    if (!variable || term->selector)
+        reject(t->site, "%s is neither declared nor a special register that cushim has", term->name);
+    LLVMValueRef pointer = LLVMConstPointerCast(variable, t->ir->pointer);
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SHARED_ADDRESS_SPACE)
+        return shared_offset(t, pointer);
+    return build_cast(t->ir, LLVMPtrToInt, pointer, t->ir->i64);
+}
+
+static LLVMValueRef read_name(struct translator *t, const struct term *term)
+{
+    const struct symbol *symbol = find_register(t, term->name);
+    if (!symbol) {
+        LLVMValueRef special = read_special_register(t, term->name, term->selector);
+        return special ? special : read_variable_address(t, term);
+    }
+    LLVMTypeRef type;
+    LLVMValueRef start = locate(t, symbol, term->selector, &type), whole = build_load(t->ir, type, symbol->storage);
+    return start ? extract_part(t, build_binary(t->ir, LLVMLShr, whole, start), symbol->element_bits, 0) : whole;
+}
+
+static uint64_t literal_bits(const struct translator *t, const struct term *term, const struct ptx_type *type)
+{
+    union {
+        double real;
+        uint64_t bits;
+    } wide = {.bits = term->number};
+    union {
+        float real;
+        uint32_t bits;
+    } single = {.bits = (uint32_t)term->number};
+    if (term->kind == TERM_INTEGER && type != &ptx_f32 && type != &ptx_f64)
+        return type == &ptx_pred ? term->number != 0 : term->number;
+    if (type->bits < 32 || type->element != type)
+        reject(t->site, "%s takes no real literal", t->statement->mnemonic);
+    if (term->kind == TERM_SINGLE && type->bits == 32)
+        return single.bits;
+    if (term->kind != TERM_DOUBLE)
+        wide.real = term->kind == TERM_SINGLE ? single.real : (double)(int64_t)term->number;
+    single.real = (float)wide.real;
+    return type->bits == 32 ? single.bits : wide.bits;
+}
+
+static const struct ptx_type *type_of_parts(const struct translator *t, const struct term *vector,
+                                            const struct ptx_type *whole)
+{
+    size_t count = vector->elements.count;
+    const struct ptx_type *part = count == 1 ? whole : ptx_integer_type(KIND_UNTYPED, whole->bits / count);
+    if (!part || count > MAX_VECTOR || whole->bits % count)
+        reject(t->site, "%s cannot take a vector of %zu", t->statement->mnemonic, count);
+    return part;
+}
+
+static void check_plain(const struct translator *t, const struct term *term, bool may_invert)
+{
+    if (term->kind == TERM_ADDRESS || term->negated || term->partner || (term->inverted && !may_invert))
+        reject(t->site, "%s cannot take an operand of this form", t->statement->mnemonic);
+}
+
+LLVMValueRef read_term(struct translator *t, const struct term *term, const struct ptx_type *type)
+{
+    check_plain(t, term, type == &ptx_pred);
+    if (term->kind == TERM_VECTOR) {
+        const struct ptx_type *part = type_of_parts(t, term, type);
+        LLVMValueRef parts[MAX_VECTOR];
+        FOR_EACH (element, term->elements)
+            parts[element_index] = read_term(t, element, part);
+        return pack_parts(t, parts, term->elements.count);
+    }
+    LLVMTypeRef wanted = integer_of_width(t, type->bits);
+    /* Frozen, so that the builder does not fold an overwide shift of constants to poison. */
+    if (term->kind != TERM_NAME)
+        return LLVMBuildFreeze(t->ir->builder, constant(wanted, literal_bits(t, term, type)), "");
+    LLVMValueRef value = build_resize(t->ir, read_name(t, term), wanted);
+    return term->inverted ? LLVMBuildNot(t->ir->builder, value, "") : value;
+}
+
+static void write_register(struct translator *t, const struct symbol *symbol, const char *selector,
+                           const struct ptx_type *type, LLVMValueRef value)
+{
+    const struct ir *ir = t->ir;
+    LLVMTypeRef whole;
+    LLVMValueRef start = locate(t, symbol, selector, &whole);
+    value = extend_as(t, type, value, start ? symbol->element_bits : symbol->bits);
+    if (start) {
+        LLVMValueRef mask =
+            build_binary(ir, LLVMShl, build_resize(ir, LLVMConstAllOnes(LLVMTypeOf(value)), whole), start);
+        LLVMValueRef others = build_binary(ir, LLVMAnd, build_load(ir, whole, symbol->storage), LLVMConstNot(mask));
+        value = build_binary(ir, LLVMOr, others, build_binary(ir, LLVMShl, build_resize(ir, value, whole), start));
+    }
+    build_store(ir, value, symbol->storage);
+}
+
+void write_term(struct translator *t, const struct term *term, const struct ptx_type *type, LLVMValueRef value)
+{
+    check_plain(t, term, false);
+    if (term->kind == TERM_VECTOR) {
+        const struct ptx_type *part = type_of_parts(t, term, type);
+        FOR_EACH (element, term->elements)
+            write_term(t, element, part, extract_part(t, value, part->bits, element_index));
+    } else if (term->kind != TERM_NAME) {
+        reject(t->site, "%s writes to a constant", t->statement->mnemonic);
+    } else if (strcmp(term->name, "_") != 0) {
+        const struct symbol *symbol = find_register(t, term->name);
+        if (!symbol)
+            reject(t->site, "the register %s is not declared", term->name);
+        write_register(t, symbol, term->selector, type, value);
+    }
+}
+
+LLVMValueRef read_source(struct translator *t, unsigned index, const struct ptx_type *type)
+{
+    return read_term(t, take_operand(t, index), type);
+}
+
+/* The i-th of `count` values that an operand holds, in braces or in a vector register. */
+static struct term element_of(const struct translator *t, const struct term *term, unsigned i, unsigned count)
+{
+    static const char *const components[] = {"x", "y", "z", "w"};
+    if (term->kind == TERM_VECTOR && term->elements.count == count)
+        return *term->elements.items[i];
+    if (count == 1)
+        return *term;
+    if (term->kind != TERM_NAME || term->selector || count > COUNT_OF(components))
+        reject(t->site, "%s needs a vector of %u", t->statement->mnemonic, count);
+    struct term element = *term;
+    element.selector = strcmp(term->name, "_") == 0 ? NULL : components[i];
+    return element;
+}
+
+void read_sources(struct translator *t, unsigned index, const struct ptx_type *type, LLVMValueRef *values,
+                  unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        struct term element = element_of(t, take_operand(t, index), i, count);
+        values[i] = read_term(t, &element, type);
+    }
+}
+
+void write_result(struct translator *t, const struct ptx_type *type, LLVMValueRef value)
+{
+    write_term(t, take_operand(t, 0), type, value);
+}
+
+void write_results(struct translator *t, const struct ptx_type *type, LLVMValueRef *values, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        struct term element = element_of(t, take_operand(t, 0), i, count);
+        write_term(t, &element, type, values[i]);
+    }
+}
+
+void write_result_pair(struct translator *t, const struct ptx_type *type, LLVMValueRef value, LLVMValueRef predicate)
+{
+    struct term first = *take_operand(t, 0);
+    if (first.partner)
+        write_term(t, first.partner, &ptx_pred, predicate);
+    first.partner = NULL;
+    write_term(t, &first, type, value);
+}

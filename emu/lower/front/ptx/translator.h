@@ -1,0 +1,127 @@
+/* translator.h: what the instruction families are written with.
+ *
+ * Every value is an integer as wide as its PTX type, a real one too. A family's function takes the modifiers, types and
+ * operands that it understands, and whatever it leaves is then reported: nothing is ignored by accident. Shifts by the
+ * width or more are left for the pass that gives all shifts the GPU's meaning. */
+#ifndef CUSHIM_LOWER_PTX_TRANSLATOR_H
+#define CUSHIM_LOWER_PTX_TRANSLATOR_H
+
+#include "emu/lower/front/ptx/lasting.h"
+#include "emu/lower/front/ptx/types.h"
+#include "emu/lower/ir/primitives.h"
+
+enum { MAX_VECTOR = 16 };
+
+struct translator {
+    const struct ir *ir;
+    struct asm_site *site;
+    struct lasting *lasting;
+    bool is_volatile;  /* the asm statement is */
+    bool fuses;        /* ptxas may */
+    bool others_flush; /* -ftz is on, which an instruction without .ftz must escape */
+    bool has_set_carry;
+
+    /* The instruction at hand */
+    const struct ptx_statement *statement;
+    int variant; /* from instructions.def */
+    LIST(const char *) modifiers;
+    LIST(const struct ptx_type *) types;
+    size_t types_taken, operands_taken;
+};
+
+#define INSTRUCTION(name, types, function, variant) void function(struct translator *t);
+#include "emu/lower/front/ptx/instructions.def"
+#undef INSTRUCTION
+
+/* instruction.c */
+
+void translate_statement(struct translator *t, const struct ptx_statement *statement);
+_Noreturn void reject_instruction(const struct translator *t);
+
+bool take_modifier(struct translator *t, const char *name);
+/* Takes the first of some names, separated by spaces, that is present, and returns its position; else -1. */
+int take_choice(struct translator *t, const char *names);
+int require_choice(struct translator *t, const char *names);
+/* Returns the rest of the modifier, or null. */
+const char *take_prefixed(struct translator *t, const char *prefix);
+const struct ptx_type *take_type(struct translator *t);
+/* The N of .vN; else 1. */
+unsigned take_vector_length(struct translator *t);
+
+/* operands.c */
+
+bool has_operand(const struct translator *t, unsigned index);
+const struct term *take_operand(struct translator *t, unsigned index);
+LLVMBasicBlockRef block_of_label(struct translator *t, const char *name);
+/* The width of the register that a name stands for; 64 for a variable's address. */
+unsigned width_of_name(struct translator *t, const char *name);
+
+/* A vector reads and writes as its elements packed together, the first lowest. */
+LLVMValueRef read_term(struct translator *t, const struct term *term, const struct ptx_type *type);
+void write_term(struct translator *t, const struct term *term, const struct ptx_type *type, LLVMValueRef value);
+LLVMValueRef read_source(struct translator *t, unsigned index, const struct ptx_type *type);
+void read_sources(struct translator *t, unsigned index, const struct ptx_type *type, LLVMValueRef *values,
+                  unsigned count);
+/* These write operand 0. The last is for d|p, where p may be absent. */
+void write_result(struct translator *t, const struct ptx_type *type, LLVMValueRef value);
+void write_results(struct translator *t, const struct ptx_type *type, LLVMValueRef *values, unsigned count);
+void write_result_pair(struct translator *t, const struct ptx_type *type, LLVMValueRef value, LLVMValueRef predicate);
+
+/* special_registers.c; null if there is none of this name */
+
+LLVMValueRef read_special_register(struct translator *t, const char *name, const char *selector);
+
+/* values.c */
+
+LLVMTypeRef integer_of_width(const struct translator *t, unsigned bits);
+/* Truncates, or extends as `type` says. */
+LLVMValueRef extend_as(const struct translator *t, const struct ptx_type *type, LLVMValueRef value, unsigned bits);
+LLVMValueRef extract_part(const struct translator *t, LLVMValueRef whole, unsigned bits, unsigned position);
+LLVMValueRef pack_parts(const struct translator *t, LLVMValueRef *parts, unsigned count);
+unsigned elements_in(const struct ptx_type *type);
+/* Clamps a wider signed value to the range of `type`, and keeps its width. */
+LLVMValueRef saturate_to(const struct translator *t, const struct ptx_type *type, LLVMValueRef value);
+LLVMValueRef choose_extreme(const struct translator *t, bool largest, bool is_signed, LLVMValueRef a, LLVMValueRef b);
+/* What is built between these two runs only if the condition holds. */
+LLVMBasicBlockRef begin_guard(const struct translator *t, LLVMValueRef condition);
+void end_guard(const struct translator *t, LLVMBasicBlockRef after);
+
+/* reals.c */
+
+/* Whether -ftz would flush the subnormals of this type. */
+bool needs_sparing(const struct translator *t, const struct ptx_type *type);
+/* If `is_needed`, what is built between these two is out of the reach of -ftz. The first replaces up to three `values`
+ * by what stands for them there, and returns the call that the second completes. */
+LLVMValueRef begin_sparing(const struct translator *t, bool is_needed, LLVMTypeRef result, LLVMValueRef *values,
+                           unsigned count);
+LLVMValueRef end_sparing(const struct translator *t, LLVMValueRef call, LLVMValueRef result);
+/* A double for f64, and a float for the narrower types. */
+LLVMValueRef decode_real(const struct translator *t, const struct ptx_type *type, LLVMValueRef bits);
+/* `rounding` is an enum cushim_rounding. */
+LLVMValueRef encode_real(const struct translator *t, const struct ptx_type *type, LLVMValueRef real, int rounding);
+LLVMValueRef flush_bits(const struct translator *t, const struct ptx_type *type, LLVMValueRef bits);
+uint64_t infinity_bits(const struct ptx_type *type);
+LLVMValueRef build_is_nan(const struct translator *t, LLVMValueRef real);
+LLVMValueRef clamp_to_unit(const struct translator *t, LLVMValueRef real);
+LLVMValueRef clamp_negative(const struct translator *t, LLVMValueRef real);
+/* min and max, which prefer a number to a NaN. */
+LLVMValueRef real_extreme(const struct translator *t, bool largest, LLVMValueRef a, LLVMValueRef b);
+
+/* compare.c */
+
+LLVMIntPredicate take_integer_comparison(struct translator *t, bool is_signed);
+
+/* memory.c */
+
+enum ptx_space { SPACE_GENERIC, SPACE_SHARED, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
+
+enum ptx_space take_space(struct translator *t);
+/* Takes the memory order and scope, and returns `otherwise` if there is no order. */
+LLVMAtomicOrdering take_ordering(struct translator *t, LLVMAtomicOrdering otherwise);
+/* Takes the cache hints, and the policy that may be the last operand. Returns the number of other operands. */
+unsigned take_cache_hints(struct translator *t);
+LLVMValueRef read_address(struct translator *t, unsigned index, enum ptx_space space);
+LLVMValueRef shared_pointer(const struct translator *t, LLVMValueRef offset);
+LLVMValueRef shared_offset(const struct translator *t, LLVMValueRef pointer);
+
+#endif

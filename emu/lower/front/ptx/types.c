@@ -1,0 +1,33 @@
+/* types.c: the table of PTX's types. */
+#include "emu/lower/front/ptx/types.h"
+
+#include "emu/lower/ir/support.h"
+
+#include <string.h>
+
+#define PTX_TYPE(name, kind, bits, element)                                                                            \
+    const struct ptx_type ptx_##name = {#name, KIND_##kind, bits, &ptx_##element};
+#include "emu/lower/front/ptx/types.def"
+#undef PTX_TYPE
+
+static const struct ptx_type *const types[] = {
+#define PTX_TYPE(name, kind, bits, element) &ptx_##name,
+#include "emu/lower/front/ptx/types.def"
+#undef PTX_TYPE
+};
+
+const struct ptx_type *ptx_type_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (strcmp(types[i]->name, name) == 0)
+            return types[i];
+    return NULL;
+}
+
+const struct ptx_type *ptx_integer_type(enum ptx_kind kind, unsigned bits)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i]->kind == kind && types[i]->bits == bits && types[i]->element == types[i])
+            return types[i];
+    return NULL;
+}

@@ -1,0 +1,130 @@
+/* calls.c: which functions a call can reach, and what they may do. */
+#include "emu/lower/ir/calls.h"
+
+#include <stdlib.h>
+
+bool calls_device_code(LLVMValueRef instruction)
+{
+    if (opcode_of(instruction) != LLVMCall)
+        return false;
+    LLVMValueRef callee = callee_of(instruction);
+    if (!callee)
+        return !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+    return !LLVMIsDeclaration(callee) || starts_with(name_of(callee), DEVICE_PREFIX);
+}
+
+static bool is_address_taken(LLVMValueRef function)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (callee_of(user) != function || LLVMGetOperandUse(user, LLVMGetNumArgOperands(user)) != use)
+            return true;
+    }
+    return false;
+}
+
+struct search {
+    const struct unit *unit;
+    struct reach reach;
+    struct map seen;
+};
+
+static void add_function(struct search *search, LLVMValueRef function)
+{
+    if (set_add(&search->seen, function))
+        APPEND(&search->reach.functions, function);
+}
+
+static void add_callees(struct search *search, LLVMValueRef call)
+{
+    LLVMValueRef callee = callee_of(call);
+    if (callee && !LLVMIsDeclaration(callee)) {
+        add_function(search, callee);
+        return;
+    }
+    search->reach.leaves_module |= search->unit->options.relocatable;
+    if (callee)
+        return;
+    value_list functions = thread_functions(search->unit);
+    FOR_EACH (function, functions)
+        if (is_address_taken(function) && !kernel_of(search->unit, function))
+            add_function(search, function);
+    free(functions.items);
+}
+
+static struct reach finish_search(struct search *search)
+{
+    FOR_EACH (function, search->reach.functions) {
+        value_list instructions = instructions_of(function);
+        FOR_EACH (instruction, instructions)
+            if (calls_device_code(instruction))
+                add_callees(search, instruction);
+        free(instructions.items);
+    }
+    map_clear(&search->seen);
+    return search->reach;
+}
+
+struct reach reach_of(const struct unit *unit, LLVMValueRef function)
+{
+    struct search search = {.unit = unit};
+    add_function(&search, function);
+    return finish_search(&search);
+}
+
+static struct reach reach_of_call(const struct unit *unit, LLVMValueRef call)
+{
+    struct search search = {.unit = unit};
+    if (calls_device_code(call))
+        add_callees(&search, call);
+    return finish_search(&search);
+}
+
+bool call_may_enter(const struct unit *unit, LLVMValueRef call, LLVMValueRef function)
+{
+    struct reach reach = reach_of_call(unit, call);
+    bool found = false;
+    FOR_EACH (reached, reach.functions)
+        found |= reached == function;
+    free(reach.functions.items);
+    return found;
+}
+
+bool call_may_reach(const struct unit *unit, LLVMValueRef call, bool (*test)(LLVMValueRef instruction))
+{
+    struct reach reach = reach_of_call(unit, call);
+    bool found = reach.leaves_module;
+    FOR_EACH (function, reach.functions) {
+        value_list instructions = instructions_of(function);
+        FOR_EACH (instruction, instructions)
+            found = found || test(instruction);
+        free(instructions.items);
+    }
+    free(reach.functions.items);
+    return found;
+}
+
+struct kernel *kernel_of(const struct unit *unit, LLVMValueRef function)
+{
+    FOR_EACH (kernel, unit->kernels)
+        if (kernel->run_thread == function)
+            return kernel;
+    return NULL;
+}
+
+value_list thread_functions(const struct unit *unit)
+{
+    value_list all = defined_functions(unit->device.module), functions = {0};
+    FOR_EACH (function, all)
+        if (!starts_with(name_of(function), SIMD_PREFIX))
+            APPEND(&functions, function);
+    free(all.items);
+    return functions;
+}
+
+bool is_pure_call(LLVMValueRef call)
+{
+    LLVMValueRef callee = callee_of(call);
+    LLVMAttributeRef memory = callee ? find_attribute(callee, LLVMAttributeFunctionIndex, "memory") : NULL;
+    return memory && LLVMGetEnumAttributeValue(memory) == 0 && LLVMIsDeclaration(callee);
+}

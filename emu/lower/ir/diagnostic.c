@@ -1,0 +1,176 @@
+/* diagnostic.c: messages that point at the user's own file and line. */
+#include "emu/lower/ir/diagnostic.h"
+
+#include "emu/lower/ir/ir.h"
+
+#include <dlfcn.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static LIST(const char *) toolkit_folders;
+static bool saw_error;
+
+void add_toolkit_folder(const char *folder)
+{
+    APPEND(&toolkit_folders, folder);
+}
+
+static char *path_of(LLVMMetadataRef scope, bool absolute)
+{
+    LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
+    unsigned name_length = 0, folder_length = 0;
+    const char *name = LLVMDIFileGetFilename(file, &name_length);
+    const char *folder = LLVMDIFileGetDirectory(file, &folder_length);
+    char *relative = format_string("%.*s", (int)name_length, name);
+    if (relative[0] == '/' || !folder_length)
+        return relative;
+
+    /* clang moves what an absolute path shares with the working folder into the file's own folder. */
+    char *here = getcwd(NULL, 0);
+    bool from_here = here && strlen(here) == folder_length && strncmp(here, folder, folder_length) == 0;
+    free(here);
+    return from_here && !absolute ? relative : format_string("%.*s/%s", (int)folder_length, folder, relative);
+}
+
+/* clang reaches the system's headers through "..". Other paths stay as they are, since our headers may be links. */
+static char *with_plain_parents(const char *path)
+{
+    return strstr(path, "/../") ? realpath(path, NULL) : strdup(path);
+}
+
+static bool is_in_toolkit(LLVMMetadataRef scope)
+{
+    static struct map asked, inside;
+    LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
+    char *path = set_add(&asked, file) ? with_plain_parents(path_of(scope, true)) : NULL;
+    FOR_EACH (folder, toolkit_folders)
+        if (path && starts_with(path, folder) && path[strlen(folder)] == '/')
+            set_add(&inside, file);
+    /* clang's own operator new and the like. */
+    if (path && strstr(path, "/include/cuda_wrappers/"))
+        set_add(&inside, file);
+    free(path);
+    return map_get(&inside, file);
+}
+
+static const char *function_name(LLVMContextRef context, LLVMMetadataRef scope)
+{
+    enum { PARENT_OPERAND = 1, NAME_OPERAND = 2 };
+    while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
+        scope = LLVMValueAsMetadata(operand(LLVMMetadataAsValue(context, scope), PARENT_OPERAND));
+    return metadata_text(operand(LLVMMetadataAsValue(context, scope), NAME_OPERAND));
+}
+
+static struct frame frame_in(LLVMContextRef context, LLVMMetadataRef scope, unsigned line, LLVMMetadataRef caller)
+{
+    return (struct frame){path_of(scope, false), path_of(scope, true), function_name(context, scope), line, caller,
+                          !is_in_toolkit(scope)};
+}
+
+struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location)
+{
+    while (LLVMDILocationGetInlinedAt(location) && is_in_toolkit(LLVMDILocationGetScope(location)))
+        location = LLVMDILocationGetInlinedAt(location);
+    return frame_in(context, LLVMDILocationGetScope(location), LLVMDILocationGetLine(location),
+                    LLVMDILocationGetInlinedAt(location));
+}
+
+struct frame frame_of(LLVMValueRef where)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(where));
+    if (LLVMIsAInstruction(where)) {
+        /* Optimisation leaves some instructions without a line; a neighbour's is the next best. */
+        for (LLVMValueRef near = where; near; near = LLVMGetNextInstruction(near)) {
+            LLVMMetadataRef location = LLVMInstructionGetDebugLoc(near);
+            if (location && LLVMDILocationGetLine(location))
+                return frame_at(context, location);
+        }
+        where = function_of(where);
+    }
+    LLVMMetadataRef subprogram = LLVMIsAFunction(where) ? LLVMGetSubprogram(where) : NULL;
+    if (subprogram)
+        return frame_in(context, subprogram, LLVMDISubprogramGetLine(subprogram), NULL);
+    size_t length = 0;
+    const char *source = LLVMGetSourceFileName(LLVMGetGlobalParent(where), &length);
+    return (struct frame){.file = source, .path = source, .function = ""};
+}
+
+const char *site_of(LLVMValueRef where)
+{
+    struct frame frame = frame_of(where);
+    return frame.line ? format_string("%s:%u", frame.file, frame.line) : frame.file;
+}
+
+const char *without_unit_suffix(const char *name)
+{
+    const char *suffix = strstr(name, "__intern__") ? strstr(name, "__intern__") : strstr(name, "__static__");
+    return suffix && starts_with(name, "_Z") ? format_string("%.*s", (int)(suffix - name), name) : name;
+}
+
+const char *demangled(const char *name)
+{
+    name = without_unit_suffix(name);
+    /* LLVM-C has no demangler, but LLVM brings the C++ runtime, which does. */
+    char *(*demangle)(const char *, char *, size_t *, int *) = NULL;
+    *(void **)&demangle = dlsym(dlopen(NULL, RTLD_LAZY), "__cxa_demangle");
+    const char *plain = demangle && starts_with(name, "_Z") ? demangle(name, NULL, NULL, NULL) : NULL;
+    return plain ? plain : name;
+}
+
+const char *unqualified_name(const char *name)
+{
+    const char *whole = demangled(name), *last = strrchr(whole, ':');
+    return last ? last + 1 : whole;
+}
+
+static void print_message(const char *site, const char *severity, const char *format, va_list arguments)
+{
+    fprintf(stderr, "%s: %s: ", site, severity);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void report_error(LLVMValueRef where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(site_of(where), "error", format, arguments);
+    va_end(arguments);
+    saw_error = true;
+}
+
+void report_error_at(const char *site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(site, "error", format, arguments);
+    va_end(arguments);
+    saw_error = true;
+}
+
+void report_note(const char *site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(site, "note", format, arguments);
+    va_end(arguments);
+}
+
+void exit_if_errors(void)
+{
+    if (saw_error)
+        exit(EXIT_FAILURE);
+}
+
+void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message("cushim-lower", "error", format, arguments);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}

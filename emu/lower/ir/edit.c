@@ -1,0 +1,263 @@
+/* edit.c: changes to existing IR, and the walker that simple passes hand their rewrite to. */
+#include "emu/lower/ir/ir.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement)
+{
+    if (LLVMGetFirstUse(instruction))
+        LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+void replace_global(LLVMValueRef variable, LLVMValueRef replacement)
+{
+    LLVMReplaceAllUsesWith(variable, replacement);
+    LLVMDeleteGlobal(variable);
+}
+
+void rename_value(LLVMValueRef value, const char *name)
+{
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+/* LLVM-C cannot edit a phi's blocks, so this makes a new phi. */
+static void redirect_phi(const struct ir *ir, LLVMValueRef phi, LLVMBasicBlockRef from, LLVMBasicBlockRef between)
+{
+    position_before(ir, phi);
+    LLVMValueRef redirected = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
+    bool has_between = false;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        if (block != from || !has_between)
+            LLVMAddIncoming(redirected, &value, block == from ? &between : &block, 1);
+        has_between |= block == from;
+    }
+    replace_instruction(phi, redirected);
+}
+
+LLVMBasicBlockRef split_edge(const struct ir *ir, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    position_at_end(ir, from);
+    LLVMBasicBlockRef between = new_block(ir, "edge");
+    position_at_end(ir, between);
+    LLVMBuildBr(ir->builder, to);
+
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+        if (LLVMGetSuccessor(terminator, i) == to)
+            LLVMSetSuccessor(terminator, i, between);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to), next; opcode_of(phi) == LLVMPHI; phi = next) {
+        next = LLVMGetNextInstruction(phi);
+        redirect_phi(ir, phi, from, between);
+    }
+    return between;
+}
+
+/* The earlier instructions move to a new block, which spares the successors' phis. */
+void end_block_at(const struct ir *ir, LLVMValueRef last)
+{
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(last);
+    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(ir->context, tail, "");
+    value_list jumps = users_of(LLVMBasicBlockAsValue(tail));
+    FOR_EACH (jump, jumps)
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
+            if (LLVMGetSuccessor(jump, i) == tail)
+                LLVMSetSuccessor(jump, i, head);
+    free(jumps.items);
+
+    position_at_end(ir, head);
+    for (LLVMValueRef moved = NULL; moved != last;) {
+        moved = LLVMGetFirstInstruction(tail);
+        LLVMInstructionRemoveFromParent(moved);
+        take_line_of(ir, moved);
+        LLVMInsertIntoBuilder(ir->builder, moved);
+    }
+    LLVMBuildBr(ir->builder, tail);
+}
+
+void delete_body(LLVMValueRef function)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (instruction, instructions)
+        replace_instruction(instruction, LLVMGetFirstUse(instruction) ? LLVMGetPoison(LLVMTypeOf(instruction)) : NULL);
+    free(instructions.items);
+    while (LLVMGetFirstBasicBlock(function))
+        LLVMDeleteBasicBlock(LLVMGetFirstBasicBlock(function));
+}
+
+void make_empty(const struct ir *ir, LLVMValueRef function)
+{
+    delete_body(function);
+    position_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, function, ""));
+    LLVMBuildRetVoid(ir->builder);
+}
+
+void delete_global(const struct ir *ir, const char *name)
+{
+    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, name);
+    if (global)
+        LLVMDeleteGlobal(global);
+}
+
+bool has_local_linkage(LLVMValueRef global)
+{
+    return LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
+static unsigned metadata_kind(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)), kind, strlen(kind));
+}
+
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef *values, size_t count)
+{
+    LLVMValueRef node = LLVMMDNodeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)), values, count);
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind), node);
+}
+
+LLVMValueRef get_metadata(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, metadata_kind(instruction, kind));
+}
+
+void drop_metadata(LLVMValueRef instruction, const char *kind)
+{
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind), NULL);
+}
+
+const char *metadata_text(LLVMValueRef value)
+{
+    unsigned length = 0;
+    const char *text = value ? LLVMGetMDString(value, &length) : NULL;
+    return text ? format_string("%.*s", (int)length, text) : "";
+}
+
+unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value)
+{
+    assert(attribute_kind(name));
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, attribute_kind(name), value));
+}
+
+void add_string_attribute(LLVMValueRef function, const char *name, const char *value)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAttributeRef attribute = LLVMCreateStringAttribute(context, name, strlen(name), value, strlen(value));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
+}
+
+void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    if (attribute_kind(name))
+        LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
+    else
+        LLVMRemoveStringAttributeAtIndex(function, index, name, strlen(name));
+}
+
+LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    if (attribute_kind(name))
+        return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+    return LLVMGetStringAttributeAtIndex(function, index, name, strlen(name));
+}
+
+void rewrite_function(const struct ir *ir, LLVMValueRef function, instruction_rewriter *rewrite)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (instruction, instructions) {
+        position_before(ir, instruction);
+        LLVMValueRef replacement = rewrite(ir, instruction);
+        if (replacement)
+            replace_instruction(instruction, replacement);
+    }
+    free(instructions.items);
+}
+
+void rewrite_module(const struct ir *ir, instruction_rewriter *rewrite)
+{
+    value_list functions = defined_functions(ir->module);
+    FOR_EACH (function, functions)
+        rewrite_function(ir, function, rewrite);
+    free(functions.items);
+}
+
+static bool is_compound_constant(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) || LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value);
+}
+
+static LLVMValueRef build_like_constant(const struct ir *ir, LLVMValueRef model, const value_list *parts)
+{
+    if (!LLVMIsAConstantExpr(model)) {
+        LLVMValueRef aggregate = LLVMGetUndef(LLVMTypeOf(model));
+        FOR_EACH (part, *parts)
+            aggregate = LLVMBuildInsertValue(ir->builder, aggregate, part, part_index, "");
+        return aggregate;
+    }
+    LLVMOpcode opcode = LLVMGetConstOpcode(model);
+    if (opcode == LLVMGetElementPtr)
+        return LLVMBuildGEP2(ir->builder, LLVMGetGEPSourceElementType(model), parts->items[0], parts->items + 1,
+                             parts->count - 1, "");
+    if (parts->count == 1)
+        return build_cast(ir, opcode, parts->items[0], LLVMTypeOf(model));
+    return build_binary(ir, opcode, parts->items[0], parts->items[1]);
+}
+
+static LLVMValueRef with_replacements(const struct ir *ir, LLVMValueRef value, const struct map *replacements)
+{
+    if (map_get(replacements, value))
+        return map_get(replacements, value);
+    if (!is_compound_constant(value))
+        return value;
+
+    value_list parts = {0};
+    bool changed = false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+        APPEND(&parts, with_replacements(ir, operand(value, i), replacements));
+        changed |= parts.items[i] != operand(value, i);
+    }
+    LLVMValueRef result = changed ? build_like_constant(ir, value, &parts) : value;
+    free(parts.items);
+    return result;
+}
+
+void replace_globals_in(const struct ir *ir, const value_list *instructions, const struct map *replacements)
+{
+    FOR_EACH (instruction, *instructions)
+        for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+            LLVMValueRef old = operand(instruction, i);
+            LLVMValueRef replacement = old && LLVMIsAConstant(old) ? with_replacements(ir, old, replacements) : old;
+            if (replacement != old)
+                LLVMSetOperand(instruction, i, replacement);
+        }
+}
+
+static void find_globals_among_operands(LLVMValueRef user, struct map *seen, value_list *globals)
+{
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef part = operand(user, i);
+        if (LLVMIsAGlobalVariable(part) && set_add(seen, part))
+            APPEND(globals, part);
+        else if (is_compound_constant(part))
+            find_globals_among_operands(part, seen, globals);
+    }
+}
+
+void find_globals_in(const value_list *instructions, value_list *globals)
+{
+    struct map seen = {0};
+    FOR_EACH (global, *globals)
+        set_add(&seen, global);
+    FOR_EACH (instruction, *instructions)
+        find_globals_among_operands(instruction, &seen, globals);
+    map_clear(&seen);
+}

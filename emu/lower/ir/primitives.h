@@ -1,0 +1,37 @@
+/* primitives.h: recognising and calling the functions of primitives.def. */
+#ifndef CUSHIM_LOWER_PRIMITIVES_H
+#define CUSHIM_LOWER_PRIMITIVES_H
+
+#include "emu/abi.h"
+#include "emu/lower/ir/ir.h"
+
+enum primitive {
+    NOT_PRIMITIVE,
+#define PRIMITIVE(id, name, traits) PRIMITIVE_##id,
+#include "emu/lower/ir/primitives.def"
+#undef PRIMITIVE
+};
+
+enum primitive_trait {
+    IS_PURE = 1,       /* a thread gets the same result wherever it asks */
+    WAITS = 2,         /* on fibers, other threads may run meanwhile */
+    IS_BARRIER = 4,    /* the whole block meets */
+    MEETS_LANES = 8,   /* the lanes in its first argument meet */
+    NEEDS_FIBERS = 16, /* lockstep cannot run it */
+    HAS_SITE = 32,     /* the core may report its line, as it may that of any which waits */
+};
+
+/* The primitive that a value calls. */
+enum primitive primitive_of(LLVMValueRef value);
+bool has_trait(LLVMValueRef value, unsigned traits);
+/* A primitive's argument that is a constant by contract. */
+unsigned constant_argument(LLVMValueRef call, unsigned index);
+
+LLVMValueRef build_primitive(const struct ir *ir, enum primitive primitive, LLVMTypeRef result, LLVMValueRef *arguments,
+                             size_t count);
+LLVMValueRef build_read_register(const struct ir *ir, enum cushim_register which);
+
+/* Tells LLVM's optimiser what it may and may not do with each primitive that the module declares. */
+void describe_primitives(const struct ir *ir);
+
+#endif

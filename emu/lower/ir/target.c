@@ -1,0 +1,177 @@
+/* target.c: LLVM as a whole: reading modules, the CPU that we compile for, running its passes and writing objects. */
+#include "emu/lower/ir/target.h"
+
+#include "emu/lower/ir/diagnostic.h"
+
+#include <errno.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Error.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The extensions that LLVM uses for ordinary arithmetic. Others, such as those for cryptography, never appear in what
+ * we emit, and asking for them would only tie a program to its build machine. */
+static const char *const arithmetic_features[] = {
+    "sse3",         "ssse3",
+    "sse4.1",       "sse4.2",
+    "popcnt",       "lzcnt",
+    "bmi",          "bmi2",
+    "movbe",        "avx",
+    "avx2",         "fma",
+    "f16c",         "avx512f",
+    "avx512vl",     "avx512bw",
+    "avx512dq",     "avx512cd",
+    "avx512vbmi",   "avx512vbmi2",
+    "avx512vnni",   "avx512vpopcntdq",
+    "avx512bitalg", "avx512ifma",
+    "avx512bf16",   "avx512fp16",
+    "avxvnni",      "gfni",
+    "lse",          "dotprod",
+    "sve",          "sve2",
+};
+
+LLVMMemoryBufferRef read_file(const char *path)
+{
+    LLVMMemoryBufferRef buffer = NULL;
+    char *message = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
+        fail("cannot read %s: %s", path, message);
+    return buffer;
+}
+
+LLVMModuleRef parse_module(LLVMContextRef context, LLVMMemoryBufferRef bitcode)
+{
+    LLVMModuleRef module = NULL;
+    if (LLVMParseBitcodeInContext2(context, bitcode, &module))
+        fail("the input is not LLVM bitcode");
+    return module;
+}
+
+static bool has_feature(const char *features, const char *name)
+{
+    return strstr(format_string(",%s,", features), format_string(",+%s,", name));
+}
+
+/* Only simd code gains from these, and Valgrind lacks them. */
+static bool is_for_simd_alone(const char *feature)
+{
+    return starts_with(feature, "avx512") || strcmp(feature, "avxvnni") == 0 || strcmp(feature, "gfni") == 0;
+}
+
+/* Lists the features that all device code needs, or those that simd code needs besides, each after `prefix`. */
+static const char *list_features(const char *features, bool of_simd, const char *prefix)
+{
+    const char *list = "";
+    for (size_t i = 0; i < COUNT_OF(arithmetic_features); i++)
+        if (has_feature(features, arithmetic_features[i]) && is_for_simd_alone(arithmetic_features[i]) == of_simd)
+            list = format_string("%s%s%s%s", list, *list ? "," : "", prefix, arithmetic_features[i]);
+    return list;
+}
+
+static bool is_native(const char *triple)
+{
+    return strncmp(triple, LLVMGetDefaultTargetTriple(), strcspn(triple, "-") + 1) == 0;
+}
+
+struct target open_target(const struct options *options)
+{
+    LLVMInitializeAllTargetInfos();
+    LLVMInitializeAllTargets();
+    LLVMInitializeAllTargetMCs();
+    LLVMInitializeAllAsmPrinters();
+    LLVMInitializeAllAsmParsers();
+
+    /* The newer way to track variables takes long over a large kernel, even when it has none to track. */
+    if (!options->debug)
+        LLVMParseCommandLineOptions(2, (const char *[]){"cushim-lower", "-experimental-debug-variable-locations=false"},
+                                    NULL);
+
+    const char *triple = options->triple ? LLVMNormalizeTargetTriple(options->triple) : LLVMGetDefaultTargetTriple();
+    LLVMTargetRef architecture = NULL;
+    char *message = NULL;
+    if (LLVMGetTargetFromTriple(triple, &architecture, &message))
+        fail("cannot compile for %s: %s", triple, message);
+
+    const char *cpu = options->cpu ? options->cpu : "generic";
+    const char *features = options->features ? options->features : "";
+    if (!options->cpu && is_native(triple)) {
+        cpu = LLVMGetHostCPUName();
+        features = LLVMGetHostCPUFeatures();
+    }
+    /* LLVM would spell a gather out on some CPUs, which takes far longer to compile and runs no faster. */
+    bool has_gathers = has_feature(features, "avx2");
+    if (has_gathers)
+        features = format_string("%s,+fast-gather", features);
+    LLVMCodeGenOptLevel level = options->debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
+    return (struct target){
+        .machine =
+            LLVMCreateTargetMachine(architecture, triple, cpu, features, level, LLVMRelocPIC, LLVMCodeModelDefault),
+        .triple = triple,
+        .required_features = list_features(features, false, ""),
+        .simd_features = list_features(features, true, ""),
+        .thread_features = format_string("%s,%s", features, list_features(features, true, "-")),
+        .has_masked_memory = has_feature(features, "avx"),
+        .has_gathers = has_gathers,
+        .has_scatters = has_feature(features, "avx512f"),
+    };
+}
+
+void forget_cpu(LLVMModuleRef module)
+{
+    static const char *const foreign[] = {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width"};
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        for (size_t i = 0; i < COUNT_OF(foreign); i++)
+            remove_attribute(function, LLVMAttributeFunctionIndex, foreign[i]);
+}
+
+void retarget(const struct target *target, LLVMModuleRef module)
+{
+    LLVMSetTarget(module, target->triple);
+    LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(target->machine));
+    forget_cpu(module);
+}
+
+void run_passes(const struct target *target, LLVMModuleRef module, const char *pipeline)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetSLPVectorization(options, true);
+    LLVMErrorRef error = LLVMRunPasses(module, pipeline, target->machine, options);
+    if (error)
+        fail("LLVM refuses our passes: %s", LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void verify_module(LLVMModuleRef module)
+{
+    if (LLVMVerifyModule(module, LLVMPrintMessageAction, NULL))
+        abort();
+}
+
+void dump_module(const struct unit *unit, const char *stage)
+{
+    static unsigned count;
+    if (!unit->options.dump_folder)
+        return;
+    char *path = format_string("%s/%02u-%s.ll", unit->options.dump_folder, ++count, stage);
+    char *message = NULL;
+    if (LLVMPrintModuleToFile(unit->device.module, path, &message))
+        fail("cannot write %s: %s", path, message);
+    verify_module(unit->device.module);
+}
+
+void write_object(const struct target *target, LLVMModuleRef module, const char *path)
+{
+    LLVMMemoryBufferRef object = NULL;
+    char *message = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, LLVMObjectFile, &message, &object))
+        fail("cannot generate code: %s", message);
+
+    size_t size = LLVMGetBufferSize(object);
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(LLVMGetBufferStart(object), 1, size, file) != size || fclose(file) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+}

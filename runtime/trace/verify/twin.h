@@ -1,0 +1,27 @@
+/* twin.h: repeats one of the emulator's launches on code that reports its memory accesses.
+ *
+ * The twin is lowered on demand from the bitcode in the kernel's module, and linked into a shared object with an
+ * emulator of its own. It runs in a forked child, so it cannot disturb the program, even by crashing. */
+#ifndef CUSHIM_TRACE_TWIN_H
+#define CUSHIM_TRACE_TWIN_H
+
+#include "emu/core/sched/work.h"
+#include "runtime/trace/verify/watch.h"
+
+#define TWIN_ENTRY "cushim_twin_run"
+
+struct twin_request {
+    const struct cushim_grid *grid;
+    const struct cushim_module *const *modules; /* the program's, from which the twin's were made, in order */
+    size_t module_count, kernel_module;
+    struct twin_watch *watch;
+    unsigned patience; /* seconds without progress */
+};
+
+/* In the program. `prepare` is called in the child. */
+bool cushim_trace_run_twin(const struct cushim_grid *grid, struct twin_watch *watch, void (*prepare)(void));
+
+/* In the shared object. Sets watch->finished if the launch runs to its end. */
+void cushim_twin_run(const struct twin_request *request);
+
+#endif
