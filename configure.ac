@@ -1,7 +1,7 @@
 dnl configure.ac: find what each back end and engine needs. Every probe is a macro in m4/.
 AC_PREREQ([2.69])
 AC_INIT([cushim], [0.1.0])
-AC_CONFIG_SRCDIR([emu/abi.h])
+AC_CONFIG_SRCDIR([emu/abi/abi.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])

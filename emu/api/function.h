@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_FUNCTION_H
 #define CUSHIM_API_FUNCTION_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/api/error.h"
 
 /* Finds the kernel behind a host function or a cudaKernel_t. */

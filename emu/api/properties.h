@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_PROPERTIES_H
 #define CUSHIM_API_PROPERTIES_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/core/gpu.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_CHECK_ACCESS_H
 #define CUSHIM_CHECK_ACCESS_H
 
-#include "emu/abi_check.h"
+#include "emu/abi/check.h"
 
 struct cushim_checked cushim_check_read_slowly(struct cushim_site *site, char *address, const char *root,
                                                uint64_t extent);

@@ -1,7 +1,7 @@
 /* allocations.c: the heap's memory as checked objects, the leaks among them, and the host's stray accesses. */
 #include "emu/check/allocations.h"
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/check/describe.h"
 #include "emu/check/sites.h"
 

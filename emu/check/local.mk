@@ -1,5 +1,5 @@
 emu_sources += \
-    emu/abi_check.h \
+    emu/abi/check.h \
     emu/check/access.c \
     emu/check/access.h \
     emu/check/allocations.c \

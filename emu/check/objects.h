@@ -5,8 +5,8 @@
 #ifndef CUSHIM_CHECK_OBJECTS_H
 #define CUSHIM_CHECK_OBJECTS_H
 
-#include "emu/abi.h"
-#include "emu/abi_check.h"
+#include "emu/abi/abi.h"
+#include "emu/abi/check.h"
 #include "emu/core/memory/heap.h"
 
 enum { CUSHIM_WORD_BYTES = 4, CUSHIM_CELLS_PER_WORD = 3, CUSHIM_GRANULE_BITS = 14 };

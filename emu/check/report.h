@@ -5,7 +5,7 @@
 #ifndef CUSHIM_CHECK_REPORT_H
 #define CUSHIM_CHECK_REPORT_H
 
-#include "emu/abi_check.h"
+#include "emu/abi/check.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

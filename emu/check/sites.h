@@ -2,7 +2,7 @@
 #ifndef CUSHIM_CHECK_SITES_H
 #define CUSHIM_CHECK_SITES_H
 
-#include "emu/abi_check.h"
+#include "emu/abi/check.h"
 
 /* Both take null for null. A site is copied once. */
 struct cushim_site *cushim_site_keep(const struct cushim_site *site);

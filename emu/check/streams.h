@@ -5,7 +5,7 @@
 #ifndef CUSHIM_CHECK_STREAMS_H
 #define CUSHIM_CHECK_STREAMS_H
 
-#include "emu/abi_check.h"
+#include "emu/abi/check.h"
 #include "emu/core/sched/queue.h"
 
 /* Queues beyond this many share their places, which hides races between them but invents none. */

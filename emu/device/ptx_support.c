@@ -1,7 +1,7 @@
 /* ptx_support.c: the mbarrier object, and which multiprocessor a block claims to run on. */
 #include "emu/device/ptx_support.h"
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/core/gpu.h"
 
 /* Only its own block touches an mbarrier, and a block's threads share a pthread, so it needs no atomics. */

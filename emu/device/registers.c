@@ -2,7 +2,7 @@
 #include "emu/core/gpu.h"
 #include "emu/support/arithmetic.h"
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 
 uint32_t cushim_read_register(uint32_t which)
 {

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_UNIT_H
 #define CUSHIM_LOWER_UNIT_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/lower/ir/ir.h"
 
 #include <llvm-c/TargetMachine.h>

@@ -1,5 +1,5 @@
 trace_sources += \
-	emu/twin_abi.h \
+	emu/abi/twin.h \
 	runtime/trace/format/checksum.c \
 	runtime/trace/format/checksum.h \
 	runtime/trace/format/codec.c \

@@ -1,7 +1,7 @@
 /* threads.c: many host threads use the API at once, from plain C; and a million launches leave memory flat.
  *
  * The kernel is described by hand, so that all of the program can be built with a sanitizer. */
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "tests/api/expect.h"
 
 #include <pthread.h>

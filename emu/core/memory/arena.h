@@ -7,7 +7,7 @@
 #ifndef CUSHIM_CORE_ARENA_H
 #define CUSHIM_CORE_ARENA_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 
 #include <stdbool.h>
 

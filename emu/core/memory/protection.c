@@ -4,7 +4,7 @@
  * cost grows with the memory in use, so it is skipped whenever it has used up its share of the run time. */
 #include "emu/core/memory/protection.h"
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/core/os/signals.h"
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"

@@ -5,7 +5,7 @@
 #ifndef CUSHIM_CORE_VARIABLES_H
 #define CUSHIM_CORE_VARIABLES_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 
 #include <stdbool.h>
 

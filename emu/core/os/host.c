@@ -1,7 +1,7 @@
 /* host.c: reads the clock, the affinity mask, and the limits of cgroups of either version. */
 #include "emu/core/os/host.h"
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/support/arithmetic.h"
 
 #include <limits.h>

@@ -6,9 +6,9 @@
 #ifndef CUSHIM_CORE_OBSERVER_H
 #define CUSHIM_CORE_OBSERVER_H
 
+#include "emu/abi/twin.h"
 #include "emu/core/memory/heap.h"
 #include "emu/core/sched/queue.h"
-#include "emu/twin_abi.h"
 
 #include <stdatomic.h>
 

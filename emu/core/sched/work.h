@@ -2,7 +2,7 @@
 #ifndef CUSHIM_CORE_WORK_H
 #define CUSHIM_CORE_WORK_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 
 #include <stdbool.h>
 

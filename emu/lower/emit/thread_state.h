@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_THREAD_STATE_H
 #define CUSHIM_LOWER_THREAD_STATE_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/lower/ir/ir.h"
 
 LLVMValueRef build_current_thread(const struct ir *ir);

@@ -5,11 +5,11 @@
  * padding of structs.
  *
  * Needs: kernels wrapped.  Leaves: functions inlined, so that an access in a toolkit header has its caller's line. */
+#include "emu/abi/twin.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
-#include "emu/twin_abi.h"
 
 #include <string.h>
 

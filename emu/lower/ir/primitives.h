@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_PRIMITIVES_H
 #define CUSHIM_LOWER_PRIMITIVES_H
 
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/lower/ir/ir.h"
 
 enum primitive {

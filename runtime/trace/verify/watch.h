@@ -3,7 +3,7 @@
 #ifndef CUSHIM_TRACE_WATCH_H
 #define CUSHIM_TRACE_WATCH_H
 
-#include "emu/twin_abi.h"
+#include "emu/abi/twin.h"
 #include "runtime/trace/format/format.h"
 
 enum { WATCH_CHUNKS = 4096, WATCH_SITES = 4096, WATCH_SITE_BYTES = 240, WATCH_PADDINGS = 256, WATCH_SUM_BYTES = 4 };

@@ -1,5 +1,5 @@
 /* constants.c: PTX's literals and constant expressions, which are nearly C's on 64-bit integers and doubles. */
-#include "emu/abi.h"
+#include "emu/abi/abi.h"
 #include "emu/lower/front/ptx/syntax.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_CHECK_INSTRUMENT_H
 #define CUSHIM_LOWER_CHECK_INSTRUMENT_H
 
-#include "emu/abi_check.h"
+#include "emu/abi/check.h"
 #include "emu/lower/ir/cfg.h"
 #include "emu/lower/unit.h"
 

@@ -1,4 +1,4 @@
-/* abi_check.h: the part of the contract that only code built with --check uses. */
+/* check.h: the part of the contract that only code built with --check uses. */
 #ifndef CUSHIM_ABI_CHECK_H
 #define CUSHIM_ABI_CHECK_H
 

@@ -1,4 +1,4 @@
-/* twin_abi.h: the calls that cushim-lower --twin adds to device code, by which a cross-check learns the type of an
+/* twin.h: the calls that cushim-lower --twin adds to device code, by which a cross-check learns the type of an
  * element and the line that stored it. Ordinary programs hold none of them. Each `site` is "file:line". */
 #ifndef CUSHIM_TWIN_ABI_H
 #define CUSHIM_TWIN_ABI_H
