@@ -41,6 +41,15 @@ enum {
     CUSHIM_BLOCK_STACK_BYTES = 64 * 1024 * 1024,
 };
 
+/* A line of source, whether the compiler noted it or a line table was read for it. */
+struct cushim_place {
+    const char *file;                  /* as messages show it */
+    const char *path;                  /* the same, from the root; or null */
+    const char *function;              /* or null */
+    const struct cushim_place *caller; /* where that was inlined, or null */
+    uint32_t line;                     /* 0 if only the file is known */
+};
+
 /* What a running kernel sees */
 
 struct cushim_xyz {
