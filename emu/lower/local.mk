@@ -21,16 +21,16 @@ lower_sources += \
 	emu/lower/front/clang/fusion/branches.c \
 	emu/lower/front/clang/fusion/fusion.c \
 	emu/lower/front/clang/fusion/fusion.h \
-	emu/lower/front/clang/fusion/groups.c \
 	emu/lower/front/clang/fusion/loops.c \
 	emu/lower/front/clang/fusion/nvvm.c \
 	emu/lower/front/clang/fusion/optimizer.c \
 	emu/lower/front/clang/fusion/ptxas.c \
+	emu/lower/front/clang/fusion/ptxas_loops.c \
 	emu/lower/front/clang/fusion/ranks.c \
 	emu/lower/front/clang/fusion/simplify.c \
 	emu/lower/front/clang/fusion/sinking.c \
 	emu/lower/front/clang/fusion/terms.c \
-	emu/lower/front/clang/fusion/uniform.c \
+	emu/lower/front/clang/fusion/unswitching.c \
 	emu/lower/front/clang/fusion/variables.c \
 	emu/lower/front/clang/host.c \
 	emu/lower/front/clang/host.h \

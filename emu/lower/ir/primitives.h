@@ -15,8 +15,8 @@ enum primitive {
 enum primitive_trait {
     IS_PURE = 1,       /* a thread gets the same result wherever it asks */
     WAITS = 2,         /* on fibers, other threads may run meanwhile */
-    IS_BARRIER = 4,    /* the whole block meets */
-    MEETS_LANES = 8,   /* the lanes in its first argument meet */
+    IS_BARRIER = 4,    /* of the whole block */
+    IS_COLLECTIVE = 8, /* of the lanes that its first argument names */
     NEEDS_FIBERS = 16, /* lockstep cannot run it */
     HAS_SITE = 32,     /* the core may report its line, as it may that of any which waits */
 };

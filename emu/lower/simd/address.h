@@ -1,4 +1,4 @@
-/* address.h: an address as a base for each piece of the warp and known offsets from it, even where its shape is
+/* address.h: an address as a base for each row of the warp and known offsets from it, even where its shape is
  * varying.
  *
  * Two things are left to a test at run time: that a 32-bit index does not wrap between lanes when it is extended, and

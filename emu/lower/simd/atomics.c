@@ -61,7 +61,7 @@ static LLVMValueRef update_once(struct widener *w, LLVMValueRef atomic)
 }
 
 /* What each lane would have found, had they added their common value in turn. */
-static LLVMValueRef deal_tickets(struct widener *w, LLVMValueRef atomic, LLVMValueRef first)
+static LLVMValueRef build_old_values(struct widener *w, LLVMValueRef atomic, LLVMValueRef first)
 {
     const struct ir *ir = w->ir;
     int64_t lower_lanes[LANES];
@@ -76,7 +76,7 @@ static LLVMValueRef deal_tickets(struct widener *w, LLVMValueRef atomic, LLVMVal
 }
 
 /* An atomic operation waits out its cache miss alone, so all the lanes' lines are asked for first. */
-static LLVMValueRef claim_line(struct lane_loop *loop, LLVMValueRef atomic)
+static LLVMValueRef prefetch_in_lane(struct lane_loop *loop, LLVMValueRef atomic)
 {
     build_prefetch(loop->w->ir, in_lane(loop, operand(atomic, 0)), TO_WRITE_SOON);
     return NULL;
@@ -106,12 +106,12 @@ static LLVMValueRef widen(struct widener *w, LLVMValueRef atomic)
             return NULL;
         }
         if (operation->opcode == LLVMAdd && is_uniform(shape_of(w->region, operand(atomic, 1))))
-            return deal_tickets(w, atomic, update_once(w, atomic));
+            return build_old_values(w, atomic, update_once(w, atomic));
     }
     if (operation && points_to_shared(operand(atomic, 0)))
         return for_each_lane(w, atomic, update_in_lane, is_hot);
     if (is_hot && shape_of(w->region, operand(atomic, 0)).level == VARYING && !points_to_shared(operand(atomic, 0)))
-        for_each_lane(w, atomic, claim_line, true);
+        for_each_lane(w, atomic, prefetch_in_lane, true);
     if (operation && operation->opcode == LLVMFAdd &&
         (opcode_of(atomic) == LLVMCall || LLVMTypeOf(atomic) == w->ir->f64))
         return add_reals(w, atomic);

@@ -1,16 +1,16 @@
-/* barriers.c: widen what stands in a region for its barriers and spins: slots, parking and pausing. */
+/* barriers.c: widen what stands in a region for its barriers and spins: slots, suspending and yielding. */
 #include "emu/lower/emit/thread_state.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/simd/block.h"
 
-bool may_scatter(const struct widener *w)
+bool barriers_diverge(const struct widener *w)
 {
-    return w->version->scatter > PER_BLOCK;
+    return w->version->barrier_divergence > PER_BLOCK;
 }
 
 LLVMValueRef mask_address(const struct widener *w, LLVMValueRef masks, size_t barrier)
 {
-    uint64_t row = may_scatter(w) ? barrier * most_warps(&w->version->geometry) : 0;
+    uint64_t row = barriers_diverge(w) ? barrier * most_warps(&w->version->geometry) : 0;
     return build_element(w->ir, w->ir->i32, masks, build_with_constant(w->ir, LLVMAdd, w->warp, row));
 }
 
@@ -28,7 +28,7 @@ void add_to(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef variable, LLVMV
     build_store(ir, build_binary(ir, opcode, build_load(ir, ir->i32, variable), value), variable);
 }
 
-static void park(struct widener *w, LLVMValueRef call)
+static void suspend(struct widener *w, LLVMValueRef call)
 {
     const struct ir *ir = w->ir;
     const struct block_state *state = w->state;
@@ -39,7 +39,7 @@ static void park(struct widener *w, LLVMValueRef call)
     add_to(ir, LLVMAdd, state->counting, build_intrinsic(ir, "llvm.ctpop", VALUES(votes)));
 }
 
-LLVMValueRef paused_address(const struct widener *w)
+LLVMValueRef yielded_address(const struct widener *w)
 {
     LLVMTypeRef row = LLVMGetElementType(LLVMGetAllocatedType(w->state->pending));
     return build_element(w->ir, row, w->state->pending, w->warp);
@@ -50,28 +50,28 @@ LLVMValueRef pending_address(const struct widener *w, const struct region *sibli
     size_t first = 0;
     for (size_t i = 0; w->version->pieces.items[i++] != sibling;)
         first = w->version->pieces.items[i]->pieces.count ? i : first;
-    return build_element(w->ir, w->ir->i32, paused_address(w), constant(w->ir->i32, first + piece));
+    return build_element(w->ir, w->ir->i32, yielded_address(w), constant(w->ir->i32, first + piece));
 }
 
-static void pause_lanes(struct widener *w, LLVMValueRef call)
+static void yield_lanes(struct widener *w, LLVMValueRef call)
 {
     add_to(w->ir, LLVMOr, pending_address(w, w->region, constant_argument(call, 0)), w->mask);
-    add_to(w->ir, LLVMOr, paused_address(w), w->mask);
+    add_to(w->ir, LLVMOr, yielded_address(w), w->mask);
     build_set_site(w->ir, build_current_thread(w->ir), site_of(call));
 }
 
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
 {
-    if (primitive_of(call) == PRIMITIVE_PAUSED_LANES)
-        return uniform_wide(build_load(w->ir, w->ir->i32, paused_address(w)));
-    if (primitive_of(call) == PRIMITIVE_PAUSE) {
-        pause_lanes(w, call);
+    if (primitive_of(call) == PRIMITIVE_YIELDED_LANES)
+        return uniform_wide(build_load(w->ir, w->ir->i32, yielded_address(w)));
+    if (primitive_of(call) == PRIMITIVE_YIELD) {
+        yield_lanes(w, call);
         return (struct wide){0};
     }
-    if (primitive_of(call) == PRIMITIVE_PARKED_COUNT)
+    if (primitive_of(call) == PRIMITIVE_BARRIER_VOTES)
         return uniform_wide(w->state->count);
-    if (primitive_of(call) == PRIMITIVE_PARK) {
-        park(w, call);
+    if (primitive_of(call) == PRIMITIVE_SUSPEND) {
+        suspend(w, call);
         return (struct wide){0};
     }
     unsigned number = constant_argument(call, 0);
@@ -81,6 +81,6 @@ struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
                                               : load_wide(w, slot_address(w, number), slot->type, slot->shape);
     if (!is_idle_slot_store(call))
         store_wide(w, slot_address(w, number), operand(call, 1), slot->shape,
-                   w->version->scatter == VARYING || w->region->may_pause ? w->mask : NULL);
+                   w->version->barrier_divergence == VARYING || w->region->may_yield ? w->mask : NULL);
     return (struct wide){0};
 }

@@ -47,7 +47,7 @@ void copy_body(const struct ir *ir, struct version *version)
     free(instructions.items);
 }
 
-static bool means_nothing_in_lockstep(LLVMValueRef instruction)
+static bool is_no_op_in_lockstep(LLVMValueRef instruction)
 {
     static const char *const hints[] = {"llvm.lifetime.",  "llvm.assume",   "llvm.experimental.noalias",
                                         "llvm.invariant.", "llvm.prefetch", "llvm.dbg."};
@@ -60,7 +60,7 @@ static bool means_nothing_in_lockstep(LLVMValueRef instruction)
 
 static LLVMValueRef simplify(const struct ir *ir, LLVMValueRef instruction)
 {
-    if (means_nothing_in_lockstep(instruction))
+    if (is_no_op_in_lockstep(instruction))
         return LLVMGetPoison(LLVMTypeOf(instruction) == ir->void_type ? ir->i1 : LLVMTypeOf(instruction));
     /* The optimiser spells a sum without carries as an or, which would hide its stride. */
     if (opcode_of(instruction) != LLVMOr || !LLVMGetIsDisjoint(instruction) || LLVMTypeOf(instruction) == ir->i1)

@@ -58,7 +58,7 @@ static bool doubles_or_halves(const struct version *version, LLVMValueRef value,
     return steps && (opcode_of(operand(value, 0)) == LLVMPHI || primitive_of(operand(value, 0)) == PRIMITIVE_SLOT_LOAD);
 }
 
-/* Of an operation between an index with a shape and `other`, which all threads that park together share. */
+/* Of an operation between an index with a shape and `other`, which all threads that suspend together share. */
 static struct distance distance_in(const struct version *version, LLVMValueRef operation, LLVMValueRef other)
 {
     LLVMOpcode opcode = opcode_of(operation);
@@ -86,7 +86,7 @@ static struct distance find_distance(const struct version *version, const struct
         struct shape shape = shape_of(region, part);
         if (shape.level == VARYING)
             found = find_distance(version, region, part, depth - 1);
-        else if (shape.level <= version->scatter && is_uniform(shape) && LLVMIsAInstruction(part) &&
+        else if (shape.level <= version->barrier_divergence && is_uniform(shape) && LLVMIsAInstruction(part) &&
                  LLVMIsABinaryOperator(index) && shape_of(region, operand(index, !i)).offsets)
             found = distance_in(version, index, part);
     }
@@ -99,7 +99,7 @@ static node_list blocks_under(const struct region *region, const struct cfg *cfg
     node_list nodes = {0};
     size_t length = 0;
     FOR_EACH (node, cfg->nodes) {
-        if (!dominates(top, node) || !is_in_loop(node, top->loop) || node->block == region->parked ||
+        if (!dominates(top, node) || !is_in_loop(node, top->loop) || node->block == region->suspended ||
             node->block == region->end)
             continue;
         APPEND(&nodes, node);

@@ -105,10 +105,10 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
         return uniform_wide(build_offset(w->ir, w->locals, constant_argument(call, 0)));
     case PRIMITIVE_SLOT_LOAD:
     case PRIMITIVE_SLOT_STORE:
-    case PRIMITIVE_PARK:
-    case PRIMITIVE_PARKED_COUNT:
-    case PRIMITIVE_PAUSE:
-    case PRIMITIVE_PAUSED_LANES:
+    case PRIMITIVE_SUSPEND:
+    case PRIMITIVE_BARRIER_VOTES:
+    case PRIMITIVE_YIELD:
+    case PRIMITIVE_YIELDED_LANES:
         return widen_barrier_primitive(w, call);
     case PRIMITIVE_ALL_PRESENT:
     case PRIMITIVE_ENTER:

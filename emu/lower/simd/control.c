@@ -71,7 +71,7 @@ static void arrive(struct walk *walk, const struct node *from, const struct node
     const struct ir *ir = walk->w->ir;
     const struct place *place = place_of(walk->tree, to);
     struct arrivals *arrivals = &walk->arrivals[to->index];
-    bool may_find_others = place->arrival == VARYING && (arrivals->any || place->follows_loop);
+    bool may_find_others = place->join == VARYING && (arrivals->any || place->follows_loop);
     pass_phis(walk, from, to, may_find_others ? mask : NULL);
     build_store(ir, build_binary(ir, LLVMOr, build_load(ir, ir->i32, arrivals->mask), mask), arrivals->mask);
     build_store(ir, constant(ir->i1, true), arrivals->reached);
@@ -113,18 +113,18 @@ static void emit_waiting(struct walk *walk, const node_list *nodes)
     }
 }
 
-static bool meets_lanes_under(const struct walk *walk, const struct node *node)
+static bool has_collective_under(const struct walk *walk, const struct node *node)
 {
-    if (has_meeting(node))
+    if (has_collective(node))
         return true;
     FOR_EACH (child, place_of(walk->tree, node)->children)
-        if (meets_lanes_under(walk, child))
+        if (has_collective_under(walk, child))
             return true;
     return false;
 }
 
 /* Edges that only leave a note go first, and any that may go round the loop last: it does not come back. Lanes at a
- * warp primitive wait for those that are about to exit, so these go before them. */
+ * collective wait for those that are about to exit, so these go before them. */
 static int turn_of(const struct walk *walk, const struct node *from, const struct node *to)
 {
     if (is_back_edge(from, to))
@@ -134,11 +134,11 @@ static int turn_of(const struct walk *walk, const struct node *from, const struc
     FOR_EACH (latch, from->loop ? from->loop->predecessors : (node_list){0})
         if (is_back_edge(latch, from->loop) && dominates(to, latch))
             return 3;
-    return 1 + meets_lanes_under(walk, to);
+    return 1 + has_collective_under(walk, to);
 }
 
 /* threadIdx.x == 0 and its like are true in one lane at most. */
-static bool singles_out_a_lane(const struct widener *w, LLVMValueRef condition, unsigned side)
+static bool selects_one_lane(const struct widener *w, LLVMValueRef condition, unsigned side)
 {
     return opcode_of(condition) == LLVMICmp && LLVMGetICmpPredicate(condition) == (side ? LLVMIntNE : LLVMIntEQ) &&
            shape_of(w->region, operand(condition, 0)).offsets && is_uniform(shape_of(w->region, operand(condition, 1)));
@@ -159,7 +159,7 @@ static void emit_divergent_branch(struct walk *walk, const struct node *node, LL
     bool may_be_full = w->may_be_full;
     for (unsigned turn = 0; turn < 2; turn++) {
         unsigned side = turn ^ first;
-        w->may_be_full = may_be_full && !singles_out_a_lane(w, condition_of(node), side);
+        w->may_be_full = may_be_full && !selects_one_lane(w, condition_of(node), side);
         struct choice choice = begin_if(ir, build_is_nonzero(ir, masks[side]), EITHER);
         emit_edge(walk, node, targets[side], masks[side]);
         end_if(ir, &choice, NULL);
@@ -175,7 +175,7 @@ static void emit_terminator(struct walk *walk, const struct node *node, LLVMValu
         return;
     if (!condition_of(node) || targets[0] == targets[1]) {
         emit_edge(walk, node, targets[0], mask);
-    } else if (place_of(walk->tree, node)->departure == VARYING) {
+    } else if (place_of(walk->tree, node)->branch == VARYING) {
         emit_divergent_branch(walk, node, mask);
     } else {
         struct choice choice = begin_if(ir, base_of(walk->w, condition_of(node), 0), EITHER);
@@ -277,7 +277,7 @@ static void emit_loop(struct walk *walk, const struct node *header, LLVMValueRef
     LLVMBuildBr(ir->builder, arrivals->head);
 
     position_at_end(ir, arrivals->head);
-    if (place->rounds == VARYING)
+    if (place->trips == VARYING)
         emit_for_full_and_partial(walk, header, build_load(ir, ir->i32, arrivals->mask), emit_block);
     else
         emit_block(walk, header, mask);
@@ -288,7 +288,7 @@ static void emit_subtree(struct walk *walk, const struct node *node, LLVMValueRe
 {
     if (node->loop != node)
         emit_for_full_and_partial(walk, node, mask, emit_block);
-    else if (place_of(walk->tree, node)->rounds == VARYING)
+    else if (place_of(walk->tree, node)->trips == VARYING)
         emit_loop(walk, node, mask);
     else
         emit_for_full_and_partial(walk, node, mask, emit_loop);

@@ -61,7 +61,7 @@ unsigned choose_unrolling(struct widener *w, const struct node *header)
 {
     bool is_one_block = header->successors.count == 2 &&
                         (header->successors.items[0] == header || header->successors.items[1] == header);
-    if (!is_one_block || place_of(&w->region->tree, header)->rounds == VARYING)
+    if (!is_one_block || place_of(&w->region->tree, header)->trips == VARYING)
         return 0;
     unsigned count = 0, length = 0;
     FOR_EACH_INSTRUCTION (instruction, header->block) {
@@ -170,13 +170,13 @@ static struct cost cost_of_round(struct widener *w, const struct node *header)
             total.as_vectors += cost.as_vectors;
             total.of_lane += cost.of_lane;
         }
-        if (place_of(tree, node)->departure == VARYING) {
+        if (place_of(tree, node)->branch == VARYING) {
             bool stays = is_in_loop(node->successors.items[0], header) && is_in_loop(node->successors.items[1], header);
             total.as_vectors += branch_in_warp;
             total.of_lane += stays ? branch_in_lane : 0;
         }
     }
-    if (place_of(tree, header)->rounds == VARYING)
+    if (place_of(tree, header)->trips == VARYING)
         total.as_vectors /= busy_lanes;
     total.of_lane = fmax(total.of_lane, recurrence(w, header));
     return total;

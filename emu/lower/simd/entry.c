@@ -1,8 +1,8 @@
 /* entry.c: the function that runs one block: a loop over its warps for each region, and the barriers between them.
  *
- * Usually all threads are known to park at the same barrier, and the block goes straight to that one's region. If they
- * may scatter, it goes round all regions, each with the lanes that wait for it, until none is left. Where lanes
- * pause, the warps take turns until all have parked or exited, in whichever regions they are. */
+ * Usually all threads are known to suspend at the same barrier, and the block goes straight to that one's region. If
+ * they may diverge, it goes round all regions, each with the lanes that wait for it, until none is left. Where lanes
+ * yield, the warps take turns until all have suspended or exited, in whichever regions they are. */
 #include "emu/lower/emit/thread_state.h"
 #include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
@@ -54,14 +54,14 @@ static void start_warp(struct widener *w, struct phase phase)
 static void resume_warp(struct widener *w, struct phase phase)
 {
     const struct ir *ir = w->ir;
-    LLVMValueRef paused = paused_address(w);
-    struct choice before = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, paused)), EITHER);
+    LLVMValueRef yielded = yielded_address(w);
+    struct choice before = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, yielded)), EITHER);
     for (size_t number = phase.first; number < phase.end; number++)
         FOR_EACH (piece, w->version->regions.items[number]->pieces)
             if (piece_index)
-                run_waiting_lanes(w, piece, pending_address(w, piece, piece_index), paused);
-    struct choice after = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, paused)), EITHER);
-    build_store(ir, constant(ir->i1, true), w->state->any_paused);
+                run_waiting_lanes(w, piece, pending_address(w, piece, piece_index), yielded);
+    struct choice after = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, yielded)), EITHER);
+    build_store(ir, constant(ir->i1, true), w->state->any_yielded);
     build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
     end_if(ir, &after, NULL);
     end_if(ir, &before, NULL);
@@ -100,9 +100,9 @@ static void take_turns(struct widener *w, struct phase phase)
     LLVMBasicBlockRef turn = new_block(ir, "turn"), after = new_block(ir, "turns.done");
     LLVMBuildBr(ir->builder, turn);
     position_at_end(ir, turn);
-    build_store(ir, constant(ir->i1, false), state->any_paused);
+    build_store(ir, constant(ir->i1, false), state->any_yielded);
     for_each_warp(w, phase, resume_warp);
-    LLVMBuildCondBr(ir->builder, build_load(ir, ir->i1, state->any_paused), turn, after);
+    LLVMBuildCondBr(ir->builder, build_load(ir, ir->i1, state->any_yielded), turn, after);
     position_at_end(ir, after);
 }
 
@@ -113,12 +113,12 @@ static void run_warps(struct widener *w, struct phase phase)
         if (slot.shape.level == PER_BLOCK)
             state->block_wide[slot_index] = load_wide(w, state->slots.items[slot_index], slot.type, slot.shape);
     for_each_warp(w, phase, start_warp);
-    bool may_pause = false;
+    bool may_yield = false;
     for (size_t number = phase.first; number < phase.end; number++)
-        may_pause |= w->version->regions.items[number]->may_pause;
-    if (may_pause)
+        may_yield |= w->version->regions.items[number]->may_yield;
+    if (may_yield)
         take_turns(w, phase);
-    look_for_absent(w);
+    check_missing_lanes(w);
 }
 
 static void pass_barrier(struct widener *w)
@@ -171,7 +171,7 @@ static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
         FOR_EACH (piece, region->pieces)
             FOR_EACH (node, piece->tree.order)
                 FOR_EACH_INSTRUCTION (call, node->block)
-                    if (primitive_of(call) == PRIMITIVE_PARK && set_add(&targets, operand(call, 0)))
+                    if (primitive_of(call) == PRIMITIVE_SUSPEND && set_add(&targets, operand(call, 0)))
                         LLVMAddCase(jump, operand(call, 0), starts.items[constant_argument(call, 0)]);
         map_clear(&targets);
     }
@@ -200,7 +200,7 @@ static void set_up_state(struct widener *w)
     state->warps =
         build_with_constant(ir, LLVMUDiv, build_with_constant(ir, LLVMAdd, state->threads, LANES - 1), LANES);
     state->locals = build_locals(w);
-    state->absences = build_absences(ir);
+    state->missing_lanes = build_missing_lanes(ir);
 
     LLVMValueRef *counters[] = {&state->next, &state->counting, &state->column, &state->row, &state->layer};
     for (size_t i = 0; i < COUNT_OF(counters); i++) {
@@ -216,14 +216,14 @@ static void set_up_state(struct widener *w)
 
     if (version->pieces.count > version->regions.count) {
         state->pending = build_variable(ir, LLVMArrayType2(LLVMArrayType2(ir->i32, version->pieces.count), warps));
-        state->any_paused = build_variable(ir, ir->i1);
+        state->any_yielded = build_variable(ir, ir->i1);
         clear(ir, state->pending);
     }
-    if (version->regions.count == 1 || (!version->loses_lanes && !may_scatter(w)))
+    if (version->regions.count == 1 || (!version->loses_lanes && !barriers_diverge(w)))
         return;
-    LLVMTypeRef masks = LLVMArrayType2(ir->i32, warps * (may_scatter(w) ? version->regions.count : 1));
+    LLVMTypeRef masks = LLVMArrayType2(ir->i32, warps * (barriers_diverge(w) ? version->regions.count : 1));
     state->arriving = build_variable(ir, masks);
-    state->waiting = may_scatter(w) ? build_variable(ir, masks) : state->arriving;
+    state->waiting = barriers_diverge(w) ? build_variable(ir, masks) : state->arriving;
     clear(ir, state->arriving);
 }
 
@@ -260,7 +260,7 @@ void build_block_entry(const struct unit *unit, struct version *version)
     read_registers(&w, LLVMGetParam(version->entry, 1));
     set_up_state(&w);
     LLVMBasicBlockRef done = new_block(ir, "done");
-    if (may_scatter(&w))
+    if (barriers_diverge(&w))
         run_regions_in_rounds(&w, done);
     else
         run_regions_directly(&w, done);

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_FIXED_VERSIONS = 3 };
+enum { MOST_FIXED_VERSIONS = 3, LONG_KERNEL = 2500 };
 
 static size_t weight_of(const struct kernel *kernel)
 {
@@ -21,16 +21,6 @@ static size_t weight_of(const struct kernel *kernel)
         weight += address_of(instruction) || LLVMIsATerminatorInst(instruction) ? ACCESS_WEIGHT : 1;
     free(instructions.items);
     return weight;
-}
-
-size_t longest_in_full(const struct unit *unit)
-{
-    enum { LONG_KERNEL = 2500, SHORT_KERNEL = 400, LONG_FILE = 25000 };
-    size_t total = 1;
-    FOR_EACH (kernel, unit->kernels)
-        total += weight_of(kernel);
-    size_t share = (size_t)LONG_KERNEL * LONG_FILE / total;
-    return share > LONG_KERNEL ? LONG_KERNEL : share < SHORT_KERNEL ? SHORT_KERNEL : share;
 }
 
 /* 1 if the kernel never asks about y or z, 2 if never about z. */
@@ -98,9 +88,9 @@ static void add_usual_geometries(geometry_list *geometries, const struct kernel 
                (struct geometry){.size = size, .rows = 1, .irregular = !is_line, .is_fallback = geometries->count});
 }
 
-geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel, size_t longest)
+geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel)
 {
-    bool is_long = weight_of(kernel) > longest;
+    bool is_long = weight_of(kernel) > LONG_KERNEL;
     geometry_list geometries = {0};
     launch_sizes launches = find_launch_sizes(unit, kernel);
     bool all_constant = launches.count <= MOST_FIXED_VERSIONS;

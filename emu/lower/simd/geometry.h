@@ -20,11 +20,8 @@ struct geometry {
 
 typedef LIST(struct geometry) geometry_list;
 
-/* The weight above which a kernel gets fewer and smaller versions. A file of very many leaves less to each. */
-size_t longest_in_full(const struct unit *unit);
-
 /* In the order in which a launch tries them. */
-geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel, size_t longest);
+geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel);
 
 /* The most blocks along x. With a fixed size, so few that blockIdx.x * blockDim.x + threadIdx.x is never negative as an
  * int, which lets its signed divisions by powers of two keep their strides. */

@@ -76,7 +76,7 @@ static LLVMValueRef test_variable(const struct widener *w, const struct guard *g
                : any_lane_outside(w, guard->address, bounds);
 }
 
-static void look_at_lanes(struct widener *w, const struct guard *guard)
+static void check_each_lane(struct widener *w, const struct guard *guard)
 {
     const struct ir *ir = w->ir;
     LLVMValueRef lanes = w->mask, addresses = scratch_buffer(w, 0), root = LLVMConstNull(ir->pointer);
@@ -100,7 +100,7 @@ void guard_warp(struct widener *w, LLVMValueRef instruction)
         if (guard->probe)
             suspect = either(ir, suspect, test_alignment(w, guard));
         struct choice choice = begin_if(ir, suspect, UNLIKELY);
-        look_at_lanes(w, guard);
+        check_each_lane(w, guard);
         end_if(ir, &choice, NULL);
     }
 }

@@ -1,9 +1,7 @@
 lower_sources += \
-	emu/lower/simd/absences.c \
 	emu/lower/simd/access.h \
 	emu/lower/simd/address.c \
 	emu/lower/simd/address.h \
-	emu/lower/simd/analysis.c \
 	emu/lower/simd/atomics.c \
 	emu/lower/simd/barriers.c \
 	emu/lower/simd/block.h \
@@ -13,8 +11,10 @@ lower_sources += \
 	emu/lower/simd/call.c \
 	emu/lower/simd/clone.c \
 	emu/lower/simd/clone.h \
+	emu/lower/simd/collectives.c \
 	emu/lower/simd/control.c \
 	emu/lower/simd/costs.c \
+	emu/lower/simd/divergence.c \
 	emu/lower/simd/division.c \
 	emu/lower/simd/entry.c \
 	emu/lower/simd/geometry.c \
@@ -26,31 +26,30 @@ lower_sources += \
 	emu/lower/simd/loops.c \
 	emu/lower/simd/loops.h \
 	emu/lower/simd/mask_bits.c \
-	emu/lower/simd/meetings.c \
+	emu/lower/simd/membermask.c \
 	emu/lower/simd/memory.c \
 	emu/lower/simd/neighbours.c \
 	emu/lower/simd/neighbours.h \
 	emu/lower/simd/obstacles.c \
 	emu/lower/simd/operations.c \
 	emu/lower/simd/outline.c \
-	emu/lower/simd/pauses.c \
-	emu/lower/simd/presence.c \
 	emu/lower/simd/records.c \
 	emu/lower/simd/regions.c \
 	emu/lower/simd/rendezvous.c \
-	emu/lower/simd/rules.c \
 	emu/lower/simd/scattered.c \
 	emu/lower/simd/shape.c \
 	emu/lower/simd/shape.h \
+	emu/lower/simd/shape_rules.c \
 	emu/lower/simd/simd.c \
-	emu/lower/simd/spread.c \
 	emu/lower/simd/storage.c \
 	emu/lower/simd/thread_indices.c \
 	emu/lower/simd/transpose.c \
 	emu/lower/simd/transpose.h \
 	emu/lower/simd/tree.c \
 	emu/lower/simd/tree.h \
+	emu/lower/simd/uniformity.c \
 	emu/lower/simd/values.c \
 	emu/lower/simd/version.h \
 	emu/lower/simd/warp.c \
+	emu/lower/simd/yields.c \
 	emu/lower/simd/widen.h

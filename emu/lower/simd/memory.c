@@ -121,7 +121,7 @@ static LLVMValueRef safe_for_row(const struct access *access, LLVMValueRef addre
     const struct ir *ir = w->ir;
     if (is_full(w->mask) || rows == 1)
         return address;
-    LLVMValueRef active = build_binary(ir, LLVMAnd, w->mask, piece_bits(ir, row, rows));
+    LLVMValueRef active = build_binary(ir, LLVMAnd, w->mask, row_bits(ir, row, rows));
     return build_select(ir, build_is_nonzero(ir, active), address, spare_memory(access));
 }
 

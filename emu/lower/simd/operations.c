@@ -97,10 +97,10 @@ struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction)
     return wide;
 }
 
-static bool counts_up_by_row(struct shape shape, unsigned pieces)
+static bool counts_up_by_row(struct shape shape, unsigned rows)
 {
     for (unsigned lane = 0; lane < LANES; lane++)
-        if (offset_at(shape, lane) != lane % (LANES / pieces))
+        if (offset_at(shape, lane) != lane % (LANES / rows))
             return false;
     return shape.level != VARYING;
 }
@@ -151,14 +151,14 @@ static LLVMValueRef compare_by_range(const struct widener *w, LLVMValueRef compa
     LLVMValueRef index = operand(comparison, is_mirrored), bound = operand(comparison, !is_mirrored);
     struct shape counting = shape_of(w->region, index), fixed = shape_of(w->region, bound);
     unsigned bits = integer_bits(LLVMTypeOf(index));
-    unsigned pieces = offset_at(counting, LANES - 1) == LANES - 1 ? 1 : w->rows, length = LANES / pieces;
-    if (bits < 16 || bits > 64 || fixed.offsets || fixed.level == VARYING || !counts_up_by_row(counting, pieces) ||
-        base_count(w, counting) > pieces || base_count(w, fixed) > pieces || !stays_within(counting, bits - 1))
+    unsigned rows = offset_at(counting, LANES - 1) == LANES - 1 ? 1 : w->rows, length = LANES / rows;
+    if (bits < 16 || bits > 64 || fixed.offsets || fixed.level == VARYING || !counts_up_by_row(counting, rows) ||
+        base_count(w, counting) > rows || base_count(w, fixed) > rows || !stays_within(counting, bits - 1))
         return NULL;
 
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
     LLVMValueRef all = constant(ir->i32, 0);
-    for (unsigned row = 0; row < pieces; row++) {
+    for (unsigned row = 0; row < rows; row++) {
         LLVMValueRef some = compare_range(ir, is_mirrored ? mirrored(predicate) : predicate, base_of(w, index, row),
                                           base_of(w, bound, row), length);
         all = build_binary(ir, LLVMOr, all, build_with_constant(ir, LLVMShl, some, (uint64_t)row * length));
@@ -180,10 +180,10 @@ static LLVMValueRef logic_on_bits(const struct widener *w, LLVMValueRef instruct
     if (LLVMTypeOf(instruction) != w->ir->i1 ||
         (opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMXor && opcode != LLVMSelect))
         return NULL;
-    bool meets_bits = false;
+    bool has_bits = false;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-        meets_bits |= is_held_as_bits(w, operand(instruction, i));
-    if (!meets_bits)
+        has_bits |= is_held_as_bits(w, operand(instruction, i));
+    if (!has_bits)
         return NULL;
     LLVMValueRef first = bits_of(w, operand(instruction, 0)), second = bits_of(w, operand(instruction, 1));
     if (opcode == LLVMSelect)

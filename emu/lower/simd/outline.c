@@ -32,7 +32,7 @@ bool can_outline(const struct region *region, const struct node *header)
         FOR_EACH_PHI (phi, exit)
             if (shape_of(region, phi).level != VARYING)
                 return false;
-    return place->exits.count == 1 || (place->exits.count && place->rounds == VARYING);
+    return place->exits.count == 1 || (place->exits.count && place->trips == VARYING);
 }
 
 /* Only the region knows the thread's indices and its memory. */

@@ -55,7 +55,7 @@ static void split_at_barriers(struct cutter *cutter)
         map_put(&cutter->by_resume, barrier->resume, barrier);
         if (LLVMGetFirstUse(call)) {
             position_before(ir, LLVMGetFirstInstruction(barrier->resume));
-            LLVMReplaceAllUsesWith(call, build_primitive(ir, PRIMITIVE_PARKED_COUNT, ir->i32, NULL, 0));
+            LLVMReplaceAllUsesWith(call, build_primitive(ir, PRIMITIVE_BARRIER_VOTES, ir->i32, NULL, 0));
         }
     }
     free(calls.items);
@@ -149,7 +149,7 @@ static bool is_cheap(LLVMValueRef instruction)
 /* Whether a value follows cheaply from the thread's indices and the kernel's parameters. */
 static bool is_invariant(LLVMValueRef value, unsigned depth)
 {
-    /* A thread's slots stay as they are until it parks. */
+    /* A thread's slots stay as they are until it suspends. */
     if (LLVMIsAConstant(value) || has_trait(value, IS_PURE) || primitive_of(value) == PRIMITIVE_SLOT_LOAD)
         return true;
     if (!depth || !is_cheap(value))
@@ -230,13 +230,13 @@ static LLVMBasicBlockRef new_block_to(const struct ir *ir, const char *name, LLV
     return block;
 }
 
-static LLVMBasicBlockRef build_parking(const struct cutter *cutter, struct region *region, const struct map *copies,
-                                       const struct barrier *barrier)
+static LLVMBasicBlockRef build_suspension(const struct cutter *cutter, struct region *region, const struct map *copies,
+                                          const struct barrier *barrier)
 {
     const struct ir *ir = cutter->ir;
-    if (!region->parked)
-        region->parked = new_block_to(ir, "parked", region->end);
-    LLVMBasicBlockRef block = new_block_to(ir, "park", region->parked);
+    if (!region->suspended)
+        region->suspended = new_block_to(ir, "suspended", region->end);
+    LLVMBasicBlockRef block = new_block_to(ir, "suspend", region->suspended);
     position_before(ir, LLVMGetFirstInstruction(block));
     FOR_EACH (slot, barrier->live_slots) {
         LLVMValueRef value = build_load(ir, LLVMGetAllocatedType(cutter->variables.items[slot]),
@@ -252,9 +252,9 @@ static LLVMBasicBlockRef build_parking(const struct cutter *cutter, struct regio
     LLVMValueRef predicate = LLVMGetNumArgOperands(call) ? operand(call, 0) : constant(ir->i32, 0);
     LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(call));
     if (cutter->at_spins)
-        build_primitive(ir, PRIMITIVE_PAUSE, ir->void_type, VALUES(constant(ir->i32, number)));
+        build_primitive(ir, PRIMITIVE_YIELD, ir->void_type, VALUES(constant(ir->i32, number)));
     else
-        build_primitive(ir, PRIMITIVE_PARK, ir->void_type,
+        build_primitive(ir, PRIMITIVE_SUSPEND, ir->void_type,
                         VALUES(constant(ir->i32, number), build_is_nonzero(ir, predicate)));
     LLVMInstructionEraseFromParent(call);
     return block;
@@ -271,7 +271,7 @@ static void connect_ends(const struct cutter *cutter, struct region *region, con
             continue;
         if (!barrier && !exited)
             exited = new_block_to(ir, "exited", region->end);
-        LLVMBasicBlockRef next = barrier ? build_parking(cutter, region, copies, barrier) : exited;
+        LLVMBasicBlockRef next = barrier ? build_suspension(cutter, region, copies, barrier) : exited;
         LLVMInstructionEraseFromParent(map_get(copies, terminator_of(node)));
         position_at_end(ir, copy_of_block(copies, node->block));
         LLVMBuildBr(ir->builder, next);
@@ -283,7 +283,7 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
 {
     const struct ir *ir = cutter->ir;
     struct region *region = allocate(1, sizeof *region);
-    region->may_pause = cutter->at_spins;
+    region->may_yield = cutter->at_spins;
     region->function =
         begin_function(ir, cutter->at_spins ? RESHAPED_PREFIX : SIMD_PREFIX "region", ir->void_type, NULL, 0);
 

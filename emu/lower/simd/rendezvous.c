@@ -1,10 +1,11 @@
-/* rendezvous.c: let lanes meet at warp primitives that they come to by different ways.
+/* rendezvous.c: let lanes meet at collectives that they come to by different ways.
  *
  * A region in which they may gets two copies. It starts in one that runs in lockstep, and tests before each primitive
  * that all the lanes of its mask are present. If not, or at a spin, the lanes go over to the other copy. There each
- * primitive is an entry in the warp's struct cushim_rendezvous, and a pause until the others have made theirs.
+ * primitive is an entry in the warp's struct cushim_rendezvous, and a yield until the others have made theirs.
  *
- * Needs: region->meets_apart; between the two steps, values in memory.  Leaves: spins in the second copy only. */
+ * Needs: region->has_divergent_collectives; between the two steps, values in memory.  Leaves: spins in the second copy
+ * only. */
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 
 enum { TABLE_ALIGNMENT = 64 };
-enum side { TOGETHER, APART };
+enum side { CONVERGENT, DIVERGENT };
 
 struct table {
     const struct ir *ir;
@@ -27,9 +28,9 @@ static LLVMValueRef build_local(const struct table *table, uint64_t offset, uint
                            VALUES(constant(ir->i32, table->offset + offset), constant(ir->i32, stride)));
 }
 
-static enum cushim_operation operation_of(LLVMValueRef meeting)
+static enum cushim_operation operation_of(LLVMValueRef collective)
 {
-    switch (primitive_of(meeting)) {
+    switch (primitive_of(collective)) {
     case PRIMITIVE_WARP_SHUFFLE:
         return CUSHIM_OPERATION_SHUFFLE;
     case PRIMITIVE_WARP_BALLOT:
@@ -44,97 +45,97 @@ static enum cushim_operation operation_of(LLVMValueRef meeting)
 }
 
 /* enter(table, operation, variant, mask, value, operand), as cushim_rendezvous_enter takes them. */
-static void build_entry(const struct table *table, LLVMValueRef meeting)
+static void build_entry(const struct table *table, LLVMValueRef collective)
 {
     const struct ir *ir = table->ir;
-    enum cushim_operation operation = operation_of(meeting);
+    enum cushim_operation operation = operation_of(collective);
     LLVMValueRef zero = constant(ir->i32, 0), variant = zero, extra = zero;
-    LLVMValueRef value = operation == CUSHIM_OPERATION_SYNC ? zero : operand(meeting, 1);
+    LLVMValueRef value = operation == CUSHIM_OPERATION_SYNC ? zero : operand(collective, 1);
     if (operation == CUSHIM_OPERATION_SHUFFLE)
-        extra = operand(meeting, 2);
+        extra = operand(collective, 2);
     else if (operation == CUSHIM_OPERATION_BALLOT)
         value = build_is_nonzero(ir, value);
     else if (operation == CUSHIM_OPERATION_MATCH)
         extra = build_resize(ir, build_with_constant(ir, LLVMLShr, value, 32), ir->i32);
     else if (operation == CUSHIM_OPERATION_REDUCE)
-        variant = operand(meeting, 2);
+        variant = operand(collective, 2);
     value = build_resize(ir, value, ir->i32);
     build_primitive(
         ir, PRIMITIVE_ENTER, ir->void_type,
-        VALUES(build_local(table, 0, 0), constant(ir->i32, operation), variant, operand(meeting, 0), value, extra));
+        VALUES(build_local(table, 0, 0), constant(ir->i32, operation), variant, operand(collective, 0), value, extra));
 }
 
 /* do spin(); while (still_waits(table)); */
 static LLVMValueRef build_wait(const struct table *table)
 {
     const struct ir *ir = table->ir;
-    LLVMBasicBlockRef wait = new_block(ir, "wait"), met = new_block(ir, "met");
+    LLVMBasicBlockRef wait = new_block(ir, "wait"), resolved = new_block(ir, "resolved");
     LLVMBuildBr(ir->builder, wait);
     position_at_end(ir, wait);
     build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
     LLVMBuildCondBr(ir->builder, build_primitive(ir, PRIMITIVE_STILL_WAITS, ir->i1, VALUES(build_local(table, 0, 0))),
-                    wait, met);
-    position_at_end(ir, met);
+                    wait, resolved);
+    position_at_end(ir, resolved);
     return build_load(ir, ir->i32, build_local(table, offsetof(struct cushim_rendezvous, results), sizeof(uint32_t)));
 }
 
 /* A test of no lanes stands for one that is known to pass in lockstep. */
-static void fork_at(const struct table *table, LLVMValueRef meeting, bool needs_test)
+static void fork_at(const struct table *table, LLVMValueRef collective, bool needs_test)
 {
     const struct ir *ir = table->ir;
-    position_before(ir, meeting);
-    take_line_of(ir, meeting);
+    position_before(ir, collective);
+    take_line_of(ir, collective);
     LLVMValueRef test = build_primitive(ir, PRIMITIVE_ALL_PRESENT, ir->i1,
-                                        VALUES(needs_test ? operand(meeting, 0) : constant(ir->i32, 0)));
+                                        VALUES(needs_test ? operand(collective, 0) : constant(ir->i32, 0)));
     end_block_at(ir, test);
-    end_block_at(ir, meeting);
-    LLVMBasicBlockRef together = LLVMGetInstructionParent(meeting), apart = new_block(ir, "apart");
-    LLVMBasicBlockRef next = LLVMGetSuccessor(LLVMGetNextInstruction(meeting), 0);
+    end_block_at(ir, collective);
+    LLVMBasicBlockRef convergent = LLVMGetInstructionParent(collective), divergent = new_block(ir, "divergent");
+    LLVMBasicBlockRef next = LLVMGetSuccessor(LLVMGetNextInstruction(collective), 0);
     LLVMInstructionEraseFromParent(LLVMGetNextInstruction(test));
     position_at_end(ir, LLVMGetInstructionParent(test));
-    LLVMBuildCondBr(ir->builder, test, together, apart);
+    LLVMBuildCondBr(ir->builder, test, convergent, divergent);
 
-    position_at_end(ir, apart);
-    take_line_of(ir, meeting);
-    build_entry(table, meeting);
+    position_at_end(ir, divergent);
+    take_line_of(ir, collective);
+    build_entry(table, collective);
     LLVMValueRef result = build_wait(table);
     LLVMBuildBr(ir->builder, next);
-    if (!LLVMGetFirstUse(meeting))
+    if (!LLVMGetFirstUse(collective))
         return;
     position_before(ir, LLVMGetFirstInstruction(next));
     LLVMValueRef phi = LLVMBuildPhi(ir->builder, ir->i32, "");
-    LLVMReplaceAllUsesWith(meeting, phi);
-    LLVMAddIncoming(phi, (LLVMValueRef[]){meeting, result},
-                    (LLVMBasicBlockRef[]){together, LLVMGetInstructionParent(result)}, 2);
+    LLVMReplaceAllUsesWith(collective, phi);
+    LLVMAddIncoming(phi, (LLVMValueRef[]){collective, result},
+                    (LLVMBasicBlockRef[]){convergent, LLVMGetInstructionParent(result)}, 2);
 }
 
 static void fork_region(const struct table *table, const struct region *region)
 {
-    value_list meetings = {0};
+    value_list collectives = {0};
     struct map repeats = {0};
     for (LLVMBasicBlockRef at = LLVMGetFirstBasicBlock(region->function); at; at = LLVMGetNextBasicBlock(at)) {
         LLVMValueRef tested = NULL;
         FOR_EACH_INSTRUCTION (instruction, at) {
-            if (!has_trait(instruction, MEETS_LANES))
+            if (!has_trait(instruction, IS_COLLECTIVE))
                 continue;
-            APPEND(&meetings, instruction);
+            APPEND(&collectives, instruction);
             if (operand(instruction, 0) == tested)
                 set_add(&repeats, instruction);
             tested = operand(instruction, 0);
         }
     }
-    FOR_EACH (meeting, meetings)
-        fork_at(table, meeting, !map_get(&repeats, meeting));
+    FOR_EACH (collective, collectives)
+        fork_at(table, collective, !map_get(&repeats, collective));
     rename_value(region->function, FORKED_PREFIX);
     map_clear(&repeats);
-    free(meetings.items);
+    free(collectives.items);
 }
 
-void fork_at_meetings(const struct ir *ir, struct version *version)
+void fork_at_collectives(const struct ir *ir, struct version *version)
 {
     bool any = false;
     FOR_EACH (region, version->regions)
-        any |= region->meets_apart;
+        any |= region->has_divergent_collectives;
     if (!any)
         return;
     forget_shapes(version);
@@ -143,7 +144,7 @@ void fork_at_meetings(const struct ir *ir, struct version *version)
     position_at_entry(ir, version->regions.items[0]->function);
     build_store(ir, constant(ir->i32, 0), build_local(&table, offsetof(struct cushim_rendezvous, waiting), 0));
     FOR_EACH (region, version->regions)
-        if (region->meets_apart)
+        if (region->has_divergent_collectives)
             fork_region(&table, region);
 }
 
@@ -175,8 +176,8 @@ static void copy_for_lockstep(const struct ir *ir, LLVMValueRef function)
         if (!test || primitive_of(test) != PRIMITIVE_ALL_PRESENT)
             continue;
         if (map_get(&copies, test) && LLVMIsNull(operand(test, 0)))
-            decide(ir, map_get(&copies, test), TOGETHER);
-        decide(ir, test, APART);
+            decide(ir, map_get(&copies, test), CONVERGENT);
+        decide(ir, test, DIVERGENT);
     }
     map_clear(&copies);
     free(nodes.items);
@@ -186,6 +187,6 @@ static void copy_for_lockstep(const struct ir *ir, LLVMValueRef function)
 void separate_forks(const struct ir *ir, const struct version *version)
 {
     FOR_EACH (region, version->regions)
-        if (region->meets_apart)
+        if (region->has_divergent_collectives)
             copy_for_lockstep(ir, region->function);
 }

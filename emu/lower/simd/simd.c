@@ -43,7 +43,6 @@ static void note_fibers(const struct unit *unit, const struct kernel *kernel, co
 static version_list plan_versions(const struct unit *unit)
 {
     version_list versions = {0};
-    size_t longest = longest_in_full(unit);
     FOR_EACH (kernel, unit->kernels) {
         const char *obstacle = unit->options.debug   ? "-G was given"
                                : unit->options.check ? "--check was given"
@@ -52,7 +51,7 @@ static version_list plan_versions(const struct unit *unit)
             note_fibers(unit, kernel, obstacle);
             continue;
         }
-        geometry_list geometries = choose_geometries(unit, kernel, longest);
+        geometry_list geometries = choose_geometries(unit, kernel);
         FOR_EACH (geometry, geometries) {
             struct version *version = allocate(1, sizeof *version);
             *version = (struct version){.kernel = kernel, .geometry = geometry};
@@ -71,7 +70,7 @@ static void keep_slot_types(const struct ir *ir)
 }
 
 /* Each step reads shapes and may change regions, which LLVM then brings back into form. */
-static void settle_regions(const struct unit *unit, const version_list *versions)
+static void transform_regions(const struct unit *unit, const version_list *versions)
 {
     const struct ir *ir = &unit->device;
     FOR_EACH (version, *versions) {
@@ -87,10 +86,10 @@ static void settle_regions(const struct unit *unit, const version_list *versions
     run_on(unit, SPECIALISED_PREFIX, REGION_PASSES);
 
     FOR_EACH (version, *versions) {
-        find_scattered_meetings(ir, version);
+        find_divergent_collectives(ir, version);
         if (!version->obstacle) {
             reshape_loops(unit, version);
-            fork_at_meetings(ir, version);
+            fork_at_collectives(ir, version);
         }
     }
     run_on(unit, FORKED_PREFIX, "reg2mem");
@@ -156,7 +155,7 @@ void build_simd_code(struct unit *unit)
         cut_into_regions(ir, version);
     }
     run_on(unit, SIMD_PREFIX, REGION_PASSES);
-    settle_regions(unit, &versions);
+    transform_regions(unit, &versions);
     dump_module(unit, "regions");
 
     FOR_EACH (version, versions)

@@ -16,12 +16,12 @@ struct place {
     bool follows_parent;  /* every lane that enters its parent comes here */
     bool follows_loop;    /* it is among its parent's after_loop */
 
-    bool is_out_of_step; /* lanes may have paused on their way here, and so come at different times */
+    bool follows_yield; /* lanes may have yielded on their way here, and so come at different times */
 
     /* Found with the shapes: among which threads these agree. */
-    enum level arrival;   /* by which edge, and in which round of a loop, they come here */
-    enum level departure; /* by which edge they leave */
-    enum level rounds;    /* of a header: how often they go round */
+    enum level join;   /* by which edge, and in which round of a loop, they come here */
+    enum level branch; /* by which edge they leave */
+    enum level trips;  /* of a header: how often they go round */
 };
 
 struct tree {
@@ -36,24 +36,24 @@ void free_tree(struct tree *tree);
 struct place *place_of(const struct tree *tree, const struct node *node);
 
 /* Lanes on their way to `target`. Those with the same label took the same way from a branch, and are still together. */
-struct front {
+struct path {
     struct node *target;
     const struct node *label;
 };
 
-typedef LIST(struct front) front_list;
+typedef LIST(struct path) path_list;
 
-struct spread_visitor {
+struct divergence_visitor {
     /* Optional: lanes that go to any other node are forgotten. */
     bool (*matters)(void *data, const struct node *node);
-    /* Lanes run this node, having come by several ways if `is_join`, while those in `elsewhere` do not. */
-    void (*visit)(void *data, const struct node *node, bool is_join, const front_list *elsewhere);
-    /* Lanes go round this loop again, while those in `elsewhere` have left it. */
-    void (*split_loop)(void *data, const struct node *header, const front_list *elsewhere);
+    /* Lanes run this node, having come by several ways if `is_join`, while those in `others` do not. */
+    void (*visit)(void *data, const struct node *node, bool is_join, const path_list *others);
+    /* Lanes go round this loop again, while those in `others` have left it. */
+    void (*divergent_loop)(void *data, const struct node *header, const path_list *others);
     void *data;
 };
 
-/* Follows lanes that part at a branch until they are together again. */
-void spread_from(const struct tree *tree, const struct node *branch, const struct spread_visitor *visitor);
+/* Follows lanes that diverge at a branch until they reconverge. */
+void follow_divergence(const struct tree *tree, const struct node *branch, const struct divergence_visitor *visitor);
 
 #endif

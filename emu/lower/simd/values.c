@@ -113,7 +113,7 @@ LLVMValueRef join_rows(const struct ir *ir, const LLVMValueRef *rows, unsigned c
     return build_shuffle(ir, low, high, indices, length);
 }
 
-static LLVMValueRef spread_bases(const struct ir *ir, const LLVMValueRef *bases, unsigned count)
+static LLVMValueRef broadcast_bases(const struct ir *ir, const LLVMValueRef *bases, unsigned count)
 {
     LLVMTypeRef type = LLVMTypeOf(bases[0]);
     LLVMValueRef parts[MAX_ROWS] = {0};
@@ -126,7 +126,7 @@ static LLVMValueRef spread_bases(const struct ir *ir, const LLVMValueRef *bases,
     for (unsigned i = 0; i < member_count(type); i++) {
         for (unsigned row = 0; row < count; row++)
             parts[row] = LLVMBuildExtractValue(ir->builder, bases[row], i, "");
-        aggregate = LLVMBuildInsertValue(ir->builder, aggregate, spread_bases(ir, parts, count), i, "");
+        aggregate = LLVMBuildInsertValue(ir->builder, aggregate, broadcast_bases(ir, parts, count), i, "");
     }
     return aggregate;
 }
@@ -135,7 +135,7 @@ LLVMValueRef build_vector(const struct widener *w, const LLVMValueRef *bases, st
 {
     const struct ir *ir = w->ir;
     LLVMTypeRef type = LLVMTypeOf(bases[0]);
-    LLVMValueRef vector = spread_bases(ir, bases, base_count(w, shape));
+    LLVMValueRef vector = broadcast_bases(ir, bases, base_count(w, shape));
     if (!shape.offsets)
         return vector;
     if (has_kind(type, LLVMPointerTypeKind))
@@ -205,9 +205,9 @@ LLVMValueRef vector_to_bits(const struct widener *w, LLVMValueRef vector)
     return constant(w->ir->i32, bits);
 }
 
-LLVMValueRef piece_bits(const struct ir *ir, unsigned piece, unsigned count)
+LLVMValueRef row_bits(const struct ir *ir, unsigned row, unsigned count)
 {
-    return constant(ir->i32, low_bits(UINT64_MAX, LANES / count) << piece * (LANES / count));
+    return constant(ir->i32, low_bits(UINT64_MAX, LANES / count) << row * (LANES / count));
 }
 
 LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition)
@@ -219,7 +219,7 @@ LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition)
     LLVMValueRef none = constant(ir->i32, 0), bits = none;
     for (unsigned row = 0, count = base_count(w, shape); row < count; row++)
         bits = build_binary(ir, LLVMOr, bits,
-                            build_select(ir, base_of(w, condition, row), piece_bits(ir, row, count), none));
+                            build_select(ir, base_of(w, condition, row), row_bits(ir, row, count), none));
     return bits;
 }
 

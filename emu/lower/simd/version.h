@@ -1,7 +1,7 @@
 /* version.h: a kernel's simd code for one geometry, on its way through the passes of this folder.
  *
  * The kernel is cut at its barriers into regions. Region 0 starts with the kernel and region n after barrier n; each
- * runs until its threads exit or park at a barrier. Values that live across a barrier wait in slots. */
+ * runs until its threads exit or suspend at a barrier. Values that live across a barrier wait in slots. */
 #ifndef CUSHIM_LOWER_SIMD_VERSION_H
 #define CUSHIM_LOWER_SIMD_VERSION_H
 
@@ -12,18 +12,18 @@
 typedef LIST(struct region *) region_list;
 
 /* A scalar function with no barrier, and calls of these primitives instead:
- *   T slot_load(slot), slot_store(slot, T), park(barrier, predicate), and parked_count(), the true predicates.
- * One in which threads spin is cut again, into pieces that end in pause(piece). paused_lanes() are those of the warp
+ *   T slot_load(slot), slot_store(slot, T), suspend(barrier, predicate), and barrier_votes(), the true predicates.
+ * One in which threads spin is cut again, into pieces that end in yield(piece). yielded_lanes() are those of the warp
  * that have yet to go on from one. all_present, enter and still_waits belong to rendezvous.c. */
 struct region {
     LLVMValueRef function;
-    LLVMBasicBlockRef parked; /* where all paths that park meet; null if none does */
-    LLVMBasicBlockRef end;    /* where those meet all paths that exit */
+    LLVMBasicBlockRef suspended; /* where all paths that suspend join; null if none does */
+    LLVMBasicBlockRef end;       /* where those join all paths that exit */
     struct tree tree;
     struct map shapes;
-    region_list pieces; /* of a whole region: those that it runs as, itself the first */
-    bool may_pause;     /* it is one of several pieces */
-    bool meets_apart;   /* lanes may come to one warp primitive from different places, or at different times */
+    region_list pieces;             /* of a whole region: those that it runs as, itself the first */
+    bool may_yield;                 /* it is one of several pieces */
+    bool has_divergent_collectives; /* its lanes may reach one from different places, or at different times */
 };
 
 struct slot {
@@ -38,10 +38,10 @@ struct version {
     region_list regions; /* by the number of the barrier before them */
     region_list pieces;  /* of all of them */
     LIST(struct slot) slots;
-    uint64_t local_bytes; /* of a whole warp */
-    enum level scatter;   /* among which threads all are known to park at the same barrier*/
+    uint64_t local_bytes;          /* of a whole warp */
+    enum level barrier_divergence; /* among which threads all suspend at the same barrier */
     bool has_shapes;
-    bool loses_lanes;     /* some threads may exit while others park */
+    bool loses_lanes;     /* some threads may exit while others suspend */
     const char *obstacle; /* why lockstep cannot run it, or null */
     LLVMValueRef entry;
 };
@@ -61,9 +61,9 @@ void cut_into_regions(const struct ir *ir, struct version *version);
 void find_shapes(const struct ir *ir, struct version *version);
 /* These forget the shapes if they change anything. */
 void specialise_butterflies(const struct ir *ir, struct version *version);
-void find_scattered_meetings(const struct ir *ir, struct version *version);
+void find_divergent_collectives(const struct ir *ir, struct version *version);
 void reshape_loops(const struct unit *unit, struct version *version);
-void fork_at_meetings(const struct ir *ir, struct version *version);
+void fork_at_collectives(const struct ir *ir, struct version *version);
 void separate_forks(const struct ir *ir, const struct version *version);
 void cut_at_spins(const struct ir *ir, struct version *version);
 void build_block_entry(const struct unit *unit, struct version *version);
@@ -84,8 +84,8 @@ bool depends_on_time(LLVMValueRef instruction);
 struct shape shape_of_register(const struct geometry *geometry, enum cushim_register which);
 /* A getelementptr, or an extension to the width of its indices. */
 bool is_part_of_address(LLVMValueRef value);
-/* Whether a block calls a primitive at which lanes meet; and one at which they spin. */
-bool has_meeting(const struct node *node);
+/* Whether a block calls a collective; and whether it spins. */
+bool has_collective(const struct node *node);
 bool spins(const struct node *node);
 /* Whether lanes that run together are sure to hold the same mask as each of them that it names. */
 bool is_partition(const struct region *region, LLVMValueRef mask);

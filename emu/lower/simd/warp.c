@@ -1,4 +1,4 @@
-/* warp.c: widen the warp primitives. The lanes that take part are those that are active and in the caller's mask. */
+/* warp.c: widen the warp's collectives. The lanes that take part are those that are active and in the caller's mask. */
 #include "emu/lower/simd/block.h"
 
 LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction reduction, LLVMValueRef vector,
@@ -105,7 +105,7 @@ static struct wide widen_shuffle(struct widener *w, LLVMValueRef call)
     return (struct wide){.vector = if_taking_part(ir, lanes, sources, fetched)};
 }
 
-LLVMValueRef lanes_named(const struct widener *w, LLVMValueRef mask)
+LLVMValueRef members_of(const struct widener *w, LLVMValueRef mask)
 {
     return is_uniform(shape_of(w->region, mask)) ? base_of(w, mask, 0)
                                                  : build_reduction(w, CUSHIM_REDUCE_OR, vector_of(w, mask), w->mask);
@@ -113,10 +113,10 @@ LLVMValueRef lanes_named(const struct widener *w, LLVMValueRef mask)
 
 struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call)
 {
-    if (has_trait(call, MEETS_LANES) && !is_full(w->mask))
-        note_absent(
+    if (has_trait(call, IS_COLLECTIVE) && !is_full(w->mask))
+        note_missing_lanes(
             w, call, has_one_mask(w, call) ? w->mask : constant(w->ir->i32, 0),
-            build_binary(w->ir, LLVMAnd, lanes_named(w, operand(call, 0)), LLVMBuildNot(w->ir->builder, w->mask, "")));
+            build_binary(w->ir, LLVMAnd, members_of(w, operand(call, 0)), LLVMBuildNot(w->ir->builder, w->mask, "")));
     switch (primitive_of(call)) {
     case PRIMITIVE_WARP_ACTIVE:
         return uniform_wide(w->mask);

@@ -62,8 +62,8 @@ LLVMValueRef bits_to_vector(const struct widener *w, LLVMValueRef bits);
 /* For choosing between vectors: element i is the bit of lane lanes[i], or of lane i if that is null; lane -1 is off. */
 LLVMValueRef build_lane_mask(const struct ir *ir, LLVMValueRef bits, const int64_t *lanes, unsigned count);
 LLVMValueRef vector_to_bits(const struct widener *w, LLVMValueRef vector);
-/* The lanes in one of `count` equal pieces of the warp. */
-LLVMValueRef piece_bits(const struct ir *ir, unsigned piece, unsigned count);
+/* The lanes in one of `count` equal rows of the warp. */
+LLVMValueRef row_bits(const struct ir *ir, unsigned row, unsigned count);
 LLVMValueRef join_rows(const struct ir *ir, const LLVMValueRef *rows, unsigned count);
 bool is_full(LLVMValueRef mask);
 LLVMValueRef build_splat(const struct ir *ir, LLVMValueRef value, unsigned count);
@@ -129,7 +129,7 @@ struct wide widen_atomic(struct widener *w, LLVMValueRef atomic);             /*
 struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call);       /* warp.c */
 struct wide widen_call(struct widener *w, LLVMValueRef call);                 /* call.c */
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call);    /* barriers.c */
-struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call); /* presence.c */
+struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call); /* membermask.c */
 
 LLVMValueRef widen_division(struct widener *w, LLVMValueRef division); /* division.c */
 
@@ -143,7 +143,7 @@ LLVMValueRef build_like(const struct ir *ir, LLVMValueRef instruction, LLVMValue
 /* The same on the bases of its operands, once for each that its result needs. */
 struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction);
 /* The lanes that any active lane's mask names. */
-LLVMValueRef lanes_named(const struct widener *w, LLVMValueRef mask);
+LLVMValueRef members_of(const struct widener *w, LLVMValueRef mask);
 /* The scalar that an integer reduction makes of these lanes. */
 LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction reduction, LLVMValueRef vector,
                              LLVMValueRef lanes);

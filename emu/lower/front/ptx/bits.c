@@ -14,7 +14,7 @@ static LLVMValueRef blend(const struct translator *t, LLVMValueRef mask, LLVMVal
 }
 
 /* All ones, or all zeros, after one bit of a value. */
-static LLVMValueRef spread_bit(const struct translator *t, LLVMValueRef value, unsigned bit)
+static LLVMValueRef broadcast_bit(const struct translator *t, LLVMValueRef value, unsigned bit)
 {
     return build_cast(t->ir, LLVMSExt, extract_part(t, value, 1, bit), LLVMTypeOf(value));
 }
@@ -48,7 +48,7 @@ void translate_lop3(struct translator *t)
     const struct ptx_type *type = take_type(t);
     LLVMValueRef table = read_source(t, 4, type), choices[8];
     for (unsigned i = 0; i < 8; i++)
-        choices[i] = spread_bit(t, table, i);
+        choices[i] = broadcast_bit(t, table, i);
     for (size_t source = 3, count = 4; count; source--, count /= 2) {
         LLVMValueRef selector = read_source(t, source, type);
         for (size_t i = 0; i < count; i++)
@@ -123,7 +123,7 @@ void translate_bfind(struct translator *t)
     const struct ptx_type *type = take_type(t);
     LLVMValueRef value = read_source(t, 1, type);
     if (type->kind == KIND_SIGNED)
-        value = build_binary(ir, LLVMXor, value, spread_bit(t, value, type->bits - 1));
+        value = build_binary(ir, LLVMXor, value, broadcast_bit(t, value, type->bits - 1));
     LLVMValueRef found = leading_zeros(t, value);
     if (!take_modifier(t, "shiftamt"))
         found = build_binary(ir, LLVMSub, constant(ir->i32, type->bits - 1), found);
@@ -152,7 +152,7 @@ static LLVMValueRef extend_field(const struct translator *t, const struct ptx_ty
     LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(value)), fill = zero;
     if (type->kind == KIND_SIGNED) {
         LLVMValueRef top = build_binary(ir, LLVMAShr, value, build_with_constant(ir, LLVMSub, length, 1));
-        fill = build_select(ir, build_is_nonzero(ir, length), spread_bit(t, top, 0), zero);
+        fill = build_select(ir, build_is_nonzero(ir, length), broadcast_bit(t, top, 0), zero);
     }
     return blend(t, low_mask(t, length), value, fill);
 }

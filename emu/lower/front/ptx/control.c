@@ -93,7 +93,7 @@ void translate_barrier(struct translator *t)
         wait_at(t, id, threads, NULL);
 }
 
-/* The cluster is the block, and the threads meet where they wait. */
+/* The cluster is the block, so waiting is the block's barrier. */
 void translate_cluster_barrier(struct translator *t)
 {
     take_modifier(t, "aligned");

@@ -118,8 +118,8 @@ static LLVMValueRef convert(const struct translator *t, const struct conversion 
     if (c->from->kind != KIND_REAL)
         return c->to->kind == KIND_REAL ? real_to_real(t, c, integer_to_real(t, c, value))
                                         : convert_integer(t, c, value);
-    bool meets_subnormals = needs_sparing(t, c->from) || (c->from == &ptx_f64 && needs_sparing(t, c->to));
-    LLVMValueRef call = begin_sparing(t, meets_subnormals && (!c->flushes || c->to == &ptx_f16),
+    bool has_subnormals = needs_sparing(t, c->from) || (c->from == &ptx_f64 && needs_sparing(t, c->to));
+    LLVMValueRef call = begin_sparing(t, has_subnormals && (!c->flushes || c->to == &ptx_f16),
                                       integer_of_width(t, c->to->bits), &value, 1);
     value = read_real(t, c, value);
     return end_sparing(t, call, c->to->kind == KIND_REAL ? real_to_real(t, c, value) : real_to_integer(t, c, value));

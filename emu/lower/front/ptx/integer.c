@@ -4,8 +4,8 @@
 static LLVMValueRef read_carry(struct translator *t)
 {
     if (!t->has_set_carry)
-        set_add(&t->lasting->inherited, t->lasting->carry.storage);
-    return build_load(t->ir, t->ir->i1, t->lasting->carry.storage);
+        set_add(&t->persistent->inherited, t->persistent->carry.storage);
+    return build_load(t->ir, t->ir->i1, t->persistent->carry.storage);
 }
 
 /* With .cc, sets the flag to the carry out. */
@@ -17,7 +17,7 @@ static LLVMValueRef add_with_carry(struct translator *t, LLVMValueRef a, LLVMVal
     if (take_modifier(t, "cc")) {
         LLVMValueRef out = build_binary(ir, LLVMOr, build_compare(ir, LLVMIntULT, partial, a),
                                         build_compare(ir, LLVMIntULT, sum, partial));
-        build_store(ir, out, t->lasting->carry.storage);
+        build_store(ir, out, t->persistent->carry.storage);
         t->has_set_carry |= !t->statement->guard;
     }
     return sum;

@@ -12,14 +12,14 @@ lower_sources += \
 	emu/lower/front/ptx/instruction.c \
 	emu/lower/front/ptx/instructions.def \
 	emu/lower/front/ptx/integer.c \
-	emu/lower/front/ptx/lasting.c \
-	emu/lower/front/ptx/lasting.h \
 	emu/lower/front/ptx/lexer.c \
 	emu/lower/front/ptx/lexer.h \
 	emu/lower/front/ptx/matrix.c \
 	emu/lower/front/ptx/memory.c \
 	emu/lower/front/ptx/operands.c \
 	emu/lower/front/ptx/parser.c \
+	emu/lower/front/ptx/persistent.c \
+	emu/lower/front/ptx/persistent.h \
 	emu/lower/front/ptx/ptx.c \
 	emu/lower/front/ptx/ptx.h \
 	emu/lower/front/ptx/reals.c \

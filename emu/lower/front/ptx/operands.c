@@ -42,7 +42,7 @@ static struct symbol *find_register(struct translator *t, const char *name)
 {
     struct symbol *symbol = find_symbol(t, name, false);
     if (!symbol)
-        return inherit_register(t->lasting, name, function_of(t->site->call));
+        return inherit_register(t->persistent, name, function_of(t->site->call));
     if (!symbol->storage) {
         /* The entry block ends in a branch from the start, and nothing else is built there but these. */
         LLVMBasicBlockRef here = LLVMGetInsertBlock(t->ir->builder);

@@ -189,7 +189,7 @@ static void build_function(struct translator *t, struct asm_statement *statement
     free(parameters);
 }
 
-static bool translate_asm(const struct ir *ir, struct lasting *lasting, struct asm_statement *statement,
+static bool translate_asm(const struct ir *ir, struct persistent *persistent, struct asm_statement *statement,
                           const struct options *options)
 {
     if (setjmp(statement->site.escape))
@@ -197,7 +197,7 @@ static bool translate_asm(const struct ir *ir, struct lasting *lasting, struct a
     struct translator translator = {
         .ir = ir,
         .site = &statement->site,
-        .lasting = lasting,
+        .persistent = persistent,
         .is_volatile = LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(statement->site.call)),
         .fuses = options->ptxas_fuses,
         .others_flush = options->flush && !strstr(name_of(function_of(statement->site.call)), INTRINSIC_WRAPPER),
@@ -225,18 +225,18 @@ bool translate_inline_ptx(LLVMModuleRef module, const struct options *options)
     if (!calls.count)
         return true;
     struct ir ir = ir_open(module);
-    struct lasting lasting = start_lasting(&ir);
+    struct persistent persistent = start_persistent(&ir);
     struct asm_statement *statements = allocate(calls.count, sizeof *statements);
     bool parsed = true, translated = true;
     for (size_t i = 0; i < calls.count; i++) {
         statements[i].site.call = calls.items[i];
         parsed &= parse_asm(&statements[i]);
-        declare_lasting(&lasting, &ir, &statements[i].program, function_of(calls.items[i]));
+        declare_persistent(&persistent, &ir, &statements[i].program, function_of(calls.items[i]));
     }
     for (size_t i = 0; parsed && i < calls.count; i++)
-        translated &= translate_asm(&ir, &lasting, &statements[i], options);
+        translated &= translate_asm(&ir, &persistent, &statements[i], options);
     if (parsed && translated)
-        localise_lasting(&lasting, &ir);
+        localise_persistent(&persistent, &ir);
     free(statements);
     return parsed && translated;
 }

@@ -6,7 +6,7 @@
 #ifndef CUSHIM_LOWER_PTX_TRANSLATOR_H
 #define CUSHIM_LOWER_PTX_TRANSLATOR_H
 
-#include "emu/lower/front/ptx/lasting.h"
+#include "emu/lower/front/ptx/persistent.h"
 #include "emu/lower/front/ptx/types.h"
 #include "emu/lower/ir/primitives.h"
 
@@ -15,7 +15,7 @@ enum { MAX_VECTOR = 16 };
 struct translator {
     const struct ir *ir;
     struct asm_site *site;
-    struct lasting *lasting;
+    struct persistent *persistent;
     bool is_volatile;  /* the asm statement is */
     bool fuses;        /* ptxas may */
     bool others_flush; /* -ftz is on, which an instruction without .ftz must escape */

@@ -204,7 +204,7 @@ static void check_meeting(struct checker *checker, LLVMValueRef call)
                             ? LLVMConstNull(ir->pointer)
                             : build_plain_site(ir, call, is_shuffle ? CUSHIM_SITE_IS_SHUFFLE : 0);
     build_call(ir, "cushim_check_meet", ir->void_type,
-               VALUES(site, has_trait(call, MEETS_LANES) ? operand(call, 0) : LLVMConstAllOnes(ir->i32),
+               VALUES(site, has_trait(call, IS_COLLECTIVE) ? operand(call, 0) : LLVMConstAllOnes(ir->i32),
                       is_shuffle ? taint_of(&checker->taints, operand(call, 1)) : LLVMConstNull(ir->pointer)));
     position_before(ir, LLVMGetNextInstruction(call));
     if (is_shuffle)
@@ -229,7 +229,7 @@ static void check_call(struct checker *checker, LLVMValueRef call)
         check_transfer(checker, call);
     else if (primitive == PRIMITIVE_ATOMIC_ADD_FLOAT)
         check_access(checker, call);
-    else if (has_trait(call, IS_BARRIER | MEETS_LANES) || primitive == PRIMITIVE_NAMED_BARRIER)
+    else if (has_trait(call, IS_BARRIER | IS_COLLECTIVE) || primitive == PRIMITIVE_NAMED_BARRIER)
         check_meeting(checker, call);
     else if (primitive == PRIMITIVE_GRID_BARRIER || is_call_to(call, "cushim_mbarrier"))
         order_around(checker->ir, call);

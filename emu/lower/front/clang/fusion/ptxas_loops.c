@@ -1,4 +1,4 @@
-/* groups.c: unroll a short loop as ptxas does, if that changes what is fused.
+/* ptxas_loops.c: unroll a short loop as ptxas does, if that changes what is fused.
  *
  * ptxas runs four iterations at a time while it can, then two, then one, and fuses only within such a group. It takes
  * a loop of one block with a counter, even one that NVVM has unrolled already.

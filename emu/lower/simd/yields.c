@@ -1,7 +1,7 @@
-/* pauses.c: cut the regions in which threads spin, so that the rest of the block runs meanwhile.
+/* yields.c: cut the regions in which threads spin, so that the rest of the block runs meanwhile.
  *
- * Lanes pause at a spin while the others of their warp go on, which may be the ones that they wait for. So they no
- * longer come to warp primitives together, and before each that a spin leads to, they wait for those that paused. */
+ * Lanes yield at a spin while the others of their warp go on, which may be the ones that they wait for. So they no
+ * longer come to collectives together, and before each that a spin leads to, they wait for those that yielded. */
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
@@ -16,22 +16,22 @@ static bool has_spin(LLVMBasicBlockRef block)
     return false;
 }
 
-/* Lanes that have met stay together to the end of the block, or to a spin. */
-static void add_first_meetings(LLVMBasicBlockRef block, value_list *meetings)
+/* Lanes that have converged stay together to the end of the block, or to a spin. */
+static void add_first_collectives(LLVMBasicBlockRef block, value_list *collectives)
 {
-    LLVMValueRef met = NULL;
+    LLVMValueRef converged = NULL;
     FOR_EACH_INSTRUCTION (instruction, block) {
         if (primitive_of(instruction) == PRIMITIVE_SPIN)
-            met = NULL;
-        if (has_trait(instruction, MEETS_LANES) && operand(instruction, 0) != met) {
-            APPEND(meetings, instruction);
-            met = operand(instruction, 0);
+            converged = NULL;
+        if (has_trait(instruction, IS_COLLECTIVE) && operand(instruction, 0) != converged) {
+            APPEND(collectives, instruction);
+            converged = operand(instruction, 0);
         }
     }
 }
 
 /* Returns whether there is any spin. */
-static bool find_meetings_after_spins(LLVMValueRef function, value_list *meetings)
+static bool find_collectives_after_spins(LLVMValueRef function, value_list *collectives)
 {
     struct cfg cfg = build_cfg(function);
     struct map reached = {0};
@@ -43,7 +43,7 @@ static bool find_meetings_after_spins(LLVMValueRef function, value_list *meeting
         FOR_EACH (next, node->successors)
             if (set_add(&reached, next))
                 APPEND(&nodes, next);
-        add_first_meetings(node->block, meetings);
+        add_first_collectives(node->block, collectives);
     }
     map_clear(&reached);
     free(nodes.items);
@@ -63,20 +63,20 @@ static void branch_after(const struct ir *ir, LLVMValueRef condition, LLVMBasicB
     LLVMBuildCondBr(ir->builder, condition, yes, no);
 }
 
-/* if (mask & ~active_lanes()) do spin(); while (mask & paused_lanes()); */
-static void wait_before(const struct ir *ir, LLVMValueRef meeting)
+/* if (mask & ~active_lanes()) do spin(); while (mask & yielded_lanes()); */
+static void wait_before(const struct ir *ir, LLVMValueRef collective)
 {
-    position_before(ir, meeting);
-    LLVMValueRef mask = operand(meeting, 0), active = build_primitive(ir, PRIMITIVE_WARP_ACTIVE, ir->i32, NULL, 0);
+    position_before(ir, collective);
+    LLVMValueRef mask = operand(collective, 0), active = build_primitive(ir, PRIMITIVE_WARP_ACTIVE, ir->i32, NULL, 0);
     LLVMValueRef lacks_lanes = build_has_any(ir, mask, LLVMBuildNot(ir->builder, active, ""));
     build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
-    LLVMValueRef must_wait = build_has_any(ir, mask, build_primitive(ir, PRIMITIVE_PAUSED_LANES, ir->i32, NULL, 0));
+    LLVMValueRef must_wait = build_has_any(ir, mask, build_primitive(ir, PRIMITIVE_YIELDED_LANES, ir->i32, NULL, 0));
     end_block_at(ir, lacks_lanes);
     end_block_at(ir, must_wait);
 
-    LLVMBasicBlockRef waiting = LLVMGetInstructionParent(must_wait), met = LLVMGetInstructionParent(meeting);
-    branch_after(ir, lacks_lanes, waiting, met);
-    branch_after(ir, must_wait, waiting, met);
+    LLVMBasicBlockRef waiting = LLVMGetInstructionParent(must_wait), converged = LLVMGetInstructionParent(collective);
+    branch_after(ir, lacks_lanes, waiting, converged);
+    branch_after(ir, must_wait, waiting, converged);
 }
 
 static bool loop_has_spin(const struct cfg *cfg, const struct node *header)
@@ -103,9 +103,9 @@ static struct node *only_start(const struct cfg *cfg, const struct map *starts, 
     return start;
 }
 
-/* A piece copies all that it can reach, which with many spins is too much. So lanes that have paused once pause
+/* A piece copies all that it can reach, which with many spins is too much. So lanes that have yielded once yield
  * where pieces join, too. */
-static void pause_at_joins(const struct ir *ir, LLVMValueRef function)
+static void yield_at_joins(const struct ir *ir, LLVMValueRef function)
 {
     enum { FEW_SPINS = 2 };
     struct cfg cfg = build_cfg(function);
@@ -128,17 +128,17 @@ static void pause_at_joins(const struct ir *ir, LLVMValueRef function)
 
 static struct region *cut_region(const struct ir *ir, struct version *version, struct region *region)
 {
-    value_list meetings = {0};
-    if (!find_meetings_after_spins(region->function, &meetings))
+    value_list collectives = {0};
+    if (!find_collectives_after_spins(region->function, &collectives))
         return region;
     forget_shapes(version);
-    FOR_EACH (meeting, meetings)
-        wait_before(ir, meeting);
-    free(meetings.items);
-    pause_at_joins(ir, region->function);
+    FOR_EACH (collective, collectives)
+        wait_before(ir, collective);
+    free(collectives.items);
+    yield_at_joins(ir, region->function);
     /* What lanes of a warp agreed on in lockstep, such as a volatile read, they may now not. */
-    if (version->scatter > PER_BLOCK)
-        version->scatter = VARYING;
+    if (version->barrier_divergence > PER_BLOCK)
+        version->barrier_divergence = VARYING;
     region_list pieces = cut_into_pieces(ir, version, region->function);
     pieces.items[0]->pieces = pieces;
     return pieces.items[0];

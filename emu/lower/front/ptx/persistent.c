@@ -1,9 +1,9 @@
-/* lasting.c: registers that outlive their asm statement.
+/* persistent.c: registers that outlive their asm statement.
  *
  * nvcc pastes asm statements into a function after inlining, so add.cc in one small function feeds addc in the next.
  * Here each such register starts as a placeholder global. If any statement inherits it, every function that reaches it
  * is inlined. Then each function that still names it gets a stack variable in its place. */
-#include "emu/lower/front/ptx/lasting.h"
+#include "emu/lower/front/ptx/persistent.h"
 
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
@@ -11,45 +11,45 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-static LLVMValueRef placeholder_for(struct lasting *lasting, const struct ir *ir, const struct symbol *symbol)
+static LLVMValueRef placeholder_for(struct persistent *persistent, const struct ir *ir, const struct symbol *symbol)
 {
     const char *name = format_string("cushim.ptx.%s.%u", symbol->name, symbol->bits);
     LLVMValueRef placeholder = LLVMGetNamedGlobal(ir->module, name);
     if (!placeholder) {
         placeholder = LLVMAddGlobal(ir->module, LLVMIntTypeInContext(ir->context, symbol->bits), name);
-        APPEND(&lasting->placeholders, placeholder);
+        APPEND(&persistent->placeholders, placeholder);
     }
     return placeholder;
 }
 
-struct lasting start_lasting(const struct ir *ir)
+struct persistent start_persistent(const struct ir *ir)
 {
-    struct lasting lasting = {.carry = {.name = "CC.CF", .bits = 1}};
-    lasting.carry.storage = placeholder_for(&lasting, ir, &lasting.carry);
-    return lasting;
+    struct persistent persistent = {.carry = {.name = "CC.CF", .bits = 1}};
+    persistent.carry.storage = placeholder_for(&persistent, ir, &persistent.carry);
+    return persistent;
 }
 
-void declare_lasting(struct lasting *lasting, const struct ir *ir, const struct ptx_program *program,
-                     LLVMValueRef function)
+void declare_persistent(struct persistent *persistent, const struct ir *ir, const struct ptx_program *program,
+                        LLVMValueRef function)
 {
     for (const struct ptx_scope *scope = program->open; scope; scope = scope->parent) {
         FOR_EACH (symbol, scope->symbols) {
             if (symbol->bits) {
-                symbol->storage = placeholder_for(lasting, ir, symbol);
-                APPEND(&lasting->declarations, (struct lasting_declaration){symbol, function});
+                symbol->storage = placeholder_for(persistent, ir, symbol);
+                APPEND(&persistent->declarations, (struct persistent_declaration){symbol, function});
             }
         }
     }
 }
 
-struct symbol *inherit_register(struct lasting *lasting, const char *name, LLVMValueRef function)
+struct symbol *inherit_register(struct persistent *persistent, const char *name, LLVMValueRef function)
 {
     struct symbol *found = NULL;
-    FOR_EACH (declaration, lasting->declarations)
+    FOR_EACH (declaration, persistent->declarations)
         if (strcmp(declaration.symbol->name, name) == 0 && (!found || declaration.function == function))
             found = declaration.symbol;
     if (found)
-        set_add(&lasting->inherited, found->storage);
+        set_add(&persistent->inherited, found->storage);
     return found;
 }
 
@@ -66,11 +66,11 @@ static void inline_users(LLVMValueRef value, struct map *seen)
     }
 }
 
-static void bring_users_together(const struct lasting *lasting, const struct ir *ir)
+static void bring_users_together(const struct persistent *persistent, const struct ir *ir)
 {
     struct map seen = {0};
-    FOR_EACH (placeholder, lasting->placeholders)
-        if (map_get(&lasting->inherited, placeholder))
+    FOR_EACH (placeholder, persistent->placeholders)
+        if (map_get(&persistent->inherited, placeholder))
             inline_users(placeholder, &seen);
     /* LLVM 23 inlines no function into one for another CPU, and ours name none. */
     forget_cpu(ir->module);
@@ -103,10 +103,10 @@ static void move_to_stack(const struct ir *ir, LLVMValueRef placeholder)
     LLVMDeleteGlobal(placeholder);
 }
 
-void localise_lasting(struct lasting *lasting, const struct ir *ir)
+void localise_persistent(struct persistent *persistent, const struct ir *ir)
 {
-    if (lasting->inherited.count)
-        bring_users_together(lasting, ir);
-    FOR_EACH (placeholder, lasting->placeholders)
+    if (persistent->inherited.count)
+        bring_users_together(persistent, ir);
+    FOR_EACH (placeholder, persistent->placeholders)
         move_to_stack(ir, placeholder);
 }

@@ -1,4 +1,4 @@
-/* rules.c: the shape of an instruction's result, given those of its operands.
+/* shape_rules.c: the shape of an instruction's result, given those of its operands.
  *
  * Every rule keeps one promise, on which widening relies: the result's base is the same operation on the operands'
  * bases or, if it has no offsets, on any one lane's operands. Most strides survive because the bases' low bits are
@@ -233,13 +233,13 @@ static struct shape of_call(const struct rule *rule, const struct version *versi
     case PRIMITIVE_SHARED_WINDOW:
     case PRIMITIVE_DYNAMIC_SHARED:
     case PRIMITIVE_PARAMETERS:
-    case PRIMITIVE_PARKED_COUNT:
+    case PRIMITIVE_BARRIER_VOTES:
         return (struct shape){.level = PER_BLOCK};
     case PRIMITIVE_LOCAL:
         return consecutive(PER_WARP, 0, LANES, constant_argument(call, 1));
     case PRIMITIVE_SLOT_LOAD:
         return version->slots.items[constant_argument(call, 0)].shape;
-    case PRIMITIVE_PAUSED_LANES:
+    case PRIMITIVE_YIELDED_LANES:
     case PRIMITIVE_ALL_PRESENT:
     case PRIMITIVE_WARP_ACTIVE:
     case PRIMITIVE_CLOCK:

@@ -1,4 +1,4 @@
-/* analysis.c: find each value's shape, and where lanes part and meet.
+/* uniformity.c: find each value's shape, and where lanes part and meet.
  *
  * Everything starts unreached and is raised until nothing changes. Variance spreads along uses, through slots from one
  * region to the next, and from a branch to the phis where its arms meet.
@@ -46,19 +46,19 @@ static void lower_shape(struct analysis *analysis, struct shape *shape, struct s
     *shape = met;
 }
 
-static void mark_join(void *data, const struct node *node, bool is_join, const front_list *elsewhere)
+static void mark_join(void *data, const struct node *node, bool is_join, const path_list *others)
 {
     struct analysis *analysis = data;
-    (void)elsewhere;
+    (void)others;
     if (is_join)
-        raise_level(analysis, &place_of(&analysis->region->tree, node)->arrival, analysis->level);
+        raise_level(analysis, &place_of(&analysis->region->tree, node)->join, analysis->level);
 }
 
-static void mark_loop(void *data, const struct node *header, const front_list *elsewhere)
+static void mark_loop(void *data, const struct node *header, const path_list *others)
 {
     struct analysis *analysis = data;
-    (void)elsewhere;
-    raise_level(analysis, &place_of(&analysis->region->tree, header)->rounds, analysis->level);
+    (void)others;
+    raise_level(analysis, &place_of(&analysis->region->tree, header)->trips, analysis->level);
 }
 
 static void analyse_branch(struct analysis *analysis, const struct node *node)
@@ -66,9 +66,10 @@ static void analyse_branch(struct analysis *analysis, const struct node *node)
     struct tree *tree = &analysis->region->tree;
     struct shape condition = shape_of(analysis->region, condition_of(node));
     analysis->level = is_uniform(condition) ? condition.level : VARYING;
-    if (raise_level(analysis, &place_of(tree, node)->departure, analysis->level) && analysis->level > PER_BLOCK)
-        spread_from(tree, node,
-                    &(struct spread_visitor){.visit = mark_join, .split_loop = mark_loop, .data = analysis});
+    if (raise_level(analysis, &place_of(tree, node)->branch, analysis->level) && analysis->level > PER_BLOCK)
+        follow_divergence(
+            tree, node,
+            &(struct divergence_visitor){.visit = mark_join, .divergent_loop = mark_loop, .data = analysis});
 }
 
 static struct shape shape_of_phi(const struct analysis *analysis, const struct node *node, LLVMValueRef phi)
@@ -76,7 +77,7 @@ static struct shape shape_of_phi(const struct analysis *analysis, const struct n
     struct shape shape = {UNREACHED};
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
         shape = meet(shape, shape_of(analysis->region, LLVMGetIncomingValue(phi, i)));
-    return shape.level == UNREACHED ? shape : raised_to(shape, place_of(&analysis->region->tree, node)->arrival);
+    return shape.level == UNREACHED ? shape : raised_to(shape, place_of(&analysis->region->tree, node)->join);
 }
 
 static void analyse_instruction(struct analysis *analysis, const struct node *node, LLVMValueRef instruction)
@@ -84,12 +85,12 @@ static void analyse_instruction(struct analysis *analysis, const struct node *no
     struct region *region = analysis->region;
     if (primitive_of(instruction) == PRIMITIVE_SLOT_STORE) {
         struct shape stored = shape_of(region, operand(instruction, 1));
-        /* Lanes that pause go on at their own pace. */
-        if (region->may_pause && !is_idle_slot_store(instruction))
+        /* Lanes that yield go on at their own pace. */
+        if (region->may_yield && !is_idle_slot_store(instruction))
             stored = varying_shape;
         if (stored.level != UNREACHED)
             lower_shape(analysis, &analysis->version->slots.items[constant_argument(instruction, 0)].shape,
-                        raised_to(stored, analysis->version->scatter));
+                        raised_to(stored, analysis->version->barrier_divergence));
     }
     if (LLVMTypeOf(instruction) == analysis->ir->void_type)
         return;
@@ -99,7 +100,7 @@ static void analyse_instruction(struct analysis *analysis, const struct node *no
         shape = allocate(1, sizeof *shape);
         map_put(&region->shapes, instruction, shape);
     }
-    if (place_of(&region->tree, node)->is_out_of_step && depends_on_time(instruction))
+    if (place_of(&region->tree, node)->follows_yield && depends_on_time(instruction))
         lower_shape(analysis, shape, varying_shape);
     if (shape->level != VARYING)
         lower_shape(analysis, shape,
@@ -108,10 +109,10 @@ static void analyse_instruction(struct analysis *analysis, const struct node *no
                         : apply_shape_rule(analysis->ir, analysis->version, region, instruction));
 }
 
-static enum level arrival_at(const struct region *region, LLVMBasicBlockRef block)
+static enum level join_level(const struct region *region, LLVMBasicBlockRef block)
 {
     const struct node *node = block ? map_get(&region->tree.cfg.by_block, block) : NULL;
-    return node && node->predecessors.count > 1 ? place_of(&region->tree, node)->arrival : UNREACHED;
+    return node && node->predecessors.count > 1 ? place_of(&region->tree, node)->join : UNREACHED;
 }
 
 static void analyse_region(struct analysis *analysis, struct region *region)
@@ -123,14 +124,14 @@ static void analyse_region(struct analysis *analysis, struct region *region)
         if (condition_of(node))
             analyse_branch(analysis, node);
     }
-    if (region->may_pause)
+    if (region->may_yield)
         return;
-    raise_level(analysis, &analysis->version->scatter, arrival_at(region, region->parked));
-    analysis->version->loses_lanes |= arrival_at(region, region->end) > PER_BLOCK;
+    raise_level(analysis, &analysis->version->barrier_divergence, join_level(region, region->suspended));
+    analysis->version->loses_lanes |= join_level(region, region->end) > PER_BLOCK;
 }
 
 /* A slot that no thread ever fills is read only on paths that none takes. */
-static bool settle_empty_slots(struct version *version)
+static bool mark_unfilled_slots(struct version *version)
 {
     bool any = false;
     for (size_t i = 0; i < version->slots.count; i++)
@@ -141,21 +142,21 @@ static bool settle_empty_slots(struct version *version)
     return any;
 }
 
-static void fall_out_of_step(const struct tree *tree, const struct node *node)
+static void mark_after_yield(const struct tree *tree, const struct node *node)
 {
-    if (place_of(tree, node)->is_out_of_step)
+    if (place_of(tree, node)->follows_yield)
         return;
-    place_of(tree, node)->is_out_of_step = true;
+    place_of(tree, node)->follows_yield = true;
     FOR_EACH (next, node->successors)
-        fall_out_of_step(tree, next);
+        mark_after_yield(tree, next);
 }
 
-/* Until a region is cut into pieces, its shapes must be true of lanes that will pause in it. */
-static void foresee_pauses(const struct region *region)
+/* Until a region is cut into pieces, its shapes must be true of lanes that will yield in it. */
+static void anticipate_yields(const struct region *region)
 {
     FOR_EACH (node, region->tree.order)
-        if (spins(node) || (region->meets_apart && has_meeting(node)))
-            fall_out_of_step(&region->tree, node);
+        if (spins(node) || (region->has_divergent_collectives && has_collective(node)))
+            mark_after_yield(&region->tree, node);
 }
 
 void find_shapes(const struct ir *ir, struct version *version)
@@ -164,19 +165,19 @@ void find_shapes(const struct ir *ir, struct version *version)
     if (version->has_shapes)
         return;
     version->has_shapes = true;
-    raise_level(&analysis, &version->scatter, PER_BLOCK);
+    raise_level(&analysis, &version->barrier_divergence, PER_BLOCK);
     FOR_EACH (piece, version->pieces) {
         piece->tree = build_tree(piece->function);
-        foresee_pauses(piece);
+        anticipate_yields(piece);
     }
     do {
         analysis.changed = false;
         FOR_EACH (piece, version->pieces)
             analyse_region(&analysis, piece);
-    } while (analysis.changed || settle_empty_slots(version));
+    } while (analysis.changed || mark_unfilled_slots(version));
 }
 
-/* Where threads park and exit stays known, as pieces do not show it. */
+/* Where threads suspend and exit stays known, as pieces do not show it. */
 void forget_shapes(struct version *version)
 {
     if (!version->has_shapes)
