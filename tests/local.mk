@@ -19,7 +19,8 @@ PY_LOG_COMPILER = python3
 PY_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 AM_PY_LOG_DRIVER_FLAGS = --comments
 
-EXTRA_DIST += tests/cases tests/run_cases.py
+EXTRA_DIST += tests/cases tests/harness.py tests/run_cases.py
+EXTRA_DIST += $(patsubst %,tests/%/harness.py,check docs driver exact libs ptx traces)
 
 if EMULATION
 TESTS += tests/run_cases.py

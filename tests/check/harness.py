@@ -1,1 +1,1 @@
-../driver/harness.py
+../harness.py

@@ -5,7 +5,6 @@ checking_tests = tests/check/findings.py tests/check/tools.py
 EXTRA_DIST += \
 	$(checking_tests) \
 	tests/check/defects \
-	tests/check/harness.py \
 	tests/check/marks.py \
 	tests/check/ordering.cu \
 	tests/check/pointers.cu \

@@ -9,4 +9,4 @@ performance-chart:
 	python3 -B $(srcdir)/tests/docs/chart.py >$(srcdir)/docs/performance.svg
 
 EXTRA_DIST += tests/docs/chart.py
-EXTRA_DIST += tests/docs/files tests/docs/harness.py tests/docs/jobs.py tests/docs/markdown.py tests/docs/pages.py
+EXTRA_DIST += tests/docs/files tests/docs/jobs.py tests/docs/markdown.py tests/docs/pages.py

@@ -23,7 +23,7 @@ driver_tests = \
 	tests/driver/running.py \
 	tests/driver/sources.py
 
-EXTRA_DIST += $(driver_tests) tests/driver/harness.py tests/driver/memory.cu tests/driver/mishaps.cu tests/driver/programs.py
+EXTRA_DIST += $(driver_tests) tests/driver/memory.cu tests/driver/mishaps.cu tests/driver/programs.py
 
 if EMULATION
 TESTS += $(driver_tests)

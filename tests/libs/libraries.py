@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Run each self-checking program, under --check if it can be, then without its host library. Reports in TAP."""
+"""Runs each self-checking program, under --check if it can be, then without its host library."""
 
-import os
-import subprocess
-import tempfile
+from functools import partial
 from pathlib import Path
+
+from harness import ENGINES, MISSING_LIBRARIES, Folder, main, require, test
 
 # Each program's link flags, and the variable that names its host library.
 PROGRAMS = {
@@ -15,35 +15,16 @@ PROGRAMS = {
 }
 
 
-def run(command: list[str], **variables: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, timeout=300, check=False)
-
-
-def find_fault(name: str, flags: list[str], variable: str, scratch: str) -> str:
-    program = os.path.join(scratch, "program")
-    checking = ["--check"] if "fiber" in os.environ.get("ENGINES", "").split() else []
-    build = ["cushim-cc", *checking, str(Path(__file__).with_name(name)), *flags, "-o", program]
-    for command in build, [program]:
-        result = run(command)
-        if result.returncode != 0:
-            return f"{command[0]} exits with {result.returncode}\n{result.stderr}"
+def passes(name: str, flags: list[str], variable: str, folder: Folder) -> None:
+    require(MISSING_LIBRARIES.isdisjoint(flags), "configure found no host library for it")
+    checking = ["--check"] if "fiber" in ENGINES else []
+    folder.run("cushim-cc", *checking, str(Path(__file__).resolve().with_name(name)), *flags, "-o", "program")
+    folder.run("./program")
     if variable:
-        result = run([program], **{variable: os.path.join(scratch, "absent.so")})
-        if result.returncode != 1 or f"name its file in {variable}" not in result.stderr:
-            return f"a missing host library is not explained\n{result.stderr}"
-    return ""
+        folder.environment[variable] = str(folder.path / "absent.so")
+        assert folder.refuses(f"name its file in {variable}", "./program").returncode == 1
 
 
-def main() -> None:
-    print(f"1..{len(PROGRAMS)}")
-    for number, (name, (flags, variable)) in enumerate(PROGRAMS.items(), 1):
-        if set(flags) & set(os.environ.get("MISSING_LIBRARIES", "").split()):
-            print(f"ok {number} {name} # SKIP configure found no host library for it")
-            continue
-        with tempfile.TemporaryDirectory() as scratch:
-            fault = find_fault(name, flags, variable, scratch)
-        print("\n# ".join([f"{'not ok' if fault else 'ok'} {number} {name}", *fault.splitlines()]))
-
-
-if __name__ == "__main__":
-    main()
+for source, needs in PROGRAMS.items():
+    test(partial(passes, source, *needs), source)
+main()

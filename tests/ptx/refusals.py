@@ -1,10 +1,9 @@
 #!/usr/bin/env python3
-"""Inline PTX that is malformed, or that cushim lacks, stops the build with its line and its name. Reports in TAP."""
+"""Inline PTX that is malformed, or that cushim lacks, stops the build with its line and its name."""
 
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from functools import partial
+
+from harness import Folder, Result, main, test
 
 # One program for each stage, since errors in parsing stop the translation. %0 is a 32-bit register.
 UNPARSED = {
@@ -40,27 +39,20 @@ UNTRANSLATED = {
     "bra ELSEWHERE;": "the label ELSEWHERE is not in this asm statement",
 }
 FIRST_LINE = 2
+builds: dict[tuple[str, ...], Result] = {}
 
 
-def compile_statements(statements: list[str], folder: Path) -> tuple[int, list[str]]:
-    lines = [f'asm volatile("{text}" : "+r"(*p));' for text in statements]
-    (folder / "bad.cu").write_text("\n".join(["__global__ void kernel(int *p) {", *lines, "}\n"]))
-    command = ["cushim-cc", "--engine=fiber", "-c", "bad.cu"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False, timeout=120)
-    return done.returncode, done.stderr.splitlines()
+def is_refused(statements: tuple[str, ...], line: int, wanted: str, folder: Folder) -> None:
+    if statements not in builds:
+        lines = [f'asm volatile("{text}" : "+r"(*p));' for text in statements]
+        folder.write("bad.cu", "\n".join(["__global__ void kernel(int *p) {", *lines, "}\n"]))
+        builds[statements] = folder.attempt("cushim-cc", "--engine=fiber", "-c", "bad.cu")
+    build = builds[statements]
+    found = [text for text in build.stderr.splitlines() if text.startswith(f"bad.cu:{line}: error: inline PTX: ")]
+    assert build.returncode == 1 and len(found) == 1 and wanted in found[0], found or build
 
 
-def main() -> int:
-    print(f"1..{len(UNPARSED) + len(UNTRANSLATED)}")
-    for table in (UNPARSED, UNTRANSLATED):
-        with tempfile.TemporaryDirectory() as folder:
-            status, messages = compile_statements(list(table), Path(folder))
-        for line, (text, wanted) in enumerate(table.items(), FIRST_LINE):
-            found = [message for message in messages if message.startswith(f"bad.cu:{line}: error: inline PTX: ")]
-            passed = status == 1 and len(found) == 1 and wanted in found[0]
-            print(f"ok - {text}" if passed else f"not ok - {text}\n# status {status}: {found or messages}")
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+for table in (UNPARSED, UNTRANSLATED):
+    for number, (statement, message) in enumerate(table.items(), FIRST_LINE):
+        test(partial(is_refused, tuple(table), number, message), statement)
+main(jobs=1)

@@ -4,24 +4,24 @@ import functools
 import json
 import os
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from harness import COMMAND_SECONDS
+from harness import ENGINES as ENGINES
+from harness import SCRATCH as SCRATCH
+from harness import Result as Result
+
 HERE = Path(__file__).resolve().parent
-ENGINES = os.environ.get("ENGINES", "").split()
 TWIN_ENGINES = [engine for engine in ENGINES if engine != "portable"]
 
-Result = subprocess.CompletedProcess[str]
 Report = dict[str, Any]
-
-_folder = tempfile.TemporaryDirectory()
-SCRATCH = Path(_folder.name)
 
 
 def run(*words: str | Path, **settings: str) -> Result:
-    return subprocess.run(words, cwd=HERE, env=os.environ | settings, capture_output=True, text=True, timeout=300)
+    environment = os.environ | settings
+    return subprocess.run(words, cwd=HERE, env=environment, capture_output=True, text=True, timeout=COMMAND_SECONDS)
 
 
 @functools.cache
