@@ -50,7 +50,7 @@ toolkitlib_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md NEWS LICENSE bootstrap docs $(toolkit_headers) $(compat_headers)
+EXTRA_DIST = README.md CONTRIBUTING.md NEWS LICENSE bootstrap docs $(toolkit_headers) $(compat_headers)
 
 include emu/support/local.mk
 include emu/core/local.mk
@@ -70,6 +70,7 @@ include runtime/compat/local.mk
 include runtime/trace/local.mk
 include kernels/local.mk
 include tools/local.mk
+include bench/local.mk
 include tests/local.mk
 include tests/api/local.mk
 include tests/core/local.mk

@@ -46,7 +46,3 @@ kernels_cushim_kernels_hip_DEPENDENCIES = $(kernel_hosts:.c=.hip.o) $(layer_arch
 kernels_cushim_kernels_hip_LDADD = $(kernels_cushim_kernels_hip_DEPENDENCIES) $(layer_libs)
 endif
 endif
-
-.PHONY: bench
-bench: kernels/cushim-kernels
-	kernels/cushim-kernels --size=large
