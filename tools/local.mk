@@ -4,6 +4,7 @@ bin_PROGRAMS += bin/cushim-cc bin/cushim
 noinst_LIBRARIES += tools/libsupport.a tools/librewrite.a
 
 tools_libsupport_a_SOURCES = \
+	emu/support/json.c \
 	emu/support/spelling.c \
 	tools/support/files.c \
 	tools/support/files.h \

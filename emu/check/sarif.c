@@ -1,6 +1,7 @@
 /* sarif.c: the findings as SARIF 2.1.0, in the file that CUSHIM_SARIF names, for code-scanning services. */
 #include "emu/check/report.h"
 #include "emu/core/report.h"
+#include "emu/support/json.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -9,17 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static void write_string(FILE *file, const char *text)
-{
-    fputc('"', file);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        if (*at < ' ' || *at == '"' || *at == '\\')
-            fprintf(file, "\\u%04x", *at);
-        else
-            fputc(*at, file);
-    fputc('"', file);
-}
 
 /* Services match results to a pull request by paths from the repository's root, where programs are usually run. */
 static void write_uri(FILE *file, const char *path)
@@ -52,7 +42,7 @@ static void write_result(FILE *file, const struct cushim_finding *finding)
             "\n  {\"ruleId\": \"%s\", \"level\": \"%s\", \"occurrenceCount\": %" PRIuFAST64
             ",\n   \"message\": {\"text\": ",
             cushim_kind_name(finding->kind), finding->is_warning ? "warning" : "error", atomic_load(&finding->count));
-    write_string(file, finding->message ? finding->message : cushim_kind_name(finding->kind));
+    cushim_write_json_string(file, finding->message ? finding->message : cushim_kind_name(finding->kind));
     fputc('}', file);
     write_location(file, "locations", finding->site);
     write_location(file, "relatedLocations", finding->other);

@@ -7,6 +7,8 @@ support_sources += \
 	emu/support/environment.c \
 	emu/support/environment.def \
 	emu/support/environment.h \
+	emu/support/json.c \
+	emu/support/json.h \
 	emu/support/list.h \
 	emu/support/ranges.c \
 	emu/support/ranges.h \

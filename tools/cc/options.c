@@ -43,8 +43,8 @@ static void parse_arguments(struct request *request, const char *const *argument
 #define BOOLEAN(name) ON_FIELD(set_boolean, name)
 #define CHOOSE(name) ON_FIELD(set_choice, name) /* stores the choice's position */
 #define STORE(name) ON_FIELD(store_text, name)
-#define APPEND(name) ON_FIELD(append_whole, name)
-#define LIST(name, prefix) ON_FIELD(append_list, name), .text = (prefix)
+#define WORD(name) ON_FIELD(append_whole, name)
+#define WORDS(name, prefix) ON_FIELD(append_list, name), .text = (prefix)
 #define PATHS(name) ON_FIELD(append_paths, name)
 #define OPTIONS(name) ON_FIELD(append_options, name) /* spaces divide these too */
 #define HOST(option) .apply = add_host_option, .text = (option)

@@ -1,4 +1,5 @@
 /* verify.c: cushim verify. The program's own tracer compares; this checks the trace first, and reports last. */
+#include "emu/support/json.h"
 #include "runtime/trace/format/names.h"
 #include "runtime/trace/report/report.h"
 #include "tools/cushim/commands.h"
@@ -127,7 +128,7 @@ static void report_ending(struct verification *verification)
     }
     printf("%s\n  {\"cause\": \"status\", \"fails\": true, \"remark\": ",
            verification->traced.mailbox->findings ? "," : "");
-    cushim_trace_print_json_string(stdout, remark);
+    cushim_write_json_string(stdout, remark);
     putchar('}');
 }
 
@@ -190,9 +191,9 @@ static void print_text(struct verification *verification)
 static void print_json_side(const char *key, const char *backend, const char *device)
 {
     printf("\"%s\": {\"backend\": ", key);
-    cushim_trace_print_json_string(stdout, backend);
+    cushim_write_json_string(stdout, backend);
     fputs(", \"device\": ", stdout);
-    cushim_trace_print_json_string(stdout, device);
+    cushim_write_json_string(stdout, device);
     fputs("},\n ", stdout);
 }
 
@@ -208,7 +209,7 @@ static void print_json(struct verification *verification)
     fputs("],\n ", stdout);
     if (verification->trouble) {
         fputs("\"error\": ", stdout);
-        cushim_trace_print_json_string(stdout, verification->trouble);
+        cushim_write_json_string(stdout, verification->trouble);
         fputs(", ", stdout);
     }
     printf("\"launches\": %" PRIu64 ", \"differ\": %" PRIu64 ", \"uncompared\": %" PRIu64 ", \"repeats\": %" PRIu64

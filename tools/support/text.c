@@ -76,17 +76,6 @@ void append(struct text *text, const char *string)
     append_bytes(text, string, strlen(string));
 }
 
-void append_quoted(struct text *text, const char *string)
-{
-    append(text, "\"");
-    for (const char *c = string; *c; c++) {
-        if (strchr("\"\\\n", *c))
-            append(text, "\\");
-        append_bytes(text, *c == '\n' ? "n" : c, 1);
-    }
-    append(text, "\"");
-}
-
 char *string_of(struct text *text)
 {
     append(text, "");

@@ -2,10 +2,10 @@
 #ifndef TOOLS_SUPPORT_TEXT_H
 #define TOOLS_SUPPORT_TEXT_H
 
+#include "emu/support/list.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* Zeroed. */
 __attribute__((returns_nonnull)) void *allocate(size_t bytes);
@@ -26,8 +26,6 @@ struct text {
 
 void append_bytes(struct text *text, const char *bytes, size_t length);
 void append(struct text *text, const char *string);
-/* Appends `string` in double quotes, escaped as C and JSON have it. */
-void append_quoted(struct text *text, const char *string);
 /* Never null. */
 char *string_of(struct text *text);
 

@@ -40,6 +40,5 @@ void cushim_trace_print_finding_json(FILE *out, const struct finding *finding);
 void cushim_trace_print_launch(FILE *out, const char *kernel, const struct trace_geometry *geometry);
 /* Text from a trace, without its control characters. */
 void cushim_trace_print_safely(FILE *out, const char *text);
-void cushim_trace_print_json_string(FILE *out, const char *text);
 
 #endif

@@ -1,9 +1,9 @@
 /* report_json.c: a finding as one JSON object, on one line. What is unknown is left out. */
+#include "emu/support/json.h"
 #include "runtime/trace/report/report.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 static const char *const cause_names[CAUSES] = {
     [CAUSE_ROUNDING] = "rounding",     [CAUSE_ORDER] = "order",     [CAUSE_REAL] = "real",
@@ -11,37 +11,11 @@ static const char *const cause_names[CAUSES] = {
     [CAUSE_UNCOMPARED] = "uncompared", [CAUSE_LIBRARY] = "library",
 };
 
-/* The length of the UTF-8 sequence of several bytes that starts here, or 0. */
-static size_t sequence_length(const unsigned char *text)
-{
-    size_t length = *text >= 0xf5 ? 0 : *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : *text >= 0xc2 ? 2 : 0;
-    for (size_t i = 1; i < length; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
-void cushim_trace_print_json_string(FILE *out, const char *text)
-{
-    fputc('"', out);
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        size_t length = sequence_length(at);
-        if (length)
-            fwrite(at, 1, length, out);
-        else if (*at < ' ' || *at > '~')
-            fprintf(out, "\\u%04x", *at);
-        else
-            fprintf(out, strchr("\"\\", *at) ? "\\%c" : "%c", *at);
-        at += length ? length : 1;
-    }
-    fputc('"', out);
-}
-
 static void print_text(FILE *out, const char *key, const char *text)
 {
     if (text && *text) {
         fprintf(out, ", \"%s\": ", key);
-        cushim_trace_print_json_string(out, text);
+        cushim_write_json_string(out, text);
     }
 }
 

@@ -1,17 +1,27 @@
 /* staging.c: put rewritten files where a compiler will read them in place of the user's, which are never touched. */
+#include "emu/support/json.h"
 #include "tools/cc/rewrite/sources.h"
 #include "tools/support/files.h"
 #include "tools/support/scratch.h"
 
 #include <stdlib.h>
 
+/* For JSON and for C alike. */
+static const char *quoted(const char *path)
+{
+    char *text;
+    FILE *stream = open_memstream(&text, &(size_t){0});
+    if (!stream)
+        cushim_out_of_memory();
+    cushim_write_json_path(stream, path);
+    fclose(stream);
+    return text;
+}
+
 static void append_overlay_entry(struct text *overlay, const char *path, const char *contents)
 {
-    append(overlay, "{\"type\": \"file\", \"name\": ");
-    append_quoted(overlay, path);
-    append(overlay, ", \"external-contents\": ");
-    append_quoted(overlay, contents);
-    append(overlay, "},\n");
+    append(overlay,
+           format("{\"type\": \"file\", \"name\": %s, \"external-contents\": %s},\n", quoted(path), quoted(contents)));
 }
 
 const char *stage_overlay(const struct source *sources)
@@ -69,9 +79,7 @@ static void write_copy(struct source *source)
                           format("\"%s\"", included->copy ? included->copy : absolute_path(included->path)));
     }
     struct text copy = {0}, text = edited_text(&source->tokens);
-    append(&copy, "#line 1 ");
-    append_quoted(&copy, source->path);
-    append(&copy, "\n");
+    append(&copy, format("#line 1 %s\n", quoted(source->path)));
     append_bytes(&copy, text.bytes, text.length);
     write_file(source->copy, copy.bytes, copy.length);
 }
