@@ -1,13 +1,14 @@
 /* kernel_names.c: matches names against the symbols of a back end's kernels, and remembers each answer. */
 #include "runtime/kernel_names.h"
 
+#include "emu/support/demangle.h"
 #include "runtime/backend.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* From the C++ runtime, whose header is not for C. */
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
+/* Here a name is more than a message, so even a static link must take in the demangler. */
+__attribute__((used)) static __typeof__(__cxa_demangle) *const demangler = __cxa_demangle;
 
 struct cushim_known_kernel {
     struct cushim_known_kernel *next;
@@ -32,7 +33,7 @@ static bool is_named(const char *symbol, const char *name)
 {
     if (strcmp(symbol, name) == 0)
         return true;
-    char *demangled = strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    char *demangled = cushim_demangle(symbol);
     if (!demangled)
         return false;
     const char *declaration = after(after(demangled, "void "), "(anonymous namespace)::");

@@ -99,6 +99,6 @@ void blame_crash(const struct unit *unit)
     size_t length = 0;
     report_error_at(culprit ? site_of(culprit) : LLVMGetSourceFileName(loaded.device.module, &length),
                     "cushim crashed on %s, which is a bug in cushim; %s",
-                    culprit ? format_string("kernel %s", demangled(name_of(culprit))) : "this file", way_round);
+                    culprit ? format_string("kernel %s", cushim_demangle(name_of(culprit))) : "this file", way_round);
     exit(EXIT_FAILURE);
 }

@@ -3,6 +3,7 @@ support_sources += \
 	emu/support/arithmetic.h \
 	emu/support/command.c \
 	emu/support/command.h \
+	emu/support/demangle.c \
 	emu/support/demangle.h \
 	emu/support/environment.c \
 	emu/support/environment.def \

@@ -11,6 +11,7 @@ tests_unit_trace_format_SOURCES = \
 	runtime/trace/format/codec.c \
 	runtime/trace/format/file.c \
 	runtime/trace/format/format.c \
+	emu/support/demangle.c \
 	runtime/trace/format/names.c \
 	runtime/trace/format/reader.c \
 	runtime/trace/format/writer.c \

@@ -45,7 +45,7 @@ static LLVMValueRef describe_kernel(const struct unit *unit, const struct kernel
                                    VALUES(constant(ir->i32, parameter.offset), constant(ir->i32, parameter.size))));
     LLVMSetLinkage(kernel->run_thread, LLVMInternalLinkage);
     LLVMValueRef fields[] = {
-        constant_string(ir, without_unit_suffix(kernel->name)),
+        constant_string(ir, cushim_unmarked_symbol(kernel->name)),
         host_handle(unit, kernel->name),
         kernel->run_thread,
         kernel->find_block_entry ? kernel->find_block_entry : LLVMConstNull(ir->pointer),
@@ -95,7 +95,7 @@ static LLVMValueRef variable_table(const struct unit *unit)
         if (unit->options.has_no_image && variable.kind != CUSHIM_VARIABLE_COMMON_SHARED)
             variable.kind = CUSHIM_VARIABLE_WITHOUT_IMAGE;
         LLVMValueRef fields[] = {
-            constant_string(ir, without_unit_suffix(variable.name)),
+            constant_string(ir, cushim_unmarked_symbol(variable.name)),
             host_handle(unit, variable.name),
             variable.storage,
             constant(ir->i64, variable.size),

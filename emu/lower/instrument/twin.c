@@ -268,7 +268,7 @@ static void announce_padding(const struct ir *ir, const struct kernel *kernel)
         FOR_EACH (field, fields)
             if (field.type == CUSHIM_TWIN_PADDING || is_empty)
                 build_call(ir, "cushim_twin_padding", ir->void_type,
-                           VALUES(constant_string(ir, without_unit_suffix(kernel->name)), constant(ir->i32, i),
+                           VALUES(constant_string(ir, cushim_unmarked_symbol(kernel->name)), constant(ir->i32, i),
                                   constant(ir->i32, field.offset), constant(ir->i32, field.bytes)));
     }
 }

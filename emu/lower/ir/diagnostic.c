@@ -3,7 +3,6 @@
 
 #include "emu/lower/ir/ir.h"
 
-#include <dlfcn.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -105,25 +104,9 @@ const char *site_of(LLVMValueRef where)
     return frame.line ? format_string("%s:%u", frame.file, frame.line) : frame.file;
 }
 
-const char *without_unit_suffix(const char *name)
-{
-    const char *suffix = strstr(name, "__intern__") ? strstr(name, "__intern__") : strstr(name, "__static__");
-    return suffix && starts_with(name, "_Z") ? format_string("%.*s", (int)(suffix - name), name) : name;
-}
-
-const char *demangled(const char *name)
-{
-    name = without_unit_suffix(name);
-    /* LLVM-C has no demangler, but LLVM brings the C++ runtime, which does. */
-    char *(*demangle)(const char *, char *, size_t *, int *) = NULL;
-    *(void **)&demangle = dlsym(dlopen(NULL, RTLD_LAZY), "__cxa_demangle");
-    const char *plain = demangle && starts_with(name, "_Z") ? demangle(name, NULL, NULL, NULL) : NULL;
-    return plain ? plain : name;
-}
-
 const char *unqualified_name(const char *name)
 {
-    const char *whole = demangled(name), *last = strrchr(whole, ':');
+    const char *whole = cushim_demangle(name), *last = strrchr(whole, ':');
     return last ? last + 1 : whole;
 }
 

@@ -2,6 +2,8 @@
 #ifndef CUSHIM_LOWER_DIAGNOSTIC_H
 #define CUSHIM_LOWER_DIAGNOSTIC_H
 
+#include "emu/support/demangle.h"
+
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
@@ -22,11 +24,7 @@ struct frame {
 struct frame frame_of(LLVMValueRef where);
 struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location);
 
-/* A mangled name without what clang appends to a file-local one under -rdc. */
-const char *without_unit_suffix(const char *name);
-/* A symbol's name as the user wrote it. */
-const char *demangled(const char *name);
-/* A variable's, without the function or namespace that holds it. */
+/* A variable's name as the user wrote it, without the function or namespace that holds it. */
 const char *unqualified_name(const char *name);
 
 void report_error(LLVMValueRef where, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -165,7 +165,7 @@ static void check_declaration(const struct unit *unit, LLVMValueRef symbol)
         if (is_users_function || (LLVMIsAGlobalVariable(symbol) && !is_provided(symbol)))
             report_error(use,
                          "device code uses %s, which this file does not define; if another does, build with -rdc=true",
-                         demangled(name + (is_users_function ? strlen(DEVICE_PREFIX) : 0)));
+                         cushim_demangle(name + (is_users_function ? strlen(DEVICE_PREFIX) : 0)));
     }
 }
 

@@ -164,7 +164,7 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
     }
     if (packed > STATIC_SHARED_LIMIT)
         report_error_at(kernel->site, "kernel %s uses %llu bytes of static shared memory; the limit is %d",
-                        demangled(kernel->name), (unsigned long long)packed, STATIC_SHARED_LIMIT);
+                        cushim_demangle(kernel->name), (unsigned long long)packed, STATIC_SHARED_LIMIT);
     kernel->static_shared_bytes = (uint32_t)packed;
     bool is_loose = !minds_alignment(&reach);
     kernel->flags |= is_loose ? CUSHIM_KERNEL_LOOSE_SHARED : 0;

@@ -37,7 +37,7 @@ static void run_on(const struct unit *unit, const char *prefix, const char *pass
 static void note_fibers(const struct unit *unit, const struct kernel *kernel, const char *reason)
 {
     if (unit->options.verbose)
-        report_note(kernel->site, "kernel %s runs on fibers: %s", demangled(kernel->name), reason);
+        report_note(kernel->site, "kernel %s runs on fibers: %s", cushim_demangle(kernel->name), reason);
 }
 
 static version_list plan_versions(const struct unit *unit)
@@ -137,7 +137,7 @@ static void build_finder(const struct unit *unit, struct kernel *kernel, const v
     if (obstacle)
         note_fibers(unit, kernel, obstacle);
     else if (unit->options.verbose && !LLVMIsNull(entry))
-        report_note(kernel->site, "kernel %s runs as simd", demangled(kernel->name));
+        report_note(kernel->site, "kernel %s runs as simd", cushim_demangle(kernel->name));
 }
 
 void build_simd_code(struct unit *unit)

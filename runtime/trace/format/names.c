@@ -1,4 +1,4 @@
-/* names.c: demangles with the C++ library, and picks the result apart. */
+/* names.c: picks demangled names apart. */
 #include "runtime/trace/format/names.h"
 
 #include "emu/support/demangle.h"
@@ -76,30 +76,11 @@ static void erase_scopes(char *name, const char *prefix)
     }
 }
 
-/* With -rdc, file-local names are made unique: by nvcc as __nv_static_LENGTH_FILE_NAME, by clang as NAME__intern__HASH.
- */
-static char *without_file_mark(const char *name)
+static char *demangle(const char *symbol)
 {
-    static const char prefix[] = "__nv_static_";
-    if (strncmp(name, prefix, strlen(prefix)) == 0) {
-        char *file;
-        size_t length = strtoul(name + strlen(prefix), &file, 10), left = strlen(file);
-        name = left > 2 && length < left - 2 ? file + length + 2 : name;
-    }
-    const char *suffix = strstr(name, "__intern__");
-    if (!suffix)
-        suffix = strstr(name, "__static__");
-    return strndup(name, suffix ? (size_t)(suffix - name) : strlen(name));
-}
-
-/* Returns the name itself unless it is mangled. */
-static char *demangle(const char *marked)
-{
-    char *name = without_file_mark(marked);
-    char *text = name ? cushim_demangle(name) : NULL;
+    char *text = cushim_demangle(symbol);
     if (!text)
-        return name;
-    free(name);
+        return NULL;
     erase_scopes(text, "(anonymous namespace)");
     erase_scopes(text, "_INTERNAL_");
     return text;

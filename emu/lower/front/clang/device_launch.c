@@ -14,7 +14,7 @@ enum { GRID, BLOCK, SHARED_BYTES, STREAM };
 
 static bool is_destructor(LLVMValueRef function)
 {
-    return strstr(demangled(name_of(function)), "::~");
+    return strstr(cushim_demangle(name_of(function)), "::~");
 }
 
 /* A kernel of another unit bears no mark, so it is known by its place: only its arguments' clean-up follows it. */

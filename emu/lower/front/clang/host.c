@@ -82,7 +82,7 @@ static void bind_handle(const struct unit *unit, const char *name, LLVMValueRef 
         report_error(handle,
                      "kernel %s exists for the host but not for the device; look for a kernel, a launch or a lambda "
                      "that depends on __CUDA_ARCH__",
-                     demangled(name));
+                     cushim_demangle(name));
     FOR_EACH (variable, unit->variables)
         if (variable.kind == CUSHIM_VARIABLE_MANAGED && strcmp(variable.name, name) == 0)
             share_managed(ir, handle, LLVMGetNamedGlobal(ir->module, format_string(DEVICE_PREFIX "%s", name)));

@@ -121,7 +121,7 @@ static void wrap(struct unit *unit, LLVMValueRef function)
     build_entry(ir, kernel, function);
     if (kernel->parameter_bytes > PARAMETER_LIMIT)
         report_error_at(kernel->site, "kernel %s takes %u bytes of parameters; the limit is %d",
-                        demangled(kernel->name), kernel->parameter_bytes, PARAMETER_LIMIT);
+                        cushim_demangle(kernel->name), kernel->parameter_bytes, PARAMETER_LIMIT);
 }
 
 value_list find_kernels(const struct ir *ir)
