@@ -69,22 +69,11 @@ const char *cushim_report_code_address(const void *address, char *text, size_t t
     return text;
 }
 
-static bool is_users_file(const char *site)
-{
-    static const char *const foreign_folders[] = {
-        "/usr/include/", "/usr/lib/",  "/cushim/include/", "/cushim/compat/", "emu/include/", "emu/core/",
-        "emu/device/",   "emu/check/", "emu/libs/",        "/sysdeps/",       "/csu/",        "/nptl/"};
-    for (size_t i = 0; i < sizeof foreign_folders / sizeof *foreign_folders; i++)
-        if (strstr(site, foreign_folders[i]))
-            return false;
-    return true;
-}
-
 static void keep_first_users_line(const char *function, const char *site, void *data)
 {
     (void)function;
     char **kept = data;
-    if (!*kept && site && is_users_file(site))
+    if (!*kept && site)
         *kept = strdup(site);
 }
 

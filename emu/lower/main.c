@@ -14,7 +14,6 @@ static const struct option long_options[] = {
     {"host", required_argument, NULL, 'h'},
     {"library", required_argument, NULL, 'l'},
     {"libdevice", required_argument, NULL, 'x'},
-    {"toolkit", required_argument, NULL, 'k'},
     {"engine", required_argument, NULL, 'e'},
     {"architecture", required_argument, NULL, 'a'},
     {"target", required_argument, NULL, 't'},
@@ -61,9 +60,6 @@ static void apply_option(struct options *options, int option, const char *value)
         break;
     case 'o':
         options->output_path = value;
-        break;
-    case 'k':
-        add_toolkit_folder(value);
         break;
     case 'e':
         options->simd = choose(value, "simd", "fiber");
@@ -138,8 +134,6 @@ int main(int argc, char **argv)
     if (optind < argc || !unit.options.device_path || !unit.options.output_path)
         fail("usage: cushim-lower --device=FILE.bc [--host=FILE.bc] [OPTIONS] -o FILE.o");
 
-    /* The standard library's inline code is no more the user's than ours is. */
-    add_toolkit_folder("/usr/include");
     if (has_crashed)
         blame_crash(&unit);
     catch_crashes(argv);

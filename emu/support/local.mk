@@ -17,4 +17,6 @@ support_sources += \
 	emu/support/source_lines.h \
 	emu/support/spelling.c \
 	emu/support/spelling.h \
+	emu/support/users_file.c \
+	emu/support/users_file.h \
 	emu/support/vendor_libraries.def

@@ -2,6 +2,7 @@
 #include "emu/support/source_lines.h"
 
 #include "emu/support/command.h"
+#include "emu/support/users_file.h"
 
 #include <limits.h>
 #include <link.h>
@@ -62,9 +63,14 @@ static void visit_pairs(char *text, cushim_line_visitor *visit, void *data)
         char *remark = strstr(place, " (discriminator");
         if (remark)
             *remark = '\0';
-        const char *number = strrchr(place, ':');
-        bool has_line = number && !strchr("?0", number[1]);
-        visit(function, has_line ? without_current_folder(place) : NULL, data);
+        char *number = strrchr(place, ':');
+        bool is_users = number && !strchr("?0", number[1]);
+        if (is_users) {
+            *number = '\0';
+            is_users = cushim_is_users_file(place);
+            *number = ':';
+        }
+        visit(function, is_users ? without_current_folder(place) : NULL, data);
     }
 }
 

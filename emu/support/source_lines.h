@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* `site` is "file:line", from the current folder if it lies there; or null if the code has no line. */
+/* `site` is "file:line", from the current folder if it lies there; or null if the line is not the user's. */
 typedef void cushim_line_visitor(const char *function, const char *site, void *data);
 
 /* Visits the line of each instruction, and then those of the calls at which it was inlined. It takes only the first

@@ -24,12 +24,6 @@ static bool is_allocator(const char *function)
     return false;
 }
 
-/* addr2line may give an inlined template of the toolkit its caller's name, but knows its file. */
-static bool is_in_toolkit(const char *place)
-{
-    return strstr(place, "/cuda_runtime.h:") || strstr(place, "/cushim/runtime_overloads.h:");
-}
-
 struct search {
     char *site;
     size_t size;
@@ -39,9 +33,9 @@ struct search {
 static void consider_call(const char *function, const char *site, void *data)
 {
     struct search *search = data;
-    if (is_allocator(function) || (site && is_in_toolkit(site))) {
+    if (is_allocator(function)) {
         search->found = false;
-    } else if (!search->found && site && !strstr(function, "__libc_start")) {
+    } else if (!search->found && site) {
         snprintf(search->site, search->size, "%s", site);
         search->found = true;
     }

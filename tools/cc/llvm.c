@@ -64,8 +64,7 @@ void compile_with_llvm(const struct job *job)
     struct words command = {0};
     add(&command, toolkit_path("libexec/cushim-lower"), host_level(request),
         request->engine == ENGINE_SIMD && !request->device_debug ? "--engine=simd" : "--engine=fiber",
-        format("--library=%s", path_for_target(request, toolkit_path("libexec/device.bc"))),
-        format("--toolkit=%s", toolkit_path("include")), format("--toolkit=%s", toolkit_path("compat")));
+        format("--library=%s", path_for_target(request, toolkit_path("libexec/device.bc"))));
     add_machine_options(&command, request);
     if (request->exact_math)
         add_exact_math_options(&command);

@@ -14,8 +14,7 @@ static const char *lower(const char *bitcode, bool relocatable)
     const char *object = scratch_path("twin.o");
     struct words command = {0};
     add(&command, toolkit_path("libexec/cushim-lower"), "--twin", "--engine=fiber", format("--device=%s", bitcode),
-        format("--library=%s", toolkit_path("libexec/device.bc")), format("--toolkit=%s", toolkit_path("include")),
-        format("--toolkit=%s", toolkit_path("compat")), "-o", object);
+        format("--library=%s", toolkit_path("libexec/device.bc")), "-o", object);
     if (relocatable)
         add(&command, "--rdc");
     run_or_exit(&command);

@@ -2,6 +2,7 @@
 #include "emu/lower/ir/diagnostic.h"
 
 #include "emu/lower/ir/ir.h"
+#include "emu/support/users_file.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdarg.h>
@@ -10,13 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static LIST(const char *) toolkit_folders;
 static bool saw_error;
-
-void add_toolkit_folder(const char *folder)
-{
-    APPEND(&toolkit_folders, folder);
-}
 
 static char *path_of(LLVMMetadataRef scope, bool absolute)
 {
@@ -35,24 +30,12 @@ static char *path_of(LLVMMetadataRef scope, bool absolute)
     return from_here && !absolute ? relative : format_string("%.*s/%s", (int)folder_length, folder, relative);
 }
 
-/* clang reaches the system's headers through "..". Other paths stay as they are, since our headers may be links. */
-static char *with_plain_parents(const char *path)
-{
-    return strstr(path, "/../") ? realpath(path, NULL) : strdup(path);
-}
-
 static bool is_in_toolkit(LLVMMetadataRef scope)
 {
     static struct map asked, inside;
     LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
-    char *path = set_add(&asked, file) ? with_plain_parents(path_of(scope, true)) : NULL;
-    FOR_EACH (folder, toolkit_folders)
-        if (path && starts_with(path, folder) && path[strlen(folder)] == '/')
-            set_add(&inside, file);
-    /* clang's own operator new and the like. */
-    if (path && strstr(path, "/include/cuda_wrappers/"))
+    if (set_add(&asked, file) && !cushim_is_users_file(path_of(scope, true)))
         set_add(&inside, file);
-    free(path);
     return map_get(&inside, file);
 }
 

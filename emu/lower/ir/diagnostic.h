@@ -7,9 +7,6 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
-/* Code inlined from headers under this folder is reported at the line that called it. */
-void add_toolkit_folder(const char *folder);
-
 /* "file:line" of an instruction or function; the source file alone for anything else. */
 const char *site_of(LLVMValueRef where);
 
