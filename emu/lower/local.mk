@@ -56,11 +56,15 @@ lower_sources += \
 	emu/lower/ir/calls.h \
 	emu/lower/ir/cfg.c \
 	emu/lower/ir/cfg.h \
+	emu/lower/ir/clone.c \
+	emu/lower/ir/clone.h \
 	emu/lower/ir/diagnostic.c \
 	emu/lower/ir/diagnostic.h \
 	emu/lower/ir/edit.c \
 	emu/lower/ir/ir.c \
 	emu/lower/ir/ir.h \
+	emu/lower/ir/loop_hints.c \
+	emu/lower/ir/loop_hints.h \
 	emu/lower/ir/offsets.c \
 	emu/lower/ir/offsets.h \
 	emu/lower/ir/primitives.c \
@@ -87,4 +91,5 @@ lower_sources += \
 	emu/lower/scalar/shared_indices.c \
 	emu/lower/scalar/waits.c \
 	emu/lower/scalar/waits.h \
+	emu/lower/tuning.h \
 	emu/lower/unit.h

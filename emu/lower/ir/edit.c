@@ -18,6 +18,11 @@ void replace_global(LLVMValueRef variable, LLVMValueRef replacement)
     LLVMDeleteGlobal(variable);
 }
 
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from)
+{
+    LLVMAddIncoming(phi, &value, &from, 1);
+}
+
 void rename_value(LLVMValueRef value, const char *name)
 {
     LLVMSetValueName2(value, name, strlen(name));

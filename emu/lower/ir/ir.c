@@ -37,6 +37,13 @@ LLVMOpcode opcode_of(LLVMValueRef value)
     return LLVMGetInstructionOpcode(value);
 }
 
+bool has_any_opcode(LLVMValueRef value, const LLVMOpcode *opcodes)
+{
+    while (*opcodes && *opcodes != opcode_of(value))
+        opcodes++;
+    return *opcodes;
+}
+
 LLVMValueRef operand(LLVMValueRef value, unsigned index)
 {
     return LLVMGetOperand(value, index);
@@ -315,6 +322,11 @@ LLVMValueRef build_offset(const struct ir *ir, LLVMValueRef address, int64_t byt
 LLVMValueRef build_element(const struct ir *ir, LLVMTypeRef type, LLVMValueRef array, LLVMValueRef index)
 {
     return LLVMBuildGEP2(ir->builder, type, array, &index, 1, "");
+}
+
+LLVMValueRef build_scaled(const struct ir *ir, LLVMValueRef address, LLVMValueRef index, uint64_t bytes)
+{
+    return build_element(ir, LLVMArrayType2(ir->i8, bytes), address, index);
 }
 
 LLVMValueRef build_variable(const struct ir *ir, LLVMTypeRef type)

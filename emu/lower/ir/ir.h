@@ -33,6 +33,8 @@ struct ir ir_open(LLVMModuleRef module);
 const char *name_of(LLVMValueRef value);
 /* The opcode of an instruction; 0 for any other value. */
 LLVMOpcode opcode_of(LLVMValueRef value);
+#define HAS_OPCODE(value, ...) has_any_opcode(value, (const LLVMOpcode[]){__VA_ARGS__, 0})
+bool has_any_opcode(LLVMValueRef value, const LLVMOpcode *opcodes);
 LLVMValueRef operand(LLVMValueRef value, unsigned index);
 LLVMValueRef function_of(LLVMValueRef instruction);
 /* Null unless it is an instruction with exactly one use. */
@@ -96,6 +98,8 @@ LLVMValueRef build_load(const struct ir *ir, LLVMTypeRef type, LLVMValueRef addr
 LLVMValueRef build_store(const struct ir *ir, LLVMValueRef value, LLVMValueRef address);
 LLVMValueRef build_offset(const struct ir *ir, LLVMValueRef address, int64_t bytes);
 LLVMValueRef build_element(const struct ir *ir, LLVMTypeRef type, LLVMValueRef array, LLVMValueRef index);
+/* address + index * bytes */
+LLVMValueRef build_scaled(const struct ir *ir, LLVMValueRef address, LLVMValueRef index, uint64_t bytes);
 /* A stack variable of the function that is being built. */
 LLVMValueRef build_variable(const struct ir *ir, LLVMTypeRef type);
 /* A copy of an instruction, with the same operands. */
@@ -112,6 +116,7 @@ LLVMValueRef build_overloaded(const struct ir *ir, const char *name, LLVMTypeRef
 
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
 void replace_global(LLVMValueRef variable, LLVMValueRef replacement);
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 void rename_value(LLVMValueRef value, const char *name);
 /* Puts a new block on the edges from one block to another. */
 LLVMBasicBlockRef split_edge(const struct ir *ir, LLVMBasicBlockRef from, LLVMBasicBlockRef to);

@@ -16,15 +16,15 @@ struct access {
 
 /* memory.c */
 struct access describe_access(struct widener *w, LLVMValueRef instruction);
-/* Whether it moves one number or pointer, which a vector can hold as memory does. */
+/* Whether it is no atomic, and moves what a vector can hold. */
 bool is_plain_element(const struct access *access);
 /* Whether it may well be one vector access for each row. */
 bool may_go_by_rows(const struct access *access);
 
 /* scattered.c: for any addresses. One that is not hot gets the smallest code. */
 LLVMValueRef access_scattered(const struct access *access, bool is_hot);
-
-/* lookup.c: null unless it is a full warp's load from a constant table. */
+/* For a full warp's load from a constant table. */
+bool is_lookup(const struct access *access);
 LLVMValueRef access_as_lookup(const struct access *access);
 
 /* records.c: does the access together with those of its neighbours in memory, if that is better. A load then has its

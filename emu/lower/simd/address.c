@@ -1,10 +1,13 @@
-/* address.c: an address as a base for each row and known offsets from it, even where its shape is varying. */
+/* address.c: an address as a base for each row and known offsets from it, even where its shape is varying.
+ *
+ *     &a[(long)(t + n)]      is a + 4 * (t0 + n) + 0, 4, 8 ..., provided that t + n wraps between no two lanes
+ *     &a[f(t)]               is guessed to be a + 4 * f(t0) + 0, 4, 8 ..., which holds if f(t) - f(t0) is 0, 1, 2 ...
+ *
+ * t0 is the first lane's t. The caller tests each condition at run time, and falls back on scattered access. */
 #include "emu/lower/simd/address.h"
 
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/scalar/shared.h"
-
-enum { DEEPEST_SUM = 6 };
 
 static bool is_frame(LLVMValueRef root)
 {
@@ -34,9 +37,8 @@ LLVMValueRef build_distance(const struct ir *ir, LLVMValueRef from, LLVMValueRef
 
 bool is_part_of_address(LLVMValueRef value)
 {
-    LLVMOpcode opcode = opcode_of(value);
-    return opcode == LLVMGetElementPtr ||
-           ((opcode == LLVMSExt || opcode == LLVMZExt) && integer_bits(LLVMTypeOf(value)) == 64);
+    return opcode_of(value) == LLVMGetElementPtr ||
+           (HAS_OPCODE(value, LLVMSExt, LLVMZExt) && integer_bits(LLVMTypeOf(value)) == 64);
 }
 
 static bool is_varying(const struct widener *w, LLVMValueRef value)
@@ -46,13 +48,13 @@ static bool is_varying(const struct widener *w, LLVMValueRef value)
 
 static bool is_extension(LLVMValueRef value)
 {
-    return (opcode_of(value) == LLVMSExt || opcode_of(value) == LLVMZExt) && integer_bits(LLVMTypeOf(value)) == 64 &&
+    return HAS_OPCODE(value, LLVMSExt, LLVMZExt) && integer_bits(LLVMTypeOf(value)) == 64 &&
            integer_bits(LLVMTypeOf(operand(value, 0))) == 32;
 }
 
 static bool is_scaling(LLVMValueRef value)
 {
-    return (opcode_of(value) == LLVMMul || opcode_of(value) == LLVMShl) && LLVMIsAConstantInt(operand(value, 1));
+    return HAS_OPCODE(value, LLVMMul, LLVMShl) && LLVMIsAConstantInt(operand(value, 1));
 }
 
 /* Whether an i64 is a sum of known shapes and of extensions of known shapes. */
@@ -62,14 +64,13 @@ static bool is_linear(const struct widener *w, LLVMValueRef value, unsigned dept
         return true;
     if (is_extension(value))
         return !is_varying(w, operand(value, 0));
-    bool is_sum = opcode_of(value) == LLVMAdd || opcode_of(value) == LLVMSub;
-    return depth && (is_sum || is_scaling(value)) && is_linear(w, operand(value, 0), depth - 1) &&
-           is_linear(w, operand(value, 1), depth - 1);
+    return depth && (HAS_OPCODE(value, LLVMAdd, LLVMSub) || is_scaling(value)) &&
+           is_linear(w, operand(value, 0), depth - 1) && is_linear(w, operand(value, 1), depth - 1);
 }
 
 static enum outlook worse(enum outlook a, enum outlook b)
 {
-    return a > b ? a : b;
+    return MAX(a, b);
 }
 
 /* What was read from memory seldom has a stride, and an index times a run-time size seldom has that of 1. */
@@ -84,8 +85,8 @@ static enum outlook outlook_of(const struct widener *w, LLVMValueRef value, unsi
         (shape_of(w->region, operand(value, 0)).offsets || shape_of(w->region, operand(value, 1)).offsets))
         return DOUBTFUL;
     enum outlook outlook = PROMISING;
-    if (opcode == LLVMPHI || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl ||
-        opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMGetElementPtr)
+    if (HAS_OPCODE(value, LLVMPHI, LLVMAdd, LLVMSub, LLVMMul, LLVMShl, LLVMSExt, LLVMZExt, LLVMTrunc,
+                   LLVMGetElementPtr))
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
             outlook = worse(outlook, outlook_of(w, operand(value, i), depth - 1));
     return outlook;
@@ -94,7 +95,7 @@ static enum outlook outlook_of(const struct widener *w, LLVMValueRef value, unsi
 static void note_unknown(const struct widener *w, struct unknown *unknown, LLVMValueRef value)
 {
     bool is_one_too_many = unknown->value || offset_bits(LLVMTypeOf(value)) < 32;
-    unknown->outlook = worse(unknown->outlook, is_one_too_many ? HOPELESS : outlook_of(w, value, DEEPEST_SUM));
+    unknown->outlook = worse(unknown->outlook, is_one_too_many ? HOPELESS : outlook_of(w, value, DEEPEST_ADDRESS));
     unknown->value = value;
 }
 
@@ -106,7 +107,7 @@ struct unknown find_unknown(const struct widener *w, LLVMValueRef pointer)
             LLVMValueRef index = operand(pointer, i);
             if (LLVMTypeOf(index) != w->ir->i64 && !LLVMIsAConstant(index))
                 unknown.outlook = HOPELESS;
-            else if (!is_linear(w, index, DEEPEST_SUM))
+            else if (!is_linear(w, index, DEEPEST_ADDRESS))
                 note_unknown(w, &unknown, is_extension(index) ? operand(index, 0) : index);
         }
     if (is_varying(w, pointer))
@@ -194,8 +195,8 @@ static void require_no_wrap(struct guess *guess, const struct address *index, bo
     const struct ir *ir = guess->w->ir;
     int64_t lowest = 0, highest = 0;
     for (unsigned lane = 0; lane < LANES; lane++) {
-        lowest = index->offsets[lane] < lowest ? index->offsets[lane] : lowest;
-        highest = index->offsets[lane] > highest ? index->offsets[lane] : highest;
+        lowest = MIN(lowest, index->offsets[lane]);
+        highest = MAX(highest, index->offsets[lane]);
     }
     uint64_t bias = (uint64_t)lowest + (is_signed ? UINT64_C(1) << 31 : 0);
     for (unsigned row = 0; row < index->rows; row++) {
@@ -211,8 +212,7 @@ static struct address of_extended(struct guess *guess, LLVMValueRef word, bool i
     struct shape shape = shape_of(guess->w->region, word);
     bool is_safe = guess->is_small || stays_within(shape, 31);
     guess->may_wrap |= guess->is_small && !stays_within(shape, 31);
-    bool is_sum = opcode_of(word) == LLVMAdd || opcode_of(word) == LLVMSub;
-    if (!is_safe && depth && is_sum && (is_signed ? LLVMGetNSW(word) : LLVMGetNUW(word)) &&
+    if (!is_safe && depth && HAS_OPCODE(word, LLVMAdd, LLVMSub) && (is_signed ? LLVMGetNSW(word) : LLVMGetNUW(word)) &&
         !is_varying(guess->w, word) && !is_varying(guess->w, operand(word, 0)) &&
         !is_varying(guess->w, operand(word, 1))) {
         struct address left = of_extended(guess, operand(word, 0), is_signed, depth - 1);
@@ -234,7 +234,9 @@ static struct address of_integer(struct guess *guess, LLVMValueRef value)
     if (value == guess->unknown)
         return of_unknown(guess, value);
     if (is_extension(value))
-        return of_extended(guess, operand(value, 0), opcode_of(value) == LLVMSExt || LLVMGetNNeg(value), DEEPEST_SUM);
+        return of_extended(guess, operand(value, 0), opcode_of(value) == LLVMSExt || LLVMGetNNeg(value),
+                           DEEPEST_ADDRESS);
+    assert(HAS_OPCODE(value, LLVMAdd, LLVMSub) || is_scaling(value));
     struct address left = of_integer(guess, operand(value, 0)), right = of_integer(guess, operand(value, 1));
     return combine(guess, opcode_of(value), left, right,
                    is_scaling(value) ? LLVMConstIntGetZExtValue(operand(value, 1)) : 0);
@@ -257,7 +259,7 @@ static struct address of_pointer(struct guess *guess, LLVMValueRef pointer)
         sum = in_rows(sum, index.rows);
         index = in_rows(index, sum.rows);
         for (unsigned row = 0; guess->build && row < sum.rows; row++)
-            sum.bases[row] = build_element(ir, LLVMArrayType2(ir->i8, term.scale), sum.bases[row], index.bases[row]);
+            sum.bases[row] = build_scaled(ir, sum.bases[row], index.bases[row], term.scale);
     }
     return sum;
 }

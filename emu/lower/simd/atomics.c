@@ -85,10 +85,8 @@ static LLVMValueRef prefetch_in_lane(struct lane_loop *loop, LLVMValueRef atomic
 static LLVMValueRef add_reals(struct widener *w, LLVMValueRef atomic)
 {
     const struct ir *ir = w->ir;
-    LLVMValueRef values = vector_of(w, operand(atomic, 1)), addresses = scratch_buffer(w, 0),
-                 results = scratch_buffer(w, 1);
-    LLVMSetAlignment(build_store(ir, vector_of(w, operand(atomic, 0)), addresses), BUFFER_ALIGNMENT);
-    LLVMSetAlignment(build_store(ir, values, results), BUFFER_ALIGNMENT);
+    LLVMValueRef values = vector_of(w, operand(atomic, 1));
+    LLVMValueRef addresses = spill_vector(w, vector_of(w, operand(atomic, 0)), 0), results = spill_vector(w, values, 1);
     build_call(ir, LLVMTypeOf(atomic) == ir->f32 ? "cushim_atomic_add_floats" : "cushim_atomic_add_doubles",
                ir->void_type, VALUES(addresses, results, w->mask));
     LLVMValueRef olds = build_load(ir, LLVMTypeOf(values), results);
@@ -96,7 +94,7 @@ static LLVMValueRef add_reals(struct widener *w, LLVMValueRef atomic)
     return olds;
 }
 
-static LLVMValueRef widen(struct widener *w, LLVMValueRef atomic)
+LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic)
 {
     const struct operation *operation = operation_of(atomic);
     bool is_hot = !w->version->geometry.is_compact;
@@ -116,9 +114,4 @@ static LLVMValueRef widen(struct widener *w, LLVMValueRef atomic)
         (opcode_of(atomic) == LLVMCall || LLVMTypeOf(atomic) == w->ir->f64))
         return add_reals(w, atomic);
     return for_each_lane(w, atomic, repeat_in_lane, false);
-}
-
-struct wide widen_atomic(struct widener *w, LLVMValueRef atomic)
-{
-    return (struct wide){.vector = widen(w, atomic)};
 }

@@ -16,6 +16,7 @@ LLVMValueRef mask_address(const struct widener *w, LLVMValueRef masks, size_t ba
 
 static LLVMValueRef slot_address(const struct widener *w, size_t number)
 {
+    assert(number < w->version->slots.count);
     const struct slot *slot = &w->version->slots.items[number];
     LLVMValueRef array = w->state->slots.items[number];
     if (slot->shape.level == PER_BLOCK)
@@ -64,23 +65,20 @@ struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
 {
     if (primitive_of(call) == PRIMITIVE_YIELDED_LANES)
         return uniform_wide(build_load(w->ir, w->ir->i32, yielded_address(w)));
-    if (primitive_of(call) == PRIMITIVE_YIELD) {
-        yield_lanes(w, call);
-        return (struct wide){0};
-    }
     if (primitive_of(call) == PRIMITIVE_BARRIER_VOTES)
         return uniform_wide(w->state->count);
-    if (primitive_of(call) == PRIMITIVE_SUSPEND) {
-        suspend(w, call);
-        return (struct wide){0};
-    }
     unsigned number = constant_argument(call, 0);
-    const struct slot *slot = &w->version->slots.items[number];
+    const struct slot *slots = w->version->slots.items;
     if (primitive_of(call) == PRIMITIVE_SLOT_LOAD)
-        return slot->shape.level == PER_BLOCK ? w->state->block_wide[number]
-                                              : load_wide(w, slot_address(w, number), slot->type, slot->shape);
-    if (!is_idle_slot_store(call))
-        store_wide(w, slot_address(w, number), operand(call, 1), slot->shape,
+        return slots[number].shape.level == PER_BLOCK
+                   ? w->state->block_wide[number]
+                   : load_wide(w, slot_address(w, number), slots[number].type, slots[number].shape);
+    if (primitive_of(call) == PRIMITIVE_YIELD)
+        yield_lanes(w, call);
+    else if (primitive_of(call) == PRIMITIVE_SUSPEND)
+        suspend(w, call);
+    else if (!is_idle_slot_store(call))
+        store_wide(w, slot_address(w, number), operand(call, 1), slots[number].shape,
                    w->version->barrier_divergence == VARYING || w->region->may_yield ? w->mask : NULL);
     return (struct wide){0};
 }

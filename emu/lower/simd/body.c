@@ -1,12 +1,10 @@
 /* body.c: a version's own copy of its kernel, with what the geometry fixes made constant. */
 #include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/scalar/shared.h"
-#include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
-
-#include <stdlib.h>
 
 static void apply_geometry(const struct ir *ir, const struct geometry *geometry, LLVMValueRef read)
 {
@@ -44,7 +42,7 @@ void copy_body(const struct ir *ir, struct version *version)
     FOR_EACH (instruction, instructions)
         if (primitive_of(instruction) == PRIMITIVE_READ_REGISTER)
             apply_geometry(ir, &version->geometry, instruction);
-    free(instructions.items);
+    CLEAR(&instructions);
 }
 
 static bool is_no_op_in_lockstep(LLVMValueRef instruction)
@@ -79,7 +77,7 @@ static LLVMBasicBlockRef build_arm(const struct ir *ir, LLVMValueRef access, LLV
     LLVMValueRef copy = build_copy(ir, access);
     LLVMSetOperand(copy, opcode_of(access) == LLVMStore, address);
     if (phi)
-        LLVMAddIncoming(phi, &copy, &arm, 1);
+        add_incoming(phi, copy, arm);
     LLVMBuildBr(ir->builder, next);
     return arm;
 }
@@ -110,7 +108,7 @@ void normalise(const struct ir *ir, LLVMValueRef function)
     FOR_EACH (instruction, instructions)
         if (address_of(instruction))
             branch_on_chosen_address(ir, instruction);
-    free(instructions.items);
+    CLEAR(&instructions);
 }
 
 void prepare_body(const struct ir *ir, struct version *version)

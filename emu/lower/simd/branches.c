@@ -6,8 +6,7 @@
 static void weigh(const struct ir *ir, LLVMValueRef branch, enum likelihood likelihood)
 {
     enum { OFTEN = 1000, SELDOM = 1 };
-    const char *kind = "branch_weights";
-    LLVMValueRef name = LLVMMetadataAsValue(ir->context, LLVMMDStringInContext2(ir->context, kind, strlen(kind)));
+    LLVMValueRef name = LLVMMetadataAsValue(ir->context, LLVMMDStringInContext2(ir->context, TEXT("branch_weights")));
     if (likelihood != EITHER)
         set_metadata(branch, "prof",
                      VALUES(name, constant(ir->i32, likelihood == LIKELY ? OFTEN : SELDOM),
@@ -32,7 +31,7 @@ static void end_arm(const struct ir *ir, struct choice *choice, LLVMValueRef val
         return;
     if (!choice->result)
         choice->result = LLVMBuildPhi(ir->builder, LLVMTypeOf(value), "");
-    LLVMAddIncoming(choice->result, &value, &arm, 1);
+    add_incoming(choice->result, value, arm);
 }
 
 void begin_else(const struct ir *ir, struct choice *choice, LLVMValueRef value)

@@ -1,16 +1,14 @@
 /* butterflies.c: copy the code for the small distances of a butterfly, as sorts, scans and transforms have them.
  *
+ *     v = s[t ^ d];      becomes      switch (d) { case 1: v = s[t ^ 1]; ... case 16: ...; default: v = s[t ^ d]; }
+ *
  * With a distance known only at run time, threadIdx.x ^ distance has no shape. From 32 up a warp's elements lie side by
  * side, which a guess finds; below, each distance has a pattern of its own that a copy of the code can know.
  *
  * Needs: shapes.  Leaves: changed regions named SPECIALISED_PREFIX, for LLVM to simplify. */
+#include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/primitives.h"
-#include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
-
-#include <stdlib.h>
-
-enum { SMALL_DISTANCES = 5, DEEPEST_INDEX = 8, DEEPEST_ORIGIN = 4, LONGEST_COPY = 200 };
 
 struct distance {
     LLVMValueRef value;
@@ -33,11 +31,10 @@ static bool doubles_or_halves(const struct version *version, LLVMValueRef value,
 static bool slot_doubles_or_halves(const struct version *version, LLVMValueRef slot, unsigned depth)
 {
     FOR_EACH (region, version->regions)
-        FOR_EACH (node, region->tree.order)
-            FOR_EACH_INSTRUCTION (store, node->block)
-                if (primitive_of(store) == PRIMITIVE_SLOT_STORE && operand(store, 0) == slot &&
-                    !is_idle_slot_store(store) && doubles_or_halves(version, operand(store, 1), depth))
-                    return true;
+        FOR_EACH_IN_TREE (store, region->tree)
+            if (primitive_of(store) == PRIMITIVE_SLOT_STORE && operand(store, 0) == slot &&
+                !is_idle_slot_store(store) && doubles_or_halves(version, operand(store, 1), depth))
+                return true;
     return false;
 }
 
@@ -52,9 +49,9 @@ static bool doubles_or_halves(const struct version *version, LLVMValueRef value,
     for (int i = 0; opcode == LLVMPHI && i < LLVMGetNumOperands(value); i++)
         if (doubles_or_halves(version, operand(value, i), depth))
             return true;
-    bool steps = opcode == LLVMSDiv ? is_constant(operand(value, 1), 2)
-                                    : (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) &&
-                                          is_constant(operand(value, 1), 1);
+    bool steps = opcode == LLVMSDiv
+                     ? is_constant(operand(value, 1), 2)
+                     : HAS_OPCODE(value, LLVMShl, LLVMLShr, LLVMAShr) && is_constant(operand(value, 1), 1);
     return steps && (opcode_of(operand(value, 0)) == LLVMPHI || primitive_of(operand(value, 0)) == PRIMITIVE_SLOT_LOAD);
 }
 
@@ -70,7 +67,7 @@ static struct distance distance_in(const struct version *version, LLVMValueRef o
     LLVMValueRef shift = opcode_of(other) == LLVMXor && is_constant(operand(other, 1), -1) ? operand(other, 0) : other;
     if (opcode_of(shift) == LLVMShl && (is_constant(operand(shift, 0), 1) || is_constant(operand(shift, 0), -1)))
         return (struct distance){operand(shift, 1), true};
-    bool is_distance = is_mask || opcode == LLVMXor || doubles_or_halves(version, other, DEEPEST_ORIGIN);
+    bool is_distance = is_mask || opcode == LLVMXor || doubles_or_halves(version, other, DEEPEST_DISTANCE);
     return (struct distance){is_distance ? other : NULL, false};
 }
 
@@ -106,7 +103,7 @@ static node_list blocks_under(const struct region *region, const struct cfg *cfg
         FOR_EACH_INSTRUCTION (instruction, node->block)
             length++;
     }
-    nodes.count = length > LONGEST_COPY ? 0 : nodes.count;
+    nodes.count = length > LONGEST_BUTTERFLY ? 0 : nodes.count;
     return nodes;
 }
 
@@ -117,10 +114,8 @@ static void join_copy(const node_list *nodes, const struct map *copies)
             if (copy_of_block(copies, next->block))
                 continue;
             LLVMBasicBlockRef from = copy_of_block(copies, node->block);
-            FOR_EACH_PHI (phi, next) {
-                LLVMValueRef value = copy_or_self(copies, incoming_from(phi, node->block));
-                LLVMAddIncoming(phi, &value, &from, 1);
-            }
+            FOR_EACH_PHI (phi, next)
+                add_incoming(phi, copy_or_self(copies, incoming_from(phi, node->block)), from);
         }
 }
 
@@ -136,9 +131,9 @@ static void specialise(const struct ir *ir, const struct region *region, struct 
     node_list nodes = blocks_under(region, &cfg, top);
 
     position_before(ir, jump);
-    LLVMValueRef choice = LLVMBuildSwitch(ir->builder, distance.value, top->block, SMALL_DISTANCES);
+    LLVMValueRef choice = LLVMBuildSwitch(ir->builder, distance.value, top->block, LANE_BITS);
     LLVMInstructionEraseFromParent(jump);
-    for (unsigned i = 0; nodes.count && i < SMALL_DISTANCES; i++) {
+    for (unsigned i = 0; nodes.count && i < LANE_BITS; i++) {
         LLVMValueRef known = constant(LLVMTypeOf(distance.value), distance.is_exponent ? i : 1U << i);
         struct map copies = {0};
         map_put(&copies, distance.value, known);
@@ -147,21 +142,20 @@ static void specialise(const struct ir *ir, const struct region *region, struct 
         LLVMAddCase(choice, known, copy_of_block(&copies, top->block));
         map_clear(&copies);
     }
-    free(nodes.items);
+    CLEAR(&nodes);
     free_cfg(&cfg);
 }
 
 static struct distance distance_of_region(const struct version *version, const struct region *region)
 {
-    FOR_EACH (node, region->tree.order)
-        FOR_EACH_INSTRUCTION (instruction, node->block) {
-            LLVMValueRef index =
-                primitive_of(instruction) == PRIMITIVE_WARP_SHUFFLE ? operand(instruction, 2) : address_of(instruction);
-            struct distance distance =
-                index ? find_distance(version, region, index, DEEPEST_INDEX) : (struct distance){0};
-            if (LLVMIsAInstruction(distance.value) && integer_bits(LLVMTypeOf(distance.value)) >= 8)
-                return distance;
-        }
+    FOR_EACH_IN_TREE (instruction, region->tree) {
+        LLVMValueRef index =
+            primitive_of(instruction) == PRIMITIVE_WARP_SHUFFLE ? operand(instruction, 2) : address_of(instruction);
+        struct distance distance =
+            index ? find_distance(version, region, index, DEEPEST_BUTTERFLY) : (struct distance){0};
+        if (LLVMIsAInstruction(distance.value) && integer_bits(LLVMTypeOf(distance.value)) >= 8)
+            return distance;
+    }
     return (struct distance){0};
 }
 
@@ -178,5 +172,5 @@ void specialise_butterflies(const struct ir *ir, struct version *version)
             specialise(ir, region, distances.items[region_index]);
             rename_value(region->function, SPECIALISED_PREFIX);
         }
-    free(distances.items);
+    CLEAR(&distances);
 }

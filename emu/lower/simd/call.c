@@ -119,7 +119,7 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
         build_copy(w->ir, call);
         return (struct wide){0};
     case PRIMITIVE_ATOMIC_ADD_FLOAT:
-        return widen_atomic(w, call);
+        return (struct wide){.vector = widen_atomic(w, call)};
     default:
         break;
     }

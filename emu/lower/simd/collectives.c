@@ -1,18 +1,15 @@
-/* collectives.c: find the regions in which lanes could come to one collective from different places in the code.
+/* collectives.c: find the regions in which lanes could reach matching collectives from different places in the code.
  *
- * Since Volta, a lane at one __shfl_sync waits for lanes that reach another with the same mask. Plain lockstep would
- * run the two apart, so it is kept only where no such pair can exist. Lanes that will only exit are waited for by
- * nobody, and do not count.
+ *     if (lane & 1) a = __shfl_sync(~0, x, 0);
+ *     else          b = __shfl_sync(~0, y, 1);
  *
- * Leaves: shapes, and region->has_divergent_collectives. */
+ * Since Volta these two are one exchange among all 32 lanes. Plain lockstep would run them in turn, so it is kept only
+ * where no such pair can exist. Without the `else` there is none: nobody waits for lanes that will only exit.
+ *
+ * Needs: regions.  Leaves: shapes, and region->has_divergent_collectives. */
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
-
-#include <stdlib.h>
-
-/* Each becomes a piece with slots of its own, which takes long to compile and fills the block's stack. */
-enum { MOST_DIVERGENT_COLLECTIVES = 200 };
 
 struct search {
     const struct region *region;
@@ -160,10 +157,9 @@ static bool may_overlap(const struct region *region, const value_list *collectiv
 static value_list collectives_in(const struct region *region)
 {
     value_list collectives = {0};
-    FOR_EACH (node, region->tree.order)
-        FOR_EACH_INSTRUCTION (instruction, node->block)
-            if (has_trait(instruction, IS_COLLECTIVE))
-                APPEND(&collectives, instruction);
+    FOR_EACH_IN_TREE (instruction, region->tree)
+        if (has_trait(instruction, IS_COLLECTIVE))
+            APPEND(&collectives, instruction);
     return collectives;
 }
 
@@ -191,7 +187,7 @@ static bool examine(struct version *version, struct region *region)
     if (region->has_divergent_collectives && collectives.count > MOST_DIVERGENT_COLLECTIVES)
         version->obstacle = format_string("lanes may meet from different branches at over %d warp functions (%s)",
                                           MOST_DIVERGENT_COLLECTIVES, site_of(collectives.items[0]));
-    free(collectives.items);
+    CLEAR(&collectives);
     return region->has_divergent_collectives;
 }
 

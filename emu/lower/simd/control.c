@@ -1,9 +1,15 @@
 /* control.c: walk a region's tree, and turn its branches into masks.
  *
+ *     if (c) x = f();           m = mask & c;   if (m) x = f() under m;
+ *     else   x = g();           m = mask & ~c;  if (m) x = blend(m, g() under m, x);
+ *     use(x);                   use(x) under mask;
+ *
  * A block runs under the mask of the lanes that reached it, and is skipped when there are none. A uniform branch stays
  * a branch. Each edge stores into variables for its target's mask and phis, which LLVM's sroa turns back into values;
  * so a loop blends nothing until lanes leave it. Where a mask is often full, the subtree gets a second copy for that
- * case, in which no access is masked. */
+ * case, in which no access is masked.
+ *
+ * Needs: shapes, and no switches.  Leaves: the region unchanged, and the builder after its wide code. */
 #include "emu/lower/simd/neighbours.h"
 #include "emu/lower/simd/widen.h"
 
@@ -171,6 +177,7 @@ static void emit_terminator(struct walk *walk, const struct node *node, LLVMValu
 {
     const struct ir *ir = walk->w->ir;
     struct node *const *targets = node->successors.items;
+    assert(node->successors.count <= 2);
     if (!node->successors.count)
         return;
     if (!condition_of(node) || targets[0] == targets[1]) {
@@ -199,7 +206,7 @@ static struct wide widen_instruction(struct walk *walk, LLVMValueRef instruction
         return (struct wide){0};
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
-        return widen_atomic(w, instruction);
+        return (struct wide){.vector = widen_atomic(w, instruction)};
     case LLVMCall:
         return widen_call(w, instruction);
     case LLVMFence:
@@ -212,6 +219,7 @@ static struct wide widen_instruction(struct walk *walk, LLVMValueRef instruction
 static void emit_block(struct walk *walk, const struct node *node, LLVMValueRef mask)
 {
     const node_list *children = &place_of(walk->tree, node)->children;
+    assert(LLVMTypeOf(mask) == walk->w->ir->i32);
     walk->w->mask = mask;
     FOR_EACH_INSTRUCTION (instruction, node->block) {
         take_line_of(walk->w->ir, instruction);
@@ -297,22 +305,20 @@ static void emit_subtree(struct walk *walk, const struct node *node, LLVMValueRe
 /* Lanes that resume at one have come by different ways, and so are seldom a full warp. */
 static bool is_at_rendezvous(const struct region *region)
 {
-    FOR_EACH (node, region->tree.order)
-        FOR_EACH_INSTRUCTION (instruction, node->block)
-            if (primitive_of(instruction) == PRIMITIVE_STILL_WAITS)
-                return true;
+    FOR_EACH_IN_TREE (instruction, region->tree)
+        if (primitive_of(instruction) == PRIMITIVE_STILL_WAITS)
+            return true;
     return false;
 }
 
 void widen_region(struct widener *w, const struct region *region, LLVMValueRef mask)
 {
-    enum { COPIES = 3, LARGEST_BUDGET = 2500 };
     const struct tree *tree = &region->tree;
     struct walk walk = {.w = w, .tree = tree, .arrivals = allocate(tree->order.count, sizeof *walk.arrivals)};
     struct weight weight = {0};
     w->region = region;
     weigh(&walk, tree->order.items[0], true, &weight);
-    w->copy_budget = COPIES * weight.instructions < LARGEST_BUDGET ? COPIES * weight.instructions : LARGEST_BUDGET;
+    w->copy_budget = MIN(FULL_WARP_COPIES * weight.instructions, MOST_COPIED_INSTRUCTIONS);
     w->may_be_full = !w->version->geometry.is_compact && !is_at_rendezvous(region);
 
     FOR_EACH (node, tree->order)

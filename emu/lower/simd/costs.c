@@ -1,12 +1,10 @@
-/* costs.c: rough guesses, in CPU cycles, at what a round of a loop takes for a warp. */
+/* costs.c: what a round of a loop takes for a warp, as vectors and lane by lane, by the estimates in tuning.h. */
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/simd/access.h"
 #include "emu/lower/simd/loops.h"
 #include "emu/lower/simd/neighbours.h"
 
 #include <math.h>
-
-enum { DEEPEST_STEP = 8, LONGEST_UNROLLED_LOOP = 40, ROUNDS_OF_INNER_LOOP = 8 };
 
 static bool is_inside(const struct widener *w, const struct node *header, LLVMValueRef value)
 {
@@ -71,32 +69,23 @@ unsigned choose_unrolling(struct widener *w, const struct node *header)
             continue;
         uint64_t bytes = size_of(w->ir, accessed_type(instruction));
         if (step_of(w, header, address_of(instruction), DEEPEST_STEP) == (double)bytes && bytes <= sizeof(uint64_t))
-            count = bytes < 4 ? MOST_NEIGHBOURS : 4;
+            count = bytes < 4 ? MOST_NEIGHBOURS : ROW_WALK_UNROLLING;
     }
     return count;
 }
 
+static bool is_division(LLVMValueRef instruction)
+{
+    return HAS_OPCODE(instruction, LLVMFDiv, LLVMUDiv, LLVMSDiv, LLVMURem, LLVMSRem);
+}
+
 static double latency_of(LLVMValueRef instruction)
 {
-    switch (opcode_of(instruction)) {
-    case LLVMFDiv:
-    case LLVMUDiv:
-    case LLVMSDiv:
-    case LLVMURem:
-    case LLVMSRem:
-        return 12;
-    case LLVMLoad:
-        return 5;
-    case LLVMCall:
-    case LLVMFAdd:
-    case LLVMFSub:
-    case LLVMFMul:
-    case LLVMFCmp:
-    case LLVMMul:
-        return 4;
-    default:
-        return opcode_of(instruction) != LLVMPHI;
-    }
+    if (is_division(instruction))
+        return DIVISION_LATENCY;
+    if (HAS_OPCODE(instruction, LLVMCall, LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFCmp, LLVMMul))
+        return ARITHMETIC_LATENCY;
+    return opcode_of(instruction) == LLVMLoad ? LOAD_LATENCY : opcode_of(instruction) != LLVMPHI;
 }
 
 /* The cycles from a phi to a value within one round; minus infinity if that does not depend on it. */
@@ -138,22 +127,25 @@ struct cost {
 
 static struct cost cost_of_instruction(struct widener *w, LLVMValueRef instruction, bool is_unrolled)
 {
-    const double issue = 0.35, scattered = w->target->has_scatters ? 35 : 60;
     if (is_scattered(w, instruction)) {
         const struct neighbours *neighbours = map_get(&w->neighbours, instruction);
-        return (struct cost){is_unrolled ? 18 : neighbours ? 80.0 / neighbours->count : scattered, issue};
+        double alone = w->target->has_scatters ? GATHER_CYCLES_AVX512 : GATHER_CYCLES;
+        return (struct cost){is_unrolled  ? UNROLLED_LOAD_CYCLES
+                             : neighbours ? RECORD_CYCLES / neighbours->count
+                                          : alone,
+                             SCALAR_CYCLES};
     }
-    /* One lane alone takes a cache line for each element. */
     if (address_of(instruction) && !is_uniform(shape_of(w->region, address_of(instruction))))
-        return (struct cost){5, 3};
+        return (struct cost){ROW_CYCLES, ROW_CYCLES_IN_LANE};
     if (shape_of(w->region, instruction).level != VARYING || is_part_of_address(instruction))
-        return (struct cost){issue, is_part_of_address(instruction) || opcode_of(instruction) == LLVMPHI ? 0 : issue};
-    return latency_of(instruction) > 10 ? (struct cost){20, 5} : (struct cost){2, issue};
+        return (struct cost){SCALAR_CYCLES,
+                             is_part_of_address(instruction) || opcode_of(instruction) == LLVMPHI ? 0 : SCALAR_CYCLES};
+    return is_division(instruction) ? (struct cost){DIVISION_CYCLES, DIVISION_CYCLES_IN_LANE}
+                                    : (struct cost){VECTOR_CYCLES, SCALAR_CYCLES};
 }
 
 static struct cost cost_of_round(struct widener *w, const struct node *header)
 {
-    const double busy_lanes = 0.6, branch_in_warp = 8, branch_in_lane = 5;
     const struct tree *tree = &w->region->tree;
     bool is_unrolled = choose_unrolling(w, header);
     struct cost total = {0};
@@ -172,26 +164,23 @@ static struct cost cost_of_round(struct widener *w, const struct node *header)
         }
         if (place_of(tree, node)->branch == VARYING) {
             bool stays = is_in_loop(node->successors.items[0], header) && is_in_loop(node->successors.items[1], header);
-            total.as_vectors += branch_in_warp;
-            total.of_lane += stays ? branch_in_lane : 0;
+            total.as_vectors += BRANCH_CYCLES;
+            total.of_lane += stays ? BRANCH_CYCLES_IN_LANE : 0;
         }
     }
     if (place_of(tree, header)->trips == VARYING)
-        total.as_vectors /= busy_lanes;
+        total.as_vectors /= BUSY_LANES;
     total.of_lane = fmax(total.of_lane, recurrence(w, header));
     return total;
 }
 
 bool is_faster_lane_by_lane(struct widener *w, const struct node *header)
 {
-    const double margin = 1.2;
     bool any_scattered = false;
-    FOR_EACH (node, w->region->tree.order)
-        if (is_in_loop(node, header))
-            FOR_EACH_INSTRUCTION (instruction, node->block)
-                any_scattered = any_scattered || is_scattered(w, instruction);
+    FOR_EACH_IN_LOOP (instruction, w->region->tree, header)
+        any_scattered = any_scattered || is_scattered(w, instruction);
     if (!any_scattered)
         return false;
     struct cost cost = cost_of_round(w, header);
-    return margin * LANES * cost.of_lane < cost.as_vectors;
+    return SERIAL_MARGIN * LANES * cost.of_lane < cost.as_vectors;
 }

@@ -1,11 +1,16 @@
-/* divergence.c: follow lanes that part at a branch until they are together again.
+/* divergence.c: follow lanes that diverge at a branch until they reconverge, and so find the branch's joins.
  *
- * Each way out of the branch gets a label, which flows along the edges in lockstep order. A block that two labels reach
- * is a join and starts a label of its own. A loop whose back edge and exits carry different labels is left by lanes in
- * different rounds, so each of its exits is a join. */
+ *     A: br B, C      Each way out of the branch gets a label, here B and C, which flows along the edges in lockstep
+ *     B: br D         order. D is reached by both labels, so it is a join, and starts a label of its own. So is E,
+ *     C: br D, E      by D and C. Only one label is then left: the lanes have reconverged.
+ *     D: br E
+ *
+ * A loop whose back edge and exits carry different labels is left by lanes in different rounds, so each of its exits
+ * is a join. The method is that of Rosemann, Moll and Hack, "An Abstract Interpretation for SPMD Divergence on
+ * Reducible Control Flow Graphs" (2021).
+ *
+ * Needs: the region's tree.  Leaves: everything unchanged. */
 #include "emu/lower/simd/tree.h"
-
-#include <stdlib.h>
 
 struct walk {
     const struct tree *tree;
@@ -81,10 +86,11 @@ static void visit_next(struct walk *walk)
 
 void follow_divergence(const struct tree *tree, const struct node *branch, const struct divergence_visitor *visitor)
 {
+    assert(branch->successors.count > 1);
     struct walk walk = {.tree = tree, .branch = branch, .visitor = visitor};
     leave(&walk, branch, NULL);
     while (walk.paths.count && paths_other_than(&walk, walk.paths.items[0].label)->count)
         visit_next(&walk);
-    free(walk.paths.items);
-    free(walk.others.items);
+    CLEAR(&walk.paths);
+    CLEAR(&walk.others);
 }

@@ -1,14 +1,16 @@
 /* entry.c: the function that runs one block: a loop over its warps for each region, and the barriers between them.
  *
+ *     f(); __syncthreads(); g();      becomes      for each warp: f();  for each warp: g();
+ *
  * Usually all threads are known to suspend at the same barrier, and the block goes straight to that one's region. If
  * they may diverge, it goes round all regions, each with the lanes that wait for it, until none is left. Where lanes
- * yield, the warps take turns until all have suspended or exited, in whichever regions they are. */
+ * yield, the warps take turns until all have suspended or exited, in whichever regions they are.
+ *
+ * Needs: pieces with shapes.  Leaves: version->entry, for LLVM to simplify. */
 #include "emu/lower/emit/thread_state.h"
 #include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/simd/block.h"
-
-#include <stdlib.h>
 
 LLVMValueRef existing_lanes(const struct widener *w)
 {
@@ -82,7 +84,7 @@ static void for_each_warp(struct widener *w, struct phase phase, void (*run)(str
     w->warp = LLVMBuildPhi(ir->builder, ir->i32, "warp");
     find_thread_indices(w);
     LLVMValueRef frame = w->version->pieces.count > 1 ? w->warp : zero;
-    w->locals = build_element(ir, LLVMArrayType2(ir->i8, w->version->local_bytes), state->locals, frame);
+    w->locals = build_scaled(ir, state->locals, frame, w->version->local_bytes);
     run(w, phase);
 
     LLVMValueRef next = LLVMBuildNUWAdd(ir->builder, w->warp, constant(ir->i32, 1), "");
@@ -169,13 +171,12 @@ static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
         LLVMValueRef jump = LLVMBuildSwitch(ir->builder, build_load(ir, ir->i32, w->state->next), done, 1);
         struct map targets = {0};
         FOR_EACH (piece, region->pieces)
-            FOR_EACH (node, piece->tree.order)
-                FOR_EACH_INSTRUCTION (call, node->block)
-                    if (primitive_of(call) == PRIMITIVE_SUSPEND && set_add(&targets, operand(call, 0)))
-                        LLVMAddCase(jump, operand(call, 0), starts.items[constant_argument(call, 0)]);
+            FOR_EACH_IN_TREE (call, piece->tree)
+                if (primitive_of(call) == PRIMITIVE_SUSPEND && set_add(&targets, operand(call, 0)))
+                    LLVMAddCase(jump, operand(call, 0), starts.items[constant_argument(call, 0)]);
         map_clear(&targets);
     }
-    free(starts.items);
+    CLEAR(&starts);
 }
 
 static LLVMValueRef build_locals(const struct widener *w)
@@ -239,6 +240,7 @@ static void read_registers(struct widener *w, LLVMValueRef block)
 void build_block_entry(const struct unit *unit, struct version *version)
 {
     const struct ir *ir = &unit->device;
+    assert(version->has_shapes && !version->obstacle);
     version->entry = begin_function(ir, format_string(SIMD_PREFIX "%s", version->kernel->name), ir->void_type,
                                     TYPES(ir->pointer, ir->pointer));
     describe_parameter_buffer(version->entry, version->kernel);

@@ -8,18 +8,13 @@
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/primitives.h"
 
-#include <stdlib.h>
-
-enum { MOST_FIXED_VERSIONS = 3, LONG_KERNEL = 2500 };
-
 static size_t weight_of(const struct kernel *kernel)
 {
-    enum { ACCESS_WEIGHT = 8 };
     value_list instructions = instructions_of(kernel->run_thread);
     size_t weight = 0;
     FOR_EACH (instruction, instructions)
         weight += address_of(instruction) || LLVMIsATerminatorInst(instruction) ? ACCESS_WEIGHT : 1;
-    free(instructions.items);
+    CLEAR(&instructions);
     return weight;
 }
 
@@ -39,7 +34,7 @@ static unsigned dimensions_used(const struct unit *unit, const struct kernel *ke
             else if ((which == CUSHIM_THREAD_Y || which == CUSHIM_THREAD_RANK) && dimensions < 2)
                 dimensions = which == CUSHIM_THREAD_Y ? 2 : 3;
         }
-        free(instructions.items);
+        CLEAR(&instructions);
     }
     return dimensions;
 }
@@ -103,7 +98,7 @@ geometry_list choose_geometries(const struct unit *unit, const struct kernel *ke
         add_usual_geometries(&geometries, kernel, common_size(&launches, dimensions_used(unit, kernel)), is_long);
     for (size_t i = 0; i < geometries.count; i++)
         geometries.items[i].is_compact = is_long || geometries.items[i].is_fallback;
-    free(launches.items);
+    CLEAR(&launches);
     return geometries;
 }
 

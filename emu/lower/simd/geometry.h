@@ -5,9 +5,13 @@
 #ifndef CUSHIM_LOWER_SIMD_GEOMETRY_H
 #define CUSHIM_LOWER_SIMD_GEOMETRY_H
 
+#include "emu/lower/tuning.h"
 #include "emu/lower/unit.h"
 
-enum { LANES = CUSHIM_WARP_SIZE, MAX_ROWS = 4, MAX_WARPS = CUSHIM_MAX_BLOCK_THREADS / LANES };
+#include <assert.h>
+#include <sys/param.h>
+
+enum { LANES = CUSHIM_WARP_SIZE, LANE_BITS = 5, MAX_ROWS = 4, MAX_WARPS = CUSHIM_MAX_BLOCK_THREADS / LANES };
 
 struct geometry {
     struct cushim_xyz size; /* each 0 where it is not fixed */

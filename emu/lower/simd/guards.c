@@ -79,14 +79,14 @@ static LLVMValueRef test_variable(const struct widener *w, const struct guard *g
 static void check_each_lane(struct widener *w, const struct guard *guard)
 {
     const struct ir *ir = w->ir;
-    LLVMValueRef lanes = w->mask, addresses = scratch_buffer(w, 0), root = LLVMConstNull(ir->pointer);
+    LLVMValueRef lanes = w->mask, root = LLVMConstNull(ir->pointer);
     if (guard->length)
         lanes = build_binary(
             ir, LLVMAnd, lanes,
             vector_to_bits(w, LLVMBuildFreeze(ir->builder, build_is_nonzero(ir, vector_of(w, guard->length)), "")));
     if (guard->root && is_uniform(shape_of(w->region, guard->root)))
         root = base_of(w, guard->root, 0);
-    LLVMSetAlignment(build_store(ir, vector_of(w, guard->address), addresses), BUFFER_ALIGNMENT);
+    LLVMValueRef addresses = spill_vector(w, vector_of(w, guard->address), 0);
     build_second_look(ir, "cushim_guard_lanes", VALUES(root, addresses, lanes, constant(ir->i32, guard->demands)));
 }
 

@@ -4,11 +4,9 @@
  * from its spilled index, so the vector of pointers is never built. */
 #include "emu/lower/simd/widen.h"
 
-#include <stdlib.h>
+enum { BUFFER_BYTES_PER_LANE = 16 };
 
-enum { BUFFER_BYTES_PER_LANE = 16, UNROLLING = 4 };
-
-LLVMValueRef scratch_buffer(struct widener *w, size_t number)
+static LLVMValueRef scratch_buffer(struct widener *w, size_t number)
 {
     while (number >= w->buffers.count) {
         LLVMValueRef buffer = build_variable(w->ir, LLVMArrayType2(w->ir->i8, (uint64_t)LANES * BUFFER_BYTES_PER_LANE));
@@ -18,9 +16,12 @@ LLVMValueRef scratch_buffer(struct widener *w, size_t number)
     return w->buffers.items[number];
 }
 
-static LLVMValueRef take_buffer(struct lane_loop *loop)
+LLVMValueRef spill_vector(struct widener *w, LLVMValueRef vector, size_t buffer_number)
 {
-    return scratch_buffer(loop->w, loop->buffers_used++);
+    assert(size_of(w->ir, LLVMTypeOf(vector)) <= (uint64_t)LANES * BUFFER_BYTES_PER_LANE);
+    LLVMValueRef buffer = scratch_buffer(w, buffer_number);
+    LLVMSetAlignment(build_store(w->ir, vector, buffer), BUFFER_ALIGNMENT);
+    return buffer;
 }
 
 /* A vector packs odd integers, such as i1, bit by bit; a buffer holds them in whole words. */
@@ -58,9 +59,8 @@ LLVMValueRef element_in_lane(struct lane_loop *loop, LLVMValueRef vector, LLVMVa
     LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(vector)), kept = buffered_type(ir, type);
     if (!map_get(&loop->spills, vector)) {
         LLVMBasicBlockRef inside = step_outside(loop);
-        LLVMValueRef buffer = take_buffer(loop);
-        LLVMSetAlignment(build_store(ir, converted(ir, vector, wide_type(kept)), buffer), BUFFER_ALIGNMENT);
-        map_put(&loop->spills, vector, buffer);
+        map_put(&loop->spills, vector,
+                spill_vector(loop->w, converted(ir, vector, wide_type(kept)), loop->buffers_used++));
         position_at_end(ir, inside);
     }
     LLVMValueRef address = build_element(ir, kept, map_get(&loop->spills, vector), build_resize(ir, lane, ir->i64));
@@ -108,8 +108,7 @@ LLVMValueRef in_lane(struct lane_loop *loop, LLVMValueRef value)
     struct shape shape = shape_of(w->region, value);
     if (has_even_stride(shape))
         return stepped(loop, base_of(w, value, 0), offset_at(shape, 1));
-    LLVMOpcode opcode = opcode_of(value);
-    if (opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt)
+    if (HAS_OPCODE(value, LLVMGetElementPtr, LLVMSExt, LLVMZExt))
         return repeat_in_lane(loop, value);
     return members_in_lane(loop, vector_in(loop, value), LLVMTypeOf(value));
 }
@@ -120,7 +119,7 @@ LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction)
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         APPEND(&operands, in_lane(loop, operand(instruction, i)));
     LLVMValueRef result = build_like(loop->w->ir, instruction, operands.items, LLVMTypeOf(instruction));
-    free(operands.items);
+    CLEAR(&operands);
     return LLVMTypeOf(result) == loop->w->ir->void_type ? NULL : result;
 }
 
@@ -139,7 +138,7 @@ static void keep_result(struct lane_loop *loop, struct results *results, LLVMVal
         return;
     }
     if (results->next == results->buffers.count)
-        APPEND(&results->buffers, take_buffer(loop));
+        APPEND(&results->buffers, scratch_buffer(loop->w, loop->buffers_used++));
     LLVMTypeRef kept = buffered_type(ir, LLVMTypeOf(value));
     build_store(
         ir, converted(ir, value, kept),
@@ -177,7 +176,7 @@ LLVMValueRef for_each_lane_with(struct widener *w, LLVMValueRef instruction, lan
 
     /* A full warp counts its lanes; any other peels them off its mask. */
     bool counts = is_full(w->mask);
-    unsigned copies = counts && is_hot ? UNROLLING : 1;
+    unsigned copies = counts && is_hot ? LANE_LOOP_UNROLLING : 1;
     LLVMValueRef state = LLVMBuildPhi(ir->builder, ir->i32, ""), first = counts ? constant(ir->i32, 0) : w->mask;
     LLVMValueRef result = NULL;
     struct results results = {0};
@@ -200,7 +199,7 @@ LLVMValueRef for_each_lane_with(struct widener *w, LLVMValueRef instruction, lan
     if (result)
         result = LLVMGetFirstUse(instruction) ? collect_results(ir, &results, LLVMTypeOf(result))
                                               : LLVMConstNull(wide_type(LLVMTypeOf(result)));
-    free(results.buffers.items);
+    CLEAR(&results.buffers);
     map_clear(&loop.spills);
     map_clear(&loop.vectors);
     return result;

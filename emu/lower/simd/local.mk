@@ -9,8 +9,6 @@ lower_sources += \
 	emu/lower/simd/branches.c \
 	emu/lower/simd/butterflies.c \
 	emu/lower/simd/call.c \
-	emu/lower/simd/clone.c \
-	emu/lower/simd/clone.h \
 	emu/lower/simd/collectives.c \
 	emu/lower/simd/control.c \
 	emu/lower/simd/costs.c \
@@ -22,7 +20,6 @@ lower_sources += \
 	emu/lower/simd/guards.c \
 	emu/lower/simd/lanes.c \
 	emu/lower/simd/locals.c \
-	emu/lower/simd/lookup.c \
 	emu/lower/simd/loops.c \
 	emu/lower/simd/loops.h \
 	emu/lower/simd/mask_bits.c \

@@ -4,15 +4,16 @@
  * copies of one element lie side by side, and a warp reaches them with one vector access. Any other gets whole copies,
  * one after another.
  *
+ *     float a[8];      interleaved, a[j] is at frame + 4 * lane + 128 * j; else at frame + 32 * lane + 4 * j
+ *
+ * Needs: allocas of constant size.
  * Leaves: for each alloca a call local(offset, stride), the warp's frame + offset + lane * stride. */
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/scalar/alignment.h"
 #include "emu/lower/simd/version.h"
 
-#include <stdlib.h>
-
-enum { MOST_UNROLLED_ELEMENTS = 64, FRAME_ALIGNMENT = 64 };
+enum { FRAME_ALIGNMENT = 64 };
 
 struct uses {
     value_list accesses, transfers; /* loads and stores; memset and memcpy */
@@ -46,7 +47,7 @@ static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses 
             uses->is_irregular = true;
         }
     }
-    free(users.items);
+    CLEAR(&users);
 }
 
 static bool can_unroll(LLVMValueRef transfer, uint64_t element_bytes)
@@ -97,7 +98,7 @@ static LLVMValueRef build_interleaved(const struct ir *ir, LLVMValueRef pointer,
     LLVMValueRef address = build_interleaved(ir, operand(pointer, 0), start);
     for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
         struct term term = term_of(ir, pointer, i);
-        address = build_element(ir, LLVMArrayType2(ir->i8, term.scale * LANES), address, term.value);
+        address = build_scaled(ir, address, term.value, term.scale * LANES);
     }
     return address;
 }
@@ -130,6 +131,6 @@ void place_locals(const struct ir *ir, struct version *version)
             APPEND(&arrays, instruction);
     FOR_EACH (array, arrays)
         place(ir, version, array);
-    free(arrays.items);
-    free(instructions.items);
+    CLEAR(&arrays);
+    CLEAR(&instructions);
 }

@@ -1,30 +1,16 @@
 /* loops.c: reshape the loops that plain widening serves badly, in which lanes each walk memory of their own.
  *
+ *     for (j = 0; j < n; j++) sum += a[t * n + j];       unrolled, so that four gathers become one record
+ *     for (j = 0; j < n; j++) b[t * n + j] = j;          moved to a function, which lanes call in turn
+ *
  * Where all lanes only read, and go equally far, the loop is unrolled until each takes a whole record at a time.
  * Where gathers and scatters would still outweigh the arithmetic, the lanes run it one after another.
  *
  * Needs: shapes.  Leaves: changed regions named RESHAPED_PREFIX, for LLVM to unroll and tidy. */
 #include "emu/lower/simd/loops.h"
 
+#include "emu/lower/ir/loop_hints.h"
 #include "emu/lower/simd/neighbours.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
-#include <string.h>
-
-static void ask_to_unroll(const struct ir *ir, LLVMValueRef latch, unsigned count)
-{
-    const char *name = "llvm.loop.unroll.count", *kind = "llvm.loop";
-    LLVMMetadataRef hint[] = {LLVMMDStringInContext2(ir->context, name, strlen(name)),
-                              LLVMValueAsMetadata(constant(ir->i32, count))};
-    /* A loop's node starts with itself. */
-    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(ir->context, NULL, 0),
-                               LLVMMDNodeInContext2(ir->context, hint, COUNT_OF(hint))};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir->context, parts, COUNT_OF(parts));
-    LLVMMetadataReplaceAllUsesWith(parts[0], loop);
-    LLVMSetMetadata(latch, LLVMGetMDKindIDInContext(ir->context, kind, strlen(kind)),
-                    LLVMMetadataAsValue(ir->context, loop));
-}
 
 static bool is_within_any(const struct node *node, const node_list *headers)
 {
@@ -38,7 +24,7 @@ static bool reshape_region(struct widener *w)
 {
     const struct tree *tree = &w->region->tree;
     node_list outlined = {0};
-    bool any_unrolled = false;
+    bool changed = false;
     FOR_EACH (node, tree->order) {
         drop_metadata(terminator_of(node), "llvm.loop");
         if (node->loop)
@@ -50,15 +36,16 @@ static bool reshape_region(struct widener *w)
         if (can_outline(w->region, node) && is_faster_lane_by_lane(w, node)) {
             APPEND(&outlined, node);
         } else if (choose_unrolling(w, node)) {
-            ask_to_unroll(w->ir, terminator_of(node), choose_unrolling(w, node));
-            any_unrolled = true;
+            set_loop_hint(w->ir, terminator_of(node), UNROLL_HINT "count", choose_unrolling(w, node), false);
+            changed = true;
         }
     }
     FOR_EACH (header, outlined)
         outline_loop(w->ir, tree, header);
     map_clear(&w->neighbours);
-    free(outlined.items);
-    return any_unrolled || outlined.count;
+    changed |= outlined.count;
+    CLEAR(&outlined);
+    return changed;
 }
 
 void reshape_loops(const struct unit *unit, struct version *version)

@@ -4,12 +4,11 @@
  * waits for. It would also undo this, so no optimisation may follow. */
 #include "emu/lower/simd/widen.h"
 
-enum { REGISTER_BYTES = 32, DEEPEST_LOGIC = 4 };
+enum { REGISTER_BYTES = 32 };
 
 static bool is_logic(LLVMValueRef value)
 {
-    LLVMOpcode opcode = opcode_of(value);
-    return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMSelect || opcode == LLVMFreeze;
+    return HAS_OPCODE(value, LLVMAnd, LLVMOr, LLVMXor, LLVMSelect, LLVMFreeze);
 }
 
 /* Of the elements that a condition compares; 0 unless it is all such comparisons and logic. A constant suits any. */
@@ -27,17 +26,15 @@ static uint64_t element_bytes(const struct ir *ir, LLVMValueRef condition, unsig
         if (!has_kind(LLVMTypeOf(part), LLVMVectorTypeKind))
             return 0;
         uint64_t bytes = LLVMIsAConstant(part) ? least : element_bytes(ir, part, depth - 1);
-        least = bytes < least ? bytes : least;
+        least = MIN(bytes, least);
     }
     return least;
 }
 
 static LLVMValueRef build_slice(const struct ir *ir, LLVMValueRef vector, unsigned first, unsigned length)
 {
-    int64_t lanes[LANES];
-    for (unsigned i = 0; i < length; i++)
-        lanes[i] = first + i;
-    return build_shuffle(ir, vector, NULL, lanes, length);
+    return LLVMBuildShuffleVector(ir->builder, vector, LLVMGetPoison(LLVMTypeOf(vector)),
+                                  consecutive_numbers(ir, first, length), "");
 }
 
 static LLVMValueRef build_condition(const struct ir *ir, LLVMValueRef condition, unsigned first, unsigned length)

@@ -54,18 +54,12 @@ void check_missing_lanes(struct widener *w)
     end_if(ir, &choice, NULL);
 }
 
-static LLVMValueRef spill(struct widener *w, LLVMValueRef value, size_t number)
-{
-    LLVMValueRef buffer = scratch_buffer(w, number);
-    LLVMSetAlignment(build_store(w->ir, vector_of(w, value), buffer), BUFFER_ALIGNMENT);
-    return buffer;
-}
-
 static LLVMValueRef are_all_present(struct widener *w, LLVMValueRef mask)
 {
     const struct ir *ir = w->ir;
     if (!is_partition(w->region, mask))
-        return build_is_nonzero(ir, build_call(ir, "cushim_masks_agree", ir->i32, VALUES(spill(w, mask, 0), w->mask)));
+        return build_is_nonzero(
+            ir, build_call(ir, "cushim_masks_agree", ir->i32, VALUES(spill_vector(w, vector_of(w, mask), 0), w->mask)));
     LLVMValueRef named = members_of(w, mask);
     return build_compare(ir, LLVMIntEQ, build_binary(ir, LLVMAnd, named, w->mask), named);
 }
@@ -74,7 +68,7 @@ static void enter(struct widener *w, LLVMValueRef call)
 {
     LLVMValueRef arguments[] = {base_of(w, operand(call, 0), 0), w->mask, operand(call, 1), operand(call, 2), 0, 0, 0};
     for (size_t i = 0; i < 3; i++)
-        arguments[4 + i] = spill(w, operand(call, 3 + i), i);
+        arguments[4 + i] = spill_vector(w, vector_of(w, operand(call, 3 + i)), i);
     build_call(w->ir, "cushim_rendezvous_enter", w->ir->void_type, arguments, COUNT_OF(arguments));
 }
 

@@ -1,5 +1,7 @@
 /* memory.c: widen loads and stores.
  *
+ *     a[t]  is one vector      a[31 - t]  is that and a shuffle      a[2 * t]  loads 63 elements and keeps 32
+ *
  * Where the lanes' addresses lie close together, each row is one vector access and perhaps a shuffle. Anything else,
  * and any guess that fails, is scattered.
  *
@@ -8,12 +10,10 @@
  * and in shared memory the span is masked or tested. */
 #include "emu/lower/simd/access.h"
 #include "emu/lower/simd/block.h"
+#include "emu/lower/simd/neighbours.h"
 #include "emu/lower/simd/transpose.h"
 
-/* A strided load reads the gaps too, up to this many elements for each that it wants. */
-enum { WIDEST_STRIDE = 4 };
-/* And a store spans them, if that is no more bytes than this. */
-enum { WIDEST_STORE_BYTES = 384 };
+_Static_assert(WIDEST_STRIDE <= LONGEST_VECTOR / LANES, "a row fits in one shuffle");
 
 /* How one row's addresses lie, in elements from the lowest. */
 struct pattern {
@@ -31,7 +31,7 @@ static bool find_pattern(const struct access *access, const struct address *addr
     const int64_t *offsets = &address->offsets[(size_t)row * length];
     *pattern = (struct pattern){.start = offsets[0], .row = row, .length = length, .is_distinct = true};
     for (unsigned i = 0; i < length; i++)
-        pattern->start = offsets[i] < pattern->start ? offsets[i] : pattern->start;
+        pattern->start = MIN(pattern->start, offsets[i]);
 
     bool taken[WIDEST_STRIDE * LANES] = {0};
     for (unsigned i = 0; i < length; i++) {
@@ -39,7 +39,7 @@ static bool find_pattern(const struct access *access, const struct address *addr
         if (distance % access->bytes || element >= (uint64_t)WIDEST_STRIDE * length)
             return false;
         pattern->elements[i] = (int64_t)element;
-        pattern->span = element >= pattern->span ? element + 1 : pattern->span;
+        pattern->span = MAX(pattern->span, element + 1);
         pattern->is_distinct &= !taken[element];
         taken[element] = true;
     }
@@ -242,14 +242,13 @@ void build_prefetch(const struct ir *ir, LLVMValueRef address, enum prefetch pur
 /* The rows of a tile lie too far apart for the CPU to see a pattern, but the next blocks will continue each. */
 static void prefetch_for_later_blocks(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
 {
-    enum { BLOCKS_AHEAD = 4 };
     const struct ir *ir = access->w->ir;
     int64_t bytes = pattern->span * access->bytes;
     if (access->is_private || !is_full(access->w->mask) || pattern->span == 1 ||
         access->w->version->geometry.size.y == 1)
         return;
     for (int64_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
-        build_prefetch(ir, build_offset(ir, start, BLOCKS_AHEAD * bytes + at), TO_READ_LATER);
+        build_prefetch(ir, build_offset(ir, start, PREFETCH_BLOCKS * bytes + at), TO_READ_LATER);
 }
 
 static LLVMValueRef access_rows(const struct access *access, const struct address *address)
@@ -285,9 +284,7 @@ static void require_room(const struct access *access, struct address *address)
 
 bool is_plain_element(const struct access *access)
 {
-    uint64_t bytes = (uint64_t)access->bytes;
-    return !is_aggregate(access->type) && !is_atomic(access->instruction) && bytes <= sizeof(uint64_t) &&
-           (!integer_bits(access->type) || integer_bits(access->type) == 8 * bytes);
+    return is_element_type(access->w->ir, access->type) && !is_atomic(access->instruction);
 }
 
 /* Tries these strides for the address's unknown part, then gives up on rows. */
@@ -345,9 +342,8 @@ static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)
     struct access access = describe_access(w, instruction);
     if (access_as_record(&access))
         return access.is_store ? NULL : vector_of(w, instruction);
-    LLVMValueRef elements = access_as_lookup(&access);
-    if (elements)
-        return elements;
+    if (is_lookup(&access))
+        return access_as_lookup(&access);
     struct unknown unknown = find_unknown(w, access.pointer);
     const int64_t strides[] = {next_element(&access, unknown), 0};
     size_t count = unknown.value && unknown.outlook == PROMISING && !w->version->geometry.is_compact ? 2 : 1;

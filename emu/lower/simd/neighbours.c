@@ -5,11 +5,12 @@
 #include "emu/lower/ir/cfg.h"
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/ir/primitives.h"
+#include "emu/lower/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TERMS = 8, DEEPEST_SUM = 2, LONGEST_RUN = 128 };
+enum { MOST_TERMS = 8 };
 
 /* An address but for a constant. Compared as bytes. */
 struct anchor {
@@ -62,17 +63,22 @@ static bool add_term(struct candidate *candidate, struct term term)
     if (opcode == LLVMZExt && LLVMGetNNeg(term.value))
         opcode = LLVMSExt;
     if (opcode == LLVMSExt || opcode == LLVMZExt)
-        return add_summands(candidate, operand(term.value, 0), term.scale, opcode, DEEPEST_SUM);
+        return add_summands(candidate, operand(term.value, 0), term.scale, opcode, DEEPEST_NEIGHBOUR_SUM);
     return add_summands(candidate, term.value, term.scale, integer_bits(LLVMTypeOf(term.value)) < 64 ? LLVMSExt : 0,
-                        DEEPEST_SUM);
+                        DEEPEST_NEIGHBOUR_SUM);
+}
+
+bool is_element_type(const struct ir *ir, LLVMTypeRef type)
+{
+    uint64_t bytes = size_of(ir, type);
+    return !is_aggregate(type) && bytes <= sizeof(uint64_t) && (!integer_bits(type) || integer_bits(type) == 8 * bytes);
 }
 
 static void consider(const struct ir *ir, run *candidates, LLVMValueRef access)
 {
     LLVMTypeRef type = accessed_type(access);
-    uint64_t bytes = size_of(ir, type);
-    struct candidate candidate = {access, {.root = address_of(access), .element_bytes = bytes}, 0};
-    if (is_aggregate(type) || bytes > sizeof(uint64_t) || (integer_bits(type) && integer_bits(type) != 8 * bytes))
+    struct candidate candidate = {access, {.root = address_of(access), .element_bytes = size_of(ir, type)}, 0};
+    if (!is_element_type(ir, type))
         return;
     for (LLVMValueRef *at = &candidate.anchor.root; opcode_of(*at) == LLVMGetElementPtr; *at = operand(*at, 0))
         for (int i = 1; i < LLVMGetNumOperands(*at); i++)
@@ -144,7 +150,7 @@ static void note_store(const struct ir *ir, run *stores, LLVMValueRef store, str
 {
     size_t before = stores->count;
     consider(ir, stores, store);
-    if (stores->count > before && extends(stores) && stores->count < LONGEST_RUN)
+    if (stores->count > before && extends(stores) && stores->count < MOST_CANDIDATES)
         return;
     stores->count = before;
     end_run(stores, found);
@@ -164,7 +170,7 @@ void find_neighbours(const struct ir *ir, LLVMBasicBlockRef block, struct map *f
     FOR_EACH_INSTRUCTION (instruction, block) {
         LLVMOpcode opcode = opcode_of(instruction);
         bool ends_both = orders_memory(instruction);
-        if (ends_both || opcode == LLVMStore || loads.count == LONGEST_RUN)
+        if (ends_both || opcode == LLVMStore || loads.count == MOST_CANDIDATES)
             end_run(&loads, found);
         if (ends_both || opcode == LLVMLoad)
             end_run(&stores, found);
@@ -175,6 +181,6 @@ void find_neighbours(const struct ir *ir, LLVMBasicBlockRef block, struct map *f
     }
     end_run(&loads, found);
     end_run(&stores, found);
-    free(loads.items);
-    free(stores.items);
+    CLEAR(&loads);
+    CLEAR(&stores);
 }

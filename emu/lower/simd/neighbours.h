@@ -13,6 +13,9 @@ struct neighbours {
     unsigned leader_place;
 };
 
+/* A number or pointer, which a vector holds as memory does. */
+bool is_element_type(const struct ir *ir, LLVMTypeRef type);
+
 /* Whether it touches memory or other threads in any way but as a plain load or store. */
 bool orders_memory(LLVMValueRef instruction);
 

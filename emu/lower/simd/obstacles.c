@@ -1,32 +1,19 @@
 /* obstacles.c: what keeps a kernel from running in lockstep, as far as its scalar code shows. */
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/diagnostic.h"
-#include "emu/lower/ir/primitives.h"
-#include "emu/lower/simd/version.h"
-
-#include <stdlib.h>
+#include "emu/lower/simd/widen.h"
 
 /* A block's threads keep all their arrays on one stack, which also holds their slots. */
 enum { MOST_LOCAL_BYTES = CUSHIM_BLOCK_STACK_BYTES / 2 / CUSHIM_MAX_BLOCK_THREADS };
 
 static bool can_widen(LLVMTypeRef type)
 {
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMStructTypeKind:
-        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-            if (!can_widen(LLVMStructGetTypeAtIndex(type, i)))
-                return false;
-        return true;
-    case LLVMArrayTypeKind:
+    if (has_kind(type, LLVMArrayTypeKind))
         return can_widen(LLVMGetElementType(type));
-    case LLVMIntegerTypeKind:
-        return integer_bits(type) <= 128;
-    case LLVMVectorTypeKind:
-    case LLVMTokenTypeKind:
-        return false;
-    default:
-        return true;
-    }
+    for (unsigned i = 0; i < member_count(type); i++)
+        if (!can_widen(member_type(type, i)))
+            return false;
+    return integer_bits(type) <= 128 && !has_kind(type, LLVMVectorTypeKind) && !has_kind(type, LLVMTokenTypeKind);
 }
 
 static bool waits_for_others(LLVMValueRef instruction)
@@ -40,8 +27,7 @@ static const char *obstacle_in(const struct unit *unit, LLVMValueRef instruction
         return "it uses a named barrier";
     if (call_may_reach(unit, instruction, waits_for_others))
         return "it calls a function that is not inlined and may synchronise";
-    if (!can_widen(LLVMTypeOf(instruction)) ||
-        (opcode_of(instruction) == LLVMStore && !can_widen(LLVMTypeOf(operand(instruction, 0)))))
+    if (!can_widen(accessed_type(instruction)))
         return "it computes with a vector type of the compiler's";
     if (LLVMIsAAllocaInst(instruction) && operand(instruction, 0) != constant(LLVMTypeOf(operand(instruction, 0)), 1))
         return "it calls alloca";
@@ -62,7 +48,7 @@ const char *find_obstacle(const struct unit *unit, const struct kernel *kernel)
         if (LLVMIsAAllocaInst(instruction))
             local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));
     }
-    free(instructions.items);
+    CLEAR(&instructions);
 
     if (!obstacle && local_bytes > MOST_LOCAL_BYTES)
         obstacle = format_string("each thread has more than %d bytes of arrays", MOST_LOCAL_BYTES);

@@ -5,9 +5,6 @@
 #include "emu/lower/front/clang/arithmetic.h"
 #include "emu/lower/simd/widen.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
-
 static LLVMValueRef insert_member(const struct ir *ir, LLVMValueRef aggregate, LLVMValueRef member,
                                   const unsigned *path, unsigned length)
 {
@@ -72,12 +69,10 @@ LLVMValueRef build_like(const struct ir *ir, LLVMValueRef instruction, LLVMValue
 /* Some operands make these poison, which would spread from an inactive lane to a whole mask. */
 static LLVMValueRef contained(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef result)
 {
-    LLVMOpcode opcode = opcode_of(instruction);
-    bool is_shift = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
-    if ((is_shift && !LLVMIsAConstant(operand(instruction, 1))) || opcode == LLVMFPToSI || opcode == LLVMFPToUI ||
-        opcode == LLVMCall)
-        return LLVMBuildFreeze(ir->builder, result, "");
-    return result;
+    bool may_overshift =
+        HAS_OPCODE(instruction, LLVMShl, LLVMLShr, LLVMAShr) && !LLVMIsAConstant(operand(instruction, 1));
+    bool may_be_poison = may_overshift || HAS_OPCODE(instruction, LLVMFPToSI, LLVMFPToUI, LLVMCall);
+    return may_be_poison ? LLVMBuildFreeze(ir->builder, result, "") : result;
 }
 
 struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction)
@@ -93,7 +88,7 @@ struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction)
         if (count > 1 || opcode_of(instruction) != LLVMCall)
             wide.bases[row] = contained(w->ir, instruction, wide.bases[row]);
     }
-    free(operands.items);
+    CLEAR(&operands);
     return wide;
 }
 
@@ -173,12 +168,11 @@ static bool is_held_as_bits(const struct widener *w, LLVMValueRef condition)
     return shape_of(w->region, condition).level != VARYING || opcode_of(vector_of(w, condition)) == LLVMBitCast;
 }
 
-/* Logic stays in vectors between vector comparisons, and moves to bits once it meets some. */
+/* Logic stays in vectors between vector comparisons, and moves to bits once an operand is held so. */
 static LLVMValueRef logic_on_bits(const struct widener *w, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = opcode_of(instruction);
-    if (LLVMTypeOf(instruction) != w->ir->i1 ||
-        (opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMXor && opcode != LLVMSelect))
+    if (LLVMTypeOf(instruction) != w->ir->i1 || !HAS_OPCODE(instruction, LLVMAnd, LLVMOr, LLVMXor, LLVMSelect))
         return NULL;
     bool has_bits = false;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
@@ -208,7 +202,7 @@ LLVMValueRef build_operation_vector(const struct widener *w, LLVMValueRef instru
             APPEND(&operands, vector_of(w, value));
     }
     LLVMValueRef result = build_like(w->ir, instruction, operands.items, wide_type(LLVMTypeOf(instruction)));
-    free(operands.items);
+    CLEAR(&operands);
     return contained(w->ir, instruction, result);
 }
 
@@ -223,7 +217,7 @@ static LLVMValueRef widen_varying(struct widener *w, LLVMValueRef instruction)
         return bits_to_vector(w, bits);
     if (integer_bits(LLVMTypeOf(instruction)) > 64 || opcode == LLVMFRem)
         return for_each_lane(w, instruction, repeat_in_lane, false);
-    if (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem)
+    if (HAS_OPCODE(instruction, LLVMUDiv, LLVMSDiv, LLVMURem, LLVMSRem))
         return widen_division(w, instruction);
     return build_operation_vector(w, instruction);
 }

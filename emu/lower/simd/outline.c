@@ -1,13 +1,11 @@
 /* outline.c: move a loop into a function of its own, which returns the exit that it took and that exit's values.
  *
  * Needs: a loop with a preheader and exits of its own, in LCSSA form. */
+#include "emu/lower/ir/clone.h"
 #include "emu/lower/scalar/shared.h"
 #include "emu/lower/simd/address.h"
-#include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/loops.h"
 #include "emu/lower/simd/neighbours.h"
-
-#include <stdlib.h>
 
 struct outline {
     const struct ir *ir;
@@ -20,13 +18,11 @@ struct outline {
 bool can_outline(const struct region *region, const struct node *header)
 {
     const struct place *place = place_of(&region->tree, header);
-    FOR_EACH (node, region->tree.order)
-        if (is_in_loop(node, header))
-            FOR_EACH_INSTRUCTION (instruction, node->block)
-                /* Old code counts on lanes writing shared memory in step. */
-                if (orders_memory(instruction) ||
-                    (opcode_of(instruction) == LLVMStore && points_to_shared(address_of(instruction))))
-                    return false;
+    FOR_EACH_IN_LOOP (instruction, region->tree, header)
+        /* Old code counts on lanes writing shared memory in step. */
+        if (orders_memory(instruction) ||
+            (opcode_of(instruction) == LLVMStore && points_to_shared(address_of(instruction))))
+            return false;
     /* A call's results are varying, so none may have had a better shape. */
     FOR_EACH (exit, place->exits)
         FOR_EACH_PHI (phi, exit)
@@ -68,7 +64,7 @@ static void find_inputs_and_outputs(struct outline *outline)
             if (LLVMIsAInstruction(operand(user, i)) && set_add(&seen, operand(user, i)))
                 APPEND(&outline->inputs, operand(user, i));
     map_clear(&seen);
-    free(users.items);
+    CLEAR(&users);
 }
 
 static LLVMValueRef begin_outlined_function(struct outline *outline)
@@ -88,8 +84,8 @@ static LLVMValueRef begin_outlined_function(struct outline *outline)
         if (LLVMTypeOf(input) == ir->pointer && is_private(input))
             mark_private(function, input_index);
     }
-    free(parameters.items);
-    free(results.items);
+    CLEAR(&parameters);
+    CLEAR(&results);
     return function;
 }
 
@@ -150,12 +146,13 @@ void outline_loop(const struct ir *ir, const struct tree *tree, const struct nod
     FOR_EACH (node, tree->cfg.nodes)
         if (is_in_loop(node, header))
             APPEND(&outline.nodes, node);
+    assert(outline.preheader->successors.count == 1 && outline.exits.count);
     hoist_primitives(&outline);
     find_inputs_and_outputs(&outline);
     call_instead(&outline, build_function(&outline));
     delete_blocks(&outline.nodes);
     map_clear(&outline.copies);
-    free(outline.nodes.items);
-    free(outline.inputs.items);
-    free(outline.outputs.items);
+    CLEAR(&outline.nodes);
+    CLEAR(&outline.inputs);
+    CLEAR(&outline.outputs);
 }

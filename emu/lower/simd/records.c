@@ -1,5 +1,7 @@
 /* records.c: widen neighbouring accesses as one: each lane moves its whole record, and shuffles sort out the members.
  *
+ *     x = p[i].x; y = p[i].y;      32 copies of 8 bytes give x0 y0 x1 y1 ..., and shuffles x0 x1 ... and y0 y1 ...
+ *
  * Records pass through a buffer in which they lie side by side, unless they lie so in memory already. */
 #include "emu/lower/simd/access.h"
 #include "emu/lower/simd/neighbours.h"
@@ -55,8 +57,7 @@ static bool lie_side_by_side(const struct access *leader, const struct neighbour
 
 static LLVMValueRef prefetch_in_lane(struct lane_loop *loop, LLVMValueRef leader)
 {
-    enum { BYTES_AHEAD = 256 };
-    build_prefetch(loop->w->ir, build_offset(loop->w->ir, in_lane(loop, address_of(leader)), BYTES_AHEAD),
+    build_prefetch(loop->w->ir, build_offset(loop->w->ir, in_lane(loop, address_of(leader)), PREFETCH_BYTES),
                    TO_READ_SOON);
     return NULL;
 }

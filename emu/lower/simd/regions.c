@@ -1,26 +1,28 @@
-/* regions.c: cut a kernel at its barriers.
+/* regions.c: cut a kernel at its barriers, into a function for each region.
  *
- * Each barrier ends a block. A value that lives across one is computed again where it is used, if that is cheap or it
- * is an address whose stride must stay visible; otherwise it gets a slot. Then each region is copied out into a
- * function.
+ *     v = a[t];                  region 0:  v = a[t]; slot_store(0, v); suspend(1);
+ *     __syncthreads();
+ *     b[t] = v;                  region 1:  b[t] = slot_load(0);
  *
+ * A value that lives across a barrier is computed again where it is used, as t is here, if that is cheap or it is an
+ * address whose stride must stay visible. Otherwise it gets a slot. Code that two barriers lead to is in both regions.
+ *
+ * Needs: the version's body, with no allocas.
  * Leaves: version->regions and slots; in the regions, allocas that LLVM's sroa is to turn back into values. */
 #include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/primitives.h"
-#include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
-
-enum { DEEPEST_RECOMPUTATION = 6 };
 
 struct barrier {
     LLVMValueRef call;
+    size_t number; /* from 1 */
     LLVMBasicBlockRef resume;
     LIST(size_t) live_slots;
 };
+
+typedef LIST(struct barrier *) barrier_list;
 
 struct cutter {
     const struct ir *ir;
@@ -30,7 +32,7 @@ struct cutter {
     bool is_copying_first;
     size_t first_slot;
     struct cfg cfg;
-    LIST(struct barrier *) barriers;
+    barrier_list barriers;
     struct map by_resume; /* block to barrier */
     value_list variables; /* an alloca for each slot */
 };
@@ -50,7 +52,7 @@ static void split_at_barriers(struct cutter *cutter)
         end_block_at(ir, call);
     FOR_EACH (call, calls) {
         struct barrier *barrier = allocate(1, sizeof *barrier);
-        *barrier = (struct barrier){.call = call, .resume = LLVMGetSuccessor(LLVMGetNextInstruction(call), 0)};
+        *barrier = (struct barrier){call, call_index + 1, .resume = LLVMGetSuccessor(LLVMGetNextInstruction(call), 0)};
         APPEND(&cutter->barriers, barrier);
         map_put(&cutter->by_resume, barrier->resume, barrier);
         if (LLVMGetFirstUse(call)) {
@@ -58,10 +60,8 @@ static void split_at_barriers(struct cutter *cutter)
             LLVMReplaceAllUsesWith(call, build_primitive(ir, PRIMITIVE_BARRIER_VOTES, ir->i32, NULL, 0));
         }
     }
-    free(calls.items);
+    CLEAR(&calls);
 }
-
-typedef LIST(struct barrier *) barrier_list;
 
 static void walk_back(const struct cutter *cutter, const struct node *node, const struct node *definition,
                       struct map *seen, barrier_list *crossed)
@@ -118,32 +118,15 @@ static void replace_each_use(const struct ir *ir, LLVMValueRef value, LLVMValueR
             LLVMSetOperand(user, i, map_get(&at_point, point));
         }
     map_clear(&at_point);
-    free(users.items);
+    CLEAR(&users);
 }
 
 static bool is_cheap(LLVMValueRef instruction)
 {
-    switch (opcode_of(instruction)) {
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-    case LLVMShl:
-    case LLVMLShr:
-    case LLVMAShr:
-    case LLVMAnd:
-    case LLVMOr:
-    case LLVMXor:
-    case LLVMICmp:
-    case LLVMTrunc:
-    case LLVMZExt:
-    case LLVMSExt:
-    case LLVMGetElementPtr:
-        return true;
-    case LLVMLoad:
+    if (opcode_of(instruction) == LLVMLoad)
         return all_roots_are(address_of(instruction), is_parameter_buffer);
-    default:
-        return false;
-    }
+    return HAS_OPCODE(instruction, LLVMAdd, LLVMSub, LLVMMul, LLVMShl, LLVMLShr, LLVMAShr, LLVMAnd, LLVMOr, LLVMXor,
+                      LLVMICmp, LLVMTrunc, LLVMZExt, LLVMSExt, LLVMGetElementPtr);
 }
 
 /* Whether a value follows cheaply from the thread's indices and the kernel's parameters. */
@@ -167,10 +150,8 @@ static void give_slot(struct cutter *cutter, LLVMValueRef value, const barrier_l
     LLVMValueRef variable = build_variable(ir, LLVMTypeOf(value));
     replace_each_use(ir, value, variable);
 
-    LLVMValueRef next = LLVMGetNextInstruction(value);
-    while (opcode_of(next) == LLVMPHI)
-        next = LLVMGetNextInstruction(next);
-    position_before(ir, next);
+    position_before(ir, opcode_of(value) == LLVMPHI ? first_after_phis(LLVMGetInstructionParent(value))
+                                                    : LLVMGetNextInstruction(value));
     build_store(ir, value, variable);
 
     FOR_EACH (barrier, *crossed)
@@ -197,9 +178,9 @@ static void carry_values(struct cutter *cutter, bool by_recomputing)
         } else if (crossed.count) {
             give_slot(cutter, value, &crossed);
         }
-        free(crossed.items);
+        CLEAR(&crossed);
     }
-    free(values.items);
+    CLEAR(&values);
 }
 
 static struct barrier *barrier_ending(const struct cutter *cutter, const struct node *node)
@@ -245,17 +226,14 @@ static LLVMBasicBlockRef build_suspension(const struct cutter *cutter, struct re
                         VALUES(constant(ir->i32, cutter->first_slot + slot), value));
     }
 
-    size_t number = 1;
-    while (cutter->barriers.items[number - 1] != barrier)
-        number++;
+    LLVMValueRef number = constant(ir->i32, barrier->number);
     LLVMValueRef call = map_get(copies, barrier->call);
     LLVMValueRef predicate = LLVMGetNumArgOperands(call) ? operand(call, 0) : constant(ir->i32, 0);
-    LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(call));
+    take_line_of(ir, call);
     if (cutter->at_spins)
-        build_primitive(ir, PRIMITIVE_YIELD, ir->void_type, VALUES(constant(ir->i32, number)));
+        build_primitive(ir, PRIMITIVE_YIELD, ir->void_type, VALUES(number));
     else
-        build_primitive(ir, PRIMITIVE_SUSPEND, ir->void_type,
-                        VALUES(constant(ir->i32, number), build_is_nonzero(ir, predicate)));
+        build_primitive(ir, PRIMITIVE_SUSPEND, ir->void_type, VALUES(number, build_is_nonzero(ir, predicate)));
     LLVMInstructionEraseFromParent(call);
     return block;
 }
@@ -313,7 +291,7 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
             LLVMInstructionEraseFromParent(map_get(&copies, passed->call));
     connect_ends(cutter, region, &nodes, &copies);
     map_clear(&copies);
-    free(nodes.items);
+    CLEAR(&nodes);
     return region;
 }
 

@@ -1,18 +1,21 @@
-/* rendezvous.c: let lanes meet at collectives that they come to by different ways.
+/* rendezvous.c: let lanes complete a collective that they reach by different ways.
  *
- * A region in which they may gets two copies. It starts in one that runs in lockstep, and tests before each primitive
- * that all the lanes of its mask are present. If not, or at a spin, the lanes go over to the other copy. There each
- * primitive is an entry in the warp's struct cushim_rendezvous, and a yield until the others have made theirs.
+ *     convergent copy:  if (!all_present(mask)) goto divergent;
+ *                       r = shuffle(mask, ...);
+ *     divergent copy:   enter(table, SHUFFLE, mask, ...);
+ *                       do spin(); while (still_waits(table));
+ *                       r = table->results[lane];
  *
- * Needs: region->has_divergent_collectives; between the two steps, values in memory.  Leaves: spins in the second copy
- * only. */
+ * The region starts in the copy that runs in lockstep. Lanes that fail a test, or spin, go over to the other for good.
+ * There they post each request in the warp's struct cushim_rendezvous, and yield until the others have posted theirs.
+ *
+ * Needs: region->has_divergent_collectives; between the two steps, values in memory.
+ * Leaves: spins in the divergent copy only. */
+#include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/primitives.h"
-#include "emu/lower/simd/clone.h"
 #include "emu/lower/simd/version.h"
 
 #include <stddef.h>
-#include <stdlib.h>
-
 enum { TABLE_ALIGNMENT = 64 };
 enum side { CONVERGENT, DIVERGENT };
 
@@ -28,27 +31,17 @@ static LLVMValueRef build_local(const struct table *table, uint64_t offset, uint
                            VALUES(constant(ir->i32, table->offset + offset), constant(ir->i32, stride)));
 }
 
-static enum cushim_operation operation_of(LLVMValueRef collective)
-{
-    switch (primitive_of(collective)) {
-    case PRIMITIVE_WARP_SHUFFLE:
-        return CUSHIM_OPERATION_SHUFFLE;
-    case PRIMITIVE_WARP_BALLOT:
-        return CUSHIM_OPERATION_BALLOT;
-    case PRIMITIVE_WARP_MATCH:
-        return CUSHIM_OPERATION_MATCH;
-    case PRIMITIVE_WARP_REDUCE:
-        return CUSHIM_OPERATION_REDUCE;
-    default:
-        return CUSHIM_OPERATION_SYNC;
-    }
-}
-
 /* enter(table, operation, variant, mask, value, operand), as cushim_rendezvous_enter takes them. */
 static void build_entry(const struct table *table, LLVMValueRef collective)
 {
+    static const enum cushim_operation operations[] = {
+        [PRIMITIVE_WARP_SYNC] = CUSHIM_OPERATION_SYNC,     [PRIMITIVE_WARP_SHUFFLE] = CUSHIM_OPERATION_SHUFFLE,
+        [PRIMITIVE_WARP_BALLOT] = CUSHIM_OPERATION_BALLOT, [PRIMITIVE_WARP_MATCH] = CUSHIM_OPERATION_MATCH,
+        [PRIMITIVE_WARP_REDUCE] = CUSHIM_OPERATION_REDUCE,
+    };
     const struct ir *ir = table->ir;
-    enum cushim_operation operation = operation_of(collective);
+    assert(primitive_of(collective) < COUNT_OF(operations));
+    enum cushim_operation operation = operations[primitive_of(collective)];
     LLVMValueRef zero = constant(ir->i32, 0), variant = zero, extra = zero;
     LLVMValueRef value = operation == CUSHIM_OPERATION_SYNC ? zero : operand(collective, 1);
     if (operation == CUSHIM_OPERATION_SHUFFLE)
@@ -128,7 +121,7 @@ static void fork_region(const struct table *table, const struct region *region)
         fork_at(table, collective, !map_get(&repeats, collective));
     rename_value(region->function, FORKED_PREFIX);
     map_clear(&repeats);
-    free(collectives.items);
+    CLEAR(&collectives);
 }
 
 void fork_at_collectives(const struct ir *ir, struct version *version)
@@ -151,6 +144,7 @@ void fork_at_collectives(const struct ir *ir, struct version *version)
 static void decide(const struct ir *ir, LLVMValueRef test, enum side side)
 {
     LLVMValueRef branch = LLVMGetNextInstruction(test);
+    assert(only_user(test) == branch);
     position_before(ir, branch);
     LLVMBuildBr(ir->builder, LLVMGetSuccessor(branch, side));
     LLVMInstructionEraseFromParent(branch);
@@ -180,7 +174,7 @@ static void copy_for_lockstep(const struct ir *ir, LLVMValueRef function)
         decide(ir, test, DIVERGENT);
     }
     map_clear(&copies);
-    free(nodes.items);
+    CLEAR(&nodes);
     free_cfg(&cfg);
 }
 

@@ -2,8 +2,6 @@
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/simd/access.h"
 
-#include <stdlib.h>
-
 /* An address as a uniform pointer and the terms that differ between lanes. */
 struct sum {
     LLVMValueRef root;
@@ -27,8 +25,7 @@ static struct sum split_address(const struct widener *w, LLVMValueRef pointer)
 
 static bool is_extended(LLVMValueRef index)
 {
-    return (opcode_of(index) == LLVMSExt || opcode_of(index) == LLVMZExt) &&
-           integer_bits(LLVMTypeOf(operand(index, 0))) <= 32;
+    return HAS_OPCODE(index, LLVMSExt, LLVMZExt) && integer_bits(LLVMTypeOf(operand(index, 0))) <= 32;
 }
 
 static LLVMValueRef low_words(const struct widener *w, LLVMValueRef index)
@@ -38,16 +35,11 @@ static LLVMValueRef low_words(const struct widener *w, LLVMValueRef index)
     return LLVMBuildIntCast2(w->ir->builder, vector, wide_type(w->ir->i32), is_signed, "");
 }
 
-static LLVMValueRef step_by(const struct ir *ir, LLVMValueRef base, LLVMValueRef index, int64_t scale)
-{
-    return build_element(ir, LLVMArrayType2(ir->i8, scale), base, index);
-}
-
 static LLVMValueRef uniform_part(const struct widener *w, const struct sum *sum)
 {
     LLVMValueRef base = base_of(w, sum->root, 0);
     FOR_EACH (term, sum->uniform)
-        base = step_by(w->ir, base, base_of(w, term.value, 0), term.scale);
+        base = build_scaled(w->ir, base, base_of(w, term.value, 0), term.scale);
     return base;
 }
 
@@ -77,7 +69,8 @@ static LLVMValueRef by_small_offsets(const struct widener *w, const struct sum *
         indices = build_binary(ir, LLVMAdd, indices,
                                build_with_constant(ir, LLVMMul, low_words(w, term.value), term.scale / unit));
     indices = build_binary(ir, LLVMAdd, indices, build_splat(ir, common, LANES));
-    return step_by(ir, step_by(ir, origin, build_with_constant(ir, LLVMURem, distance, unit), 1), indices, unit);
+    return build_scaled(ir, build_scaled(ir, origin, build_with_constant(ir, LLVMURem, distance, unit), 1), indices,
+                        unit);
 }
 
 static LLVMValueRef by_one_index(const struct widener *w, const struct sum *sum)
@@ -89,9 +82,9 @@ static LLVMValueRef by_one_index(const struct widener *w, const struct sum *sum)
     if (opcode_of(term.value) == LLVMZExt && LLVMTypeOf(operand(term.value, 0)) == ir->i32 &&
         !LLVMGetNNeg(term.value)) {
         indices = build_with_constant(ir, LLVMXor, indices, UINT32_C(1) << 31);
-        base = step_by(ir, base, constant(ir->i64, UINT32_C(1) << 31), term.scale);
+        base = build_scaled(ir, base, constant(ir->i64, UINT32_C(1) << 31), term.scale);
     }
-    return step_by(ir, base, indices, term.scale);
+    return build_scaled(ir, base, indices, term.scale);
 }
 
 /* Where it can, with a scalar base and 32-bit indices, of which a register holds twice as many as of pointers. */
@@ -107,8 +100,8 @@ static LLVMValueRef pointer_vector(const struct access *access)
         pointers = by_small_offsets(w, &sum, access->bytes);
     else
         pointers = vector_of(w, access->pointer);
-    free(sum.uniform.items);
-    free(sum.varying.items);
+    CLEAR(&sum.uniform);
+    CLEAR(&sum.varying);
     return pointers;
 }
 
@@ -130,4 +123,42 @@ LLVMValueRef access_scattered(const struct access *access, bool is_hot)
     build_overloaded(ir, "llvm.masked.scatter", TYPES(type, pointers),
                      VALUES(vector_of(w, operand(access->instruction, 0)), addresses, one, mask));
     return NULL;
+}
+
+bool is_lookup(const struct access *access)
+{
+    LLVMValueRef pointer = access->pointer;
+    if (access->is_store || !is_plain_element(access) || access->bytes < 4 || opcode_of(pointer) != LLVMGetElementPtr ||
+        LLVMGetNumOperands(pointer) != 2 || LLVMGetGEPSourceElementType(pointer) != access->type)
+        return false;
+    LLVMValueRef table = operand(pointer, 0), index = operand(pointer, 1);
+    return LLVMIsAGlobalVariable(table) && LLVMIsGlobalConstant(table) && opcode_of(index) == LLVMZExt &&
+           LLVMTypeOf(operand(index, 0)) == access->w->ir->i32 && is_full(access->w->mask) &&
+           !access->w->version->geometry.is_compact;
+}
+
+/* Or LLVM would extract the indices from their registers, and hold all 32 at once. */
+static LLVMValueRef load_in_order(const struct ir *ir, LLVMTypeRef type, LLVMValueRef array, LLVMValueRef index)
+{
+    LLVMValueRef load = build_load(ir, type, build_element(ir, type, array, index));
+    LLVMSetVolatile(load, true);
+    return load;
+}
+
+/* The indices into such a table as the math library's have no stride worth testing for, and its elements are in the
+ * cache. Inserting each straight into the vector is faster than AMD's gathers, and needs no loop. */
+LLVMValueRef access_as_lookup(const struct access *access)
+{
+    const struct widener *w = access->w;
+    const struct ir *ir = w->ir;
+    LLVMValueRef indices = build_variable(ir, wide_type(ir->i32));
+    build_store(ir, vector_of(w, operand(operand(access->pointer, 1), 0)), indices);
+    LLVMValueRef elements = LLVMGetPoison(wide_type(access->type));
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        LLVMValueRef number = constant(ir->i64, lane);
+        LLVMValueRef index = build_resize(ir, load_in_order(ir, ir->i32, indices, number), ir->i64);
+        LLVMValueRef element = load_in_order(ir, access->type, operand(access->pointer, 0), index);
+        elements = LLVMBuildInsertElement(ir->builder, elements, element, number, "");
+    }
+    return elements;
 }

@@ -33,6 +33,7 @@ int64_t offset_at(struct shape shape, unsigned lane)
 
 struct shape with_offsets(struct shape shape, const int64_t *offsets, unsigned bits)
 {
+    assert(offsets[0] == 0);
     int64_t cut[LANES];
     bool any = false;
     for (unsigned lane = 0; lane < LANES; lane++) {
@@ -45,11 +46,8 @@ struct shape with_offsets(struct shape shape, const int64_t *offsets, unsigned b
 
 struct shape raised_to(struct shape shape, enum level level)
 {
-    if (level == VARYING)
-        return varying_shape;
-    if (shape.level < level)
-        shape.level = level;
-    return shape;
+    shape.level = MAX(shape.level, level);
+    return level == VARYING ? varying_shape : shape;
 }
 
 static bool same_offsets(struct shape a, struct shape b)
@@ -64,8 +62,7 @@ struct shape meet(struct shape a, struct shape b)
         return a.level == UNREACHED ? b : a;
     if (!same_offsets(a, b))
         return varying_shape;
-    if (b.known_bits < a.known_bits)
-        a.known_bits = b.known_bits;
+    a.known_bits = MIN(a.known_bits, b.known_bits);
     uint64_t disagreement = low_bits(a.residue ^ b.residue, a.known_bits);
     if (disagreement)
         a.known_bits = (unsigned)__builtin_ctzll(disagreement);
@@ -80,8 +77,7 @@ bool same_shape(struct shape a, struct shape b)
 
 bool stays_within(struct shape shape, unsigned bits)
 {
-    if (shape.known_bits < bits)
-        bits = shape.known_bits;
+    bits = MIN(bits, shape.known_bits);
     for (unsigned lane = 0; lane < LANES; lane++) {
         uint64_t low = low_bits(shape.residue, bits) + (uint64_t)offset_at(shape, lane);
         if (low != low_bits(low, bits))

@@ -1,15 +1,18 @@
 /* shape_rules.c: the shape of an instruction's result, given those of its operands.
  *
+ *     t = threadIdx.x     base + 0, 1, 2 ... 31; the base's five low bits are known to be 0
+ *     t * 4               base + 0, 4, 8 ... 124, from folding the known bits of each lane
+ *     t >> 5              uniform, since no lane carries into the unknown bits
+ *     (t + n) >> 5        varying, since nothing is known of n
+ *
  * Every rule keeps one promise, on which widening relies: the result's base is the same operation on the operands'
- * bases or, if it has no offsets, on any one lane's operands. Most strides survive because the bases' low bits are
- * known: threadIdx.x / 32 is uniform, and sign-extending blockIdx.x * blockDim.x + threadIdx.x cannot part a warp,
- * since the base is a multiple of 32. */
+ * bases or, if it has no offsets, on any one lane's operands. */
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
-enum { MOST_OPERANDS = 3, LANE_BITS = 5 };
+enum { MOST_OPERANDS = 3 };
 
 struct rule {
     const struct ir *ir;
@@ -21,11 +24,6 @@ struct rule {
     bool has_offsets, all_known;
     bool differs_in_rows; /* some operand does, within one */
 };
-
-static unsigned smaller(unsigned a, unsigned b)
-{
-    return a < b ? a : b;
-}
 
 static uint64_t value_at(struct shape shape, unsigned lane)
 {
@@ -39,7 +37,7 @@ static bool is_constant(struct shape shape, unsigned bits)
 
 static struct shape with_low_bits(const struct rule *rule, uint64_t residue, unsigned known_bits)
 {
-    known_bits = smaller(known_bits, rule->bits);
+    known_bits = MIN(known_bits, rule->bits);
     return (struct shape){.level = rule->level, .known_bits = known_bits, .residue = low_bits(residue, known_bits)};
 }
 
@@ -99,7 +97,7 @@ static struct shape of_product(const struct rule *rule)
     struct shape a = rule->in[0], b = rule->in[1];
     if (rule->has_offsets && !is_constant(a, rule->bits) && !is_constant(b, rule->bits))
         return varying_shape;
-    return by_evaluation(rule, smaller(a.known_bits + known_zeros(b), b.known_bits + known_zeros(a)));
+    return by_evaluation(rule, MIN(a.known_bits + known_zeros(b), b.known_bits + known_zeros(a)));
 }
 
 static struct shape of_bitwise(const struct rule *rule)
@@ -117,7 +115,7 @@ static struct shape of_bitwise(const struct rule *rule)
     if (!keeps_only_known && !stays_within(value, known))
         return varying_shape;
     if (opcode == LLVMLShr || opcode == LLVMAShr)
-        known -= other < known ? other : known;
+        known -= MIN(other, known);
     while (opcode == LLVMAnd && known < rule->bits && !(other >> known & 1))
         known++;
     return by_evaluation(rule, known);
@@ -136,7 +134,8 @@ static struct shape of_comparison(const struct rule *rule)
     if (!rule->has_offsets || !bits || bits > 64)
         return by_default(rule);
     struct rule low = *rule;
-    unsigned known = smaller(smaller(rule->in[0].known_bits, rule->in[1].known_bits), bits - 1);
+    unsigned known = MIN(rule->in[0].known_bits, rule->in[1].known_bits);
+    known = MIN(known, bits - 1);
     for (unsigned i = 0; i < 2; i++) {
         if (!stays_within(rule->in[i], known))
             return varying_shape;
@@ -173,7 +172,7 @@ static struct shape of_integer_arithmetic(const struct rule *rule)
     switch (opcode_of(rule->instruction)) {
     case LLVMAdd:
     case LLVMSub:
-        return by_evaluation(rule, smaller(rule->in[0].known_bits, rule->in[1].known_bits));
+        return by_evaluation(rule, MIN(rule->in[0].known_bits, rule->in[1].known_bits));
     case LLVMMul:
         return of_product(rule);
     case LLVMAnd:
@@ -219,13 +218,9 @@ struct shape shape_of_register(const struct geometry *geometry, enum cushim_regi
     }
 }
 
-static struct shape uniform_if(bool condition)
-{
-    return condition ? (struct shape){.level = PER_WARP} : varying_shape;
-}
-
 static struct shape of_call(const struct rule *rule, const struct version *version)
 {
+    const struct shape per_warp = {.level = PER_WARP};
     LLVMValueRef call = rule->instruction;
     switch (primitive_of(call)) {
     case PRIMITIVE_READ_REGISTER:
@@ -244,16 +239,15 @@ static struct shape of_call(const struct rule *rule, const struct version *versi
     case PRIMITIVE_WARP_ACTIVE:
     case PRIMITIVE_CLOCK:
     case PRIMITIVE_NANOSECONDS:
-        return uniform_if(true);
+        return per_warp;
     case PRIMITIVE_WARP_BALLOT:
     case PRIMITIVE_WARP_REDUCE:
-        return uniform_if(is_uniform(rule->in[0]));
+        return is_uniform(rule->in[0]) ? per_warp : varying_shape;
     case PRIMITIVE_WARP_SHUFFLE:
-        return uniform_if(is_uniform(rule->in[0]) && is_uniform(rule->in[2]));
+        return is_uniform(rule->in[0]) && is_uniform(rule->in[2]) ? per_warp : varying_shape;
     default:
-        break;
+        return is_pure_call(call) ? by_default(rule) : varying_shape;
     }
-    return is_pure_call(call) ? by_default(rule) : varying_shape;
 }
 
 static bool differs_in_rows(struct shape shape, unsigned rows)
@@ -342,12 +336,11 @@ struct shape apply_shape_rule(const struct ir *ir, const struct version *version
                               LLVMValueRef instruction)
 {
     struct rule rule = start_rule(ir, version, region, instruction);
-    LLVMOpcode opcode = opcode_of(instruction);
     if (rule.level == UNREACHED)
         return (struct shape){UNREACHED};
-    if (opcode == LLVMCall)
+    if (opcode_of(instruction) == LLVMCall)
         return of_call(&rule, version);
-    if (rule.level == VARYING || opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg)
+    if (rule.level == VARYING || HAS_OPCODE(instruction, LLVMAtomicRMW, LLVMAtomicCmpXchg))
         return varying_shape;
     struct shape shape = of_computation(&rule);
     return shape.level == VARYING && !rule.differs_in_rows ? (struct shape){.level = PER_ROW} : shape;

@@ -14,7 +14,7 @@ static void divide_out_indices(struct widener *w)
 {
     const struct ir *ir = w->ir;
     LLVMValueRef first = build_splat(ir, build_with_constant(ir, LLVMMul, w->warp, LANES), LANES);
-    LLVMValueRef rest = build_binary(ir, LLVMAdd, first, lane_numbers(ir->i32));
+    LLVMValueRef rest = build_binary(ir, LLVMAdd, first, consecutive_numbers(ir, 0, LANES));
     for (unsigned axis = 0; axis < 2; axis++) {
         /* Exact for a block's few threads, given the half that keeps whole quotients clear of rounding. */
         LLVMValueRef size = build_splat(ir, w->registers[CUSHIM_BLOCK_SIZE_X + axis], LANES);

@@ -1,5 +1,7 @@
 /* transpose.c: between records that lie side by side in memory, and a vector for each of their members.
  *
+ *     x0 y0 x1 y1 | x2 y2 x3 y3      unzipped, is      x0 x1 x2 x3 | y0 y1 y2 y3
+ *
  * Shuffles are cheap only within 16-byte chunks. So whole chunks are first put where they belong, and a network of
  * shuffles then does the rest in all chunks at once. LLVM finds nothing so short by itself. */
 #include "emu/lower/simd/transpose.h"
@@ -18,7 +20,7 @@ static unsigned words_in_chunk(const struct records *records)
 
 static bool suits_network(const struct records *records)
 {
-    return !(records->count & (records->count - 1)) && integer_bits(records->word) >= 32;
+    return powerof2(records->count) && integer_bits(records->word) >= 32;
 }
 
 /* A group is as many lanes as have one chunk of each member between them. */
@@ -132,7 +134,7 @@ void store_members(const struct ir *ir, const struct records *records, const LLV
 
 unsigned padded_count(unsigned count)
 {
-    while (count & (count - 1))
+    while (!powerof2(count))
         count++;
     return count;
 }

@@ -1,7 +1,6 @@
 /* tree.c: the order in which a warp in lockstep visits a region's blocks. */
 #include "emu/lower/simd/tree.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 struct place *place_of(const struct tree *tree, const struct node *node)
@@ -84,11 +83,11 @@ struct tree build_tree(LLVMValueRef function)
 void free_tree(struct tree *tree)
 {
     FOR_EACH (node, tree->order) {
-        free(place_of(tree, node)->children.items);
-        free(place_of(tree, node)->after_loop.items);
-        free(place_of(tree, node)->exits.items);
+        CLEAR(&place_of(tree, node)->children);
+        CLEAR(&place_of(tree, node)->after_loop);
+        CLEAR(&place_of(tree, node)->exits);
     }
     free(tree->places);
-    free(tree->order.items);
+    CLEAR(&tree->order);
     free_cfg(&tree->cfg);
 }

@@ -30,6 +30,15 @@ struct tree {
     node_list order;
 };
 
+/* Each declares `instruction`, and gives it those of a loop or of the whole tree, in the order of the visit. */
+#define FOR_EACH_IN_LOOP(instruction, tree, header)                                                                    \
+    FOR_EACH (instruction##_node, (tree).order)                                                                        \
+        if (is_in_loop(instruction##_node, header))                                                                    \
+            FOR_EACH_INSTRUCTION (instruction, instruction##_node->block)
+#define FOR_EACH_IN_TREE(instruction, tree)                                                                            \
+    FOR_EACH (instruction##_node, (tree).order)                                                                        \
+        FOR_EACH_INSTRUCTION (instruction, instruction##_node->block)
+
 /* Needs: a reducible graph, loops with one latch and exits of their own. */
 struct tree build_tree(LLVMValueRef function);
 void free_tree(struct tree *tree);

@@ -1,9 +1,13 @@
-/* uniformity.c: find each value's shape, and where lanes part and meet.
+/* uniformity.c: find each value's shape, and which branches diverge.
  *
- * Everything starts unreached and is raised until nothing changes. Variance spreads along uses, through slots from one
- * region to the next, and from a branch to the phis where its arms meet.
+ *     i = blockIdx.x * 256 + threadIdx.x      a base for each warp, and offsets 0, 1, 2 ...
+ *     k = i / 32                              uniform in a warp
+ *     if (a[i] > 0) k++;                      the load varies, so the branch diverges and k varies at its join
  *
- * Needs: regions with loops in LCSSA form.  Leaves: the IR unchanged. */
+ * Everything starts unreached and is raised until nothing changes: along uses, through slots from one region to the
+ * next, and from a branch to the phis of its joins.
+ *
+ * Needs: regions with loops in LCSSA form.  Leaves: their trees and shapes, and the IR unchanged. */
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
@@ -33,8 +37,7 @@ struct shape shape_of(const struct region *region, LLVMValueRef value)
 static bool raise_level(struct analysis *analysis, enum level *level, enum level to)
 {
     bool rises = *level < to;
-    if (rises)
-        *level = to;
+    *level = MAX(*level, to);
     analysis->changed |= rises;
     return rises;
 }
@@ -42,6 +45,7 @@ static bool raise_level(struct analysis *analysis, enum level *level, enum level
 static void lower_shape(struct analysis *analysis, struct shape *shape, struct shape by)
 {
     struct shape met = meet(*shape, by);
+    assert(met.level >= shape->level);
     analysis->changed |= !same_shape(met, *shape);
     *shape = met;
 }

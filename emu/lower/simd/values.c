@@ -1,9 +1,6 @@
 /* values.c: a value's forms in a warp: the bases of its rows, a vector, or for an i1 a bit in each lane of an i32. */
 #include "emu/lower/simd/widen.h"
 
-#include <assert.h>
-#include <stdlib.h>
-
 unsigned member_count(LLVMTypeRef type)
 {
     if (has_kind(type, LLVMArrayTypeKind))
@@ -24,7 +21,7 @@ LLVMTypeRef wide_type(LLVMTypeRef type)
     for (unsigned i = 0; i < member_count(type); i++)
         APPEND(&members, wide_type(member_type(type, i)));
     LLVMTypeRef wide = LLVMStructTypeInContext(LLVMGetTypeContext(type), members.items, members.count, false);
-    free(members.items);
+    CLEAR(&members);
     return wide;
 }
 
@@ -80,12 +77,13 @@ LLVMValueRef constant_vector(LLVMTypeRef type, const int64_t *values, unsigned c
     return LLVMConstVector(elements, count);
 }
 
-LLVMValueRef lane_numbers(LLVMTypeRef type)
+LLVMValueRef consecutive_numbers(const struct ir *ir, unsigned first, unsigned count)
 {
-    int64_t numbers[LANES];
-    for (unsigned lane = 0; lane < LANES; lane++)
-        numbers[lane] = lane;
-    return constant_vector(type, numbers, LANES);
+    int64_t numbers[LONGEST_VECTOR];
+    assert(count <= LONGEST_VECTOR);
+    for (unsigned i = 0; i < count; i++)
+        numbers[i] = first + i;
+    return constant_vector(ir->i32, numbers, count);
 }
 
 LLVMValueRef build_shuffle(const struct ir *ir, LLVMValueRef a, LLVMValueRef b, const int64_t *indices, unsigned count)
@@ -103,14 +101,12 @@ LLVMValueRef build_splat(const struct ir *ir, LLVMValueRef value, unsigned count
 
 LLVMValueRef join_rows(const struct ir *ir, const LLVMValueRef *rows, unsigned count)
 {
+    assert(powerof2(count));
     if (count == 1)
         return rows[0];
     LLVMValueRef low = join_rows(ir, rows, count / 2), high = join_rows(ir, rows + count / 2, count / 2);
-    unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(low));
-    int64_t indices[LONGEST_VECTOR];
-    for (unsigned i = 0; i < length; i++)
-        indices[i] = i;
-    return build_shuffle(ir, low, high, indices, length);
+    return LLVMBuildShuffleVector(ir->builder, low, high,
+                                  consecutive_numbers(ir, 0, 2 * LLVMGetVectorSize(LLVMTypeOf(low))), "");
 }
 
 static LLVMValueRef broadcast_bases(const struct ir *ir, const LLVMValueRef *bases, unsigned count)
@@ -143,17 +139,6 @@ LLVMValueRef build_vector(const struct widener *w, const LLVMValueRef *bases, st
     return build_binary(ir, LLVMAdd, vector, constant_vector(type, shape.offsets, LANES));
 }
 
-struct wide wide_as(const struct widener *w, LLVMValueRef value, struct shape shape)
-{
-    struct wide wide = {0};
-    if (shape.level == VARYING)
-        wide.vector = vector_of(w, value);
-    else
-        for (unsigned row = 0; row < base_count(w, shape); row++)
-            wide.bases[row] = base_of(w, value, row);
-    return wide;
-}
-
 LLVMValueRef vector_of(const struct widener *w, LLVMValueRef value)
 {
     struct shape shape = shape_of(w->region, value);
@@ -163,7 +148,10 @@ LLVMValueRef vector_of(const struct widener *w, LLVMValueRef value)
         return ((const struct wide *)map_get(&w->values, value))->vector;
     if (LLVMTypeOf(value) == w->ir->i1 && shape.level == PER_ROW && !shape.offsets)
         return bits_to_vector(w, bits_of(w, value));
-    return build_vector(w, wide_as(w, value, shape).bases, shape);
+    LLVMValueRef bases[MAX_ROWS] = {0};
+    for (unsigned row = 0; row < base_count(w, shape); row++)
+        bases[row] = base_of(w, value, row);
+    return build_vector(w, bases, shape);
 }
 
 LLVMValueRef bits_to_vector(const struct widener *w, LLVMValueRef bits)

@@ -54,8 +54,6 @@ LLVMValueRef base_of(const struct widener *w, LLVMValueRef value, unsigned row);
 LLVMValueRef leading_value(const struct widener *w, LLVMValueRef value, unsigned row);
 LLVMValueRef vector_of(const struct widener *w, LLVMValueRef value);
 LLVMValueRef build_vector(const struct widener *w, const LLVMValueRef *bases, struct shape shape);
-/* A value as it would be held if it had this shape, which must be true of it. */
-struct wide wide_as(const struct widener *w, LLVMValueRef value, struct shape shape);
 /* The lanes, active or not, in which an i1 is true. */
 LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition);
 LLVMValueRef bits_to_vector(const struct widener *w, LLVMValueRef bits);
@@ -69,7 +67,8 @@ bool is_full(LLVMValueRef mask);
 LLVMValueRef build_splat(const struct ir *ir, LLVMValueRef value, unsigned count);
 LLVMValueRef build_shuffle(const struct ir *ir, LLVMValueRef a, LLVMValueRef b, const int64_t *indices, unsigned count);
 LLVMValueRef constant_vector(LLVMTypeRef type, const int64_t *values, unsigned count);
-LLVMValueRef lane_numbers(LLVMTypeRef type);
+/* first, first + 1 and so on, as i32. */
+LLVMValueRef consecutive_numbers(const struct ir *ir, unsigned first, unsigned count);
 /* Chooses by a vector of i1, or by one i1, also between aggregates. */
 LLVMValueRef build_blend(const struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
 LLVMValueRef blend_bits(const struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
@@ -103,8 +102,8 @@ struct lane_loop {
     struct map vectors, spills; /* scalar value to its vector, and that to its buffer */
     size_t buffers_used;
 };
-/* Room for a vector of any scalar type, which the next lane loop may overwrite. */
-LLVMValueRef scratch_buffer(struct widener *w, size_t number);
+/* Stores a vector in one of the scratch buffers, which the next lane loop may overwrite, and returns that. */
+LLVMValueRef spill_vector(struct widener *w, LLVMValueRef vector, size_t buffer_number);
 /* Returns the lane's result, or null. */
 typedef LLVMValueRef lane_body(struct lane_loop *loop, LLVMValueRef instruction);
 /* A hot loop is unrolled for full warps. Returns the results as a vector. */
@@ -125,12 +124,13 @@ void guard_warp(struct widener *w, LLVMValueRef instruction);
 struct wide widen_operation(struct widener *w, LLVMValueRef instruction); /* operations.c */
 struct wide widen_load(struct widener *w, LLVMValueRef load);             /* memory.c */
 void widen_store(struct widener *w, LLVMValueRef store);
-struct wide widen_atomic(struct widener *w, LLVMValueRef atomic);             /* atomics.c */
 struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call);       /* warp.c */
 struct wide widen_call(struct widener *w, LLVMValueRef call);                 /* call.c */
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call);    /* barriers.c */
 struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call); /* membermask.c */
 
+/* These return a vector. */
+LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);     /* atomics.c */
 LLVMValueRef widen_division(struct widener *w, LLVMValueRef division); /* division.c */
 
 enum prefetch { TO_READ_LATER, TO_READ_SOON, TO_WRITE_SOON };

@@ -1,20 +1,14 @@
-/* yields.c: cut the regions in which threads spin, so that the rest of the block runs meanwhile.
+/* yields.c: cut the regions in which threads spin into pieces, so that the rest of the block runs meanwhile.
  *
- * Lanes yield at a spin while the others of their warp go on, which may be the ones that they wait for. So they no
- * longer come to collectives together, and before each that a spin leads to, they wait for those that yielded. */
+ *     while (!*flag) spin();          piece 0:  if (!*flag) yield(1); else use();
+ *     use();                          piece 1:  the same, for the lanes that yielded
+ *
+ * The other lanes of the warp go on, and may be the ones that are waited for. So lanes no longer reach collectives
+ * together, and before each that a spin leads to, they wait for those that yielded.
+ *
+ * Needs: regions.  Leaves: version->pieces, with no spins. */
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
-
-static bool has_spin(LLVMBasicBlockRef block)
-{
-    FOR_EACH_INSTRUCTION (instruction, block)
-        if (primitive_of(instruction) == PRIMITIVE_SPIN)
-            return true;
-    return false;
-}
 
 /* Lanes that have converged stay together to the end of the block, or to a spin. */
 static void add_first_collectives(LLVMBasicBlockRef block, value_list *collectives)
@@ -37,7 +31,7 @@ static bool find_collectives_after_spins(LLVMValueRef function, value_list *coll
     struct map reached = {0};
     node_list nodes = {0};
     FOR_EACH (node, cfg.nodes)
-        if (has_spin(node->block) && set_add(&reached, node))
+        if (spins(node) && set_add(&reached, node))
             APPEND(&nodes, node);
     FOR_EACH (node, nodes) {
         FOR_EACH (next, node->successors)
@@ -46,9 +40,10 @@ static bool find_collectives_after_spins(LLVMValueRef function, value_list *coll
         add_first_collectives(node->block, collectives);
     }
     map_clear(&reached);
-    free(nodes.items);
+    bool any = nodes.count;
+    CLEAR(&nodes);
     free_cfg(&cfg);
-    return nodes.count;
+    return any;
 }
 
 static LLVMValueRef build_has_any(const struct ir *ir, LLVMValueRef mask, LLVMValueRef lanes)
@@ -82,7 +77,7 @@ static void wait_before(const struct ir *ir, LLVMValueRef collective)
 static bool loop_has_spin(const struct cfg *cfg, const struct node *header)
 {
     FOR_EACH (node, cfg->nodes)
-        if (is_in_loop(node, header) && has_spin(node->block))
+        if (is_in_loop(node, header) && spins(node))
             return true;
     return false;
 }
@@ -107,20 +102,19 @@ static struct node *only_start(const struct cfg *cfg, const struct map *starts, 
  * where pieces join, too. */
 static void yield_at_joins(const struct ir *ir, LLVMValueRef function)
 {
-    enum { FEW_SPINS = 2 };
     struct cfg cfg = build_cfg(function);
-    size_t spins = 0;
+    size_t count = 0;
     FOR_EACH (node, cfg.nodes)
-        spins += has_spin(node->block);
+        count += spins(node);
     struct map starts = {0};
     FOR_EACH (node, cfg.nodes) {
         struct node *start = only_start(&cfg, &starts, node);
         LLVMValueRef first = first_after_phis(node->block);
-        if (!start && spins > FEW_SPINS && primitive_of(first) != PRIMITIVE_SPIN && first != terminator_of(node)) {
+        if (!start && count > FEW_SPINS && primitive_of(first) != PRIMITIVE_SPIN && first != terminator_of(node)) {
             position_before(ir, first);
             set_metadata(build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0), AT_JOIN, NULL, 0);
         }
-        map_put(&starts, node, has_spin(node->block) ? node : start);
+        map_put(&starts, node, spins(node) ? node : start);
     }
     map_clear(&starts);
     free_cfg(&cfg);
@@ -134,7 +128,7 @@ static struct region *cut_region(const struct ir *ir, struct version *version, s
     forget_shapes(version);
     FOR_EACH (collective, collectives)
         wait_before(ir, collective);
-    free(collectives.items);
+    CLEAR(&collectives);
     yield_at_joins(ir, region->function);
     /* What lanes of a warp agreed on in lockstep, such as a volatile read, they may now not. */
     if (version->barrier_divergence > PER_BLOCK)

@@ -3,11 +3,6 @@
 
 enum { LARGEST_COPY = 16, WORD_BYTES = 4 };
 
-static void copy_bytes(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, LLVMValueRef bytes)
-{
-    LLVMBuildMemCpy(ir->builder, to, 1, from, 1, bytes);
-}
-
 /* With a null source, writes zeros. */
 static void copy_words(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, uint64_t bytes)
 {
@@ -50,7 +45,7 @@ void translate_cp_async(struct translator *t)
     position_at_end(ir, is_short);
     copy_words(ir, to, NULL, size->number);
     LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(ir, bytes));
-    copy_bytes(ir, to, from, bytes);
+    LLVMBuildMemCpy(ir->builder, to, 1, from, 1, bytes);
     end_guard(t, after);
     end_guard(t, done);
 }
@@ -81,7 +76,7 @@ void translate_cp_async_bulk(struct translator *t)
     enum ptx_space shared = take_space(t), other = take_space(t);
     LLVMValueRef to = read_address(t, 0, signals ? shared : other), from = read_address(t, 1, signals ? other : shared);
     LLVMValueRef bytes = read_source(t, 2, &ptx_u32);
-    copy_bytes(ir, to, from, bytes);
+    LLVMBuildMemCpy(ir->builder, to, 1, from, 1, bytes);
     if (signals)
         expect_bytes(ir, read_address(t, 3, SPACE_SHARED), LLVMBuildNeg(ir->builder, bytes, ""));
 }

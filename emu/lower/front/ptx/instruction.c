@@ -1,7 +1,6 @@
 /* instruction.c: finds an instruction in the table, and hands out its modifiers and types to its family. */
 #include "emu/lower/front/ptx/translator.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum admitted_types { ANY, INTEGER, PACKED, LOGICAL, REAL };

@@ -1,9 +1,8 @@
 /* operands.c: reading and writing an instruction's operands. A register is a stack variable of its own width. */
 #include "emu/lower/front/ptx/translator.h"
+#include "emu/lower/unit.h"
 
 #include <string.h>
-
-enum { SHARED_ADDRESS_SPACE = 3 };
 
 bool has_operand(const struct translator *t, unsigned index)
 {
@@ -80,7 +79,7 @@ static LLVMValueRef read_variable_address(struct translator *t, const struct ter
     if (!variable || term->selector)
         reject(t->site, "%s is neither declared nor a special register that cushim has", term->name);
     LLVMValueRef pointer = LLVMConstPointerCast(variable, t->ir->pointer);
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SHARED_ADDRESS_SPACE)
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SHARED_SPACE)
         return shared_offset(t, pointer);
     return build_cast(t->ir, LLVMPtrToInt, pointer, t->ir->i64);
 }

@@ -171,8 +171,7 @@ struct ptx_program parse_ptx(struct asm_site *site, const char *text)
             program.open = open_scope(program.open);
         } else if (accept_token(&lexer, "}")) {
             /* With nothing to close here, it ends a scope that an earlier asm statement began. */
-            program.open->closed = program.open != program.outermost;
-            program.open = program.open->closed ? program.open->parent : program.open;
+            program.open = program.open->parent ? program.open->parent : program.open;
         } else if (at_directive(&lexer)) {
             parse_directive(&lexer, program.open);
         } else if (!accept_token(&lexer, ";")) {

@@ -1,14 +1,14 @@
 /* persistent.c: registers that outlive their asm statement.
  *
+ *     asm("add.cc.u32 ...");  asm("addc.u32 ...");      the first stores the carry, and the second loads it
+ *
  * nvcc pastes asm statements into a function after inlining, so add.cc in one small function feeds addc in the next.
  * Here each such register starts as a placeholder global. If any statement inherits it, every function that reaches it
  * is inlined. Then each function that still names it gets a stack variable in its place. */
 #include "emu/lower/front/ptx/persistent.h"
 
-#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
 
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 static LLVMValueRef placeholder_for(struct persistent *persistent, const struct ir *ir, const struct symbol *symbol)
@@ -74,9 +74,7 @@ static void bring_users_together(const struct persistent *persistent, const stru
             inline_users(placeholder, &seen);
     /* LLVM 23 inlines no function into one for another CPU, and ours name none. */
     forget_cpu(ir->module);
-    LLVMErrorRef error = LLVMRunPasses(ir->module, "always-inline", NULL, LLVMCreatePassBuilderOptions());
-    if (error)
-        fail("cannot inline: %s", LLVMGetErrorMessage(error));
+    run_passes(&(struct target){0}, ir->module, "always-inline");
 }
 
 static void move_to_stack(const struct ir *ir, LLVMValueRef placeholder)

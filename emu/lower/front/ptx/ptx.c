@@ -80,7 +80,7 @@ static char *expand_text(struct asm_statement *statement)
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out)
-        reject(&statement->site, "out of memory");
+        cushim_out_of_memory();
     for (char *at = asm_string(LLVMGetInlineAsmAsmString, statement->site.call); *at; at++) {
         if (*at != '$' || !at[1]) {
             fputc(*at, out);
@@ -157,7 +157,7 @@ static void return_outputs(const struct translator *t, const struct asm_statemen
         LLVMBuildRet(t->ir->builder, outputs.items[0]);
     else
         LLVMBuildAggregateRet(t->ir->builder, outputs.items, outputs.count);
-    free(outputs.items);
+    CLEAR(&outputs);
 }
 
 /* Builds the function, and makes the call go to it. */
@@ -185,7 +185,7 @@ static void build_function(struct translator *t, struct asm_statement *statement
         APPEND(&arguments, operand(call, i));
     position_before(t->ir, call);
     replace_instruction(call, build_call(t->ir, name_of(function), LLVMTypeOf(call), arguments.items, count));
-    free(arguments.items);
+    CLEAR(&arguments);
     free(parameters);
 }
 
@@ -214,7 +214,7 @@ static value_list find_asm_calls(LLVMModuleRef module)
         FOR_EACH (each, instructions)
             if ((LLVMIsACallInst(each) || LLVMIsACallBrInst(each)) && LLVMIsAInlineAsm(LLVMGetCalledValue(each)))
                 APPEND(&calls, each);
-        free(instructions.items);
+        CLEAR(&instructions);
     }
     return calls;
 }

@@ -39,7 +39,6 @@ struct symbol {
 struct ptx_scope {
     struct ptx_scope *parent;
     LIST(struct symbol *) symbols;
-    bool closed; /* its brace closes in this asm statement, so no other statement sees its registers */
 };
 
 struct ptx_statement {

@@ -1,5 +1,7 @@
 /* branches.c: turn short branches into selects where NVVM does, since only what shares a block is fused.
  *
+ *     p = a * b; if (c) p = p + d;      becomes      p = a * b; p = c ? p + d : p;
+ *
  * The limits are measured from nvcc's PTX.
  *
  * Leaves: the emptied arms for simplifycfg to delete. */

@@ -52,7 +52,6 @@ LLVMValueRef build_plain(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef le
 LLVMValueRef build_negation(const struct ir *ir, LLVMValueRef value);
 /* A sum as a multiply-add, from the product, perhaps negated, on one side of it. */
 LLVMValueRef build_fused(const struct ir *ir, LLVMValueRef sum, unsigned side);
-void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 void swap_operands(LLVMValueRef instruction);
 void move_before(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef place);
 

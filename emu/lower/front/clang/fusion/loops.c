@@ -2,13 +2,11 @@
  *
  * The limits are measured from nvcc's PTX.
  *
- * Needs: loops rotated.  Leaves: the requests, as metadata. */
+ * Needs: loops rotated.  Leaves: the requests, as hints that keep the loops open to ptxas. */
 #include "emu/lower/front/clang/fusion/fusion.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
+#include "emu/lower/ir/loop_hints.h"
 
-#define HINT "llvm.loop.unroll."
 #define WAS_NESTED "cushim.loop.nested"
 
 /* Sizes are in instructions, for all copies together. */
@@ -94,39 +92,9 @@ static size_t size_of_body(const struct cfg *cfg, const struct node *header, con
     return size > 2 ? size - 2 : 1; /* the copies share the test and the branch */
 }
 
-static bool has_hint(LLVMValueRef branch, const char *name)
-{
-    LLVMValueRef hints = get_metadata(branch, "llvm.loop");
-    for (int i = 1; hints && i < LLVMGetNumOperands(hints); i++) {
-        LLVMValueRef hint = operand(hints, i);
-        if (hint && LLVMIsAMDNode(hint) && LLVMGetNumOperands(hint) > 0 &&
-            strcmp(metadata_text(operand(hint, 0)), name) == 0)
-            return true;
-    }
-    return false;
-}
-
 bool forbids_unrolling(LLVMValueRef back_branch)
 {
-    return has_hint(back_branch, HINT "disable");
-}
-
-static LLVMMetadataRef make_hint(const struct ir *ir, const char *name, LLVMValueRef value)
-{
-    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(ir->context, name, strlen(name)),
-                               value ? LLVMValueAsMetadata(value) : NULL};
-    return LLVMMDNodeInContext2(ir->context, parts, value ? 2 : 1);
-}
-
-/* The empty follow-up leaves an unrolled loop open to ptxas, unlike the one for its remainder. */
-static void request(const struct ir *ir, const struct loop *loop, LLVMMetadataRef hint)
-{
-    LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
-    LLVMMetadataRef hints[] = {self, hint, make_hint(ir, HINT "followup_unrolled", NULL)};
-    LLVMMetadataRef identity = LLVMMDNodeInContext2(ir->context, hints, COUNT_OF(hints));
-    LLVMMetadataReplaceAllUsesWith(self, identity);
-    LLVMSetMetadata(loop->branch, LLVMGetMDKindIDInContext(ir->context, "llvm.loop", strlen("llvm.loop")),
-                    LLVMMetadataAsValue(ir->context, identity));
+    return has_loop_hint(back_branch, UNROLL_HINT "disable");
 }
 
 void request_full_unrolling(const struct ir *ir, LLVMValueRef function)
@@ -137,12 +105,12 @@ void request_full_unrolling(const struct ir *ir, LLVMValueRef function)
         struct loop loop = describe_loop(ir, &cfg, cfg.nodes.items[i]);
         if (!loop.branch || forbids_unrolling(loop.branch))
             continue;
-        if (has_hint(loop.branch, HINT "enable") ||
+        if (has_loop_hint(loop.branch, UNROLL_HINT "enable") ||
             (loop.trips && loop.trips * size_of_body(&cfg, loop.header, &copies) <= LARGEST_FULL_SIZE)) {
-            request(ir, &loop, make_hint(ir, HINT "full", NULL));
+            set_loop_hint(ir, loop.branch, UNROLL_HINT "full", 0, true);
             map_put(&copies, loop.header, (void *)(uintptr_t)loop.trips);
         } else if (loop.header->outer) {
-            request(ir, &loop, make_hint(ir, WAS_NESTED, NULL));
+            set_loop_hint(ir, loop.branch, WAS_NESTED, 0, true);
         }
     }
     map_clear(&copies);
@@ -152,14 +120,13 @@ void request_full_unrolling(const struct ir *ir, LLVMValueRef function)
 /* Such as i % 4 + 1. */
 static bool is_small(LLVMValueRef bound)
 {
-    LLVMOpcode opcode = opcode_of(bound);
     if (LLVMIsACastInst(bound))
         return is_small(operand(bound, 0));
     if (!LLVMIsABinaryOperator(bound) || !LLVMIsAConstantInt(operand(bound, 1)) ||
         LLVMConstIntGetZExtValue(operand(bound, 1)) > LARGEST_SMALL_BOUND)
         return false;
-    return opcode == LLVMAnd || opcode == LLVMSRem || opcode == LLVMURem ||
-           (opcode == LLVMAdd && is_small(operand(bound, 0)));
+    return HAS_OPCODE(bound, LLVMAnd, LLVMSRem, LLVMURem) ||
+           (opcode_of(bound) == LLVMAdd && is_small(operand(bound, 0)));
 }
 
 /* Whether the trips can be reckoned before the loop starts, and may be many. NVVM loses track of a small bound in a
@@ -167,9 +134,9 @@ static bool is_small(LLVMValueRef bound)
 static bool may_run_long(const struct loop *loop)
 {
     LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(loop->branch));
-    if (loop->exits != 1 || !test || has_hint(loop->branch, "llvm.loop.peeled.count"))
+    if (loop->exits != 1 || !test || has_loop_hint(loop->branch, "llvm.loop.peeled.count"))
         return false;
-    return has_hint(loop->branch, WAS_NESTED) || (!is_small(operand(test, 0)) && !is_small(operand(test, 1)));
+    return has_loop_hint(loop->branch, WAS_NESTED) || (!is_small(operand(test, 0)) && !is_small(operand(test, 1)));
 }
 
 static bool is_innermost(const struct cfg *cfg, const struct node *header)
@@ -195,15 +162,16 @@ void request_partial_unrolling(const struct ir *ir, LLVMValueRef function)
     struct cfg cfg = build_cfg(function);
     FOR_EACH (node, cfg.nodes) {
         struct loop loop = describe_loop(ir, &cfg, node);
-        if (!loop.branch || forbids_unrolling(loop.branch) || (loop.trips && has_hint(loop.branch, HINT "full")) ||
-            !has_arithmetic(&cfg, node) || !may_run_long(&loop) || !is_innermost(&cfg, node))
+        if (!loop.branch || forbids_unrolling(loop.branch) ||
+            (loop.trips && has_loop_hint(loop.branch, UNROLL_HINT "full")) || !has_arithmetic(&cfg, node) ||
+            !may_run_long(&loop) || !is_innermost(&cfg, node))
             continue;
         size_t size = size_of_body(&cfg, node, &(struct map){0});
         unsigned copies = loop.trips ? MOST_COPIES_IF_CONSTANT : MOST_COPIES;
         while (copies > 1 && (copies * size > LARGEST_PARTIAL_SIZE || loop.trips % copies))
             copies /= 2;
         if (copies > 1)
-            request(ir, &loop, make_hint(ir, HINT "count", constant(ir->i32, copies)));
+            set_loop_hint(ir, loop.branch, UNROLL_HINT "count", copies, true);
     }
     free_cfg(&cfg);
 }

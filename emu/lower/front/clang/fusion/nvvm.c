@@ -1,11 +1,13 @@
 /* nvvm.c: the multiply-adds that NVVM's code generator forms, which appear in PTX as fma.rn.
  *
+ *     a * b + c * d      becomes      fma(a, b, c * d)           a - b * 3      becomes      fma(b, -3, a)
+ *
  * It works on a block at a time, from the last instruction to the first. An addition takes a product that at most four
  * additions, and nothing else, use: the left operand's if it can. Subtractions are left to ptxas, unless their sign can
- * cancel or move into a constant that the block uses once. */
+ * cancel or move into a constant that the block uses once.
+ *
+ * Needs: operands ranked.  Leaves: other sums and products for ptxas.c. */
 #include "emu/lower/front/clang/fusion/fusion.h"
-
-#include <stdlib.h>
 
 enum { MOST_USES = 4, DEEPEST_SIGN = 6 };
 enum negation { COSTS, IS_FREE, SAVES };
@@ -131,7 +133,7 @@ static void combine_block(const struct ir *ir, LLVMBasicBlockRef block)
         for (LLVMValueRef old = instruction, next; (next = combined(&generator, old)); old = next)
             supersede(old, next);
     map_clear(&generator.shared_constants);
-    free(instructions.items);
+    CLEAR(&instructions);
 }
 
 void contract_as_nvvm(const struct ir *ir, LLVMValueRef function)

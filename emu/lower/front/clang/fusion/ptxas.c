@@ -1,12 +1,14 @@
 /* ptxas.c: the multiply-adds that ptxas forms from the products and sums that are left in PTX.
  *
+ *     p = a * b; x = p - c; y = d - p;      becomes      x = fma(a, b, -c); y = fma(-a, b, d);
+ *
  * A sum takes a product that only sums use, and of two the one with fewer uses, or else the left. First come products
- * with one use, then shared ones. All must be in one block, unless a factor is a constant or a parameter. */
+ * with one use, then shared ones. All must be in one block, unless a factor is a constant or a parameter.
+ *
+ * Needs: nvvm.c done.  Leaves: nothing more to fuse. */
 #include "emu/lower/front/clang/fusion/fusion.h"
 
 #include "emu/lower/ir/primitives.h"
-
-#include <stdlib.h>
 
 enum round { SINGLE_USES, SHARED_USES, ROUND_COUNT };
 
@@ -74,7 +76,7 @@ static void run_round(const struct ir *ir, const value_list *instructions, const
         if (left || right)
             supersede(each.sum, build_fused(ir, each.sum, !left || (right && right < left)));
     }
-    free(candidates.items);
+    CLEAR(&candidates);
 }
 
 void contract_as_ptxas(const struct ir *ir, LLVMValueRef function)
@@ -84,6 +86,6 @@ void contract_as_ptxas(const struct ir *ir, LLVMValueRef function)
     for (enum round round = SINGLE_USES; round < ROUND_COUNT; round++)
         run_round(ir, &instructions, &leaders, round);
     map_clear(&leaders);
-    free(instructions.items);
+    CLEAR(&instructions);
     sweep_unused(function);
 }

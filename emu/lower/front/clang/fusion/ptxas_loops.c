@@ -1,12 +1,14 @@
 /* ptxas_loops.c: unroll a short loop as ptxas does, if that changes what is fused.
  *
+ *     for (; i < n; i++) body;      becomes      while (four more fit) { body; body; body; body; } ... and so for two
+ *
  * ptxas runs four iterations at a time while it can, then two, then one, and fuses only within such a group. It takes
  * a loop of one block with a counter, even one that NVVM has unrolled already.
  *
  * Needs: loops in LCSSA form, with preheaders. */
 #include "emu/lower/front/clang/fusion/fusion.h"
 
-#include <stdlib.h>
+#include "emu/lower/ir/clone.h"
 
 enum { LONGEST_BODY = 18, LARGEST_GROUP = 4 };
 
@@ -73,11 +75,6 @@ static bool find_short_loop(const struct node *node, struct short_loop *loop)
            !forbids_unrolling(loop->branch) && is_counted(loop, LLVMGetCondition(loop->branch));
 }
 
-static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)
-{
-    return map_get(copies, value) ? map_get(copies, value) : value;
-}
-
 static void copy_iteration(const struct ir *ir, const struct short_loop *loop, struct map *copies, bool counters_only)
 {
     for (LLVMValueRef original = first_after_phis(loop->body); original != loop->branch;
@@ -86,7 +83,7 @@ static void copy_iteration(const struct ir *ir, const struct short_loop *loop, s
             continue;
         LLVMValueRef copy = build_copy(ir, original);
         for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-            LLVMSetOperand(copy, i, copy_of(copies, operand(copy, i)));
+            LLVMSetOperand(copy, i, copy_or_self(copies, operand(copy, i)));
         map_put(copies, original, copy);
     }
 }
@@ -96,11 +93,11 @@ static void advance(const struct node *node, struct map *copies)
 {
     value_list next = {0};
     FOR_EACH_PHI (phi, node)
-        APPEND(&next, copy_of(copies, incoming_from(phi, node->block)));
+        APPEND(&next, copy_or_self(copies, incoming_from(phi, node->block)));
     size_t index = 0;
     FOR_EACH_PHI (phi, node)
         map_put(copies, phi, next.items[index++]);
-    free(next.items);
+    CLEAR(&next);
 }
 
 static struct map copies_at(const struct node *node, LLVMBasicBlockRef start)
@@ -113,7 +110,7 @@ static struct map copies_at(const struct node *node, LLVMBasicBlockRef start)
 
 static LLVMValueRef build_goes_on(const struct ir *ir, const struct short_loop *loop, const struct map *copies)
 {
-    LLVMValueRef condition = copy_of(copies, LLVMGetCondition(loop->branch));
+    LLVMValueRef condition = copy_or_self(copies, LLVMGetCondition(loop->branch));
     return loop->exits_if_true ? LLVMBuildNot(ir->builder, condition, "") : condition;
 }
 
@@ -146,7 +143,7 @@ static struct map build_iterations(const struct ir *ir, const struct node *node,
     LLVMBuildCondBr(ir->builder, build_goes_on(ir, loop, &copies), next, loop->after);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->after); opcode_of(phi) == LLVMPHI;
          phi = LLVMGetNextInstruction(phi))
-        add_incoming(phi, copy_of(&copies, incoming_from(phi, loop->body)), group);
+        add_incoming(phi, copy_or_self(&copies, incoming_from(phi, loop->body)), group);
     return copies;
 }
 
@@ -167,7 +164,7 @@ static void add_groups(const struct ir *ir, const struct node *node, struct shor
     position_at_end(ir, group);
     struct map copies = build_iterations(ir, node, loop, size, loop->before);
     FOR_EACH_PHI (phi, node)
-        add_incoming(incoming_from(phi, loop->before), copy_of(&copies, incoming_from(phi, loop->body)), group);
+        add_incoming(incoming_from(phi, loop->before), copy_or_self(&copies, incoming_from(phi, loop->body)), group);
     map_clear(&copies);
 }
 
@@ -187,7 +184,7 @@ static void peel_first_trip(const struct ir *ir, const struct node *node, const 
     position_at_end(ir, loop->before);
     struct map copies = build_iterations(ir, node, loop, 1, loop->body);
     FOR_EACH_PHI (phi, node)
-        LLVMSetOperand(phi, incoming_index(phi, loop->before), copy_of(&copies, incoming_from(phi, loop->body)));
+        LLVMSetOperand(phi, incoming_index(phi, loop->before), copy_or_self(&copies, incoming_from(phi, loop->body)));
     map_clear(&copies);
 }
 

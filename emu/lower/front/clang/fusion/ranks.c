@@ -1,10 +1,10 @@
 /* ranks.c: order the operands of sums and products as NVVM's reassociation does.
  *
+ *     x = load; y = load; y * y + x * x      becomes      x * x + y * y
+ *
  * A load, call or phi ranks by its place in the function, and arithmetic one above its highest operand. The lower rank
  * goes on the left, which decides the product that a * b + c * d fuses. */
 #include "emu/lower/front/clang/fusion/fusion.h"
-
-#include <stdlib.h>
 
 enum { BLOCK_SHIFT = 16 };
 

@@ -1,5 +1,7 @@
 /* simplify.c: NVVM's peephole rules for floating point. Each keeps the value, but changes what can be fused.
  *
+ *     a + -b * c      becomes      a - b * c           c ? x * y : x * z      becomes      x * (c ? y : z)
+ *
  * They stand in for LLVM's instcombine, whose rules have changed since the version that NVVM grew from: it now moves
  * negations the other way, and turns more selects inside out. */
 #include "emu/lower/front/clang/fusion/fusion.h"
@@ -274,7 +276,7 @@ void simplify_reals(const struct ir *ir, LLVMValueRef function)
                 changed = true;
             }
         }
-        free(instructions.items);
+        CLEAR(&instructions);
         sweep_unused(function);
     }
 }

@@ -1,7 +1,7 @@
-/* sinking.c: the ways in which NVVM moves a computation towards its uses, and so into the block of a sum. */
+/* sinking.c: the ways in which NVVM moves a computation towards its uses, and so into the block of a sum.
+ *
+ *     p = a * b; if (c) s = p + d;      becomes      if (c) s = a * b + d; */
 #include "emu/lower/front/clang/fusion/fusion.h"
-
-#include <stdlib.h>
 
 static struct node *node_of_use(const struct cfg *cfg, LLVMUseRef use)
 {
@@ -16,7 +16,7 @@ static void move_all(const struct ir *ir, value_list *backwards, const struct no
 {
     FOR_EACH (instruction, *backwards)
         move_before(ir, instruction, first_after_phis(target->block));
-    free(backwards->items);
+    CLEAR(backwards);
 }
 
 /* A value that has one use, in an arm of the branch that follows, is computed there. So is a load that no store
@@ -36,7 +36,7 @@ void sink_into_arms(const struct ir *ir, LLVMValueRef function)
             if (arm && arm->predecessors.count == 1 && arm->predecessors.items[0] == node)
                 move_before(ir, instruction, first_after_phis(arm->block));
         }
-        free(instructions.items);
+        CLEAR(&instructions);
     }
     free_cfg(&cfg);
 }
@@ -54,10 +54,12 @@ static struct node *only_exit(const struct cfg *cfg, const struct node *header)
     return exit;
 }
 
-static bool is_used_only_under(const struct cfg *cfg, LLVMValueRef value, const struct node *target)
+/* But for its uses by `group`, which may be null. */
+static bool is_used_only_under(const struct cfg *cfg, LLVMValueRef value, const struct map *group,
+                               const struct node *target)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
-        if (!dominates(target, node_of_use(cfg, use)))
+        if (!(group && map_get(group, LLVMGetUser(use))) && !dominates(target, node_of_use(cfg, use)))
             return false;
     return LLVMGetFirstUse(value);
 }
@@ -74,10 +76,10 @@ void sink_past_loops(const struct ir *ir, LLVMValueRef function)
         value_list instructions = last_first(node->dominator->block), unused = {0};
         FOR_EACH (instruction, instructions)
             if (node->dominator->successors.count == 1 && is_pure(instruction) &&
-                is_used_only_under(&cfg, instruction, exit))
+                is_used_only_under(&cfg, instruction, NULL, exit))
                 APPEND(&unused, instruction);
         move_all(ir, &unused, exit);
-        free(instructions.items);
+        CLEAR(&instructions);
     }
     free_cfg(&cfg);
 }
@@ -124,20 +126,12 @@ static void sink_singly(const struct ir *ir, const struct cfg *cfg, const struct
     value_list instructions = last_first(target->dominator->block);
     FOR_EACH (instruction, instructions) {
         struct map counted = {0};
-        if (is_movable(instruction) && is_used_only_under(cfg, instruction, target) &&
+        if (is_movable(instruction) && is_used_only_under(cfg, instruction, NULL, target) &&
             count_lengthened(cfg, instruction, &counted) <= 1)
             move_before(ir, instruction, first_after_phis(target->block));
         map_clear(&counted);
     }
-    free(instructions.items);
-}
-
-static bool feeds_only(const struct cfg *cfg, LLVMValueRef value, const struct map *group, const struct node *target)
-{
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
-        if (!map_get(group, LLVMGetUser(use)) && !dominates(target, node_of_use(cfg, use)))
-            return false;
-    return LLVMGetFirstUse(value);
+    CLEAR(&instructions);
 }
 
 static void sink_together(const struct ir *ir, const struct cfg *cfg, const struct node *target)
@@ -147,8 +141,8 @@ static void sink_together(const struct ir *ir, const struct cfg *cfg, const stru
     int change = 0;
     FOR_EACH (instruction, instructions) {
         if (is_parameter(instruction)) {
-            change -= needs_register(instruction) && is_used_only_under(cfg, instruction, target);
-        } else if (is_movable(instruction) && feeds_only(cfg, instruction, &counted, target)) {
+            change -= needs_register(instruction) && is_used_only_under(cfg, instruction, NULL, target);
+        } else if (is_movable(instruction) && is_used_only_under(cfg, instruction, &counted, target)) {
             set_add(&counted, instruction);
             change -= outlives(cfg, instruction, target->dominator);
             APPEND(&group, instruction);
@@ -160,7 +154,7 @@ static void sink_together(const struct ir *ir, const struct cfg *cfg, const stru
         group.count = 0;
     move_all(ir, &group, target);
     map_clear(&counted);
-    free(instructions.items);
+    CLEAR(&instructions);
 }
 
 static bool is_target(const struct node *node)
@@ -205,5 +199,5 @@ void sink_within_blocks(const struct ir *ir, LLVMValueRef function)
                 move_before(ir, value, user);
         }
     map_clear(&used);
-    free(instructions.items);
+    CLEAR(&instructions);
 }

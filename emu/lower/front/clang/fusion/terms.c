@@ -5,8 +5,6 @@
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/unit.h"
 
-#include <stdlib.h>
-
 bool is_real(LLVMValueRef value)
 {
     return has_kind(LLVMTypeOf(value), LLVMFloatTypeKind) || has_kind(LLVMTypeOf(value), LLVMDoubleTypeKind);
@@ -67,14 +65,13 @@ bool is_parameter(LLVMValueRef value)
 
 bool is_pure(LLVMValueRef value)
 {
-    LLVMOpcode opcode = opcode_of(value);
     if (LLVMIsABinaryOperator(value))
         return !may_trap_on_division(value);
     if (callee_of(value))
         return has_trait(value, IS_PURE) ||
                find_attribute(callee_of(value), LLVMAttributeFunctionIndex, "speculatable");
-    return opcode == LLVMFNeg || opcode == LLVMSelect || opcode == LLVMGetElementPtr || opcode == LLVMExtractValue ||
-           opcode == LLVMInsertValue || LLVMIsACastInst(value) || LLVMIsACmpInst(value);
+    return HAS_OPCODE(value, LLVMFNeg, LLVMSelect, LLVMGetElementPtr, LLVMExtractValue, LLVMInsertValue) ||
+           LLVMIsACastInst(value) || LLVMIsACmpInst(value);
 }
 
 bool is_operator(LLVMValueRef value)
@@ -123,11 +120,6 @@ LLVMValueRef build_fused(const struct ir *ir, LLVMValueRef sum, unsigned side)
     return build_intrinsic(ir, "llvm.fma", VALUES(factor, operand(product, 1), addend));
 }
 
-void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from)
-{
-    LLVMAddIncoming(phi, &value, &from, 1);
-}
-
 void swap_operands(LLVMValueRef instruction)
 {
     LLVMValueRef left = operand(instruction, 0);
@@ -145,8 +137,8 @@ void move_before(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef pla
 
 static bool is_unused_arithmetic(LLVMValueRef value)
 {
-    return (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || is_negation(value) ||
-            opcode_of(value) == LLVMSelect || opcode_of(value) == LLVMPHI) &&
+    return (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) ||
+            HAS_OPCODE(value, LLVMFNeg, LLVMSelect, LLVMPHI)) &&
            !LLVMGetFirstUse(value);
 }
 
@@ -172,5 +164,5 @@ void sweep_unused(LLVMValueRef function)
     for (size_t i = instructions.count; i-- > 0;)
         if (is_unused_arithmetic(instructions.items[i]))
             LLVMInstructionEraseFromParent(instructions.items[i]);
-    free(instructions.items);
+    CLEAR(&instructions);
 }

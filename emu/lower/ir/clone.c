@@ -1,5 +1,5 @@
 /* clone.c: copying blocks into another function. */
-#include "emu/lower/simd/clone.h"
+#include "emu/lower/ir/clone.h"
 
 LLVMBasicBlockRef copy_of_block(const struct map *copies, LLVMBasicBlockRef block)
 {
@@ -25,7 +25,7 @@ static void connect(const struct map *copies, LLVMValueRef original)
         LLVMValueRef value = copy_or_self(copies, LLVMGetIncomingValue(original, i));
         LLVMBasicBlockRef from = copy_of_block(copies, LLVMGetIncomingBlock(original, i));
         if (from)
-            LLVMAddIncoming(copy, &value, &from, 1);
+            add_incoming(copy, value, from);
     }
 }
 

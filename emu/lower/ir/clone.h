@@ -1,6 +1,6 @@
 /* clone.h: copying blocks into another function, which LLVM-C does not offer. */
-#ifndef CUSHIM_LOWER_SIMD_CLONE_H
-#define CUSHIM_LOWER_SIMD_CLONE_H
+#ifndef CUSHIM_LOWER_CLONE_H
+#define CUSHIM_LOWER_CLONE_H
 
 #include "emu/lower/ir/cfg.h"
 
