@@ -3,6 +3,8 @@ AC_DEFUN([CUSHIM_SUMMARY], [
 cushim_cuda="no (Debian: nvidia-cuda-toolkit)"
 cushim_hip="no (Debian: hipcc libamdhip64-dev)"
 cushim_llvm="no (Debian: clang-19 llvm-19-dev)"
+cushim_lines="no: crashes are reported without their lines (Debian: part of gcc)"
+AS_IF([test $have_libbacktrace = yes], [cushim_lines=yes])
 AS_IF([test $have_cuda = yes], [cushim_cuda=$NVCC], [test "$with_cuda" = no], [cushim_cuda=no])
 AS_IF([test $have_hip = yes], [cushim_hip=$HIPCC], [test "$with_hip" = no], [cushim_hip=no])
 AS_IF([test $have_llvm = yes], [cushim_llvm="$LLVM_VERSION, $CLANG"],
@@ -19,6 +21,7 @@ $PACKAGE_STRING
   CCCL           $cushim_cccl
   BLAS           $cushim_blas
   FFTW           $cushim_fftw
+  libbacktrace   $cushim_lines
   cross target   ${CROSS_TRIPLE:-no}
   host compiler  $HOST_CXX
   prefix         $prefix

@@ -15,6 +15,11 @@ cross_flags = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CFLAGS)
 cross/%.o: %.c %.$(OBJEXT)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CROSS_TRIPLE)-gcc $(cross_flags) -Wa,-I$(srcdir) -O2 -c -o $@ $<
 
+if LIBBACKTRACE
+cross/emu/support/source_lines.o: emu/support/source_lines.c emu/support/source_lines.$(OBJEXT)
+	$(AM_V_CC)$(call fold_libbacktrace,$(CROSS_TRIPLE)-gcc $(cross_flags) -O2)
+endif
+
 cross/%.bc: %.c %.$(OBJEXT)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CLANG) --target=$(CROSS_TRIPLE) $(cross_flags) $(bitcode_flags) -o $@ $<
 

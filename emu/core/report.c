@@ -69,18 +69,17 @@ const char *cushim_report_code_address(const void *address, char *text, size_t t
     return text;
 }
 
-static void keep_first_users_line(const char *function, const char *site, void *data)
+static void keep_first_line(const struct cushim_place *place, void *data)
 {
-    (void)function;
-    char **kept = data;
-    if (!*kept && site)
-        *kept = strdup(site);
+    struct cushim_place *kept = data;
+    if (!kept->line)
+        *kept = *place;
 }
 
 char *cushim_report_code_site(const void *const *instructions, size_t count)
 {
-    char *site = NULL;
-    for (size_t next = 0; next < count && !site;)
-        next += cushim_visit_source_lines(instructions + next, count - next, keep_first_users_line, (void *)&site);
-    return site;
+    struct cushim_place place = {0};
+    cushim_visit_source_lines(instructions, count, keep_first_line, &place);
+    char *site;
+    return place.line && asprintf(&site, "%s:%u", place.file, place.line) >= 0 ? site : NULL;
 }

@@ -1,52 +1,58 @@
-/* source_lines.c: has binutils' addr2line read the line tables, only when a report needs them. */
+/* source_lines.c: has GCC's libbacktrace read the line tables, only when a report needs them. local.mk folds that
+ * library into this file's object. */
+#include "config.h"
+
 #include "emu/support/source_lines.h"
 
-#include "emu/support/command.h"
+#if HAVE_LIBBACKTRACE
+
 #include "emu/support/users_file.h"
 
+#include <backtrace.h>
 #include <limits.h>
 #include <link.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_INSTRUCTIONS = 16, FIXED_WORDS = 4 };
-
-/* A loaded file; its name is null if there is none, and empty for the program. */
-struct object {
-    const char *name;
-    uintptr_t base, sought;
+/* libbacktrace reads the files that are loaded when it is first asked, and can neither add to them nor free them. */
+struct tables {
+    struct backtrace_state *state;
+    unsigned long long loader_changes;
 };
 
-static int match_object(struct dl_phdr_info *file, size_t info_bytes, void *data)
+struct lookup {
+    struct backtrace_state *state;
+    cushim_line_visitor *visit;
+    void *data;
+};
+
+/* A report without a line is still worth printing. */
+static void ignore_error(void *data, const char *message, int number)
+{
+    (void)data, (void)message, (void)number;
+}
+
+static int count_loader_changes(struct dl_phdr_info *file, size_t info_bytes, void *count)
 {
     (void)info_bytes;
-    struct object *object = data;
-    for (const ElfW(Phdr) *segment = file->dlpi_phdr; segment < file->dlpi_phdr + file->dlpi_phnum; segment++)
-        if (segment->p_type == PT_LOAD && object->sought - file->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-            *object = (struct object){file->dlpi_name, file->dlpi_addr, object->sought};
-    return object->name != NULL;
+    *(unsigned long long *)count = file->dlpi_adds + file->dlpi_subs;
+    return 1;
 }
 
-/* dladdr would wait for a dlclose that is waiting for the kernel to be reported. */
-static struct object object_of(const void *address)
+static struct backtrace_state *current_state(void)
 {
-    struct object object = {.sought = (uintptr_t)address};
-    dl_iterate_phdr(match_object, &object);
-    return object;
-}
-
-/* /proc reaches a program that has been deleted, but under qemu-user only the link's text names the program. */
-static const char *file_of(struct object object, char path[PATH_MAX])
-{
-    if (*object.name)
-        return object.name;
-    if (!realpath("/proc/self/exe", path))
-        snprintf(path, PATH_MAX, "/proc/%d/exe", (int)getpid());
-    return path;
+    static struct tables *_Atomic latest;
+    unsigned long long changes = 0;
+    dl_iterate_phdr(count_loader_changes, &changes);
+    struct tables *tables = latest;
+    if (tables && tables->loader_changes == changes)
+        return tables->state;
+    if (!(tables = malloc(sizeof *tables)))
+        return NULL;
+    *tables = (struct tables){backtrace_create_state(NULL, true, ignore_error, NULL), changes};
+    latest = tables;
+    return tables->state;
 }
 
 static const char *without_current_folder(const char *path)
@@ -56,38 +62,40 @@ static const char *without_current_folder(const char *path)
     return length && strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path;
 }
 
-/* The text holds a pair of lines, a function and its place, for each call and inlined call. */
-static void visit_pairs(char *text, cushim_line_visitor *visit, void *data)
+static void keep_symbol(void *place, uintptr_t instruction, const char *symbol, uintptr_t start, uintptr_t bytes)
 {
-    for (char *function, *place; (function = strsep(&text, "\n")) && (place = strsep(&text, "\n"));) {
-        char *remark = strstr(place, " (discriminator");
-        if (remark)
-            *remark = '\0';
-        char *number = strrchr(place, ':');
-        bool is_users = number && !strchr("?0", number[1]);
-        if (is_users) {
-            *number = '\0';
-            is_users = cushim_is_users_file(place);
-            *number = ':';
-        }
-        visit(function, is_users ? without_current_folder(place) : NULL, data);
-    }
+    (void)instruction, (void)start, (void)bytes;
+    ((struct cushim_place *)place)->function = symbol;
 }
 
-size_t cushim_visit_source_lines(const void *const *instructions, size_t count, cushim_line_visitor *visit, void *data)
+static int visit_line(void *data, uintptr_t instruction, const char *path, int line, const char *function)
 {
-    struct object object = object_of(instructions[0]);
-    if (!object.name)
-        return 1;
-    char path[PATH_MAX], offsets[MOST_INSTRUCTIONS][32];
-    const char *words[FIXED_WORDS + MOST_INSTRUCTIONS + 1] = {"addr2line", "-Cfi", "-e", file_of(object, path)};
-    size_t taken = 0;
-    for (; taken < count && taken < MOST_INSTRUCTIONS && object_of(instructions[taken]).name == object.name; taken++) {
-        snprintf(offsets[taken], sizeof *offsets, "%#zx", (size_t)instructions[taken] - object.base);
-        words[FIXED_WORDS + taken] = offsets[taken];
+    const struct lookup *lookup = data;
+    struct cushim_place place = {.function = function};
+    /* Line tables alone name only the functions that were inlined, or had others inlined. */
+    if (!function)
+        backtrace_syminfo(lookup->state, instruction, keep_symbol, ignore_error, &place);
+    if (path && line > 0 && cushim_is_users_file(path)) {
+        place.file = without_current_folder(path);
+        place.path = *path == '/' ? path : NULL;
+        place.line = (uint32_t)line;
     }
-    char *text = cushim_command_output(words, false);
-    visit_pairs(text, visit, data);
-    free(text);
-    return taken;
+    lookup->visit(&place, lookup->data);
+    return 0;
 }
+
+void cushim_visit_source_lines(const void *const *instructions, size_t count, cushim_line_visitor *visit, void *data)
+{
+    struct lookup lookup = {current_state(), visit, data};
+    for (size_t i = 0; i < count && lookup.state; i++)
+        backtrace_pcinfo(lookup.state, (uintptr_t)instructions[i], visit_line, ignore_error, &lookup);
+}
+
+#else
+
+void cushim_visit_source_lines(const void *const *instructions, size_t count, cushim_line_visitor *visit, void *data)
+{
+    (void)instructions, (void)count, (void)visit, (void)data;
+}
+
+#endif

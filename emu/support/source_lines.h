@@ -2,13 +2,17 @@
 #ifndef CUSHIM_SUPPORT_SOURCE_LINES_H
 #define CUSHIM_SUPPORT_SOURCE_LINES_H
 
+#include "emu/abi/abi.h"
+
 #include <stddef.h>
 
-/* `site` is "file:line", from the current folder if it lies there; or null if the line is not the user's. */
-typedef void cushim_line_visitor(const char *function, const char *site, void *data);
+/* `function` is a symbol, mangled or not. Code that is not the user's, or has no line table, has no file and line 0.
+ * The strings last as long as the process. */
+typedef void cushim_line_visitor(const struct cushim_place *place, void *data);
 
-/* Visits the line of each instruction, and then those of the calls at which it was inlined. It takes only the first
- * instructions, which lie in one loaded file, and returns their count. Slow. Visits nothing without addr2line. */
-size_t cushim_visit_source_lines(const void *const *instructions, size_t count, cushim_line_visitor *visit, void *data);
+/* Visits the place of each instruction, and then those of the calls at which it was inlined. The first call after a
+ * library was loaded is slow. No call takes the loader's lock. Visits nothing if cushim was built without libbacktrace.
+ */
+void cushim_visit_source_lines(const void *const *instructions, size_t count, cushim_line_visitor *visit, void *data);
 
 #endif

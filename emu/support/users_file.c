@@ -4,6 +4,7 @@
 #include "emu/support/list.h"
 
 #include <fnmatch.h>
+#include <limits.h>
 
 static const char *const foreign_files[] = {
     /* The system and the compilers, which reach their C++ headers through "..". */
@@ -29,12 +30,15 @@ static const char *const foreign_files[] = {
     "*/emu/device/*.[ch]",
     "*/emu/libs/*.[ch]",
     "*/emu/support/*.[ch]",
+    "*/runtime/trace/*.[ch]",
 };
 
 bool cushim_is_users_file(const char *path)
 {
+    char slashed[PATH_MAX];
+    snprintf(slashed, sizeof slashed, "%s%s", *path == '/' ? "" : "./", path);
     for (size_t i = 0; i < COUNT_OF(foreign_files); i++)
-        if (fnmatch(foreign_files[i], path, 0) == 0)
+        if (fnmatch(foreign_files[i], slashed, 0) == 0)
             return false;
     return true;
 }

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* False for a file of cushim, a CUDA toolkit, a compiler or the system. `path` is as debug information has it, joined
- * to its folder; the file need not exist. */
+/* False for a file of cushim, a CUDA toolkit, a compiler or the system. `path` is as debug information has it; the file
+ * need not exist. */
 bool cushim_is_users_file(const char *path);
 
 #endif

@@ -14,7 +14,7 @@ struct call_stack {
 
 void cushim_trace_capture_stack(struct call_stack *stack);
 
-/* "file:line" of the innermost call that is the program's own. Slow. Fails without addr2line or line tables. */
+/* "file:line" of the innermost call that is the program's own. Slow. Fails without line tables. */
 bool cushim_trace_find_site(const struct call_stack *stack, char *site, size_t size);
 
 #endif

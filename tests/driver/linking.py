@@ -49,6 +49,22 @@ int main(void)
     }
 }
 """
+CRASH = """\
+static __global__ void stray(int *p) { *p = 1; }
+extern "C" void CRASH(int device) { cudaSetDevice(device); stray<<<1, 1>>>(nullptr); cudaDeviceSynchronize(); }
+"""
+# It has a function of libbacktrace's name, as a program with its own copy would.
+CRASHER = """\
+#include <dlfcn.h>
+void first(int);
+void backtrace_create_state(void) {}
+int main(int argc, char **argv)
+{
+    first(0);
+    if (argc > 1)
+        ((void (*)(int))dlsym(dlopen(argv[1], RTLD_NOW), "second"))(1);
+}
+"""
 CALLER = "int count(int), vendor(void);\nint main(void) { return count(1) - 1 + vendor(); }\n"
 EXEC = ("cushim", "exec", "--")
 STATIC_RUNTIME = ("-lcudart_static", "-lstdc++", "-lm")
@@ -93,6 +109,22 @@ def a_closed_library_leaves_nothing_behind(folder: Folder) -> None:
         folder.run("cushim-cc", "--check", "-shared", "plugin.cu", "-o", "plugin.so")
         result = folder.refuses("race at plugin.cu:1", "./reload")
         assert result.stdout == "49152 " * 3 and "leak at plugin.cu:5" in result.stderr, result
+
+
+@test
+def crashes_have_their_lines_in_static_programs_and_in_libraries_loaded_later(folder: Folder) -> None:
+    for name, content in (("first.cu", CRASH), ("second.cu", f"\n{CRASH}"), ("main.c", CRASHER)):
+        folder.write(name, content)
+    folder.run("cushim-cc", "--backend=emu", "-DCRASH=first", "-Xcompiler=-gdwarf-5", "-c", "first.cu", "main.c")
+    folder.run("cushim-cc", "--backend=emu", "-DCRASH=second", "-shared", "second.cu", "-o", "second.so")
+    for options, arguments, sites in (
+        (["-Xcompiler=-static"], [], ["first.cu:1"]),
+        ([], ["./second.so"], ["first.cu:1", "second.cu:2"]),
+    ):
+        folder.run("cushim-cc", "--backend=emu", *options, "first.o", "main.o")
+        said = folder.run("env", "PATH=", "CUSHIM_DEVICES=2", "./a.out", *arguments).stderr.splitlines()
+        assert [line.partition(": error: ")[0] for line in said] == sites, said
+        assert all("in kernel stray(int*)" in line for line in said), said
 
 
 @test
