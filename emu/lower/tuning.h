@@ -1,49 +1,74 @@
-/* tuning.h: the numbers by which the simd engine chooses between codes. Every choice gives the same results. */
+/* tuning.h: the numbers by which the simd engine chooses between codes. Every choice gives the same results.
+ *
+ * Under each group stand the programs to time after a change, and what another value does to their code for AVX2.
+ * Counts are of IR instructions. They show that a number matters there, not that it is the best. "No benchmark" means
+ * that nothing in bench/ or kernels/ changes at 0, half or twice the value. */
 #ifndef CUSHIM_LOWER_TUNING_H
 #define CUSHIM_LOWER_TUNING_H
 
 enum {
+    /* Constant block sizes that each get a version. At 0, bench/matmul has 3,237 instructions for 555. */
     MOST_FIXED_VERSIONS = 3,
+    /* A heavier kernel gets few and compact versions; an access or branch weighs more than other instructions. This
+     * trades speed for time to compile. Compact, bench/stencil has 377 instructions for 995. */
     LONG_KERNEL = 2500,
     ACCESS_WEIGHT = 8,
-    DEEPEST_RECOMPUTATION = 6,
-    FEW_SPINS = 2,
-    MOST_DIVERGENT_COLLECTIVES = 200,
-    MOST_UNROLLED_ELEMENTS = 64,
-    DEEPEST_BUTTERFLY = 8,
-    DEEPEST_DISTANCE = 4,
-    LONGEST_BUTTERFLY = 200,
-    DEEPEST_ADDRESS = 6,
-    DEEPEST_NEIGHBOUR_SUM = 2,
-    MOST_CANDIDATES = 128,
-    WIDEST_STRIDE = 4,
-    WIDEST_STORE_BYTES = 384,
-    PREFETCH_BLOCKS = 4,
-    PREFETCH_BYTES = 256,
-    LANE_LOOP_UNROLLING = 4,
+    /* Second copies for full warps may add so many times a region's size, and so many instructions at most. At a
+     * factor of 1, bench/stencil and kernels/transpose lose some; at 6 no benchmark gains any. */
     FULL_WARP_COPIES = 3,
     MOST_COPIED_INSTRUCTIONS = 2500,
+    /* Levels of operands that are computed again after a barrier. At 0, bench/matmul has 614 instructions for 555. */
+    DEEPEST_RECOMPUTATION = 6,
+
+    /* Levels of an index that are searched for a stride. At 0, bench/matmul has 4 gathers for 2. */
+    DEEPEST_ADDRESS = 6,
+    /* Elements that a strided load may read for each that it wants. At 2, bench/nbody has 436 instructions for 317. */
+    WIDEST_STRIDE = 4,
+    /* What a strided store to the block's own memory may span. At 192, kernels/sort has 2,581 instructions for 2,519.
+     */
+    WIDEST_STORE_BYTES = 384,
+    /* Accesses that are compared in search of a record. At 0, kernels/nbody has 1,677 instructions for 1,535. */
+    MOST_CANDIDATES = 128,
+    /* Copies of the body in a hot loop over the lanes, such as that of bench/histogram's atomics. */
+    LANE_LOOP_UNROLLING = 4,
+    /* How far ahead a tile's rows are prefetched, as in bench/matmul and bench/stencil. */
+    PREFETCH_BLOCKS = 4,
+    /* Levels of an index that are searched for a butterfly, and the instructions copied for each distance. At 0,
+     * kernels/sort gets no copies. */
+    DEEPEST_BUTTERFLY = 8,
+    LONGEST_BUTTERFLY = 200,
+    /* Levels of logic that mask_bits.c takes apart. At 0, it leaves such conditions in kernels/raytrace to LLVM. */
     DEEPEST_LOGIC = 4,
-    DEEPEST_STEP = 8,
-    LONGEST_UNROLLED_LOOP = 40,
-    ROW_WALK_UNROLLING = 4,
+
+    /* No benchmark. */
+    DEEPEST_DISTANCE = 4,        /* phis and slots through which a butterfly's distance is seen to double */
+    DEEPEST_NEIGHBOUR_SUM = 2,   /* levels of a sum that are split to compare two addresses */
+    DEEPEST_STEP = 8,            /* levels of an address that are searched for its step from round to round */
+    LONGEST_UNROLLED_LOOP = 40,  /* instructions of a loop in which each lane walks a row */
+    ROW_WALK_UNROLLING = 4,      /* its copies, for elements of four or eight bytes */
+    PREFETCH_BYTES = 256,        /* how far ahead along those rows */
+    MOST_UNROLLED_ELEMENTS = 64, /* of a memset or memcpy, so that a local array can be interleaved */
+    FEW_SPINS = 2,               /* with more in a region, lanes yield at joins too, which keeps the pieces small */
+    /* Each is a piece with slots of its own, slow to compile. With more in a region, the kernel runs on fibers. */
+    MOST_DIVERGENT_COLLECTIVES = 200,
 };
+
+/* Cycles, from which costs.c decides whether lanes run a loop of scattered accesses in turn. For a round of
+ * kernels/spmv they add up to 334 as vectors and 128 by lane; for kernels/transpose, to 81 and 446 in its main version.
+ * Both choices survive halving or doubling any one number, so these need only be roughly right. */
+
+/* As `llvm-mca -mcpu=znver3` gives them, within a factor of two. A warp's 32 floats are four AVX2 registers. */
+static const double DIVISION_LATENCY = 12, LOAD_LATENCY = 5, ARITHMETIC_LATENCY = 4;
+static const double SCALAR_CYCLES = 0.35, VECTOR_CYCLES = 2;
+static const double DIVISION_CYCLES = 20, DIVISION_CYCLES_IN_LANE = 5;
+
+/* Unmeasured estimates. */
+static const double GATHER_CYCLES = 60, GATHER_CYCLES_AVX512 = 35; /* at 7.5 spmv flips, and at 480 transpose */
+static const double RECORD_CYCLES = 80, UNROLLED_LOAD_CYCLES = 18; /* a whole record; one of four loads that are one */
+static const double ROW_CYCLES = 5, ROW_CYCLES_IN_LANE = 3;        /* a lone lane takes a cache line for each element */
+static const double BRANCH_CYCLES = 8, BRANCH_CYCLES_IN_LANE = 5;  /* a divergent one */
+static const double BUSY_LANES = 0.6;                              /* their share, where trip counts differ */
 static const double ROUNDS_OF_INNER_LOOP = 8;
-static const double DIVISION_LATENCY = 12;
-static const double LOAD_LATENCY = 5;
-static const double ARITHMETIC_LATENCY = 4;
-static const double SCALAR_CYCLES = 0.35;
-static const double VECTOR_CYCLES = 2;
-static const double GATHER_CYCLES = 60;
-static const double GATHER_CYCLES_AVX512 = 35;
-static const double UNROLLED_LOAD_CYCLES = 18;
-static const double RECORD_CYCLES = 80;
-static const double ROW_CYCLES = 5;
-static const double ROW_CYCLES_IN_LANE = 3;
-static const double DIVISION_CYCLES = 20;
-static const double DIVISION_CYCLES_IN_LANE = 5;
-static const double BRANCH_CYCLES = 8;
-static const double BRANCH_CYCLES_IN_LANE = 5;
-static const double BUSY_LANES = 0.6;
-static const double SERIAL_MARGIN = 1.2;
+static const double SERIAL_MARGIN = 1.2; /* by which lanes in turn must win */
+
 #endif

@@ -6,7 +6,7 @@
  *     D: br E
  *
  * A loop whose back edge and exits carry different labels is left by lanes in different rounds, so each of its exits
- * is a join. The method is that of Rosemann, Moll and Hack, "An Abstract Interpretation for SPMD Divergence on
+ * is a join. For the theory, see Rosemann, Moll and Hack, "An Abstract Interpretation for SPMD Divergence on
  * Reducible Control Flow Graphs" (2021).
  *
  * Needs: the region's tree.  Leaves: everything unchanged. */
