@@ -44,6 +44,7 @@ static const struct setting {
     {"CUSHIM_WARN_AFTER", FIELD(warning_nanoseconds), time_units, 0, INT64_MAX, "a time, such as 30, 500ms or 10m"},
     {"CUSHIM_SEED", FIELD(seed), count_units, 0, UINT64_MAX, "a whole number"},
     {"CUSHIM_FIBERS", FIELD(fibers), count_units, 0, 1, "0 or 1"},
+    {"CUSHIM_WARN_FIBERS", FIELD(warns_of_fibers), count_units, 0, 1, "0 or 1"},
     {"CUSHIM_HMM", FIELD(hmm), count_units, 0, 1, "0 or 1"},
 #undef FIELD
 };

@@ -16,6 +16,7 @@ struct cushim_settings {
     uint64_t warning_nanoseconds; /* after which a kernel is said to be still running, or 0 */
     uint64_t seed;                /* shuffles the schedule, unless 0 */
     uint64_t fibers;              /* 1 if simd code is to be left unused */
+    uint64_t warns_of_fibers;     /* 1 if each launch that has no simd code is to say so */
     uint64_t hmm;                 /* 1 if kernels may use the host's pageable memory */
 };
 

@@ -19,7 +19,7 @@
 /* Taking a chunk costs about as much as a light block does. */
 enum { LIGHT_CHUNK_BLOCKS = 4 };
 
-enum { PARAMETER_ALIGNMENT = 64, HISTORY_SIZE = 256 };
+enum { PARAMETER_ALIGNMENT = 64, HISTORY_SIZE = 256, NAME_BYTES = 512 };
 
 /* How long a thread of each recent kernel took. A wrong entry costs only time, so collisions and races are let be. */
 static struct history {
@@ -82,6 +82,22 @@ static bool has_independent_blocks(const struct cushim_grid *grid)
     return !grid->cooperative && !(grid->kernel->flags & CUSHIM_KERNEL_POLLS);
 }
 
+/* The simd code that fits the launch, or null. */
+static cushim_block_entry *find_block_entry(const struct cushim_launch_command *launch)
+{
+    const struct cushim_grid *grid = &launch->grid;
+    const struct cushim_xyz size = grid->block_size;
+    return launch->may_use_simd ? grid->kernel->find_block_entry(size.x, size.y, size.z, grid->size.x) : NULL;
+}
+
+static void warn_of_fibers(const struct cushim_grid *grid)
+{
+    char name[NAME_BYTES];
+    const struct cushim_xyz size = grid->block_size;
+    cushim_report_warning("blocks of [%u,%u,%u] run on fibers, in kernel %s", size.x, size.y, size.z,
+                          cushim_report_name(grid->kernel->name, name, sizeof name));
+}
+
 struct cushim_launch_command *cushim_launch_command_create(const struct cushim_grid *grid)
 {
     const struct cushim_kernel *kernel = grid->kernel;
@@ -99,6 +115,8 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     launch->block_threads = grid->block_size.x * grid->block_size.y * grid->block_size.z;
     launch->seed = cushim_settings()->seed;
     launch->may_use_simd = !cushim_settings()->fibers && cushim_kernel_has_usable_simd(kernel);
+    if (cushim_settings()->warns_of_fibers && !find_block_entry(launch))
+        warn_of_fibers(grid);
 
     struct cushim_command *command = &launch->command;
     command->run = run;
@@ -183,10 +201,7 @@ static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_en
 static cushim_block_entry *choose_engine(struct cushim_runner *runner)
 {
     const struct cushim_kernel *kernel = runner->launch->grid.kernel;
-    const struct cushim_xyz size = runner->block.size;
-    bool may_use_simd = runner->launch->may_use_simd;
-    cushim_block_entry *entry =
-        may_use_simd ? kernel->find_block_entry(size.x, size.y, size.z, runner->block.grid_size.x) : NULL;
+    cushim_block_entry *entry = find_block_entry(runner->launch);
     if (entry)
         runner->engine = CUSHIM_ENGINE_SIMD;
     else if (kernel->flags & CUSHIM_KERNEL_SWITCHES || runner->launch->seed)
