@@ -26,6 +26,7 @@ _scratch = tempfile.TemporaryDirectory(prefix="cushim-tests-")
 SCRATCH = Path(_scratch.name)  # for what a script's tests share
 # make gives the build's own cache. A run by hand leaves the user's alone too.
 os.environ.setdefault("CUSHIM_CACHE", str(SCRATCH / "cache"))
+os.environ.setdefault("CUSHIM_VERIFY_IR", "1")
 
 Result = subprocess.CompletedProcess[str]
 

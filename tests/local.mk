@@ -2,6 +2,7 @@
 
 # The build and its tests leave the user's own cache alone.
 export CUSHIM_CACHE = $(abs_builddir)/cache
+export CUSHIM_VERIFY_IR = 1
 
 clean-local: clean-cache
 .PHONY: clean-cache

@@ -4,10 +4,10 @@
  * afresh, and lowers each kernel alone in a process of its own. */
 #include "emu/lower/crash.h"
 
-#include "emu/lower/front/clang/kernels.h"
+#include "emu/lower/file.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
-#include "emu/lower/passes.h"
+#include "emu/lower/pipeline.h"
 
 #include <errno.h>
 #include <llvm-c/ErrorHandling.h>
@@ -55,50 +55,51 @@ void catch_crashes(char *const *arguments)
     LLVMInstallFatalErrorHandler(abort_for_llvm);
 }
 
-_Noreturn static void lower_alone(struct unit unit, const value_list *kernels, LLVMValueRef kept, bool simd)
+enum { ALL = 1 << 30, NONE };
+
+_Noreturn static void lower_alone(struct unit unit, size_t kept, bool simd)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     if (!freopen("/dev/null", "w", stderr))
         _exit(EXIT_FAILURE);
-    FOR_EACH (kernel, *kernels)
-        if (kernel != kept)
-            make_empty(&unit.device, kernel);
+    run_phase(&unit, FRONT);
+    FOR_EACH (kernel, unit.kernels)
+        if (kernel_index != kept && kept != ALL)
+            make_empty(&unit.device, kernel->run_thread);
     unit.options.simd = simd;
-    unit.options.output_path = "/dev/null";
-    unit.options.dump_folder = NULL;
+    unit.dump_stem = NULL;
     LLVMInstallFatalErrorHandler(abort_for_llvm);
-    lower_unit(&unit);
+    run_phase(&unit, KERNELS);
+    generate_code(&unit.target, unit.device.module);
     _exit(EXIT_SUCCESS);
 }
 
-/* With the other kernels emptied; with all of them, if `kept` is null. */
-static bool crashes(const struct unit *unit, const value_list *kernels, LLVMValueRef kept, bool simd)
+/* With the other kernels emptied. */
+static bool crashes(const struct unit *unit, size_t kept, bool simd)
 {
     pid_t child = fork();
     if (child == 0)
-        lower_alone(*unit, kernels, kept, simd);
+        lower_alone(*unit, kept, simd);
     int status = 0;
     return child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status);
 }
 
 void blame_crash(const struct unit *unit)
 {
-    struct unit loaded = *unit;
-    load_unit(&loaded);
-    value_list kernels = find_kernels(&loaded.device), none = {0};
-    LLVMValueRef culprit = NULL;
-    if (!crashes(&loaded, &kernels, NULL, unit->options.simd))
-        FOR_EACH (kernel, kernels)
-            if (!culprit && crashes(&loaded, &kernels, kernel, unit->options.simd))
+    const struct kernel *culprit = NULL;
+    if (!crashes(unit, NONE, unit->options.simd)) {
+        struct unit loaded = load_file(&unit->options);
+        run_phase(&loaded, FRONT);
+        FOR_EACH (kernel, loaded.kernels)
+            if (!culprit && crashes(unit, kernel_index, unit->options.simd))
                 culprit = kernel;
-
-    const char *way_round = unit->options.simd && !crashes(&loaded, &none, NULL, false)
-                                ? "--engine=fiber gets round it"
-                                : "--engine=portable may get round it";
+    }
+    const char *way_round = unit->options.simd && !crashes(unit, ALL, false) ? "--engine=fiber gets round it"
+                                                                             : "--engine=portable may get round it";
     size_t length = 0;
-    report_error_at(culprit ? site_of(culprit) : LLVMGetSourceFileName(loaded.device.module, &length),
+    report_error_at(unit->device.context, culprit ? culprit->site : LLVMGetSourceFileName(unit->device.module, &length),
                     "cushim crashed on %s, which is a bug in cushim; %s",
-                    culprit ? format_string("kernel %s", cushim_demangle(name_of(culprit))) : "this file", way_round);
+                    culprit ? format_string("kernel %s", cushim_demangle(culprit->name)) : "this file", way_round);
     exit(EXIT_FAILURE);
 }

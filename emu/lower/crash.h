@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_CRASH_H
 #define CUSHIM_LOWER_CRASH_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 /* After a crash the tool starts again with the same arguments and BLAME_OPTION. */
 void catch_crashes(char *const *arguments);

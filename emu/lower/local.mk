@@ -5,9 +5,9 @@ lower_sources += \
 	emu/lower/emit/lines.c \
 	emu/lower/emit/table.c \
 	emu/lower/emit/thread_state.c \
-	emu/lower/emit/thread_state.h \
+	emu/lower/file.c \
+	emu/lower/file.h \
 	emu/lower/front/clang/arithmetic.c \
-	emu/lower/front/clang/arithmetic.h \
 	emu/lower/front/clang/builtins.c \
 	emu/lower/front/clang/casts.c \
 	emu/lower/front/clang/debugger.c \
@@ -21,9 +21,9 @@ lower_sources += \
 	emu/lower/front/clang/fusion/branches.c \
 	emu/lower/front/clang/fusion/fusion.c \
 	emu/lower/front/clang/fusion/fusion.h \
+	emu/lower/front/clang/fusion/intrinsics.c \
 	emu/lower/front/clang/fusion/loops.c \
 	emu/lower/front/clang/fusion/nvvm.c \
-	emu/lower/front/clang/fusion/optimizer.c \
 	emu/lower/front/clang/fusion/ptxas.c \
 	emu/lower/front/clang/fusion/ptxas_loops.c \
 	emu/lower/front/clang/fusion/ranks.c \
@@ -37,9 +37,7 @@ lower_sources += \
 	emu/lower/front/clang/indices.c \
 	emu/lower/front/clang/indices.h \
 	emu/lower/front/clang/kernels.c \
-	emu/lower/front/clang/kernels.h \
 	emu/lower/front/clang/launches.c \
-	emu/lower/front/clang/launches.h \
 	emu/lower/front/clang/variables.c \
 	emu/lower/instrument/check/device.c \
 	emu/lower/instrument/check/host.c \
@@ -67,6 +65,8 @@ lower_sources += \
 	emu/lower/ir/loop_hints.h \
 	emu/lower/ir/offsets.c \
 	emu/lower/ir/offsets.h \
+	emu/lower/ir/parameters.c \
+	emu/lower/ir/parameters.h \
 	emu/lower/ir/primitives.c \
 	emu/lower/ir/primitives.def \
 	emu/lower/ir/primitives.h \
@@ -74,22 +74,26 @@ lower_sources += \
 	emu/lower/ir/support.h \
 	emu/lower/ir/target.c \
 	emu/lower/ir/target.h \
+	emu/lower/ir/thread_state.c \
+	emu/lower/ir/thread_state.h \
+	emu/lower/ir/tuning.h \
+	emu/lower/ir/unit.h \
 	emu/lower/main.c \
 	emu/lower/passes.h \
 	emu/lower/pipeline.c \
+	emu/lower/pipeline.h \
 	emu/lower/scalar/alignment.c \
 	emu/lower/scalar/alignment.h \
+	emu/lower/scalar/division.c \
+	emu/lower/scalar/division.h \
 	emu/lower/scalar/flush.c \
 	emu/lower/scalar/flush.h \
 	emu/lower/scalar/library.c \
 	emu/lower/scalar/library.h \
 	emu/lower/scalar/optimize.c \
-	emu/lower/scalar/optimize.h \
 	emu/lower/scalar/polling.c \
 	emu/lower/scalar/shared.c \
 	emu/lower/scalar/shared.h \
 	emu/lower/scalar/shared_indices.c \
 	emu/lower/scalar/waits.c \
-	emu/lower/scalar/waits.h \
-	emu/lower/tuning.h \
-	emu/lower/unit.h
+	emu/lower/scalar/waits.h

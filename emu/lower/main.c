@@ -1,143 +1,130 @@
 /* main.c: the command line of cushim-lower, which cushim-cc runs on the bitcode that clang makes of a CUDA source. */
 #include "emu/lower/crash.h"
+#include "emu/lower/file.h"
 #include "emu/lower/ir/diagnostic.h"
-#include "emu/lower/passes.h"
+#include "emu/lower/ir/target.h"
+#include "emu/lower/pipeline.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int has_crashed;
-
-static const struct option long_options[] = {
-    {"device", required_argument, NULL, 'd'},
-    {"host", required_argument, NULL, 'h'},
-    {"library", required_argument, NULL, 'l'},
-    {"libdevice", required_argument, NULL, 'x'},
-    {"engine", required_argument, NULL, 'e'},
-    {"architecture", required_argument, NULL, 'a'},
-    {"target", required_argument, NULL, 't'},
-    {"cpu", required_argument, NULL, 'c'},
-    {"features", required_argument, NULL, 'f'},
-    {"fmad", required_argument, NULL, 'm'},
-    {"ptxas-fmad", required_argument, NULL, 'M'},
-    {"no-image", no_argument, NULL, 'N'},
-    {"dump", required_argument, NULL, 'D'},
-    {"coverage", required_argument, NULL, 'L'},
-    {"rdc", no_argument, NULL, 'r'},
-    {"ftz", no_argument, NULL, 'z'},
-    {"division", required_argument, NULL, 'Q'},
-    {"approximate-roots", no_argument, NULL, 'R'},
-    {"check", no_argument, NULL, 'C'},
-    {"debug", no_argument, NULL, 'g'},
-    {"verbose", no_argument, NULL, 'v'},
-    {"twin", no_argument, NULL, 'w'},
-    {BLAME_OPTION, no_argument, &has_crashed, true},
-    {0},
-};
-
-static bool choose(const char *value, const char *yes, const char *no)
+/* The value of --name=value, or null for another option. */
+static const char *value_of(const char *argument, const char *name)
 {
-    if (strcmp(value, yes) != 0 && strcmp(value, no) != 0)
-        fail("'%s' is neither %s nor %s", value, yes, no);
-    return strcmp(value, yes) == 0;
+    return starts_with(argument, name) && argument[strlen(name)] == '=' ? argument + strlen(name) + 1 : NULL;
 }
 
-static void apply_option(struct options *options, int option, const char *value)
+static bool set_text(struct options *options, const char *argument)
 {
-    switch (option) {
-    case 'd':
-        options->device_path = value;
-        break;
-    case 'h':
-        options->host_path = value;
-        break;
-    case 'l':
-        options->library_path = value;
-        break;
-    case 'x':
-        options->libdevice_path = value;
-        break;
-    case 'o':
-        options->output_path = value;
-        break;
-    case 'e':
-        options->simd = choose(value, "simd", "fiber");
-        break;
-    case 'a':
-        options->architecture = (unsigned)strtoul(value, NULL, 10);
-        break;
-    case 't':
-        options->triple = value;
-        break;
-    case 'c':
-        options->cpu = value;
-        break;
-    case 'f':
-        options->features = value;
-        break;
-    case 'm':
-        options->fuse = choose(value, "true", "false");
-        break;
-    case 'M':
-        options->ptxas_fuses = choose(value, "true", "false");
-        break;
-    case 'N':
-        options->has_no_image = true;
-        break;
-    case 'D':
-        options->dump_folder = value;
-        break;
-    case 'L':
-        options->coverage_stem = value;
-        break;
-    case 'O':
-        if (value[0] < '0' || value[0] > '3' || value[1])
-            fail("-O%s is not a level from 0 to 3", value);
-        options->host_level = (unsigned)(value[0] - '0');
-        break;
-    case 'r':
-        options->relocatable = true;
-        break;
-    case 'z':
-        options->flush = true;
-        break;
-    case 'Q':
-        options->division = choose(value, "approx", "full") ? DIVISION_APPROX : DIVISION_FULL;
-        break;
-    case 'R':
-        options->approximate_roots = true;
-        break;
-    case 'C':
-        options->check = true;
-        break;
-    case 'g':
-        options->debug = true;
-        break;
-    case 'v':
-        options->verbose = true;
-        break;
-    case 'w':
-        options->twin = true;
-        break;
-    default:
-        exit(EXIT_FAILURE);
+    const struct {
+        const char *name, **text;
+    } texts[] = {
+        {"--device", &options->device_path},     {"--host", &options->host_path},
+        {"--library", &options->library_path},   {"--libdevice", &options->libdevice_path},
+        {"--target", &options->triple},          {"--cpu", &options->cpu},
+        {"--features", &options->features},      {"--dump", &options->dump_folder},
+        {"--coverage", &options->coverage_stem}, {"--run", &options->passes},
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (value_of(argument, texts[i].name)) {
+            *texts[i].text = value_of(argument, texts[i].name);
+            return true;
+        }
+    return false;
+}
+
+static bool set_switch(struct options *options, const char *argument)
+{
+    const struct {
+        const char *spelling;
+        bool *flag, value;
+    } switches[] = {
+        {"--engine=simd", &options->simd, true},
+        {"--engine=fiber", &options->simd, false},
+        {"--fmad=false", &options->fuse, false},
+        {"--ptxas-fmad=false", &options->ptxas_fuses, false},
+        {"--no-image", &options->has_no_image, true},
+        {"--rdc", &options->relocatable, true},
+        {"--ftz", &options->flush, true},
+        {"--approximate-roots", &options->approximate_roots, true},
+        {"--check", &options->check, true},
+        {"--twin", &options->twin, true},
+        {"--debug", &options->debug, true},
+        {"--verbose", &options->verbose, true},
+        {"--" BLAME_OPTION, &options->has_crashed, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (strcmp(argument, switches[i].spelling) == 0) {
+            *switches[i].flag = switches[i].value;
+            return true;
+        }
+    return false;
+}
+
+static struct cushim_xyz read_size(const char *text)
+{
+    uint32_t size[3] = {1, 1, 1};
+    for (size_t axis = 0; axis < COUNT_OF(size) && *text; axis++) {
+        char *end = NULL;
+        size[axis] = (uint32_t)strtoul(text, &end, 10);
+        text = end + (*end == ',');
     }
+    return (struct cushim_xyz){size[0], size[1], size[2]};
+}
+
+static void apply_option(struct options *options, const char *argument)
+{
+    if (value_of(argument, "--architecture"))
+        options->architecture = (unsigned)strtoul(value_of(argument, "--architecture"), NULL, 10);
+    else if (value_of(argument, "--block"))
+        options->block = read_size(value_of(argument, "--block"));
+    else if (strcmp(argument, "--division=approx") == 0)
+        options->division = DIVISION_APPROX;
+    else if (strcmp(argument, "--division=full") == 0)
+        options->division = DIVISION_FULL;
+    else if (starts_with(argument, "-O") && argument[2] >= '0' && argument[2] <= '3')
+        options->host_level = (unsigned)(argument[2] - '0');
+    else if (argument[0] != '-')
+        options->device_path = argument;
+    else if (!set_text(options, argument) && !set_switch(options, argument))
+        fail("there is no option %s", argument);
+}
+
+static struct options read_options(char *const *arguments)
+{
+    const char *verify = getenv("CUSHIM_VERIFY_IR");
+    struct options options = {.simd = true, .fuse = true, .ptxas_fuses = true, .verify = verify && *verify == '1'};
+    for (; *arguments; arguments++)
+        if (strcmp(*arguments, "-o") == 0 && arguments[1])
+            options.output_path = *++arguments;
+        else
+            apply_option(&options, *arguments);
+    if (!options.device_path || !options.output_path == !options.passes)
+        fail("usage: cushim-lower [OPTIONS] --device=FILE.bc [--host=FILE.bc] -o FILE.o\n"
+             "   or: cushim-lower [OPTIONS] --run=PASS,FIRST..LAST,... FILE.ll");
+    return options;
+}
+
+static bool print_after_passes(struct unit *file)
+{
+    if (!*LLVMGetTarget(file->device.module))
+        retarget(&file->target, file->device.module);
+    if (!run_named_passes(file, file->options.passes))
+        return false;
+    write_text(file->device.module, "-");
+    return true;
 }
 
 int main(int argc, char **argv)
 {
-    static struct unit unit = {.options = {.simd = true, .fuse = true, .ptxas_fuses = true}};
-    for (int option; (option = getopt_long(argc, argv, "o:O:", long_options, NULL)) != -1;)
-        if (option)
-            apply_option(&unit.options, option, optarg);
-    if (optind < argc || !unit.options.device_path || !unit.options.output_path)
-        fail("usage: cushim-lower --device=FILE.bc [--host=FILE.bc] [OPTIONS] -o FILE.o");
-
-    if (has_crashed)
-        blame_crash(&unit);
+    (void)argc;
+    struct options options = read_options(argv + 1);
+    start_llvm(&options);
+    struct unit file = load_file(&options);
+    if (options.passes)
+        return print_after_passes(&file) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (options.has_crashed)
+        blame_crash(&file);
     catch_crashes(argv);
-    load_unit(&unit);
-    lower_unit(&unit);
-    return EXIT_SUCCESS;
+    return lower_file(&file) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

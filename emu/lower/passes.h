@@ -1,64 +1,39 @@
-/* passes.h: the entry point of each pass. pipeline.c runs them in order; each file says what it needs and leaves. */
+/* passes.h: the passes that take a whole unit. pipeline.c says when each runs, and its file what it needs and leaves.
+ */
 #ifndef CUSHIM_LOWER_PASSES_H
 #define CUSHIM_LOWER_PASSES_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
-void load_unit(struct unit *unit);
-void lower_unit(struct unit *unit);
+typedef void unit_pass(struct unit *unit);
 
-void align_casts(struct unit *unit);
-void lower_device_launches(struct unit *unit);
-void lower_builtins(struct unit *unit);
-void define_gpu_arithmetic(struct unit *unit);
-void flatten_variables(struct unit *unit);
-void wrap_kernels(struct unit *unit);
-void instrument_twin(struct unit *unit);
-void link_library(struct unit *unit);
-void check_undefined(struct unit *unit);
-void inline_and_optimize(struct unit *unit);
-void lower_index_variables(struct unit *unit);
-void optimize_and_fuse_as_nvcc(struct unit *unit);
-void fuse_multiply_add(struct unit *unit);
-void fuse_as_ptxas(struct unit *unit);
-void prepare_flushing(struct unit *unit);
-void flush_subnormals(struct unit *unit);
-void guard_divisions(struct unit *unit);
-void guard_accesses(struct unit *unit);
-void count_recursion(struct unit *unit);
-void align_objects(struct unit *unit);
-void wrap_shared_indices(struct unit *unit);
-void lay_out_shared(struct unit *unit);
-void mark_polling_loops(struct unit *unit);
-void build_simd_code(struct unit *unit);
-void prepare_for_fibers(struct unit *unit);
-void lower_thread_state(struct unit *unit);
-void reduce_line_tables(struct unit *unit);
-void detach_host_registration(struct unit *unit);
-void study_launches(struct unit *unit);
-void build_module_table(struct unit *unit);
-void merge_into_host(struct unit *unit);
+/* front/clang */
+unit_pass detach_host_registration, find_launch_sizes, optimize_host, merge_into_host;
+unit_pass align_casts, lower_device_launches, define_gpu_arithmetic, overflow_divisors, lower_builtins;
+unit_pass describe_for_debugger, flatten_variables, wrap_kernels, lower_index_variables;
 
-/* For -G and --coverage. */
-void describe_for_debugger(struct unit *unit);
-void count_host_lines(struct unit *unit);
-void count_device_lines(struct unit *unit);
+/* front/clang/exact and fusion */
+unit_pass link_libdevice, make_approximations_opaque, fold_approximations, inline_models;
+unit_pass canonicalize_library_nans, canonicalize_nans;
+unit_pass make_intrinsics_opaque, promote_variables, inline_intrinsics;
 
-/* For --exact-math; see exact/. */
-void link_libdevice(struct unit *unit);
-void hold_approximations(struct unit *unit);
-void settle_library_nans(struct unit *unit);
-void settle_approximations(struct unit *unit);
-void settle_nans(struct unit *unit);
-void inline_models(struct unit *unit);
+/* scalar */
+unit_pass retarget_device, link_library, check_undefined, drop_hints, mark_for_inlining;
+unit_pass prepare_flushing, flush_subnormals, inline_spared;
+unit_pass align_objects, wrap_shared_indices, lay_out_shared, mark_polling_loops, guard_divisions;
 
-/* For --check; see check/. */
-void note_host_lines(struct unit *unit);
-void instrument_host(struct unit *unit);
-void keep_constant_overruns(struct unit *unit);
-void instrument_device(struct unit *unit);
-void finish_instrumenting(struct unit *unit);
+/* instrument */
+unit_pass count_host_lines, count_device_lines, guard_accesses, count_recursion;
+unit_pass instrument_twin;
+unit_pass note_host_lines, instrument_host, keep_constant_overruns, instrument_device, finish_instrumenting;
 /* Adds to the module's constructor, at the builder. */
 void start_checker(const struct unit *unit);
+
+/* simd */
+unit_pass plan_versions, keep_slot_types, normalise_butterflies, delete_regions, build_finders;
+
+/* emit */
+unit_pass prepare_for_fibers, lower_thread_state, reduce_line_tables;
+unit_pass prefix_variables, gather_constants, build_module_table;
 
 #endif

@@ -1,99 +1,348 @@
-/* pipeline.c: the passes that turn a CUDA source's two modules into one host object, in order. */
+/* pipeline.c: every pass, in order, with the condition under which it runs.
+ *
+ * The rows for NVVM take code through the same changes as nvcc's optimiser, in the same order, because what nvcc
+ * fuses depends on which operations end up in one block, on how often a product is used, and on the order of operands.
+ * They are LLVM's passes where those still behave as NVVM's. tests/random/floating measures how close that comes. */
+#include "emu/lower/pipeline.h"
+
+#include "emu/lower/front/clang/fusion/fusion.h"
 #include "emu/lower/front/ptx/ptx.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
+#include "emu/lower/simd/version.h"
 
-static void translate_ptx(struct unit *unit)
-{
-    translate_inline_ptx(unit->device.module, &unit->options);
-}
+#include <llvm/Config/llvm-config.h>
+#include <string.h>
 
-static void retarget_device(struct unit *unit)
-{
-    retarget(&unit->target, unit->device.module);
-}
-
-static void optimize_host(struct unit *unit)
-{
-    if (unit->host.module)
-        run_passes(&unit->target, unit->host.module, format_string("default<O%u>", unit->options.host_level));
-}
-
-#define PASS(function) {#function, function}
-
-static const struct {
-    const char *name;
-    void (*run)(struct unit *unit);
-} passes[] = {
-    PASS(detach_host_registration),
-    PASS(study_launches),
-    PASS(count_host_lines),
-    PASS(note_host_lines),
-    PASS(optimize_host),
-    PASS(instrument_host),
-
-    /* From code for a GPU to scalar code that means the same on a CPU. Both engines start from its bits. */
-    PASS(align_casts),
-    PASS(lower_device_launches),
-    PASS(link_libdevice),
-    PASS(translate_ptx),
-    PASS(define_gpu_arithmetic),
-    PASS(retarget_device),
-    PASS(lower_builtins),
-    PASS(describe_for_debugger),
-    PASS(flatten_variables),
-    PASS(wrap_kernels),
-    PASS(instrument_twin),
-    PASS(hold_approximations),
-    PASS(settle_library_nans),
-    PASS(link_library),
-    PASS(prepare_flushing),
-    PASS(count_device_lines),
-    PASS(inline_and_optimize),
-    PASS(check_undefined),
-    PASS(settle_approximations),
-    PASS(fuse_multiply_add),
-    PASS(settle_nans),
-    PASS(finish_instrumenting),
-    PASS(flush_subnormals),
-    PASS(inline_models),
-    PASS(align_objects),
-    PASS(wrap_shared_indices),
-    PASS(lay_out_shared),
-    PASS(mark_polling_loops),
-
-    PASS(build_simd_code),
-    PASS(guard_divisions),
-    PASS(guard_accesses),
-    PASS(count_recursion),
-    PASS(prepare_for_fibers),
-    PASS(lower_thread_state),
-    PASS(reduce_line_tables),
-    PASS(build_module_table),
+/* A condition is a set of these, or of their opposites, which must all hold. */
+enum mode {
+    ALWAYS = 0,
+    HAS_HOST = 1 << 0,
+    SIMD = 1 << 1,
+    CHECK = 1 << 2,
+    TWIN = 1 << 3,
+    DEBUG = 1 << 4,
+    COVERAGE = 1 << 5,
+    EXACT = 1 << 6,
+    NVVM = 1 << 7,
+    FUSE = 1 << 8,
+    PTXAS_FUSES = 1 << 9,
+    FLUSH = 1 << 10,
+    FAST_DIVISION = 1 << 11,
 };
 
-void load_unit(struct unit *unit)
+#define NOT(modes) ((uint64_t)(modes) << 32)
+
+static uint64_t modes_of(const struct unit *unit)
 {
-    LLVMContextRef context = LLVMContextCreate();
-    LLVMContextSetDiscardValueNames(context, !unit->options.dump_folder);
-    unit->device_bitcode = read_file(unit->options.device_path);
-    unit->device = ir_open(parse_module(context, unit->device_bitcode));
-    if (unit->options.host_path) {
-        unit->host = ir_open(parse_module(context, read_file(unit->options.host_path)));
-        unit->options.triple = format_string("%s", LLVMGetTarget(unit->host.module));
-    }
-    unit->target = open_target(&unit->options);
+    const struct options *o = &unit->options;
+    bool is_exact = o->libdevice_path;
+    uint32_t modes = HAS_HOST * !!unit->host.module | SIMD * o->simd | CHECK * o->check | TWIN * o->twin |
+                     DEBUG * o->debug | COVERAGE * !!o->coverage_stem | EXACT * is_exact |
+                     NVVM * (is_exact && o->fuse && !o->debug && !o->check) | FUSE * o->fuse |
+                     PTXAS_FUSES * (o->fuse && o->ptxas_fuses) | FLUSH * o->flush |
+                     FAST_DIVISION * (o->division == DIVISION_APPROX);
+    return modes | NOT(~modes);
 }
 
-void lower_unit(struct unit *unit)
+struct pass {
+    enum phase phase;
+    uint64_t condition;
+    const char *name;
+    /* One of these four. */
+    void (*on_unit)(struct unit *unit);
+    void (*on_function)(const struct ir *ir, LLVMValueRef function);
+    void (*on_version)(const struct ir *ir, struct version *version);
+    const char *llvm_passes;
+    /* LLVM's passes may keep to some functions, or get no CPU to weigh costs by, so that every host gives the same
+     * bits. */
+    value_list (*select)(const struct unit *unit);
+    bool is_portable;
+};
+
+/* clang-format off */
+#define PASS(function)              #function, .on_unit = (function)
+#define EACH_FUNCTION(function)     #function, .on_function = (function)
+#define EACH_VERSION(function)      #function, .on_version = (function)
+#define LLVM(name, passes)          #name, .llvm_passes = (passes)
+#define LLVM_ON(name, some, passes) LLVM(name, passes), .select = (some)
+#define PORTABLE(name, passes)      LLVM(name, passes), .is_portable = true
+
+#if LLVM_VERSION_MAJOR < 23
+#define GVN "gvn<no-pre;no-load-pre>"
+#else
+#define GVN "gvn<no-scalar-pre;no-load-pre>"
+#endif
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Chosen for what the simd engine needs next. Induction variables are not widened and nothing is hoisted into phis
+ * (no PRE), as both hide the 32-bit index arithmetic from which it reads strides; loops are unrolled only fully. None
+ * of them changes a floating-point result. */
+#define SCALAR_PASSES \
+    "sroa,early-cse<memssa>,simplifycfg," COMBINE ",reassociate,loop-mssa(loop-rotate,licm),simplifycfg," COMBINE \
+    ",loop(loop-deletion,loop-unroll-full),sroa," GVN ",sccp," COMBINE \
+    ",memcpyopt,dse,loop-mssa(licm),adce,simplifycfg," COMBINE
+#define REGION_PASSES "sroa,early-cse,instsimplify,adce,lower-switch,fix-irreducible,loop-simplify,lcssa"
+#define ENTRY_PASSES \
+    "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),early-cse<memssa>," COMBINE \
+    ",adce,simplifycfg"
+#define MERGE_BLOCKS "simplifycfg<no-speculate-blocks>"
+#define UNROLL_AS_REQUESTED "loop-unroll<O3;no-partial;no-upperbound;no-runtime;full-unroll-max=0;"
+
+/* Twice, for a branch within a branch. */
+#define SIMPLIFY_CONTROL \
+    {KERNELS, NVVM, EACH_FUNCTION(convert_branches)}, {KERNELS, NVVM, PORTABLE(merge_blocks, MERGE_BLOCKS)}, \
+    {KERNELS, NVVM, EACH_FUNCTION(convert_branches)}, {KERNELS, NVVM, PORTABLE(merge_blocks, MERGE_BLOCKS)}
+#define SIMPLIFY_OPERATIONS \
+    {KERNELS, NVVM, PORTABLE(fold_constants, "instsimplify")}, \
+    {KERNELS, NVVM, EACH_FUNCTION(simplify_reals)}, {KERNELS, NVVM, EACH_FUNCTION(sink_into_arms)}
+
+static const struct pass passes[] = {
+    /* From code for a GPU to scalar code that means the same on a CPU. */
+    {FRONT,   HAS_HOST,                   PASS(detach_host_registration)},
+    {FRONT,   ALWAYS,                     PASS(align_casts)},
+    {FRONT,   ALWAYS,                     PASS(lower_device_launches)},
+    {FRONT,   EXACT,                      PASS(link_libdevice)},
+    {FRONT,   ALWAYS,                     PASS(translate_ptx)},
+    {FRONT,   ALWAYS,                     PASS(define_gpu_arithmetic)},
+    {FRONT,   FAST_DIVISION | NOT(EXACT), PASS(overflow_divisors)},
+    {FRONT,   ALWAYS,                     PASS(retarget_device)},
+    {FRONT,   ALWAYS,                     PASS(lower_builtins)},
+    {FRONT,   DEBUG,                      PASS(describe_for_debugger)},
+    {FRONT,   ALWAYS,                     PASS(flatten_variables)},
+    {FRONT,   ALWAYS,                     PASS(wrap_kernels)},
+    {FRONT,   TWIN,                       PASS(instrument_twin)},
+    {FRONT,   EXACT,                      PASS(make_approximations_opaque)},
+    {FRONT,   EXACT,                      PASS(canonicalize_library_nans)},
+    {FRONT,   ALWAYS,                     PASS(link_library)},
+    {FRONT,   FLUSH,                      PASS(prepare_flushing)},
+    {FRONT,   COVERAGE,                   PASS(count_device_lines)},
+    {FRONT,   ALWAYS,                     LLVM(delete_unused, "globaldce")},
+    {FRONT,   HAS_HOST | SIMD,            PASS(find_launch_sizes)},
+
+    {HOST,    HAS_HOST | COVERAGE,        PASS(count_host_lines)},
+    {HOST,    HAS_HOST | CHECK,           PASS(note_host_lines)},
+    {HOST,    HAS_HOST,                   PASS(optimize_host)},
+    {HOST,    HAS_HOST | CHECK,           PASS(instrument_host)},
+
+    /* Inlining. For the checker, nothing may move an operation out from under its condition, or merge two lines. */
+    {KERNELS, ALWAYS,                     PASS(drop_hints)},
+    {KERNELS, NOT(DEBUG),                 PASS(mark_for_inlining)},
+    {KERNELS, DEBUG | CHECK,              PASS(mark_for_inlining)},
+    {KERNELS, CHECK,                      PASS(keep_constant_overruns)},
+    {KERNELS, NOT(CHECK | NVVM | DEBUG),  LLVM(inline_calls, "function(lower-expect,sroa,early-cse,simplifycfg),"
+                                               "cgscc(devirt<4>(inline,function(sroa,early-cse,simplifycfg))),globaldce")},
+    {KERNELS, DEBUG | NOT(CHECK),         LLVM(inline_forced_calls, "always-inline,globaldce")},
+    {KERNELS, CHECK,                      LLVM(inline_for_checker, "function(lower-expect,sroa),"
+                                               "cgscc(inline,function(sroa)),globaldce")},
+    {KERNELS, NVVM,                       PASS(make_intrinsics_opaque)},
+    {KERNELS, NVVM,                       PASS(promote_variables)},
+    {KERNELS, NVVM,                       PORTABLE(inline_as_nvvm, "function(lower-expect,sroa),"
+                                                   "cgscc(devirt<4>(inline,function(sroa))),globaldce")},
+    {KERNELS, ALWAYS,                     PASS(lower_index_variables)},
+    {KERNELS, CHECK,                      LLVM(promote_indices, "function(sroa,instsimplify)")},
+    {KERNELS, CHECK,                      PASS(instrument_device)},
+
+    /* NVVM's optimiser. The first runs only once: dead code that it leaves keeps a branch from becoming a select. */
+    {KERNELS, NVVM,                       PORTABLE(merge_common_values, "sroa,early-cse")},
+    {KERNELS, NVVM,                       EACH_FUNCTION(hoist_common_starts)},
+    SIMPLIFY_CONTROL,
+    SIMPLIFY_OPERATIONS,
+    {KERNELS, NVVM,                       EACH_FUNCTION(hoist_common_starts)},
+    SIMPLIFY_CONTROL,
+    {KERNELS, NVVM,                       EACH_FUNCTION(rank_operands)},
+    {KERNELS, NVVM,                       EACH_FUNCTION(rank_operands)}, /* a sign that has moved may free another */
+    {KERNELS, NVVM,                       PORTABLE(hoist_invariants, "function(loop-mssa(loop-rotate,licm))")},
+    {KERNELS, NVVM,                       EACH_FUNCTION(hide_divergent_conditions)},
+    {KERNELS, NVVM,                       PORTABLE(unswitch, "function(loop-mssa(simple-loop-unswitch<nontrivial>))")},
+    SIMPLIFY_OPERATIONS,
+    SIMPLIFY_CONTROL,
+    {KERNELS, NVVM,                       PORTABLE(delete_dead_loops, "adce,loop(loop-deletion)")},
+    SIMPLIFY_CONTROL,
+    {KERNELS, NVVM,                       PORTABLE(simplify_loops, "loop-simplify")},
+    {KERNELS, NVVM,                       EACH_FUNCTION(sink_past_loops)},
+    {KERNELS, NVVM,                       EACH_FUNCTION(request_full_unrolling)},
+    {KERNELS, NVVM,                       PORTABLE(unroll_and_peel, UNROLL_AS_REQUESTED "peeling>," MERGE_BLOCKS)},
+    {KERNELS, NVVM,                       EACH_FUNCTION(request_full_unrolling)}, /* inner trips may now be constant */
+    {KERNELS, NVVM,                       EACH_FUNCTION(request_partial_unrolling)},
+    {KERNELS, NVVM,                       PORTABLE(unroll, UNROLL_AS_REQUESTED "no-peeling>")},
+    {KERNELS, NVVM,                       PORTABLE(remove_redundancy, "sroa,gvn,sccp,dse,loop-mssa(licm),adce")},
+    {KERNELS, NVVM,                       EACH_FUNCTION(hoist_redundant_starts)},
+    SIMPLIFY_OPERATIONS,
+    SIMPLIFY_CONTROL,
+    SIMPLIFY_OPERATIONS,
+    {KERNELS, NVVM,                       PORTABLE(simplify_loops, "loop-simplify")},
+    {KERNELS, NVVM,                       EACH_FUNCTION(sink_to_save_registers)},
+    {KERNELS, NVVM,                       EACH_FUNCTION(sink_within_blocks)},
+    {KERNELS, NVVM,                       PASS(inline_intrinsics)},
+
+    /* Under NVVM this is where nvcc and ptxas fuse. What is done here finds nothing left to fuse further down. */
+    {KERNELS, NVVM,                       PASS(fold_approximations)},
+    {KERNELS, NVVM,                       EACH_FUNCTION(contract_as_nvvm)},
+    {KERNELS, NVVM,                       PORTABLE(close_loops, "loop-simplify,lcssa")},
+    {KERNELS, NVVM,                       EACH_FUNCTION(unroll_as_ptxas)},
+    {KERNELS, NVVM | PTXAS_FUSES,         EACH_FUNCTION(contract_as_ptxas)},
+    {KERNELS, NVVM,                       EACH_FUNCTION(forbid_fusion)},
+
+    /* Optimising finds the targets of more indirect calls, and makes loops of tail recursions as nvcc does. The second
+     * round inlines those. */
+    {KERNELS, NOT(DEBUG),                 LLVM(optimize, "function(" SCALAR_PASSES ",tailcallelim),cgscc(inline),globaldce,"
+                                               "function(sroa," COMBINE ",loop(loop-unroll-full),sroa,"
+                                               "early-cse<memssa>,simplifycfg," COMBINE ")")},
+    {KERNELS, ALWAYS,                     PASS(check_undefined)},
+    {KERNELS, EXACT,                      PASS(fold_approximations)},
+    {KERNELS, FUSE,                       EACH_FUNCTION(contract_as_nvvm)},
+    {KERNELS, PTXAS_FUSES,                EACH_FUNCTION(contract_as_ptxas)},
+    {KERNELS, ALWAYS,                     EACH_FUNCTION(forbid_fusion)},
+    {KERNELS, EXACT,                      PASS(canonicalize_nans)},
+    {KERNELS, CHECK,                      PASS(finish_instrumenting)},
+
+    /* Only what -ftz spares may still be fused, and so with one another alone, as by ptxas. */
+    {KERNELS, FLUSH,                      PASS(flush_subnormals)},
+    {KERNELS, FLUSH,                      PASS(inline_spared)},
+    {KERNELS, FLUSH | PTXAS_FUSES,        EACH_FUNCTION(contract_as_ptxas)},
+    {KERNELS, FLUSH,                      EACH_FUNCTION(forbid_fusion)},
+    {KERNELS, EXACT,                      PASS(inline_models)},
+    {KERNELS, ALWAYS,                     PASS(align_objects)},
+    {KERNELS, ALWAYS,                     PASS(wrap_shared_indices)},
+    {KERNELS, ALWAYS,                     PASS(lay_out_shared)},
+    {KERNELS, ALWAYS,                     PASS(mark_polling_loops)},
+
+    /* Both engines start from those bits. A step that changes regions is followed by passes that bring them into form. */
+    {KERNELS, SIMD,                       PASS(plan_versions)},
+    {KERNELS, SIMD,                       EACH_VERSION(copy_body)},
+    {KERNELS, SIMD,                       LLVM_ON(optimize_fixed_bodies, fixed_bodies, SCALAR_PASSES)},
+    {KERNELS, SIMD,                       EACH_VERSION(prepare_body)},
+    {KERNELS, SIMD,                       EACH_VERSION(place_locals)},
+    {KERNELS, SIMD,                       EACH_VERSION(cut_into_regions)},
+    {KERNELS, SIMD,                       LLVM_ON(tidy_regions, all_regions, REGION_PASSES)},
+    {KERNELS, SIMD,                       EACH_VERSION(find_shapes)},
+    {KERNELS, SIMD,                       EACH_VERSION(specialise_butterflies)},
+    {KERNELS, SIMD,                       PASS(keep_slot_types)},
+    {KERNELS, SIMD,                       LLVM_ON(fold_butterflies, specialised_regions, COMBINE)},
+    {KERNELS, SIMD,                       PASS(normalise_butterflies)},
+    {KERNELS, SIMD,                       LLVM_ON(tidy_butterflies, specialised_regions, REGION_PASSES)},
+    {KERNELS, SIMD,                       EACH_VERSION(find_divergent_collectives)},
+    {KERNELS, SIMD,                       EACH_VERSION(reshape_loops)},
+    {KERNELS, SIMD,                       EACH_VERSION(fork_at_collectives)},
+    {KERNELS, SIMD,                       LLVM_ON(demote_forks, forked_regions, "reg2mem")},
+    {KERNELS, SIMD,                       EACH_VERSION(separate_forks)},
+    {KERNELS, SIMD,                       LLVM_ON(promote_forks, forked_regions, "sroa,instsimplify")},
+    {KERNELS, SIMD,                       EACH_VERSION(cut_at_spins)},
+    {KERNELS, SIMD,                       LLVM_ON(tidy_reshaped, reshaped_regions, "loop-unroll<O1;no-partial;no-runtime;"
+                                                  "no-peeling;no-upperbound>," REGION_PASSES)},
+    {KERNELS, SIMD,                       EACH_VERSION(find_shapes)},
+    {KERNELS, SIMD,                       EACH_VERSION(build_block_entry)},
+    {KERNELS, SIMD,                       PASS(delete_regions)},
+    {KERNELS, SIMD,                       PASS(build_finders)},
+    {KERNELS, SIMD,                       LLVM_ON(optimize_entries, simd_functions, ENTRY_PASSES)},
+    {KERNELS, SIMD,                       EACH_VERSION(shorten_mask_bits)},
+    {KERNELS, SIMD,                       LLVM_ON(tidy_entries, simd_functions, "dce")},
+
+    /* The code that runs as one thread. */
+    {KERNELS, ALWAYS,                     PASS(guard_divisions)},
+    {KERNELS, NOT(CHECK),                 PASS(guard_accesses)},
+    {KERNELS, ALWAYS,                     PASS(count_recursion)},
+    {KERNELS, ALWAYS,                     PASS(prepare_for_fibers)},
+    {KERNELS, ALWAYS,                     PASS(lower_thread_state)},
+    {KERNELS, NOT(DEBUG),                 PASS(reduce_line_tables)},
+
+    {OBJECT,  ALWAYS,                     PASS(prefix_variables)},
+    {OBJECT,  NOT(CHECK),                 PASS(gather_constants)},
+    {OBJECT,  ALWAYS,                     PASS(build_module_table)},
+    {OBJECT,  HAS_HOST,                   PASS(merge_into_host)},
+    {OBJECT,  ALWAYS,                     LLVM(delete_unused, "globaldce")},
+};
+/* clang-format on */
+
+static void run(struct unit *unit, const struct pass *pass)
 {
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        passes[i].run(unit);
-        exit_if_errors();
-        dump_module(unit, passes[i].name);
+    const struct ir *ir = &unit->device;
+    if (pass->on_unit) {
+        pass->on_unit(unit);
+    } else if (pass->on_function) {
+        value_list functions = defined_functions(ir->module);
+        FOR_EACH (function, functions)
+            pass->on_function(ir, function);
+        CLEAR(&functions);
+    } else if (pass->on_version) {
+        FOR_EACH (version, unit->versions)
+            if (!version->obstacle)
+                pass->on_version(ir, version);
+    } else if (pass->select) {
+        run_passes_on(&unit->target, pass->select(unit), pass->llvm_passes);
+    } else {
+        run_passes(pass->is_portable ? NULL : &unit->target, ir->module, pass->llvm_passes);
     }
-    verify_module(unit->device.module);
-    merge_into_host(unit);
-    write_object(&unit->target, unit->host.module, unit->options.output_path);
+}
+
+static LLVMModuleRef module_of(const struct unit *unit, const struct pass *pass)
+{
+    return pass->phase == HOST ? unit->host.module : unit->device.module;
+}
+
+/* Change is measured on the IR, since LLVM-C does not tell of its own passes, and ours then cannot be wrong about it.
+ */
+static bool run_and_compare(struct unit *unit, const struct pass *pass)
+{
+    char *before = LLVMPrintModuleToString(module_of(unit, pass));
+    run(unit, pass);
+    char *after = LLVMPrintModuleToString(module_of(unit, pass));
+    bool has_changed = strcmp(before, after) != 0;
+    LLVMDisposeMessage(before);
+    LLVMDisposeMessage(after);
+    return has_changed;
+}
+
+static bool applies(const struct unit *unit, const struct pass *pass)
+{
+    return (modes_of(unit) & pass->condition) == pass->condition;
+}
+
+bool run_phase(struct unit *unit, enum phase phase)
+{
+    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        if (pass->phase != phase || !applies(unit, pass))
+            continue;
+        if (!unit->dump_stem || phase == HOST)
+            run(unit, pass);
+        else if (run_and_compare(unit, pass))
+            write_text(unit->device.module, format_string("%s%03td-%s.ll", unit->dump_stem, pass - passes, pass->name));
+        if (has_errors(unit->device.context))
+            return false;
+        if (unit->options.verify)
+            verify_module(module_of(unit, pass), pass->name);
+    }
+    return true;
+}
+
+static const struct pass *find_pass(const struct pass *from, const char *name)
+{
+    for (; from < passes + COUNT_OF(passes); from++)
+        if (strcmp(from->name, name) == 0)
+            return from;
+    fail("there is no pass %s, or it comes before the start of its range", name);
+}
+
+bool run_named_passes(struct unit *unit, const char *names)
+{
+    char *rest = format_string("%s", names);
+    for (char *name; (name = strsep(&rest, ","));) {
+        char *dots = strstr(name, "..");
+        if (dots)
+            *dots = '\0';
+        const struct pass *first = find_pass(passes, name), *last = dots ? find_pass(first, dots + 2) : first;
+        if (!dots && first->condition & HAS_HOST && !unit->host.module)
+            fail("%s needs --host", name);
+        for (const struct pass *pass = first; pass <= last; pass++) {
+            if (dots && !applies(unit, pass))
+                continue;
+            fprintf(stderr, "%s: %s\n", pass->name, run_and_compare(unit, pass) ? "changed" : "unchanged");
+            if (has_errors(unit->device.context))
+                return false;
+            verify_module(module_of(unit, pass), pass->name);
+        }
+    }
+    return true;
 }

@@ -2,10 +2,10 @@
  *
  * Leaves: a turn before each volatile access and printf, the line noted before each call
  * that the core may have to report, and each kernel's flags and local_bytes set. */
-#include "emu/lower/emit/thread_state.h"
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/primitives.h"
+#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/passes.h"
 
 #include <stdlib.h>
@@ -15,16 +15,18 @@ static bool is_local(LLVMValueRef root)
     return LLVMIsAAllocaInst(root);
 }
 
-static LLVMValueRef take_turns(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef take_turns(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     bool is_seen_by_lanes = is_volatile(instruction) && !all_roots_are(address_of(instruction), is_local);
     if (is_seen_by_lanes || primitive_of(instruction) == PRIMITIVE_PRINTF)
         build_primitive(ir, PRIMITIVE_TAKE_TURNS, ir->void_type, NULL, 0);
     return NULL;
 }
 
-static LLVMValueRef note_site(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef note_site(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (has_trait(instruction, WAITS | HAS_SITE) && primitive_of(instruction) != PRIMITIVE_TAKE_TURNS)
         build_set_site(ir, build_current_thread(ir), site_of(instruction));
     return NULL;
@@ -53,8 +55,8 @@ void prepare_for_fibers(struct unit *unit)
 {
     value_list functions = thread_functions(unit);
     FOR_EACH (function, functions) {
-        rewrite_function(&unit->device, function, take_turns);
-        rewrite_function(&unit->device, function, note_site);
+        rewrite_function(&unit->device, function, take_turns, NULL);
+        rewrite_function(&unit->device, function, note_site, NULL);
         /* A large frame must touch its stack's guard page rather than step over it. */
         add_string_attribute(function, "probe-stack", "inline-asm");
         if (*unit->target.simd_features)

@@ -85,8 +85,6 @@ static void begin_compile_unit(const struct table *table)
 
 void reduce_line_tables(struct unit *unit)
 {
-    if (unit->options.debug)
-        return;
     LLVMModuleRef module = unit->device.module;
     struct table table = {.ir = &unit->device, .builder = LLVMCreateDIBuilder(module)};
     LIST(struct listing) listings = {0};

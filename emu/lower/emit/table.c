@@ -109,9 +109,9 @@ static LLVMValueRef variable_table(const struct unit *unit)
 
 /* Puts the strings and tables of device code in a section of their own, by which the core tells them from the host's.
  */
-static void gather_constants(const struct ir *ir)
+void gather_constants(struct unit *unit)
 {
-    value_list globals = global_variables(ir->module);
+    value_list globals = global_variables(unit->device.module);
     FOR_EACH (global, globals) {
         if (!LLVMIsGlobalConstant(global) || LLVMIsDeclaration(global) || !LLVMGetFirstUse(global))
             continue;
@@ -156,7 +156,7 @@ static LLVMValueRef module_record(const struct unit *unit)
 }
 
 /* Ends the function that is being built, and lists it among the constructors or destructors. */
-static void enlist(const struct ir *ir, const char *list_name)
+static void add_to_list(const struct ir *ir, const char *list_name)
 {
     LLVMValueRef function = function_of(LLVMBuildRetVoid(ir->builder));
 
@@ -174,9 +174,9 @@ static void enlist(const struct ir *ir, const char *list_name)
     LLVMSetLinkage(list, LLVMAppendingLinkage);
 }
 
-static void prefix_variables(const struct ir *ir)
+void prefix_variables(struct unit *unit)
 {
-    value_list globals = global_variables(ir->module);
+    value_list globals = global_variables(unit->device.module);
     FOR_EACH (global, globals)
         if (!starts_with(name_of(global), "llvm.") && !starts_with(name_of(global), "cushim"))
             rename_value(global, format_string(DEVICE_PREFIX "%s", name_of(global)));
@@ -185,9 +185,6 @@ static void prefix_variables(const struct ir *ir)
 void build_module_table(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
-    prefix_variables(ir);
-    if (!unit->options.check)
-        gather_constants(ir);
     delete_global(ir, "llvm.compiler.used");
     /* With -rdc, functions alone make a module too: the twin of a kernel that calls them needs their bitcode. */
     bool has_device_code = unit->kernels.count || unit->variables.count || unit->options.relocatable;
@@ -198,8 +195,8 @@ void build_module_table(struct unit *unit)
     if (unit->options.check)
         start_checker(unit);
     build_call(ir, "cushim_module_load", ir->void_type, VALUES(module));
-    enlist(ir, "llvm.global_ctors");
+    add_to_list(ir, "llvm.global_ctors");
     begin_function(ir, "cushim.unload", ir->void_type, NULL, 0);
     build_call(ir, "cushim_module_unload", ir->void_type, VALUES(module));
-    enlist(ir, "llvm.global_dtors");
+    add_to_list(ir, "llvm.global_dtors");
 }

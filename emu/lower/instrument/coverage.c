@@ -6,7 +6,6 @@
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
 
-#include <llvm-c/Support.h>
 #include <string.h>
 
 static LLVMMetadataRef path_node(const struct ir *ir, const char *stem, const char *extension)
@@ -39,24 +38,12 @@ static void count_lines_in(const struct target *target, const struct ir *ir, con
     run_passes(target, ir->module, "insert-gcov-profiling");
 }
 
-/* Blocks run on many pthreads at once, and LLVM-C has no other way to ask for atomic counters. */
-static void ask_for_atomic_counters(void)
-{
-    static const char *const arguments[] = {"cushim-lower", "-gcov-atomic-counter"};
-    LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
-}
-
 void count_host_lines(struct unit *unit)
 {
-    if (!unit->options.coverage_stem)
-        return;
-    ask_for_atomic_counters();
-    if (unit->host.module)
-        count_lines_in(&unit->target, &unit->host, unit->options.coverage_stem);
+    count_lines_in(&unit->target, &unit->host, unit->options.coverage_stem);
 }
 
 void count_device_lines(struct unit *unit)
 {
-    if (unit->options.coverage_stem)
-        count_lines_in(&unit->target, &unit->device, format_string("%s.device", unit->options.coverage_stem));
+    count_lines_in(&unit->target, &unit->device, format_string("%s.device", unit->options.coverage_stem));
 }

@@ -13,10 +13,10 @@
  * Needs: the simd code built, and shared variables still by name. */
 #include "emu/lower/instrument/guards.h"
 
-#include "emu/lower/emit/thread_state.h"
-#include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
+#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/alignment.h"
 #include "emu/lower/scalar/shared.h"
@@ -255,8 +255,6 @@ static void guard_function(const struct ir *ir, LLVMValueRef function)
 
 void guard_accesses(struct unit *unit)
 {
-    if (unit->options.check)
-        return;
     value_list functions = thread_functions(unit);
     FOR_EACH (function, functions)
         guard_function(&unit->device, function);

@@ -195,8 +195,9 @@ static void instrument_call(const struct ir *ir, LLVMValueRef call)
     }
 }
 
-static LLVMValueRef instrument(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef instrument(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     struct access access = {instruction, address_of(instruction), CUSHIM_TWIN_LOAD, NULL};
     switch (opcode_of(instruction)) {
     case LLVMLoad:
@@ -237,8 +238,9 @@ static bool is_rounding_call(LLVMValueRef call)
     return true;
 }
 
-static LLVMValueRef announce_rounding(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef announce_rounding(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     LLVMTypeRef type = LLVMTypeOf(instruction);
     LLVMOpcode opcode = opcode_of(instruction);
     bool is_binary = opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMFDiv;
@@ -275,8 +277,6 @@ static void announce_padding(const struct ir *ir, const struct kernel *kernel)
 
 void instrument_twin(struct unit *unit)
 {
-    if (!unit->options.twin)
-        return;
     const struct ir *ir = &unit->device;
     FOR_EACH (kernel, unit->kernels)
         announce_padding(ir, kernel);
@@ -288,6 +288,6 @@ void instrument_twin(struct unit *unit)
     }
     run_passes(&unit->target, ir->module,
                "function(mem2reg),always-inline,cgscc(inline),globaldce,function(mem2reg,adce)");
-    rewrite_module(ir, instrument);
-    rewrite_module(ir, announce_rounding);
+    rewrite_module(ir, instrument, NULL);
+    rewrite_module(ir, announce_rounding, NULL);
 }

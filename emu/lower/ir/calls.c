@@ -115,9 +115,13 @@ struct kernel *kernel_of(const struct unit *unit, LLVMValueRef function)
 value_list thread_functions(const struct unit *unit)
 {
     value_list all = defined_functions(unit->device.module), functions = {0};
+    struct map simd = {0};
+    FOR_EACH (function, unit->simd_functions)
+        set_add(&simd, function);
     FOR_EACH (function, all)
-        if (!starts_with(name_of(function), SIMD_PREFIX))
+        if (!map_get(&simd, function))
             APPEND(&functions, function);
+    map_clear(&simd);
     free(all.items);
     return functions;
 }

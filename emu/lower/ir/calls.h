@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_CALLS_H
 #define CUSHIM_LOWER_CALLS_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 struct reach {
     value_list functions; /* those with bodies here */
@@ -29,7 +29,5 @@ struct kernel *kernel_of(const struct unit *unit, LLVMValueRef function);
 
 /* The functions that run as one thread: all but the simd engine's. */
 value_list thread_functions(const struct unit *unit);
-
-#define SIMD_PREFIX "simd."
 
 #endif

@@ -1,7 +1,6 @@
 /* diagnostic.c: messages that point at the user's own file and line. */
 #include "emu/lower/ir/diagnostic.h"
 
-#include "emu/lower/ir/ir.h"
 #include "emu/support/users_file.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -11,7 +10,36 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool saw_error;
+struct diagnostics {
+    FILE *log;
+    bool has_errors;
+    struct map known_files, toolkit_files;
+};
+
+static void hear_llvm(LLVMDiagnosticInfoRef info, void *data)
+{
+    struct diagnostics *diagnostics = data;
+    LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(info);
+    if (severity == LLVMDSError || severity == LLVMDSWarning)
+        fprintf(diagnostics->log, "%s: %s\n", severity == LLVMDSError ? "error" : "warning",
+                LLVMGetDiagInfoDescription(info));
+    diagnostics->has_errors |= severity == LLVMDSError;
+}
+
+LLVMContextRef open_context(const struct options *options, FILE *log)
+{
+    struct diagnostics *diagnostics = allocate(1, sizeof *diagnostics);
+    *diagnostics = (struct diagnostics){.log = log};
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, hear_llvm, diagnostics);
+    LLVMContextSetDiscardValueNames(context, !options->dump_folder && !options->passes);
+    return context;
+}
+
+static struct diagnostics *diagnostics_of(LLVMContextRef context)
+{
+    return LLVMContextGetDiagnosticContext(context);
+}
 
 static char *path_of(LLVMMetadataRef scope, bool absolute)
 {
@@ -30,13 +58,13 @@ static char *path_of(LLVMMetadataRef scope, bool absolute)
     return from_here && !absolute ? relative : format_string("%.*s/%s", (int)folder_length, folder, relative);
 }
 
-static bool is_in_toolkit(LLVMMetadataRef scope)
+static bool is_in_toolkit(LLVMContextRef context, LLVMMetadataRef scope)
 {
-    static struct map asked, inside;
+    struct diagnostics *diagnostics = diagnostics_of(context);
     LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
-    if (set_add(&asked, file) && !cushim_is_users_file(path_of(scope, true)))
-        set_add(&inside, file);
-    return map_get(&inside, file);
+    if (set_add(&diagnostics->known_files, file) && !cushim_is_users_file(path_of(scope, true)))
+        set_add(&diagnostics->toolkit_files, file);
+    return map_get(&diagnostics->toolkit_files, file);
 }
 
 static const char *function_name(LLVMContextRef context, LLVMMetadataRef scope)
@@ -49,13 +77,14 @@ static const char *function_name(LLVMContextRef context, LLVMMetadataRef scope)
 
 static struct frame frame_in(LLVMContextRef context, LLVMMetadataRef scope, unsigned line, LLVMMetadataRef caller)
 {
-    return (struct frame){path_of(scope, false), path_of(scope, true), function_name(context, scope), line, caller,
-                          !is_in_toolkit(scope)};
+    return (struct frame){
+        path_of(scope, false),         path_of(scope, true), function_name(context, scope), line, caller,
+        !is_in_toolkit(context, scope)};
 }
 
 struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location)
 {
-    while (LLVMDILocationGetInlinedAt(location) && is_in_toolkit(LLVMDILocationGetScope(location)))
+    while (LLVMDILocationGetInlinedAt(location) && is_in_toolkit(context, LLVMDILocationGetScope(location)))
         location = LLVMDILocationGetInlinedAt(location);
     return frame_in(context, LLVMDILocationGetScope(location), LLVMDILocationGetLine(location),
                     LLVMDILocationGetInlinedAt(location));
@@ -93,50 +122,50 @@ const char *unqualified_name(const char *name)
     return last ? last + 1 : whole;
 }
 
-static void print_message(const char *site, const char *severity, const char *format, va_list arguments)
+static void print_message(FILE *log, const char *site, const char *severity, const char *format, va_list arguments)
 {
-    fprintf(stderr, "%s: %s: ", site, severity);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(log, "%s: %s: ", site, severity);
+    vfprintf(log, format, arguments);
+    fputc('\n', log);
 }
 
 void report_error(LLVMValueRef where, const char *format, ...)
 {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(where));
     va_list arguments;
     va_start(arguments, format);
-    print_message(site_of(where), "error", format, arguments);
+    print_message(diagnostics_of(context)->log, site_of(where), "error", format, arguments);
     va_end(arguments);
-    saw_error = true;
+    diagnostics_of(context)->has_errors = true;
 }
 
-void report_error_at(const char *site, const char *format, ...)
+void report_error_at(LLVMContextRef context, const char *site, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_message(site, "error", format, arguments);
+    print_message(diagnostics_of(context)->log, site, "error", format, arguments);
     va_end(arguments);
-    saw_error = true;
+    diagnostics_of(context)->has_errors = true;
 }
 
-void report_note(const char *site, const char *format, ...)
+void report_note(LLVMContextRef context, const char *site, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_message(site, "note", format, arguments);
+    print_message(diagnostics_of(context)->log, site, "note", format, arguments);
     va_end(arguments);
 }
 
-void exit_if_errors(void)
+bool has_errors(LLVMContextRef context)
 {
-    if (saw_error)
-        exit(EXIT_FAILURE);
+    return diagnostics_of(context)->has_errors;
 }
 
 void fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_message("cushim-lower", "error", format, arguments);
+    print_message(stderr, "cushim-lower", "error", format, arguments);
     va_end(arguments);
     exit(EXIT_FAILURE);
 }

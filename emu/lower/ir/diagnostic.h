@@ -2,10 +2,13 @@
 #ifndef CUSHIM_LOWER_DIAGNOSTIC_H
 #define CUSHIM_LOWER_DIAGNOSTIC_H
 
+#include "emu/lower/ir/unit.h"
 #include "emu/support/demangle.h"
 
-#include <llvm-c/Core.h>
-#include <stdbool.h>
+#include <stdio.h>
+
+/* An LLVM context whose messages, and LLVM's own, go to `log`. */
+LLVMContextRef open_context(const struct options *options, FILE *log);
 
 /* "file:line" of an instruction or function; the source file alone for anything else. */
 const char *site_of(LLVMValueRef where);
@@ -25,9 +28,11 @@ struct frame frame_at(LLVMContextRef context, LLVMMetadataRef location);
 const char *unqualified_name(const char *name);
 
 void report_error(LLVMValueRef where, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void report_error_at(const char *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void report_note(const char *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void exit_if_errors(void);
+void report_error_at(LLVMContextRef context, const char *site, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void report_note(LLVMContextRef context, const char *site, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool has_errors(LLVMContextRef context);
 
 /* For faults that have no place in the source. */
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

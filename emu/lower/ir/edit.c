@@ -175,24 +175,29 @@ LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index,
     return LLVMGetStringAttributeAtIndex(function, index, name, strlen(name));
 }
 
-void rewrite_function(const struct ir *ir, LLVMValueRef function, instruction_rewriter *rewrite)
+bool rewrite_function(const struct ir *ir, LLVMValueRef function, instruction_rewriter *rewrite, void *data)
 {
+    bool has_replaced = false;
     value_list instructions = instructions_of(function);
     FOR_EACH (instruction, instructions) {
         position_before(ir, instruction);
-        LLVMValueRef replacement = rewrite(ir, instruction);
+        LLVMValueRef replacement = rewrite(ir, instruction, data);
         if (replacement)
             replace_instruction(instruction, replacement);
+        has_replaced |= replacement != NULL;
     }
     free(instructions.items);
+    return has_replaced;
 }
 
-void rewrite_module(const struct ir *ir, instruction_rewriter *rewrite)
+bool rewrite_module(const struct ir *ir, instruction_rewriter *rewrite, void *data)
 {
+    bool has_replaced = false;
     value_list functions = defined_functions(ir->module);
     FOR_EACH (function, functions)
-        rewrite_function(ir, function, rewrite);
+        has_replaced |= rewrite_function(ir, function, rewrite, data);
     free(functions.items);
+    return has_replaced;
 }
 
 static bool is_compound_constant(LLVMValueRef value)

@@ -144,10 +144,11 @@ void add_string_attribute(LLVMValueRef function, const char *name, const char *v
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
-/* Visits each instruction with the builder before it. A result other than null replaces the instruction. */
-typedef LLVMValueRef instruction_rewriter(const struct ir *ir, LLVMValueRef instruction);
-void rewrite_function(const struct ir *ir, LLVMValueRef function, instruction_rewriter *rewrite);
-void rewrite_module(const struct ir *ir, instruction_rewriter *rewrite);
+/* Visits each instruction with the builder before it. A result other than null replaces the instruction.
+ * Returns whether any was replaced. */
+typedef LLVMValueRef instruction_rewriter(const struct ir *ir, LLVMValueRef instruction, void *data);
+bool rewrite_function(const struct ir *ir, LLVMValueRef function, instruction_rewriter *rewrite, void *data);
+bool rewrite_module(const struct ir *ir, instruction_rewriter *rewrite, void *data);
 
 /* Within one function, replaces each global that `replacements` maps, also inside constant expressions. The new values
  * must be instructions at the start of the entry block, and the builder must stand after them. */

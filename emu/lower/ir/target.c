@@ -5,8 +5,8 @@
 
 #include <errno.h>
 #include <llvm-c/Analysis.h>
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Error.h>
+#include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
@@ -43,12 +43,30 @@ LLVMMemoryBufferRef read_file(const char *path)
     return buffer;
 }
 
-LLVMModuleRef parse_module(LLVMContextRef context, LLVMMemoryBufferRef bitcode)
+void write_file(const char *path, const void *bytes, size_t size)
 {
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+}
+
+LLVMModuleRef parse_module(LLVMContextRef context, LLVMMemoryBufferRef bytes)
+{
+    /* The parser disposes of its buffer, so it gets one that does not own the bytes. */
+    LLVMMemoryBufferRef view =
+        LLVMCreateMemoryBufferWithMemoryRange(LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes), "", false);
     LLVMModuleRef module = NULL;
-    if (LLVMParseBitcodeInContext2(context, bitcode, &module))
-        fail("the input is not LLVM bitcode");
+    char *message = NULL;
+    if (LLVMParseIRInContext(context, view, &module, &message))
+        fail("the input is not LLVM IR: %s", message);
     return module;
+}
+
+void write_text(LLVMModuleRef module, const char *path)
+{
+    char *message = NULL;
+    if (LLVMPrintModuleToFile(module, path, &message))
+        fail("cannot write %s: %s", path, message);
 }
 
 static bool has_feature(const char *features, const char *name)
@@ -77,7 +95,7 @@ static bool is_native(const char *triple)
     return strncmp(triple, LLVMGetDefaultTargetTriple(), strcspn(triple, "-") + 1) == 0;
 }
 
-struct target open_target(const struct options *options)
+void start_llvm(const struct options *options)
 {
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargets();
@@ -85,11 +103,15 @@ struct target open_target(const struct options *options)
     LLVMInitializeAllAsmPrinters();
     LLVMInitializeAllAsmParsers();
 
-    /* The newer way to track variables takes long over a large kernel, even when it has none to track. */
-    if (!options->debug)
-        LLVMParseCommandLineOptions(2, (const char *[]){"cushim-lower", "-experimental-debug-variable-locations=false"},
-                                    NULL);
+    /* LLVM-C has no other way to ask for these. Blocks run on many pthreads at once, so gcov's counters are atomic. The
+     * newer way to track variables takes long over a large kernel, even when it has none to track. */
+    const char *const arguments[] = {"cushim-lower", "-gcov-atomic-counter",
+                                     "-experimental-debug-variable-locations=false"};
+    LLVMParseCommandLineOptions((int)COUNT_OF(arguments) - options->debug, arguments, NULL);
+}
 
+struct target open_target(const struct options *options)
+{
     const char *triple = options->triple ? LLVMNormalizeTargetTriple(options->triple) : LLVMGetDefaultTargetTriple();
     LLVMTargetRef architecture = NULL;
     char *message = NULL;
@@ -139,39 +161,42 @@ void run_passes(const struct target *target, LLVMModuleRef module, const char *p
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetSLPVectorization(options, true);
-    LLVMErrorRef error = LLVMRunPasses(module, pipeline, target->machine, options);
+    LLVMErrorRef error = LLVMRunPasses(module, pipeline, target ? target->machine : NULL, options);
     if (error)
         fail("LLVM refuses our passes: %s", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(options);
 }
 
-void verify_module(LLVMModuleRef module)
+/* Before release 20, LLVM-C runs passes only on whole modules. They skip the functions that are marked optnone. */
+void run_passes_on(const struct target *target, value_list functions, const char *pipeline)
 {
-    if (LLVMVerifyModule(module, LLVMPrintMessageAction, NULL))
-        abort();
-}
-
-void dump_module(const struct unit *unit, const char *stage)
-{
-    static unsigned count;
-    if (!unit->options.dump_folder)
+    if (!functions.count)
         return;
-    char *path = format_string("%s/%02u-%s.ll", unit->options.dump_folder, ++count, stage);
-    char *message = NULL;
-    if (LLVMPrintModuleToFile(unit->device.module, path, &message))
-        fail("cannot write %s: %s", path, message);
-    verify_module(unit->device.module);
+    LLVMModuleRef module = LLVMGetGlobalParent(functions.items[0]);
+    value_list all = defined_functions(module);
+    FOR_EACH (function, all)
+        add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
+    FOR_EACH (function, functions)
+        remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+    run_passes(target, module, format_string("function(%s)", pipeline));
+    FOR_EACH (function, all)
+        remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+    CLEAR(&all);
 }
 
-void write_object(const struct target *target, LLVMModuleRef module, const char *path)
+void verify_module(LLVMModuleRef module, const char *last_pass)
+{
+    if (!LLVMVerifyModule(module, LLVMPrintMessageAction, NULL))
+        return;
+    fprintf(stderr, "cushim-lower: note: the IR is not valid after %s\n", last_pass);
+    abort();
+}
+
+LLVMMemoryBufferRef generate_code(const struct target *target, LLVMModuleRef module)
 {
     LLVMMemoryBufferRef object = NULL;
     char *message = NULL;
     if (LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, LLVMObjectFile, &message, &object))
         fail("cannot generate code: %s", message);
-
-    size_t size = LLVMGetBufferSize(object);
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(LLVMGetBufferStart(object), 1, size, file) != size || fclose(file) != 0)
-        fail("cannot write %s: %s", path, strerror(errno));
+    return object;
 }

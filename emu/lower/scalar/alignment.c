@@ -5,9 +5,9 @@
  * for x and w. LLVM has split the record by now, but its first member still claims the whole's alignment. */
 #include "emu/lower/scalar/alignment.h"
 
-#include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/offsets.h"
+#include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/shared.h"
@@ -272,8 +272,9 @@ LLVMValueRef find_alignment_probe(const struct ir *ir, const struct cfg *cfg, LL
     return is_proved ? NULL : find_aligned_base(ir, cfg, user, address, alignment);
 }
 
-static LLVMValueRef align_as_gpu(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef align_as_gpu(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     /* The CPU has wider instructions, which must not demand more. */
     if (address_of(instruction) && LLVMGetAlignment(instruction) > WIDEST_ACCESS)
         LLVMSetAlignment(instruction, WIDEST_ACCESS);
@@ -289,7 +290,7 @@ static LLVMValueRef align_as_gpu(const struct ir *ir, LLVMValueRef instruction)
 void align_objects(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
-    rewrite_module(ir, align_as_gpu);
+    rewrite_module(ir, align_as_gpu, NULL);
     value_list globals = global_variables(ir->module);
     FOR_EACH (global, globals)
         if (!LLVMIsDeclaration(global) && LLVMGetAlignment(global))

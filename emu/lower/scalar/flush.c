@@ -108,8 +108,9 @@ static bool calls_one_of(LLVMValueRef call, const char *const *names)
 
 /* Some of the library's functions work on bits or in double, and those that stand apart in the runtime are not wrapped.
  */
-static LLVMValueRef flush_around_call(const struct ir *ir, LLVMValueRef call)
+static LLVMValueRef flush_around_call(const struct ir *ir, LLVMValueRef call, void *data)
 {
+    (void)data;
     static const char *const on_bits[] = {
         "cushim_asinhf",     "cushim_atanhf",       "cushim_erfcinvf", "cushim_fabsf",  "cushim_fmaxf",
         "cushim_fminf",      "cushim_fmodf",        "cushim_lgammaf",  "cushim_log1pf", "cushim_normcdfinvf",
@@ -137,7 +138,7 @@ static void set_inlining(LLVMValueRef function, bool is_inlined)
 }
 
 /* It takes in what it calls, even under -G. */
-static void hold_spared(const struct unit *unit, LLVMValueRef function)
+static void isolate_spared(const struct unit *unit, LLVMValueRef function)
 {
     struct reach reach = reach_of(unit, function);
     FOR_EACH (callee, reach.functions)
@@ -148,24 +149,23 @@ static void hold_spared(const struct unit *unit, LLVMValueRef function)
 void prepare_flushing(struct unit *unit)
 {
     static const char *const spared[] = {"cushim_f64_to_bf16", "cushim_fma_bf16"};
-    if (!unit->options.flush)
-        return;
     for (size_t i = 0; i < COUNT_OF(spared); i++)
         if (LLVMGetNamedFunction(unit->device.module, spared[i]))
             LLVMSetSection(LLVMGetNamedFunction(unit->device.module, spared[i]), SPARED_SECTION);
     value_list functions = defined_functions(unit->device.module);
     FOR_EACH (function, functions)
         if (is_spared(function))
-            hold_spared(unit, function);
+            isolate_spared(unit, function);
         else if (starts_with(name_of(function), DEVICE_PREFIX))
-            rewrite_function(&unit->device, function, flush_around_call);
+            rewrite_function(&unit->device, function, flush_around_call, NULL);
 }
 
 /* After fusing */
 
 /* A negation on the GPU flushes, where the CPU's only flips a bit. The user's carry clang's permission to contract. */
-static LLVMValueRef flush_negation(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef flush_negation(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (opcode_of(instruction) != LLVMFNeg || LLVMTypeOf(instruction) != ir->f32 || !LLVMGetFastMathFlags(instruction))
         return NULL;
     for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use))
@@ -174,8 +174,9 @@ static LLVMValueRef flush_negation(const struct ir *ir, LLVMValueRef instruction
     return NULL;
 }
 
-static LLVMValueRef wrap_operation(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef wrap_operation(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (!is_real_arithmetic(instruction))
         return NULL;
     flush_operands(ir, instruction);
@@ -191,9 +192,9 @@ static void double_operand(const struct ir *ir, LLVMValueRef instruction, unsign
 
 /* The GPU, like the CPU's mode, also flushes a result that reaches FLT_MIN only because subnormals are rounded more
  * coarsely. Twice that result is rounded as finely as any other. */
-static LLVMValueRef wrap_exactly(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef wrap_exactly(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
-    LLVMValueRef result = wrap_operation(ir, instruction);
+    LLVMValueRef result = wrap_operation(ir, instruction, data);
     LLVMOpcode opcode = opcode_of(instruction);
     bool is_fma = is_call_to(instruction, "llvm.fma.");
     if (!result || !(is_fma || opcode == LLVMFMul || opcode == LLVMFDiv || opcode == LLVMFPTrunc))
@@ -220,35 +221,33 @@ static bool suits_flush_mode(const struct unit *unit, const struct kernel *kerne
     return suits;
 }
 
-/* Only the spared operations may still be fused, and so with one another alone, as by ptxas. */
-static void inline_spared(struct unit *unit, const value_list *spared)
-{
-    FOR_EACH (function, *spared) {
-        LLVMSetSection(function, "");
-        set_inlining(function, true);
-    }
-    run_passes(&unit->target, unit->device.module,
-               unit->options.debug ? "always-inline" : "always-inline,function(sroa,early-cse,simplifycfg,dce)");
-    fuse_as_ptxas(unit);
-}
-
 void flush_subnormals(struct unit *unit)
 {
-    if (!unit->options.flush)
-        return;
-    value_list functions = defined_functions(unit->device.module), spared = {0};
+    value_list functions = defined_functions(unit->device.module);
     FOR_EACH (function, functions) {
-        if (is_spared(function)) {
-            APPEND(&spared, function);
+        if (is_spared(function))
             continue;
-        }
-        rewrite_function(&unit->device, function, flush_negation);
+        rewrite_function(&unit->device, function, flush_negation, NULL);
         struct kernel *kernel = kernel_of(unit, function);
         if (kernel && suits_flush_mode(unit, kernel))
             kernel->flags |= CUSHIM_KERNEL_FLUSHES;
         else
-            rewrite_function(&unit->device, function, unit->options.libdevice_path ? wrap_exactly : wrap_operation);
+            rewrite_function(&unit->device, function, unit->options.libdevice_path ? wrap_exactly : wrap_operation,
+                             NULL);
     }
-    if (spared.count)
-        inline_spared(unit, &spared);
+}
+
+void inline_spared(struct unit *unit)
+{
+    value_list functions = defined_functions(unit->device.module);
+    bool has_any = false;
+    FOR_EACH (function, functions)
+        if (is_spared(function)) {
+            LLVMSetSection(function, "");
+            set_inlining(function, true);
+            has_any = true;
+        }
+    if (has_any)
+        run_passes(&unit->target, unit->device.module,
+                   unit->options.debug ? "always-inline" : "always-inline,function(sroa,early-cse,simplifycfg,dce)");
 }

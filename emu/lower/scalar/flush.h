@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_FLUSH_H
 #define CUSHIM_LOWER_FLUSH_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 /* Marks a function that keeps its subnormals under -ftz, as does all that it calls. host_defines.h names it too. */
 #define SPARED_SECTION ".text.cushim.spared"

@@ -3,6 +3,7 @@
  * Leaves: the user's functions named with DEVICE_PREFIX, and internal unless -rdc exports them. */
 #include "emu/lower/scalar/library.h"
 
+#include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
@@ -96,7 +97,7 @@ static bool is_provided(LLVMValueRef symbol)
     return starts_with(name, "llvm.") || starts_with(name, "cushim") || (LLVMIsAFunction(symbol) && is_in_libm(name));
 }
 
-static void claim_function(struct unit *unit, LLVMModuleRef library, LLVMValueRef function)
+static void bind_function(struct unit *unit, LLVMModuleRef library, LLVMValueRef function)
 {
     if (!LLVMIsDeclaration(function)) {
         /* The user's __noinline__ is a hint for a GPU; the library's marks a slow path. */
@@ -117,12 +118,16 @@ static void hide_definitions(const struct unit *unit)
         if (!LLVMIsDeclaration(variable) && LLVMGetLinkage(variable) != LLVMAppendingLinkage)
             APPEND(&symbols, variable);
     FOR_EACH (symbol, symbols) {
-        bool is_entry = starts_with(name_of(symbol), DEVICE_PREFIX "thread.");
         bool is_users = LLVMIsAGlobalVariable(symbol) || starts_with(name_of(symbol), DEVICE_PREFIX);
         LLVMSetComdat(symbol, NULL);
-        if (!is_entry && !has_local_linkage(symbol) && !(unit->options.relocatable && is_users))
+        if (!kernel_of(unit, symbol) && !has_local_linkage(symbol) && !(unit->options.relocatable && is_users))
             LLVMSetLinkage(symbol, LLVMInternalLinkage);
     }
+}
+
+void retarget_device(struct unit *unit)
+{
+    retarget(&unit->target, unit->device.module);
 }
 
 void link_library(struct unit *unit)
@@ -130,7 +135,7 @@ void link_library(struct unit *unit)
     LLVMModuleRef module = unit->device.module;
     LLVMModuleRef library = unit->options.library_path ? open_library(unit, unit->options.library_path) : NULL;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        claim_function(unit, library, function);
+        bind_function(unit, library, function);
     if (library && LLVMLinkModules2(module, library))
         fail("cannot link %s", unit->options.library_path);
     retarget(&unit->target, module);

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_LIBRARY_H
 #define CUSHIM_LOWER_LIBRARY_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 /* Of the module that this returns, only the functions that are used get read and linked. */
 LLVMModuleRef open_library(const struct unit *unit, const char *path);

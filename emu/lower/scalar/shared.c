@@ -25,9 +25,6 @@ enum {
     STRAY_BYTES = 1024,
 };
 
-/* Each variable's linkage in the source, which its declaration cannot keep. */
-static struct map exported;
-
 LLVMValueRef declare_shared(struct unit *unit, LLVMValueRef variable)
 {
     const struct ir *ir = &unit->device;
@@ -45,7 +42,7 @@ LLVMValueRef declare_shared(struct unit *unit, LLVMValueRef variable)
     LLVMValueRef declaration = LLVMAddGlobal(ir->module, type, format_string(SHARED_PREFIX "%s", name_of(variable)));
     LLVMSetAlignment(declaration, LLVMGetAlignment(variable));
     if (unit->options.relocatable && !has_local_linkage(variable))
-        set_add(&exported, declaration);
+        set_add(&unit->exported_shared, declaration);
     return declaration;
 }
 
@@ -114,7 +111,7 @@ static void make_common(struct unit *unit, LLVMValueRef variable)
     LLVMValueRef offset = LLVMAddGlobal(ir->module, ir->i32, offset_name(variable));
     LLVMSetInitializer(offset, constant(ir->i32, 0));
     LLVMSetExternallyInitialized(offset, true);
-    LLVMSetLinkage(offset, map_get(&exported, variable) ? LLVMWeakODRLinkage : LLVMInternalLinkage);
+    LLVMSetLinkage(offset, map_get(&unit->exported_shared, variable) ? LLVMWeakODRLinkage : LLVMInternalLinkage);
     APPEND(&unit->variables, (struct variable){
                                  .name = format_string("%s", shared_variable_name(variable)),
                                  .storage = offset,
@@ -154,7 +151,7 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
     FOR_EACH (variable, variables) {
         uint64_t size = size_of(ir, LLVMGlobalGetValueType(variable)), alignment = LLVMGetAlignment(variable);
         packed = align_up(packed, alignment) + size;
-        if (reach.leaves_module && map_get(&exported, variable))
+        if (reach.leaves_module && map_get(&unit->exported_shared, variable))
             make_common(unit, variable);
         if (common_offset_of(ir, variable))
             continue;
@@ -163,7 +160,7 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
         end += size;
     }
     if (packed > STATIC_SHARED_LIMIT)
-        report_error_at(kernel->site, "kernel %s uses %llu bytes of static shared memory; the limit is %d",
+        report_error_at(ir->context, kernel->site, "kernel %s uses %llu bytes of static shared memory; the limit is %d",
                         cushim_demangle(kernel->name), (unsigned long long)packed, STATIC_SHARED_LIMIT);
     kernel->static_shared_bytes = (uint32_t)packed;
     bool is_loose = !minds_alignment(&reach);

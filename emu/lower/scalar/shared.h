@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_SHARED_H
 #define CUSHIM_LOWER_SHARED_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 /* The declaration that stands for a variable in the shared address space until it is given its address. */
 LLVMValueRef declare_shared(struct unit *unit, LLVMValueRef variable);

@@ -28,8 +28,9 @@ static bool only_indexes(LLVMValueRef gep)
     return does;
 }
 
-static LLVMValueRef wrap_indices(const struct ir *ir, LLVMValueRef gep)
+static LLVMValueRef wrap_indices(const struct ir *ir, LLVMValueRef gep, void *data)
 {
+    (void)data;
     LLVMValueRef root = gep;
     while (is_offset(root) && has_32_bit_indices(root))
         root = operand(root, 0);
@@ -45,5 +46,5 @@ static LLVMValueRef wrap_indices(const struct ir *ir, LLVMValueRef gep)
 
 void wrap_shared_indices(struct unit *unit)
 {
-    rewrite_module(&unit->device, wrap_indices);
+    rewrite_module(&unit->device, wrap_indices, NULL);
 }

@@ -3,7 +3,7 @@
 #define CUSHIM_LOWER_WAITS_H
 
 #include "emu/lower/ir/cfg.h"
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 /* Periods. A probe of a table, or a warp's 32 lanes contending for a word, is nearly always over within SELDOM rounds.
  */

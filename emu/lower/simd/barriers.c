@@ -1,6 +1,6 @@
 /* barriers.c: widen what stands in a region for its barriers and spins: slots, suspending and yielding. */
-#include "emu/lower/emit/thread_state.h"
 #include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
 bool barriers_diverge(const struct widener *w)

@@ -1,7 +1,7 @@
 /* body.c: a version's own copy of its kernel, with what the geometry fixes made constant. */
-#include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/clone.h"
+#include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/scalar/shared.h"
 #include "emu/lower/simd/version.h"
@@ -25,8 +25,7 @@ static void apply_geometry(const struct ir *ir, const struct geometry *geometry,
 void copy_body(const struct ir *ir, struct version *version)
 {
     LLVMValueRef original = version->kernel->run_thread;
-    const char *name = is_fixed(&version->geometry) ? SIMD_PREFIX "fixed" : SIMD_PREFIX "body";
-    version->body = begin_function(ir, name, ir->void_type, TYPES(ir->pointer));
+    version->body = begin_function(ir, "simd.body", ir->void_type, TYPES(ir->pointer));
     describe_parameter_buffer(version->body, version->kernel);
     LLVMBasicBlockRef entry = LLVMGetInsertBlock(ir->builder);
 
@@ -56,8 +55,9 @@ static bool is_no_op_in_lockstep(LLVMValueRef instruction)
     return primitive_of(instruction) == PRIMITIVE_TAKE_TURNS || primitive_of(instruction) == PRIMITIVE_EXIT_THREAD;
 }
 
-static LLVMValueRef simplify(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef simplify(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (is_no_op_in_lockstep(instruction))
         return LLVMGetPoison(LLVMTypeOf(instruction) == ir->void_type ? ir->i1 : LLVMTypeOf(instruction));
     /* The optimiser spells a sum without carries as an or, which would hide its stride. */
@@ -103,7 +103,7 @@ static void branch_on_chosen_address(const struct ir *ir, LLVMValueRef access)
 
 void normalise(const struct ir *ir, LLVMValueRef function)
 {
-    rewrite_function(ir, function, simplify);
+    rewrite_function(ir, function, simplify, NULL);
     value_list instructions = instructions_of(function);
     FOR_EACH (instruction, instructions)
         if (address_of(instruction))

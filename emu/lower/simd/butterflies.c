@@ -5,7 +5,7 @@
  * With a distance known only at run time, threadIdx.x ^ distance has no shape. From 32 up a warp's elements lie side by
  * side, which a guess finds; below, each distance has a pattern of its own that a copy of the code can know.
  *
- * Needs: shapes.  Leaves: changed regions named SPECIALISED_PREFIX, for LLVM to simplify. */
+ * Needs: shapes.  Leaves: changed regions marked, for LLVM to simplify. */
 #include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
@@ -170,7 +170,7 @@ void specialise_butterflies(const struct ir *ir, struct version *version)
         if (distances.items[region_index].value) {
             forget_shapes(version);
             specialise(ir, region, distances.items[region_index]);
-            rename_value(region->function, SPECIALISED_PREFIX);
+            region->is_specialised = true;
         }
     CLEAR(&distances);
 }

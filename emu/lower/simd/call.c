@@ -1,6 +1,6 @@
 /* call.c: widen calls: primitives, intrinsics that have a vector form, and lane by lane all the rest. */
-#include "emu/lower/emit/thread_state.h"
 #include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/widen.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* division.c: widen integer divisions, for which CPUs have no vector instruction. */
-#include "emu/lower/front/clang/arithmetic.h"
+#include "emu/lower/scalar/division.h"
 #include "emu/lower/simd/widen.h"
 
 static bool is_signed(LLVMOpcode opcode)

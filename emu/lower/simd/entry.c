@@ -7,9 +7,9 @@
  * yield, the warps take turns until all have suspended or exited, in whichever regions they are.
  *
  * Needs: pieces with shapes.  Leaves: version->entry, for LLVM to simplify. */
-#include "emu/lower/emit/thread_state.h"
-#include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/parameters.h"
+#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
 LLVMValueRef existing_lanes(const struct widener *w)
@@ -237,11 +237,10 @@ static void read_registers(struct widener *w, LLVMValueRef block)
             w->registers[CUSHIM_BLOCK_SIZE_X + axis] = constant(w->ir->i32, fixed_size(&w->version->geometry, axis));
 }
 
-void build_block_entry(const struct unit *unit, struct version *version)
+void build_block_entry(const struct ir *ir, struct version *version)
 {
-    const struct ir *ir = &unit->device;
     assert(version->has_shapes && !version->obstacle);
-    version->entry = begin_function(ir, format_string(SIMD_PREFIX "%s", version->kernel->name), ir->void_type,
+    version->entry = begin_function(ir, format_string("simd.%s", version->kernel->name), ir->void_type,
                                     TYPES(ir->pointer, ir->pointer));
     describe_parameter_buffer(version->entry, version->kernel);
     add_string_attribute(version->entry, "prefer-vector-width", "512");
@@ -249,7 +248,7 @@ void build_block_entry(const struct unit *unit, struct version *version)
     struct block_state state = {0};
     struct widener w = {
         .ir = ir,
-        .target = &unit->target,
+        .target = version->target,
         .version = version,
         .rows = row_count(&version->geometry),
         .parameters = LLVMGetParam(version->entry, 0),

@@ -4,7 +4,6 @@
  * Otherwise the usual shapes get one each, and a last version takes whatever is left. */
 #include "emu/lower/simd/geometry.h"
 
-#include "emu/lower/front/clang/launches.h"
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/primitives.h"
 
@@ -87,7 +86,7 @@ geometry_list choose_geometries(const struct unit *unit, const struct kernel *ke
 {
     bool is_long = weight_of(kernel) > LONG_KERNEL;
     geometry_list geometries = {0};
-    launch_sizes launches = find_launch_sizes(unit, kernel);
+    launch_sizes launches = kernel->launches;
     bool all_constant = launches.count <= MOST_FIXED_VERSIONS;
     FOR_EACH (launched, launches)
         all_constant &= is_constant(launched);
@@ -98,7 +97,6 @@ geometry_list choose_geometries(const struct unit *unit, const struct kernel *ke
         add_usual_geometries(&geometries, kernel, common_size(&launches, dimensions_used(unit, kernel)), is_long);
     for (size_t i = 0; i < geometries.count; i++)
         geometries.items[i].is_compact = is_long || geometries.items[i].is_fallback;
-    CLEAR(&launches);
     return geometries;
 }
 

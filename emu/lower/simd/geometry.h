@@ -5,8 +5,8 @@
 #ifndef CUSHIM_LOWER_SIMD_GEOMETRY_H
 #define CUSHIM_LOWER_SIMD_GEOMETRY_H
 
-#include "emu/lower/tuning.h"
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/tuning.h"
+#include "emu/lower/ir/unit.h"
 
 #include <assert.h>
 #include <sys/param.h>

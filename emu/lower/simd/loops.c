@@ -6,7 +6,7 @@
  * Where all lanes only read, and go equally far, the loop is unrolled until each takes a whole record at a time.
  * Where gathers and scatters would still outweigh the arithmetic, the lanes run it one after another.
  *
- * Needs: shapes.  Leaves: changed regions named RESHAPED_PREFIX, for LLVM to unroll and tidy. */
+ * Needs: shapes.  Leaves: changed regions marked, for LLVM to unroll and tidy. */
 #include "emu/lower/simd/loops.h"
 
 #include "emu/lower/ir/loop_hints.h"
@@ -48,20 +48,20 @@ static bool reshape_region(struct widener *w)
     return changed;
 }
 
-void reshape_loops(const struct unit *unit, struct version *version)
+void reshape_loops(const struct ir *ir, struct version *version)
 {
     bool changed = false;
     FOR_EACH (region, version->regions) {
         struct widener w = {
-            .ir = &unit->device,
-            .target = &unit->target,
+            .ir = ir,
+            .target = version->target,
             .version = version,
             .region = region,
             .rows = row_count(&version->geometry),
-            .mask = LLVMConstAllOnes(unit->device.i32),
+            .mask = LLVMConstAllOnes(ir->i32),
         };
         if (reshape_region(&w)) {
-            rename_value(region->function, RESHAPED_PREFIX);
+            region->is_reshaped = true;
             changed = true;
         }
     }

@@ -47,8 +47,9 @@ static LLVMValueRef build_condition(const struct ir *ir, LLVMValueRef condition,
     return opcode_of(condition) == LLVMFreeze ? parts[0] : build_like(ir, condition, parts, NULL);
 }
 
-static LLVMValueRef take_bits(const struct ir *ir, LLVMValueRef cast)
+static LLVMValueRef take_bits(const struct ir *ir, LLVMValueRef cast, void *data)
 {
+    (void)data;
     if (opcode_of(cast) != LLVMBitCast || LLVMTypeOf(operand(cast, 0)) != wide_type(ir->i1) ||
         LLVMTypeOf(cast) != ir->i32)
         return NULL;
@@ -68,8 +69,8 @@ static LLVMValueRef take_bits(const struct ir *ir, LLVMValueRef cast)
     return LLVMBuildFreeze(ir->builder, pieces[0], "");
 }
 
-void shorten_mask_bits(const struct unit *unit, const struct version *version)
+void shorten_mask_bits(const struct ir *ir, struct version *version)
 {
-    if (version->entry && unit->target.has_gathers && !unit->target.has_scatters)
-        rewrite_function(&unit->device, version->entry, take_bits);
+    if (version->target->has_gathers && !version->target->has_scatters)
+        rewrite_function(ir, version->entry, take_bits, NULL);
 }

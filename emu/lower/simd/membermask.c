@@ -6,8 +6,8 @@
  * A GPU hangs there, though it goes on if the other lanes exit. Lockstep cannot tell which they will do, so it notes
  * the missing lanes, and looks for them among the suspended ones once all warps have run. Where they may reach a
  * matching collective instead, rendezvous.c has left a test for them and a wait, which are widened here too. */
-#include "emu/lower/emit/thread_state.h"
 #include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
 #include <stddef.h>

@@ -5,7 +5,7 @@
 #include "emu/lower/ir/cfg.h"
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/ir/primitives.h"
-#include "emu/lower/tuning.h"
+#include "emu/lower/ir/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>

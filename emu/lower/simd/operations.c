@@ -2,7 +2,7 @@
  *
  * Inactive lanes compute too, on whatever they hold. So no flag is kept that would make their results poison, and
  * nothing is emitted that could trap. */
-#include "emu/lower/front/clang/arithmetic.h"
+#include "emu/lower/scalar/division.h"
 #include "emu/lower/simd/widen.h"
 
 static LLVMValueRef insert_member(const struct ir *ir, LLVMValueRef aggregate, LLVMValueRef member,

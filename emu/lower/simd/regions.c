@@ -9,9 +9,9 @@
  *
  * Needs: the version's body, with no allocas.
  * Leaves: version->regions and slots; in the regions, allocas that LLVM's sroa is to turn back into values. */
-#include "emu/lower/front/clang/kernels.h"
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/clone.h"
+#include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
@@ -262,8 +262,7 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
     const struct ir *ir = cutter->ir;
     struct region *region = allocate(1, sizeof *region);
     region->may_yield = cutter->at_spins;
-    region->function =
-        begin_function(ir, cutter->at_spins ? RESHAPED_PREFIX : SIMD_PREFIX "region", ir->void_type, NULL, 0);
+    region->function = begin_function(ir, "simd.region", ir->void_type, NULL, 0);
 
     struct map copies = {0};
     FOR_EACH (variable, cutter->variables)

@@ -119,7 +119,6 @@ static void fork_region(const struct table *table, const struct region *region)
     }
     FOR_EACH (collective, collectives)
         fork_at(table, collective, !map_get(&repeats, collective));
-    rename_value(region->function, FORKED_PREFIX);
     map_clear(&repeats);
     CLEAR(&collectives);
 }
@@ -178,7 +177,7 @@ static void copy_for_lockstep(const struct ir *ir, LLVMValueRef function)
     free_cfg(&cfg);
 }
 
-void separate_forks(const struct ir *ir, const struct version *version)
+void separate_forks(const struct ir *ir, struct version *version)
 {
     FOR_EACH (region, version->regions)
         if (region->has_divergent_collectives)

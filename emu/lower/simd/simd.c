@@ -1,48 +1,20 @@
-/* simd.c: give each kernel that can run in lockstep a block entry for each of its geometries.
- *
- * LLVM-C runs passes only on whole modules, so all versions of all kernels go through each step together.
+/* simd.c: give each kernel that can run in lockstep a block entry for each of its geometries. This file begins and ends
+ * that work, and says which functions LLVM must tidy on the way.
  *
  * Needs: kernels inlined and optimised, fusion decided, shared memory laid out.  Leaves: run_thread as it means. */
-#include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/diagnostic.h"
-#include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
-#include "emu/lower/scalar/optimize.h"
 #include "emu/lower/simd/version.h"
-
-typedef LIST(struct version *) version_list;
-
-#define REGION_PASSES "sroa,early-cse,instsimplify,adce,lower-switch,fix-irreducible,loop-simplify,lcssa"
-#define UNROLL_AS_ASKED "loop-unroll<O1;no-partial;no-runtime;no-peeling;no-upperbound>"
-#define ENTRY_PASSES                                                                                                   \
-    "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),early-cse<memssa>," COMBINE     \
-    ",adce,simplifycfg"
-
-/* Runs function passes on the simd engine's functions whose names start so. LLVM skips those marked optnone. */
-static void run_on(const struct unit *unit, const char *prefix, const char *passes)
-{
-    value_list functions = defined_functions(unit->device.module), others = {0};
-    FOR_EACH (function, functions)
-        if (!starts_with(name_of(function), prefix))
-            APPEND(&others, function);
-    if (others.count == functions.count)
-        return;
-    FOR_EACH (function, others)
-        add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
-    run_passes(&unit->target, unit->device.module, format_string("function(%s)", passes));
-    FOR_EACH (function, others)
-        remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-}
 
 static void note_fibers(const struct unit *unit, const struct kernel *kernel, const char *reason)
 {
     if (unit->options.verbose)
-        report_note(kernel->site, "kernel %s runs on fibers: %s", cushim_demangle(kernel->name), reason);
+        report_note(unit->device.context, kernel->site, "kernel %s runs on fibers: %s", cushim_demangle(kernel->name),
+                    reason);
 }
 
-static version_list plan_versions(const struct unit *unit)
+void plan_versions(struct unit *unit)
 {
-    version_list versions = {0};
     FOR_EACH (kernel, unit->kernels) {
         const char *obstacle = unit->options.debug   ? "-G was given"
                                : unit->options.check ? "--check was given"
@@ -54,77 +26,99 @@ static version_list plan_versions(const struct unit *unit)
         geometry_list geometries = choose_geometries(unit, kernel);
         FOR_EACH (geometry, geometries) {
             struct version *version = allocate(1, sizeof *version);
-            *version = (struct version){.kernel = kernel, .geometry = geometry};
-            APPEND(&versions, version);
+            *version = (struct version){.kernel = kernel, .target = &unit->target, .geometry = geometry};
+            APPEND(&unit->versions, version);
         }
     }
-    return versions;
+}
+
+value_list fixed_bodies(const struct unit *unit)
+{
+    value_list bodies = {0};
+    FOR_EACH (version, unit->versions)
+        if (is_fixed(&version->geometry))
+            APPEND(&bodies, version->body);
+    return bodies;
+}
+
+enum selection { ALL, SPECIALISED, FORKED, RESHAPED };
+
+static value_list select_regions(const struct unit *unit, enum selection selection)
+{
+    value_list functions = {0};
+    FOR_EACH (version, unit->versions)
+        FOR_EACH (piece, version->pieces) {
+            const bool is_selected[] = {
+                [ALL] = true,
+                [SPECIALISED] = piece->is_specialised,
+                [FORKED] = piece->has_divergent_collectives,
+                [RESHAPED] = piece->is_reshaped || piece->may_yield,
+            };
+            if (is_selected[selection] && !version->obstacle)
+                APPEND(&functions, piece->function);
+        }
+    return functions;
+}
+
+value_list all_regions(const struct unit *unit)
+{
+    return select_regions(unit, ALL);
+}
+
+value_list specialised_regions(const struct unit *unit)
+{
+    return select_regions(unit, SPECIALISED);
+}
+
+value_list forked_regions(const struct unit *unit)
+{
+    return select_regions(unit, FORKED);
+}
+
+value_list reshaped_regions(const struct unit *unit)
+{
+    return select_regions(unit, RESHAPED);
+}
+
+value_list simd_functions(const struct unit *unit)
+{
+    return unit->simd_functions;
 }
 
 /* One declaration serves slots of every type. LLVM would make the calls fit it, unless it takes it for a thunk. */
-static void keep_slot_types(const struct ir *ir)
+void keep_slot_types(struct unit *unit)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(ir->module); function; function = LLVMGetNextFunction(function))
-        if (starts_with(name_of(function), "cushim.slot_"))
-            add_string_attribute(function, "thunk", "");
+    for (LLVMValueRef each = LLVMGetFirstFunction(unit->device.module); each; each = LLVMGetNextFunction(each))
+        if (starts_with(name_of(each), "cushim.slot_"))
+            add_string_attribute(each, "thunk", "");
 }
 
-/* Each step reads shapes and may change regions, which LLVM then brings back into form. */
-static void transform_regions(const struct unit *unit, const version_list *versions)
+void normalise_butterflies(struct unit *unit)
+{
+    value_list functions = specialised_regions(unit);
+    FOR_EACH (function, functions)
+        normalise(&unit->device, function);
+}
+
+void delete_regions(struct unit *unit)
+{
+    FOR_EACH (version, unit->versions) {
+        forget_shapes(version);
+        FOR_EACH (piece, version->pieces)
+            LLVMDeleteFunction(piece->function);
+    }
+}
+
+static void build_finder(struct unit *unit, struct kernel *kernel)
 {
     const struct ir *ir = &unit->device;
-    FOR_EACH (version, *versions) {
-        find_shapes(ir, version);
-        specialise_butterflies(ir, version);
-    }
-    keep_slot_types(ir);
-    run_on(unit, SPECIALISED_PREFIX, COMBINE);
-    FOR_EACH (version, *versions)
-        FOR_EACH (region, version->regions)
-            if (starts_with(name_of(region->function), SPECIALISED_PREFIX))
-                normalise(ir, region->function);
-    run_on(unit, SPECIALISED_PREFIX, REGION_PASSES);
-
-    FOR_EACH (version, *versions) {
-        find_divergent_collectives(ir, version);
-        if (!version->obstacle) {
-            reshape_loops(unit, version);
-            fork_at_collectives(ir, version);
-        }
-    }
-    run_on(unit, FORKED_PREFIX, "reg2mem");
-    FOR_EACH (version, *versions)
-        if (!version->obstacle)
-            separate_forks(ir, version);
-    run_on(unit, FORKED_PREFIX, "sroa,instsimplify");
-
-    FOR_EACH (version, *versions)
-        if (!version->obstacle)
-            cut_at_spins(ir, version);
-    run_on(unit, RESHAPED_PREFIX, UNROLL_AS_ASKED "," REGION_PASSES);
-}
-
-static void widen_version(const struct unit *unit, struct version *version)
-{
-    if (!version->obstacle) {
-        find_shapes(&unit->device, version);
-        build_block_entry(unit, version);
-    }
-    forget_shapes(version);
-    FOR_EACH (piece, version->pieces)
-        LLVMDeleteFunction(piece->function);
-}
-
-static void build_finder(const struct unit *unit, struct kernel *kernel, const version_list *versions)
-{
-    const struct ir *ir = &unit->device;
-    LLVMValueRef finder = begin_function(ir, format_string(SIMD_PREFIX "find.%s", kernel->name), ir->pointer,
+    LLVMValueRef finder = begin_function(ir, format_string("simd.find.%s", kernel->name), ir->pointer,
                                          TYPES(ir->i32, ir->i32, ir->i32, ir->i32));
     LLVMValueRef size[4], entry = LLVMConstNull(ir->pointer);
     LLVMGetParams(finder, size);
     const char *obstacle = NULL;
-    for (size_t i = versions->count; i-- > 0;) {
-        const struct version *version = versions->items[i];
+    for (size_t i = unit->versions.count; i-- > 0;) {
+        const struct version *version = unit->versions.items[i];
         if (version->kernel != kernel)
             continue;
         if (version->entry)
@@ -134,37 +128,18 @@ static void build_finder(const struct unit *unit, struct kernel *kernel, const v
     }
     LLVMBuildRet(ir->builder, entry);
     kernel->find_block_entry = finder;
+    APPEND(&unit->simd_functions, finder);
     if (obstacle)
         note_fibers(unit, kernel, obstacle);
     else if (unit->options.verbose && !LLVMIsNull(entry))
-        report_note(kernel->site, "kernel %s runs as simd", cushim_demangle(kernel->name));
+        report_note(ir->context, kernel->site, "kernel %s runs as simd", cushim_demangle(kernel->name));
 }
 
-void build_simd_code(struct unit *unit)
+void build_finders(struct unit *unit)
 {
-    if (!unit->options.simd)
-        return;
-    const struct ir *ir = &unit->device;
-    version_list versions = plan_versions(unit);
-    FOR_EACH (version, versions)
-        copy_body(ir, version);
-    run_on(unit, SIMD_PREFIX "fixed", SCALAR_PASSES);
-    FOR_EACH (version, versions) {
-        prepare_body(ir, version);
-        place_locals(ir, version);
-        cut_into_regions(ir, version);
-    }
-    run_on(unit, SIMD_PREFIX, REGION_PASSES);
-    transform_regions(unit, &versions);
-    dump_module(unit, "regions");
-
-    FOR_EACH (version, versions)
-        widen_version(unit, version);
+    FOR_EACH (version, unit->versions)
+        if (version->entry)
+            APPEND(&unit->simd_functions, version->entry);
     FOR_EACH (kernel, unit->kernels)
-        build_finder(unit, kernel, &versions);
-    dump_module(unit, "widened");
-    run_on(unit, SIMD_PREFIX, ENTRY_PASSES);
-    FOR_EACH (version, versions)
-        shorten_mask_bits(unit, version);
-    run_on(unit, SIMD_PREFIX, "dce");
+        build_finder(unit, kernel);
 }

@@ -21,9 +21,10 @@ struct region {
     LLVMBasicBlockRef end;       /* where those join all paths that exit */
     struct tree tree;
     struct map shapes;
-    region_list pieces;             /* of a whole region: those that it runs as, itself the first */
-    bool may_yield;                 /* it is one of several pieces */
-    bool has_divergent_collectives; /* its lanes may reach one from different places, or at different times */
+    region_list pieces;               /* of a whole region: those that it runs as, itself the first */
+    bool is_specialised, is_reshaped; /* by butterflies.c and by loops.c, so that LLVM must tidy it */
+    bool may_yield;                   /* it is one of several pieces */
+    bool has_divergent_collectives;   /* its lanes may reach one from different places, or at different times */
 };
 
 struct slot {
@@ -33,6 +34,7 @@ struct slot {
 
 struct version {
     struct kernel *kernel;
+    const struct target *target;
     struct geometry geometry;
     LLVMValueRef body;   /* its own copy of the kernel, until that is cut up */
     region_list regions; /* by the number of the barrier before them */
@@ -46,13 +48,10 @@ struct version {
     LLVMValueRef entry;
 };
 
-#define SPECIALISED_PREFIX SIMD_PREFIX "specialised"
-#define FORKED_PREFIX SIMD_PREFIX "forked"
-#define RESHAPED_PREFIX SIMD_PREFIX "reshaped"
 /* Metadata on a spin that is there only to keep pieces small. The first piece goes straight on. */
 #define AT_JOIN "cushim.at_join"
 
-/* The passes, in order. */
+/* The passes, which pipeline.c runs in this order. */
 const char *find_obstacle(const struct unit *unit, const struct kernel *kernel);
 void copy_body(const struct ir *ir, struct version *version);
 void prepare_body(const struct ir *ir, struct version *version);
@@ -62,12 +61,20 @@ void find_shapes(const struct ir *ir, struct version *version);
 /* These forget the shapes if they change anything. */
 void specialise_butterflies(const struct ir *ir, struct version *version);
 void find_divergent_collectives(const struct ir *ir, struct version *version);
-void reshape_loops(const struct unit *unit, struct version *version);
+void reshape_loops(const struct ir *ir, struct version *version);
 void fork_at_collectives(const struct ir *ir, struct version *version);
-void separate_forks(const struct ir *ir, const struct version *version);
+void separate_forks(const struct ir *ir, struct version *version);
 void cut_at_spins(const struct ir *ir, struct version *version);
-void build_block_entry(const struct unit *unit, struct version *version);
-void shorten_mask_bits(const struct unit *unit, const struct version *version);
+void build_block_entry(const struct ir *ir, struct version *version);
+void shorten_mask_bits(const struct ir *ir, struct version *version);
+
+/* The functions that LLVM's passes work on between those. */
+value_list fixed_bodies(const struct unit *unit);
+value_list all_regions(const struct unit *unit);
+value_list specialised_regions(const struct unit *unit);
+value_list forked_regions(const struct unit *unit);
+value_list reshaped_regions(const struct unit *unit);
+value_list simd_functions(const struct unit *unit);
 
 /* Puts what the optimiser has left into the forms that the analysis reads. */
 void normalise(const struct ir *ir, LLVMValueRef function);

@@ -1,10 +1,6 @@
 /* arithmetic.c: give what C++ leaves undefined the results that a GPU gives.
  *
- * Shifts and conversions are defined before optimisation, which would otherwise exploit them. Divisions are guarded
- * after it, so that it can still turn them into shifts and multiplications. */
-#include "emu/lower/front/clang/arithmetic.h"
-
-#include "emu/lower/ir/calls.h"
+ * Needs: nothing optimised, since the optimiser would exploit such shifts and conversions. */
 #include "emu/lower/passes.h"
 
 #include <math.h>
@@ -59,8 +55,9 @@ static LLVMValueRef saturate_conversion(const struct ir *ir, LLVMValueRef conver
     return build_resize(ir, result, LLVMTypeOf(conversion));
 }
 
-static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     switch (opcode_of(instruction)) {
     case LLVMShl:
     case LLVMLShr:
@@ -76,8 +73,9 @@ static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction)
 
 /* --use_fast_math multiplies by a reciprocal, which above 2^126 is flushed. Unlike __fdiv_rn, the operator carries
  * clang's permission to contract. */
-static LLVMValueRef overflow_divisor(const struct ir *ir, LLVMValueRef division)
+static LLVMValueRef overflow_divisor(const struct ir *ir, LLVMValueRef division, void *data)
 {
+    (void)data;
     if (opcode_of(division) != LLVMFDiv || LLVMTypeOf(division) != ir->f32 || !LLVMGetFastMathFlags(division))
         return NULL;
     LLVMValueRef divisor = operand(division, 1);
@@ -90,61 +88,10 @@ static LLVMValueRef overflow_divisor(const struct ir *ir, LLVMValueRef division)
 
 void define_gpu_arithmetic(struct unit *unit)
 {
-    rewrite_module(&unit->device, define_result);
-    if (unit->options.division == DIVISION_APPROX && !unit->options.libdevice_path)
-        rewrite_module(&unit->device, overflow_divisor);
+    rewrite_module(&unit->device, define_result, NULL);
 }
 
-bool may_trap_on_division(LLVMValueRef instruction)
+void overflow_divisors(struct unit *unit)
 {
-    LLVMOpcode opcode = opcode_of(instruction);
-    if (opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem)
-        return false;
-    LLVMValueRef divisor = operand(instruction, 1);
-    return !LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor) || divisor == LLVMConstAllOnes(LLVMTypeOf(divisor));
-}
-
-/* CPUs have no vector division of integers, but a double holds any quotient of 32-bit ones exactly enough. */
-static LLVMValueRef divide_as_reals(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor)
-{
-    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    LLVMTypeRef type = LLVMTypeOf(dividend), reals = LLVMVectorType(ir->f64, LLVMGetVectorSize(type));
-    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef ratio =
-        build_binary(ir, LLVMFDiv, build_cast(ir, to_real, dividend, reals), build_cast(ir, to_real, divisor, reals));
-    LLVMValueRef quotient = build_cast(ir, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type);
-    if (opcode == LLVMUDiv || opcode == LLVMSDiv)
-        return quotient;
-    return build_binary(ir, LLVMSub, dividend, build_binary(ir, LLVMMul, quotient, divisor));
-}
-
-LLVMValueRef build_safe_division(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor)
-{
-    LLVMTypeRef type = LLVMTypeOf(divisor);
-    LLVMValueRef zero = LLVMConstNull(type), all_ones = LLVMConstAllOnes(type);
-    LLVMValueRef by_zero = build_compare(ir, LLVMIntEQ, divisor, zero), awkward = by_zero;
-    if (opcode == LLVMSDiv || opcode == LLVMSRem) {
-        LLVMValueRef by_minus_one = build_compare(ir, LLVMIntEQ, divisor, all_ones);
-        awkward = build_binary(ir, LLVMOr, by_zero, by_minus_one);
-        dividend = build_select(ir, by_minus_one, build_binary(ir, LLVMSub, zero, dividend), dividend);
-    }
-    divisor = build_select(ir, awkward, constant(type, 1), divisor);
-    bool as_reals = has_kind(type, LLVMVectorTypeKind) && integer_bits(LLVMGetElementType(type)) <= 32;
-    LLVMValueRef result =
-        as_reals ? divide_as_reals(ir, opcode, dividend, divisor) : build_binary(ir, opcode, dividend, divisor);
-    return build_select(ir, by_zero, all_ones, result);
-}
-
-static LLVMValueRef guard_division(const struct ir *ir, LLVMValueRef instruction)
-{
-    if (!may_trap_on_division(instruction))
-        return NULL;
-    return build_safe_division(ir, opcode_of(instruction), operand(instruction, 0), operand(instruction, 1));
-}
-
-void guard_divisions(struct unit *unit)
-{
-    value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions)
-        rewrite_function(&unit->device, function, guard_division);
+    rewrite_module(&unit->device, overflow_divisor, NULL);
 }

@@ -94,8 +94,9 @@ static LLVMValueRef lower_call(const struct ir *ir, LLVMValueRef call, const cha
     return build_read_register(ir, constant_argument(call, 0));
 }
 
-static LLVMValueRef lower_instruction(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef lower_instruction(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (callee_of(instruction))
         return lower_call(ir, instruction, name_of(callee_of(instruction)));
     if (opcode_of(instruction) == LLVMAtomicRMW && LLVMTypeOf(instruction) == ir->f32 &&
@@ -123,6 +124,6 @@ void lower_builtins(struct unit *unit)
 {
     for (size_t i = 0; i < COUNT_OF(runtime_names); i++)
         bind_to_runtime(&unit->device, runtime_names[i].from, runtime_names[i].to);
-    rewrite_module(&unit->device, lower_instruction);
+    rewrite_module(&unit->device, lower_instruction, NULL);
     describe_primitives(&unit->device);
 }

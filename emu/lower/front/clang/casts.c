@@ -64,8 +64,9 @@ static uint64_t alignment_of_type(const struct ir *ir, LLVMValueRef access, LLVM
     return bits & -bits;
 }
 
-static LLVMValueRef align_access(const struct ir *ir, LLVMValueRef access)
+static LLVMValueRef align_access(const struct ir *ir, LLVMValueRef access, void *data)
 {
+    (void)data;
     LLVMValueRef tag = get_metadata(access, "tbaa");
     uint64_t alignment = tag ? alignment_of_type(ir, access, tag) : 0;
     for (unsigned i = 0; is_call_to(access, "llvm.memcpy.") && i < 2; i++)
@@ -80,5 +81,5 @@ static LLVMValueRef align_access(const struct ir *ir, LLVMValueRef access)
 
 void align_casts(struct unit *unit)
 {
-    rewrite_module(&unit->device, align_access);
+    rewrite_module(&unit->device, align_access, NULL);
 }

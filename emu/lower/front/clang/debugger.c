@@ -133,8 +133,6 @@ static void make_nameless(LLVMValueRef description)
 
 void describe_for_debugger(struct unit *unit)
 {
-    if (!unit->options.debug)
-        return;
     const struct ir *ir = &unit->device;
     struct describer describer = {.ir = ir, .builder = LLVMCreateDIBuilder(ir->module)};
     describer.triple = triple_type(&describer);

@@ -35,8 +35,6 @@ bool is_handle_table(LLVMValueRef value)
 void detach_host_registration(struct unit *unit)
 {
     const struct ir *ir = &unit->host;
-    if (!ir->module)
-        return;
     value_list handles = {0};
     LLVMValueRef registration = LLVMGetNamedFunction(ir->module, "__cuda_register_globals");
     if (registration)
@@ -51,6 +49,11 @@ void detach_host_registration(struct unit *unit)
         if (starts_with(name_of(alias), "__fatbinwrap"))
             LLVMSetLinkage(alias, LLVMPrivateLinkage);
     delete_global(ir, "llvm.global.annotations");
+}
+
+void optimize_host(struct unit *unit)
+{
+    run_passes(&unit->target, unit->host.module, format_string("default<O%u>", unit->options.host_level));
 }
 
 LLVMValueRef host_handle(const struct unit *unit, const char *name)
@@ -90,7 +93,7 @@ static void bind_handle(const struct unit *unit, const char *name, LLVMValueRef 
 
 /* clang ends each dynamic OpenMP loop with a call that only matters on a GPU, and that libomp lacks before release 19.
  */
-static void suit_older_openmp(const struct ir *ir)
+static void stub_dispatch_deinit(const struct ir *ir)
 {
     LLVMValueRef function = LLVMGetNamedFunction(ir->module, "__kmpc_dispatch_deinit");
     if (!function)
@@ -101,17 +104,12 @@ static void suit_older_openmp(const struct ir *ir)
 
 void merge_into_host(struct unit *unit)
 {
-    if (!unit->host.module) {
-        unit->host = unit->device;
-    } else {
-        if (LLVMLinkModules2(unit->host.module, unit->device.module))
-            fail("cannot merge the device code with the host's");
-        LLVMValueRef handles = LLVMGetNamedGlobal(unit->host.module, HANDLES);
-        FOR_EACH (symbol, unit->host_symbols)
-            bind_handle(unit, symbol.device_name, operand(LLVMGetInitializer(handles), symbol_index));
-        exit_if_errors();
-        LLVMDeleteGlobal(handles);
-        suit_older_openmp(&unit->host);
-    }
-    run_passes(&unit->target, unit->host.module, "globaldce");
+    if (LLVMLinkModules2(unit->host.module, unit->device.module))
+        fail("cannot merge the device code with the host's");
+    unit->device = unit->host;
+    LLVMValueRef handles = LLVMGetNamedGlobal(unit->host.module, HANDLES);
+    FOR_EACH (symbol, unit->host_symbols)
+        bind_handle(unit, symbol.device_name, operand(LLVMGetInitializer(handles), symbol_index));
+    LLVMDeleteGlobal(handles);
+    stub_dispatch_deinit(&unit->host);
 }

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_HOST_H
 #define CUSHIM_LOWER_HOST_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 /* A stand-in for the address by which host code names this kernel or variable; a null pointer if it has none. */
 LLVMValueRef host_handle(const struct unit *unit, const char *name);

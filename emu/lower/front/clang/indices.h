@@ -2,7 +2,7 @@
 #ifndef CUSHIM_LOWER_INDICES_H
 #define CUSHIM_LOWER_INDICES_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 extern const struct index_variable {
     const char *name;

@@ -2,45 +2,37 @@
  *
  * Leaves: unit->kernels filled; each kernel an internal function with its entry as the only caller, and each use of its
  * address a use of its descriptor. */
-#include "emu/lower/front/clang/kernels.h"
-
 #include "emu/lower/ir/diagnostic.h"
-#include "emu/lower/ir/primitives.h"
+#include "emu/lower/ir/parameters.h"
 #include "emu/lower/passes.h"
 
 #include <llvm-c/Comdat.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PTX_KERNEL_CONVENTION = 71, PARAMETER_ALIGNMENT = 64, PARAMETER_LIMIT = 32764 };
+enum { PTX_KERNEL_CONVENTION = 71, PARAMETER_LIMIT = 32764 };
 
 /* LLVM 19 describes kernels in nvvm.annotations; later ones by a calling convention and attributes. */
-static uint64_t annotation(const struct ir *ir, LLVMValueRef function, const char *key)
+static struct map find_annotated(const struct ir *ir, const char *key)
 {
-    static LLVMValueRef *nodes;
+    struct map values = {0};
     unsigned count = LLVMGetNamedMetadataNumOperands(ir->module, "nvvm.annotations");
-    if (!nodes) {
-        nodes = allocate(count, sizeof(LLVMValueRef));
-        LLVMGetNamedMetadataOperands(ir->module, "nvvm.annotations", nodes);
-    }
+    LLVMValueRef *nodes = allocate(count, sizeof(LLVMValueRef));
+    LLVMGetNamedMetadataOperands(ir->module, "nvvm.annotations", nodes);
     for (unsigned i = 0; i < count; i++)
-        if (operand(nodes[i], 0) == function && strcmp(metadata_text(operand(nodes[i], 1)), key) == 0)
-            return LLVMConstIntGetZExtValue(operand(nodes[i], 2));
-    return 0;
+        if (operand(nodes[i], 0) && strcmp(metadata_text(operand(nodes[i], 1)), key) == 0)
+            map_put(&values, operand(nodes[i], 0), operand(nodes[i], 2));
+    free(nodes);
+    return values;
 }
 
-static bool is_kernel(const struct ir *ir, LLVMValueRef function)
-{
-    return LLVMGetFunctionCallConv(function) == PTX_KERNEL_CONVENTION || annotation(ir, function, "kernel");
-}
-
-static uint32_t max_threads(const struct ir *ir, LLVMValueRef function)
+static uint32_t max_threads(LLVMValueRef function, LLVMValueRef annotation)
 {
     LLVMAttributeRef bound = find_attribute(function, LLVMAttributeFunctionIndex, "nvvm.maxntid");
     unsigned length = 0;
     if (bound)
         return (uint32_t)strtoul(LLVMGetStringAttributeValue(bound, &length), NULL, 10);
-    return (uint32_t)annotation(ir, function, "maxntidx");
+    return annotation ? (uint32_t)LLVMConstIntGetZExtValue(annotation) : 0;
 }
 
 static LLVMValueRef fetch_parameter(const struct ir *ir, struct kernel *kernel, LLVMValueRef function, unsigned index)
@@ -71,21 +63,6 @@ static void copy_parameter_attributes(LLVMValueRef function, LLVMValueRef call)
                 LLVMAddCallSiteAttribute(call, index, find_attribute(function, index, names[i]));
 }
 
-void describe_parameter_buffer(LLVMValueRef entry, const struct kernel *kernel)
-{
-    add_attribute(entry, 1, "noalias", 0);
-    add_attribute(entry, 1, "readonly", 0);
-    add_attribute(entry, 1, "align", PARAMETER_ALIGNMENT);
-    if (kernel->parameter_bytes)
-        add_attribute(entry, 1, "dereferenceable", kernel->parameter_bytes);
-}
-
-bool is_parameter_buffer(LLVMValueRef pointer)
-{
-    return primitive_of(pointer) == PRIMITIVE_PARAMETERS ||
-           (LLVMIsAArgument(pointer) && starts_with(name_of(LLVMGetParamParent(pointer)), DEVICE_PREFIX "thread."));
-}
-
 static void build_entry(const struct ir *ir, struct kernel *kernel, LLVMValueRef function)
 {
     LLVMValueRef entry =
@@ -103,13 +80,14 @@ static void build_entry(const struct ir *ir, struct kernel *kernel, LLVMValueRef
     describe_parameter_buffer(entry, kernel);
 }
 
-static void wrap(struct unit *unit, LLVMValueRef function)
+static void wrap(struct unit *unit, LLVMValueRef function, LLVMValueRef bound)
 {
     const struct ir *ir = &unit->device;
     struct kernel *kernel = allocate(1, sizeof *kernel);
     kernel->name = format_string("%s", name_of(function));
     kernel->site = site_of(function);
-    kernel->max_threads = max_threads(ir, function);
+    kernel->max_threads = max_threads(function, bound);
+    APPEND(&kernel->launches, unit->options.block);
     kernel->descriptor_name = format_string("cushim.kernel.%s", kernel->name);
     APPEND(&unit->kernels, kernel);
 
@@ -120,22 +98,15 @@ static void wrap(struct unit *unit, LLVMValueRef function)
     rename_value(function, format_string("body.%s", kernel->name));
     build_entry(ir, kernel, function);
     if (kernel->parameter_bytes > PARAMETER_LIMIT)
-        report_error_at(kernel->site, "kernel %s takes %u bytes of parameters; the limit is %d",
+        report_error_at(ir->context, kernel->site, "kernel %s takes %u bytes of parameters; the limit is %d",
                         cushim_demangle(kernel->name), kernel->parameter_bytes, PARAMETER_LIMIT);
-}
-
-value_list find_kernels(const struct ir *ir)
-{
-    value_list functions = defined_functions(ir->module), kernels = {0};
-    FOR_EACH (function, functions)
-        if (is_kernel(ir, function))
-            APPEND(&kernels, function);
-    return kernels;
 }
 
 void wrap_kernels(struct unit *unit)
 {
-    value_list kernels = find_kernels(&unit->device);
-    FOR_EACH (function, kernels)
-        wrap(unit, function);
+    struct map marks = find_annotated(&unit->device, "kernel"), bounds = find_annotated(&unit->device, "maxntidx");
+    value_list functions = defined_functions(unit->device.module);
+    FOR_EACH (function, functions)
+        if (LLVMGetFunctionCallConv(function) == PTX_KERNEL_CONVENTION || map_get(&marks, function))
+            wrap(unit, function, map_get(&bounds, function));
 }

@@ -2,8 +2,6 @@
  *
  * clang turns <<<>>> into a call that pushes the configuration, followed by one of the kernel's stub. They are read
  * from a copy of the host module, simplified just enough to show constants whatever its own level of optimisation. */
-#include "emu/lower/front/clang/launches.h"
-
 #include "emu/lower/front/clang/host.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
@@ -38,16 +36,6 @@ static void keep_only_launchers(LLVMModuleRef module)
         else if (!map_get(&launchers, function))
             delete_body(function);
     }
-}
-
-void study_launches(struct unit *unit)
-{
-    if (!unit->options.simd || unit->options.check || !unit->host.module ||
-        !LLVMGetNamedFunction(unit->host.module, PUSH_CONFIGURATION))
-        return;
-    unit->launchers = LLVMCloneModule(unit->host.module);
-    keep_only_launchers(unit->launchers);
-    run_passes(&unit->target, unit->launchers, "always-inline,function(sroa,instsimplify,sccp,early-cse<memssa>)");
 }
 
 struct bits {
@@ -126,11 +114,11 @@ static void add_size(launch_sizes *sizes, struct cushim_xyz size)
         APPEND(sizes, size);
 }
 
-static LLVMValueRef stub_of(const struct unit *unit, const struct kernel *kernel)
+static LLVMValueRef stub_of(const struct unit *unit, LLVMModuleRef launchers, const struct kernel *kernel)
 {
     FOR_EACH (symbol, unit->host_symbols)
-        if (unit->launchers && strcmp(symbol.device_name, kernel->name) == 0)
-            return LLVMGetNamedFunction(unit->launchers, symbol.host_name);
+        if (strcmp(symbol.device_name, kernel->name) == 0)
+            return LLVMGetNamedFunction(launchers, symbol.host_name);
     return NULL;
 }
 
@@ -140,10 +128,10 @@ static bool is_launched_by_device(const struct unit *unit, const struct kernel *
     return descriptor && LLVMGetFirstUse(descriptor);
 }
 
-launch_sizes find_launch_sizes(const struct unit *unit, const struct kernel *kernel)
+static launch_sizes sizes_of_launches(const struct unit *unit, LLVMModuleRef launchers, const struct kernel *kernel)
 {
     launch_sizes sizes = {0};
-    LLVMValueRef stub = stub_of(unit, kernel);
+    LLVMValueRef stub = stub_of(unit, launchers, kernel);
     value_list users = stub ? users_of(stub) : (value_list){0};
     FOR_EACH (user, users) {
         LLVMValueRef push = callee_of(user) == stub ? push_before(user) : NULL;
@@ -154,4 +142,16 @@ launch_sizes find_launch_sizes(const struct unit *unit, const struct kernel *ker
     if (!sizes.count || is_launched_by_device(unit, kernel))
         add_size(&sizes, (struct cushim_xyz){0});
     return sizes;
+}
+
+void find_launch_sizes(struct unit *unit)
+{
+    if (!LLVMGetNamedFunction(unit->host.module, PUSH_CONFIGURATION))
+        return;
+    LLVMModuleRef launchers = LLVMCloneModule(unit->host.module);
+    keep_only_launchers(launchers);
+    run_passes(&unit->target, launchers, "always-inline,function(sroa,instsimplify,sccp,early-cse<memssa>)");
+    FOR_EACH (kernel, unit->kernels)
+        kernel->launches = sizes_of_launches(unit, launchers, kernel);
+    LLVMDisposeModule(launchers);
 }

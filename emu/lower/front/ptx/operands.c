@@ -1,6 +1,6 @@
 /* operands.c: reading and writing an instruction's operands. A register is a stack variable of its own width. */
 #include "emu/lower/front/ptx/translator.h"
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 #include <string.h>
 

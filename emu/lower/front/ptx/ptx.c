@@ -219,12 +219,12 @@ static value_list find_asm_calls(LLVMModuleRef module)
     return calls;
 }
 
-bool translate_inline_ptx(LLVMModuleRef module, const struct options *options)
+void translate_ptx(struct unit *unit)
 {
-    value_list calls = find_asm_calls(module);
+    value_list calls = find_asm_calls(unit->device.module);
     if (!calls.count)
-        return true;
-    struct ir ir = ir_open(module);
+        return;
+    struct ir ir = ir_open(unit->device.module);
     struct persistent persistent = start_persistent(&ir);
     struct asm_statement *statements = allocate(calls.count, sizeof *statements);
     bool parsed = true, translated = true;
@@ -234,9 +234,8 @@ bool translate_inline_ptx(LLVMModuleRef module, const struct options *options)
         declare_persistent(&persistent, &ir, &statements[i].program, function_of(calls.items[i]));
     }
     for (size_t i = 0; parsed && i < calls.count; i++)
-        translated &= translate_asm(&ir, &persistent, &statements[i], options);
+        translated &= translate_asm(&ir, &persistent, &statements[i], &unit->options);
     if (parsed && translated)
         localise_persistent(&persistent, &ir);
     free(statements);
-    return parsed && translated;
 }

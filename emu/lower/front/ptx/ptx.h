@@ -6,9 +6,8 @@
 #ifndef CUSHIM_LOWER_PTX_H
 #define CUSHIM_LOWER_PTX_H
 
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
-/* Returns false after it has reported errors. */
-bool translate_inline_ptx(LLVMModuleRef module, const struct options *options);
+void translate_ptx(struct unit *unit);
 
 #endif

@@ -237,8 +237,9 @@ static void check_call(struct checker *checker, LLVMValueRef call)
         follow_taints(&checker->taints, call);
 }
 
-static LLVMValueRef check_heap_call(const struct ir *ir, LLVMValueRef call)
+static LLVMValueRef check_heap_call(const struct ir *ir, LLVMValueRef call, void *data)
 {
+    (void)data;
     bool allocates = is_call_to(call, "cushim_device_malloc");
     if (!allocates && !is_call_to(call, "cushim_device_free"))
         return NULL;
@@ -267,7 +268,7 @@ static void check_function(const struct unit *unit, LLVMValueRef function)
 {
     const struct ir *ir = &unit->device;
     struct checker checker = {ir, kernel_of(unit, function), .origins = {.ir = ir}, .taints = {.ir = ir}};
-    rewrite_function(ir, function, check_heap_call);
+    rewrite_function(ir, function, check_heap_call, NULL);
 
     struct cfg cfg = build_cfg(function);
     value_list instructions = {0};
@@ -297,8 +298,9 @@ void instrument_device(struct unit *unit)
 }
 
 /* LLVM would delete an access that plainly overruns a local array, unless the array escapes to some call. */
-static LLVMValueRef keep_overrun(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef keep_overrun(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     LLVMValueRef root = NULL;
     int64_t offset = 0;
     if (address_of(instruction) && find_constant_offset(ir, address_of(instruction), &root, &offset) &&
@@ -309,14 +311,13 @@ static LLVMValueRef keep_overrun(const struct ir *ir, LLVMValueRef instruction)
 
 void keep_constant_overruns(struct unit *unit)
 {
-    rewrite_module(&unit->device, keep_overrun);
+    rewrite_module(&unit->device, keep_overrun, NULL);
 }
 
 /* Only now, since their branches would have kept products from their sums. */
 void finish_instrumenting(struct unit *unit)
 {
-    if (unit->options.check)
-        inline_conditional_calls(&unit->target, unit->device.module);
+    inline_conditional_calls(&unit->target, unit->device.module);
 }
 
 void start_checker(const struct unit *unit)

@@ -29,8 +29,9 @@ static const char *called_name(LLVMValueRef instruction)
     return callee_of(instruction) ? name_of(callee_of(instruction)) : "";
 }
 
-static LLVMValueRef note_line(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef note_line(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     const char *name = called_name(instruction);
     if ((!strstr(name, "cuda") && !starts_with(name, "cu")) || !frame_of(instruction).is_users)
         return NULL;
@@ -42,8 +43,7 @@ static LLVMValueRef note_line(const struct ir *ir, LLVMValueRef instruction)
 
 void note_host_lines(struct unit *unit)
 {
-    if (unit->options.check && unit->host.module)
-        rewrite_module(&unit->host, note_line);
+    rewrite_module(&unit->host, note_line, NULL);
 }
 
 static bool is_hosts_own(LLVMValueRef root)
@@ -70,8 +70,9 @@ static bool is_named(const char *name, const char *function)
     return strcmp(name, function) == 0 || starts_with(name, format_string("llvm.%s.", function));
 }
 
-static LLVMValueRef test_access(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef test_access(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (address_of(instruction))
         test_pointer(ir, instruction, address_of(instruction), opcode_of(instruction) != LLVMLoad);
     const char *name = called_name(instruction);
@@ -84,8 +85,6 @@ static LLVMValueRef test_access(const struct ir *ir, LLVMValueRef instruction)
 
 void instrument_host(struct unit *unit)
 {
-    if (!unit->options.check || !unit->host.module)
-        return;
-    rewrite_module(&unit->host, test_access);
+    rewrite_module(&unit->host, test_access, NULL);
     inline_conditional_calls(&unit->target, unit->host.module);
 }

@@ -4,7 +4,7 @@
 
 #include "emu/abi/check.h"
 #include "emu/lower/ir/cfg.h"
-#include "emu/lower/unit.h"
+#include "emu/lower/ir/unit.h"
 
 /* sites.c: what an instruction does at its place. */
 struct access_facts {

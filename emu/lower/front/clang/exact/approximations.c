@@ -15,7 +15,7 @@
 #include <string.h>
 
 #define APPROXIMATE "cushim_approx_"
-#define HELD "cushim.held."
+#define OPAQUE "cushim.opaque."
 #define MODEL "cushim_exact_"
 
 static double reciprocal(double x)
@@ -50,13 +50,13 @@ static const struct instruction *find_instruction(const char *name)
     return NULL;
 }
 
-static const char *held_name(const char *name, bool flushes)
+static const char *opaque_name(const char *name, bool flushes)
 {
     const struct instruction *instruction = find_instruction(name);
     if (!instruction)
-        return format_string(HELD "%s", name);
+        return format_string(OPAQUE "%s", name);
     flushes = (flushes || strstr(name, "_ftz")) && !instruction->ignores_ftz;
-    return format_string(HELD "%s%s", instruction->name, flushes ? "_ftz" : "");
+    return format_string(OPAQUE "%s%s", instruction->name, flushes ? "_ftz" : "");
 }
 
 static void describe_as_pure(LLVMValueRef function)
@@ -66,32 +66,30 @@ static void describe_as_pure(LLVMValueRef function)
         add_attribute(function, LLVMAttributeFunctionIndex, attributes[i], 0);
 }
 
-static void hold_call(const struct unit *unit, LLVMValueRef call)
+static void make_opaque(const struct unit *unit, LLVMValueRef call)
 {
     LLVMModuleRef module = unit->device.module;
-    const char *name = held_name(name_of(callee_of(call)) + strlen(APPROXIMATE), flushes_at(unit, call));
-    LLVMValueRef held = LLVMGetNamedFunction(module, name);
-    held = held ? held : LLVMAddFunction(module, name, LLVMGetCalledFunctionType(call));
-    describe_as_pure(held);
-    LLVMSetOperand(call, LLVMGetNumArgOperands(call), held);
+    const char *name = opaque_name(name_of(callee_of(call)) + strlen(APPROXIMATE), flushes_at(unit, call));
+    LLVMValueRef opaque = LLVMGetNamedFunction(module, name);
+    opaque = opaque ? opaque : LLVMAddFunction(module, name, LLVMGetCalledFunctionType(call));
+    describe_as_pure(opaque);
+    LLVMSetOperand(call, LLVMGetNumArgOperands(call), opaque);
 }
 
-void hold_approximations(struct unit *unit)
+void make_approximations_opaque(struct unit *unit)
 {
-    if (!unit->options.libdevice_path)
-        return;
     for (LLVMValueRef each = LLVMGetFirstFunction(unit->device.module); each; each = LLVMGetNextFunction(each)) {
         value_list users = starts_with(name_of(each), APPROXIMATE) ? users_of(each) : (value_list){0};
         FOR_EACH (user, users)
             if (callee_of(user) == each)
-                hold_call(unit, user);
+                make_opaque(unit, user);
         free(users.items);
     }
 }
 
-static LLVMValueRef build_held(const struct ir *ir, const char *name, bool flushes, LLVMValueRef x)
+static LLVMValueRef build_opaque(const struct ir *ir, const char *name, bool flushes, LLVMValueRef x)
 {
-    LLVMValueRef call = build_call(ir, held_name(name, flushes), ir->f32, VALUES(x));
+    LLVMValueRef call = build_call(ir, opaque_name(name, flushes), ir->f32, VALUES(x));
     describe_as_pure(callee_of(call));
     return call;
 }
@@ -115,7 +113,7 @@ static LLVMValueRef build_quotient(const struct ir *ir, LLVMValueRef division, e
         scale = scale_if(ir, y, LLVMRealOLT, FLT_MIN, 0x1p24, scale);
     if (kind == DIVISION_FULL)
         scale = scale_if(ir, y, LLVMRealOGT, 1 / FLT_MIN, 0.25, scale);
-    LLVMValueRef inverse = build_held(ir, "rcp", true, build_binary(ir, LLVMFMul, y, scale));
+    LLVMValueRef inverse = build_opaque(ir, "rcp", true, build_binary(ir, LLVMFMul, y, scale));
     LLVMValueRef quotient = build_binary(ir, LLVMFMul, build_binary(ir, LLVMFMul, x, scale), inverse);
     LLVMSetFastMathFlags(quotient, LLVMFastMathAllowContract);
     return quotient;
@@ -128,20 +126,20 @@ static bool is_plain_division(const struct ir *ir, LLVMValueRef instruction)
            LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract;
 }
 
-static LLVMValueRef expand_division(const struct unit *unit, LLVMValueRef instruction)
+static LLVMValueRef expand_division(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
-    const struct ir *ir = &unit->device;
+    const struct unit *unit = data;
     bool flushes = flushes_at(unit, instruction);
-    if (is_call_to(instruction, HELD "div"))
+    if (is_call_to(instruction, OPAQUE "div"))
         return build_quotient(ir, instruction,
-                              is_call_to(instruction, HELD "div_full") ? DIVISION_FULL : DIVISION_APPROX, flushes);
+                              is_call_to(instruction, OPAQUE "div_full") ? DIVISION_FULL : DIVISION_APPROX, flushes);
     if (unit->options.division == DIVISION_ROUNDED || !is_plain_division(ir, instruction))
         return NULL;
     if (operand(instruction, 0) != LLVMConstReal(ir->f32, 1))
         return build_quotient(ir, instruction, unit->options.division, flushes);
     LLVMValueRef divisor = operand(instruction, 1);
-    return is_call_to(divisor, HELD "sqrt") ? build_held(ir, "rsqrt", flushes, operand(divisor, 0))
-                                            : build_held(ir, "rcp", flushes, divisor);
+    return is_call_to(divisor, OPAQUE "sqrt") ? build_opaque(ir, "rsqrt", flushes, operand(divisor, 0))
+                                              : build_opaque(ir, "rcp", flushes, divisor);
 }
 
 /* Constants */
@@ -152,11 +150,12 @@ static float flushed_if(bool flushes, float x)
 }
 
 /* nvcc and ptxas evaluate these instructions not as the GPU would, but correctly rounded. */
-static LLVMValueRef fold_constant(const struct unit *unit, LLVMValueRef call)
+static LLVMValueRef fold_constant(const struct ir *ir, LLVMValueRef call, void *data)
 {
-    if (!is_call_to(call, HELD) || !LLVMIsAConstantFP(operand(call, 0)))
+    (void)data;
+    if (!is_call_to(call, OPAQUE) || !LLVMIsAConstantFP(operand(call, 0)))
         return NULL;
-    const char *name = name_of(callee_of(call)) + strlen(HELD);
+    const char *name = name_of(callee_of(call)) + strlen(OPAQUE);
     const struct instruction *instruction = find_instruction(name);
     if (!instruction)
         return NULL;
@@ -164,52 +163,36 @@ static LLVMValueRef fold_constant(const struct unit *unit, LLVMValueRef call)
     bool flushes = strstr(name, "_ftz");
     float x = flushed_if(flushes, (float)LLVMConstRealGetDouble(operand(call, 0), &is_inexact));
     float result = flushed_if(flushes, (float)instruction->truth(x));
-    return isnan(result) ? NULL : LLVMConstReal(unit->device.f32, result);
+    return isnan(result) ? NULL : LLVMConstReal(ir->f32, result);
 }
 
 /* Returns whether anything was replaced. What that lays bare is simplified. */
-static bool replace_all(const struct unit *unit, LLVMValueRef (*replace)(const struct unit *, LLVMValueRef))
+static bool replace_all(struct unit *unit, instruction_rewriter *replace)
 {
-    bool has_changed = false;
-    value_list functions = defined_functions(unit->device.module);
-    FOR_EACH (function, functions) {
-        value_list body = instructions_of(function);
-        FOR_EACH (each, body) {
-            position_before(&unit->device, each);
-            LLVMValueRef replacement = replace(unit, each);
-            if (replacement)
-                replace_instruction(each, replacement);
-            has_changed |= replacement != NULL;
-        }
-        free(body.items);
-    }
+    bool has_changed = rewrite_module(&unit->device, replace, unit);
     if (has_changed && !unit->options.debug)
         run_passes(&unit->target, unit->device.module, "function(early-cse,instsimplify)");
     return has_changed;
 }
 
-void settle_approximations(struct unit *unit)
+void fold_approximations(struct unit *unit)
 {
-    if (!unit->options.libdevice_path)
-        return;
     replace_all(unit, expand_division);
     while (replace_all(unit, fold_constant))
         continue;
 }
 
-bool is_held_approximation(LLVMValueRef instruction)
+bool is_opaque_approximation(LLVMValueRef instruction)
 {
-    return is_call_to(instruction, HELD);
+    return is_call_to(instruction, OPAQUE);
 }
 
 void inline_models(struct unit *unit)
 {
-    if (!unit->options.libdevice_path)
-        return;
     LLVMModuleRef module = unit->device.module;
     for (LLVMValueRef each = LLVMGetFirstFunction(module); each; each = LLVMGetNextFunction(each))
-        if (starts_with(name_of(each), HELD) && LLVMGetFirstUse(each))
-            redirect_calls(each, format_string(MODEL "%s", name_of(each) + strlen(HELD)));
+        if (starts_with(name_of(each), OPAQUE) && LLVMGetFirstUse(each))
+            redirect_calls(each, format_string(MODEL "%s", name_of(each) + strlen(OPAQUE)));
     link_privately(module, open_library(unit, unit->options.library_path), unit->options.library_path);
     value_list functions = defined_functions(module);
     FOR_EACH (function, functions)

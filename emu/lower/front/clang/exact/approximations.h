@@ -4,6 +4,6 @@
 
 #include "emu/lower/ir/ir.h"
 
-bool is_held_approximation(LLVMValueRef instruction);
+bool is_opaque_approximation(LLVMValueRef instruction);
 
 #endif

@@ -95,9 +95,9 @@ static void answer_questions(const struct ir *ir, const struct options *options)
 }
 
 /* Its plain operators are fused and approximated like the user's, which clang marks in this way. */
-static LLVMValueRef permit_contraction(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef permit_contraction(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
-    (void)ir;
+    (void)ir, (void)data;
     if (LLVMIsABinaryOperator(instruction) && LLVMCanValueUseFastMathFlags(instruction))
         LLVMSetFastMathFlags(instruction, LLVMFastMathAllowContract);
     return NULL;
@@ -110,8 +110,9 @@ static double constant_or_nan(LLVMValueRef value)
 }
 
 /* In general a directed fma takes doubles, and longer than all the rest of an expf. */
-static LLVMValueRef shorten_fma(const struct ir *ir, LLVMValueRef call)
+static LLVMValueRef shorten_fma(const struct ir *ir, LLVMValueRef call, void *data)
 {
+    (void)data;
     if (!is_call_to(call, "llvm.nvvm.fma.rm.f") || !is_call_to(operand(call, 0), "llvm.nvvm.saturate."))
         return NULL;
     double factor = constant_or_nan(operand(call, 1)), addend = constant_or_nan(operand(call, 2));
@@ -167,8 +168,6 @@ static void set_linkage_of_entries(LLVMModuleRef module, LLVMLinkage linkage)
 void link_libdevice(struct unit *unit)
 {
     const char *path = unit->options.libdevice_path;
-    if (!path)
-        return;
     LLVMModuleRef libdevice = open_library(unit, path);
     if (!LLVMGetNamedFunction(libdevice, PREFIX "expf"))
         fail("%s is not NVIDIA's libdevice", path);
@@ -182,8 +181,8 @@ void link_libdevice(struct unit *unit)
     answer_questions(&wanted, &unit->options);
     run_passes(&unit->target, wanted.module, "function(sccp,simplifycfg,instsimplify),globaldce");
     adopt_tables(&wanted);
-    rewrite_module(&wanted, permit_contraction);
-    rewrite_module(&wanted, shorten_fma);
+    rewrite_module(&wanted, permit_contraction, NULL);
+    rewrite_module(&wanted, shorten_fma, NULL);
     spell_intrinsics_in_ptx(&wanted, unit->options.flush);
 
     set_linkage_of_entries(wanted.module, LLVMLinkOnceODRLinkage);

@@ -1,10 +1,10 @@
 /* nans.c: under --exact-math, give NaNs the GPU's bits.
  *
- * Float arithmetic on a GPU makes only one NaN. Further arithmetic cannot tell it from the CPU's, so a result is put
- * right only where its bits can be seen. Double arithmetic passes a NaN on as x86 does, except that negation and
- * absolute value count as arithmetic, and so leave its sign alone.
+ * Float arithmetic on a GPU makes only one NaN. Further arithmetic cannot tell it from the CPU's, so a result is
+ * canonicalized only where its bits can be seen. Double arithmetic passes a NaN on as x86 does, except that negation
+ * and absolute value count as arithmetic, and so leave its sign alone.
  *
- * Needs: multiplications fused, as a product that is put right has another user. */
+ * Needs: multiplications fused, as a product that is canonicalized has another user. */
 #include "emu/lower/front/clang/exact/approximations.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/flush.h"
@@ -27,7 +27,7 @@ static bool is_arithmetic(LLVMValueRef value)
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
         if (is_call_to(value, intrinsics[i]))
             return true;
-    return changes_sign(value) || is_held_approximation(value) ||
+    return changes_sign(value) || is_opaque_approximation(value) ||
            (LLVMIsABinaryOperator(value) && LLVMCanValueUseFastMathFlags(value));
 }
 
@@ -65,7 +65,7 @@ static bool chooses_among_loose(const struct map *loose, LLVMValueRef choice)
     return true;
 }
 
-/* Choices are taken for loose until shown otherwise, so that a sum carried round a loop is put right after it. */
+/* Choices are taken for loose until shown otherwise, so that a sum carried round a loop is canonicalized after it. */
 static struct map find_loose(const struct ir *ir, const value_list *instructions)
 {
     struct map loose = {0};
@@ -83,23 +83,23 @@ static struct map find_loose(const struct ir *ir, const value_list *instructions
     return loose;
 }
 
-static LLVMValueRef build_settled(const struct ir *ir, LLVMValueRef value)
+static LLVMValueRef build_canonical(const struct ir *ir, LLVMValueRef value)
 {
     return if_nan(ir, value, LLVMConstBitCast(constant(ir->i32, GPU_NAN), ir->f32), value);
 }
 
-static LLVMValueRef put_right(const struct ir *ir, LLVMValueRef value)
+static LLVMValueRef canonicalize_after(const struct ir *ir, LLVMValueRef value)
 {
     LLVMValueRef next = LLVMGetNextInstruction(value);
     while (opcode_of(next) == LLVMPHI)
         next = LLVMGetNextInstruction(next);
     position_before(ir, next);
-    return build_settled(ir, value);
+    return build_canonical(ir, value);
 }
 
-static void settle_floats(const struct unit *unit, const value_list *instructions)
+static void canonicalize_floats(const struct unit *unit, const value_list *instructions)
 {
-    struct map loose = find_loose(&unit->device, instructions), settled = {0};
+    struct map loose = find_loose(&unit->device, instructions), canonical = {0};
     FOR_EACH (user, *instructions) {
         if (map_get(&loose, user) || only_tests(user))
             continue;
@@ -107,20 +107,21 @@ static void settle_floats(const struct unit *unit, const value_list *instruction
             LLVMValueRef value = operand(user, i);
             if (!map_get(&loose, value))
                 continue;
-            if (!map_get(&settled, value))
-                map_put(&settled, value, put_right(&unit->device, value));
-            LLVMSetOperand(user, i, map_get(&settled, value));
+            if (!map_get(&canonical, value))
+                map_put(&canonical, value, canonicalize_after(&unit->device, value));
+            LLVMSetOperand(user, i, map_get(&canonical, value));
         }
     }
     map_clear(&loose);
-    map_clear(&settled);
+    map_clear(&canonical);
 }
 
 /* Under -ftz the GPU flushes a float by arithmetic before it widens it. */
-static LLVMValueRef settle_widened(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef canonicalize_widened(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (opcode_of(instruction) == LLVMFPExt && LLVMTypeOf(operand(instruction, 0)) == ir->f32)
-        LLVMSetOperand(instruction, 0, build_settled(ir, operand(instruction, 0)));
+        LLVMSetOperand(instruction, 0, build_canonical(ir, operand(instruction, 0)));
     return NULL;
 }
 
@@ -136,15 +137,15 @@ static bool hides_arithmetic(LLVMValueRef call)
     return is_call_to(call, "cushim_rsqrt_f32") || is_call_to(call, "cushim_scalblnf");
 }
 
-static LLVMValueRef settle_call(const struct ir *ir, LLVMValueRef call)
+static LLVMValueRef canonicalize_call(const struct ir *ir, LLVMValueRef call, void *data)
 {
-    return hides_arithmetic(call) ? build_settled(ir, build_copy(ir, call)) : NULL;
+    (void)data;
+    return hides_arithmetic(call) ? build_canonical(ir, build_copy(ir, call)) : NULL;
 }
 
-void settle_library_nans(struct unit *unit)
+void canonicalize_library_nans(struct unit *unit)
 {
-    if (unit->options.libdevice_path)
-        rewrite_module(&unit->device, settle_call);
+    rewrite_module(&unit->device, canonicalize_call, NULL);
 }
 
 /* Doubles */
@@ -157,25 +158,24 @@ static bool is_only_tested(LLVMValueRef value)
     return true;
 }
 
-static LLVMValueRef keep_sign_of_nan(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef keep_sign_of_nan(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (LLVMTypeOf(instruction) != ir->f64 || !changes_sign(instruction) || is_only_tested(instruction))
         return NULL;
     LLVMValueRef x = operand(instruction, 0);
     return if_nan(ir, x, build_binary(ir, LLVMFAdd, x, x), build_copy(ir, instruction));
 }
 
-void settle_nans(struct unit *unit)
+void canonicalize_nans(struct unit *unit)
 {
-    if (!unit->options.libdevice_path)
-        return;
     value_list functions = defined_functions(unit->device.module);
     FOR_EACH (function, functions) {
         value_list instructions = instructions_of(function);
-        settle_floats(unit, &instructions);
+        canonicalize_floats(unit, &instructions);
         free(instructions.items);
         if (unit->options.flush && !is_spared(function))
-            rewrite_function(&unit->device, function, settle_widened);
+            rewrite_function(&unit->device, function, canonicalize_widened, NULL);
     }
-    rewrite_module(&unit->device, keep_sign_of_nan);
+    rewrite_module(&unit->device, keep_sign_of_nan, NULL);
 }

@@ -1,14 +1,12 @@
-/* fusion.c: fuse multiplications into additions where nvcc and ptxas do.
- *
- * Needs: operands ranked, by optimizer.c or by LLVM's reassociate.  Leaves: no permission to fuse anything else, so
- * that every engine and every CPU gives the same bits. */
+/* fusion.c: once nvcc's and ptxas's fusions are made, forbid all others, so that every engine and CPU gives the same
+ * bits. */
 #include "emu/lower/front/clang/fusion/fusion.h"
 
-#include "emu/lower/passes.h"
 #include "emu/lower/scalar/flush.h"
 
-static LLVMValueRef forbid_contraction(const struct ir *ir, LLVMValueRef instruction)
+static LLVMValueRef forbid_contraction(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
+    (void)data;
     if (is_call_to(instruction, "llvm.fmuladd."))
         return build_intrinsic(ir, "llvm.fma",
                                VALUES(operand(instruction, 0), operand(instruction, 1), operand(instruction, 2)));
@@ -20,29 +18,8 @@ static LLVMValueRef forbid_contraction(const struct ir *ir, LLVMValueRef instruc
 }
 
 /* What -ftz spares has its turn later. */
-static void forbid_fusion(const struct ir *ir, LLVMValueRef function)
+void forbid_fusion(const struct ir *ir, LLVMValueRef function)
 {
     if (!is_spared(function))
-        rewrite_function(ir, function, forbid_contraction);
-}
-
-void run_stage(const struct ir *ir, stage *run)
-{
-    for (LLVMValueRef each = LLVMGetFirstFunction(ir->module); each; each = LLVMGetNextFunction(each))
-        if (!LLVMIsDeclaration(each))
-            run(ir, each);
-}
-
-void fuse_as_ptxas(struct unit *unit)
-{
-    if (unit->options.fuse && unit->options.ptxas_fuses)
-        run_stage(&unit->device, contract_as_ptxas);
-    run_stage(&unit->device, forbid_fusion);
-}
-
-void fuse_multiply_add(struct unit *unit)
-{
-    if (unit->options.fuse)
-        run_stage(&unit->device, contract_as_nvvm);
-    fuse_as_ptxas(unit);
+        rewrite_function(ir, function, forbid_contraction, NULL);
 }

@@ -6,18 +6,14 @@
 
 typedef void stage(const struct ir *ir, LLVMValueRef function);
 
-void run_stage(const struct ir *ir, stage *run);
-void run_portably(const struct ir *ir, const char *pipeline);
-
-/* NVVM's optimiser; optimizer.c gives the order */
-void promote_variables(const struct ir *ir);
+/* NVVM's optimiser; pipeline.c gives the order */
 stage simplify_reals, rank_operands;
 stage convert_branches, hoist_common_starts, hoist_redundant_starts, hide_divergent_conditions;
 stage request_full_unrolling, request_partial_unrolling;
 stage sink_into_arms, sink_past_loops, sink_to_save_registers, sink_within_blocks;
 
 /* NVVM's code generator, then ptxas */
-stage contract_as_nvvm, unroll_as_ptxas, contract_as_ptxas;
+stage contract_as_nvvm, unroll_as_ptxas, contract_as_ptxas, forbid_fusion;
 
 /* loops.c */
 

@@ -1,9 +1,9 @@
 /* terms.c: recognising and building the sums, products and negations that the stages of fusion work on. */
 #include "emu/lower/front/clang/fusion/fusion.h"
 
-#include "emu/lower/front/clang/arithmetic.h"
+#include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
-#include "emu/lower/unit.h"
+#include "emu/lower/scalar/division.h"
 
 bool is_real(LLVMValueRef value)
 {
@@ -60,7 +60,7 @@ bool is_parameter(LLVMValueRef value)
     LLVMValueRef base = operand(value, 0);
     while (opcode_of(base) == LLVMGetElementPtr && LLVMIsAConstant(operand(base, LLVMGetNumOperands(base) - 1)))
         base = operand(base, 0);
-    return LLVMIsAArgument(base) && starts_with(name_of(LLVMGetParamParent(base)), DEVICE_PREFIX "thread.");
+    return LLVMIsAArgument(base) && is_parameter_buffer(base);
 }
 
 bool is_pure(LLVMValueRef value)

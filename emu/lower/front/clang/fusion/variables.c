@@ -3,6 +3,8 @@
  * That order ranks them, and so decides what a * x + b * y fuses. mem2reg derives it from the list of all variables,
  * which is nvcc's but for those in which clang remembers where a scope's clean-up leads. */
 #include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/ir/target.h"
+#include "emu/lower/passes.h"
 
 static bool is_cleanup_destination(const struct ir *ir, LLVMValueRef variable)
 {
@@ -18,8 +20,9 @@ static bool is_cleanup_destination(const struct ir *ir, LLVMValueRef variable)
     return LLVMGetFirstUse(variable);
 }
 
-void promote_variables(const struct ir *ir)
+void promote_variables(struct unit *unit)
 {
+    const struct ir *ir = &unit->device;
     value_list functions = defined_functions(ir->module), pins = {0};
     FOR_EACH (function, functions)
         FOR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function))
@@ -27,7 +30,7 @@ void promote_variables(const struct ir *ir)
                 position_before(ir, LLVMGetNextInstruction(instruction));
                 APPEND(&pins, LLVMBuildPtrToInt(ir->builder, instruction, ir->i64, ""));
             }
-    run_portably(ir, "mem2reg");
+    run_passes(NULL, ir->module, "mem2reg");
     FOR_EACH (pin, pins)
         LLVMInstructionEraseFromParent(pin);
 }

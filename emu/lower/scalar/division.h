@@ -1,6 +1,6 @@
-/* arithmetic.h: integer division as the GPU does it, for scalars and vectors alike. */
-#ifndef CUSHIM_LOWER_ARITHMETIC_H
-#define CUSHIM_LOWER_ARITHMETIC_H
+/* division.h: integer division as the GPU does it, for scalars and vectors alike. */
+#ifndef CUSHIM_LOWER_DIVISION_H
+#define CUSHIM_LOWER_DIVISION_H
 
 #include "emu/lower/ir/ir.h"
 

@@ -1,11 +1,8 @@
-/* kernels.h: a module's kernels, and the buffer from which their entries read parameters. */
-#ifndef CUSHIM_LOWER_KERNELS_H
-#define CUSHIM_LOWER_KERNELS_H
+/* parameters.h: the buffer from which a kernel's entries read its parameters. */
+#ifndef CUSHIM_LOWER_PARAMETERS_H
+#define CUSHIM_LOWER_PARAMETERS_H
 
-#include "emu/lower/unit.h"
-
-/* In a module as clang made it. */
-value_list find_kernels(const struct ir *ir);
+#include "emu/lower/ir/unit.h"
 
 /* Tells the optimiser what abi.h promises of an entry's first argument. With that, a struct that the kernel only reads
  * is read in place rather than copied for each thread. */

@@ -20,13 +20,16 @@ struct options {
     const char *device_path, *host_path, *library_path, *output_path;
     const char *libdevice_path; /* null but under --exact-math */
     const char *dump_folder;
+    const char *passes;        /* for --run, or null */
     const char *coverage_stem; /* the path of gcov's files, less the extension; or null */
     const char *triple, *cpu, *features;
     unsigned host_level;   /* of optimisation */
     unsigned architecture; /* as in struct cushim_kernel */
-    bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
-    bool ptxas_fuses;  /* what NVVM has left unfused */
-    bool has_no_image; /* an H100 could run none of the architectures that were asked for */
+    bool simd, check, relocatable, fuse, flush, debug, verbose, twin, has_crashed;
+    bool verify;             /* the IR, after each pass */
+    bool ptxas_fuses;        /* what NVVM has left unfused */
+    bool has_no_image;       /* an H100 could run none of the architectures that were asked for */
+    struct cushim_xyz block; /* the size of all launches, if the host code is not there to tell; or zeros */
     enum division division;
     bool approximate_roots; /* only --exact-math heeds this */
 };
@@ -40,6 +43,9 @@ struct target {
     bool has_gathers, has_scatters;                /* and so are these, no slower than a loop */
 };
 
+/* Each size once, and at least one; 0 stands for what is not a constant. Only a hint: other files may launch it too. */
+typedef LIST(struct cushim_xyz) launch_sizes;
+
 struct kernel {
     const char *name;
     const char *site;
@@ -47,6 +53,7 @@ struct kernel {
     LLVMValueRef run_thread;
     LLVMValueRef find_block_entry; /* null without simd code */
     LIST(struct cushim_parameter) parameters;
+    launch_sizes launches;
     struct map shared_offsets; /* its own __shared__ variables, each to a constant offset in the window */
     uint32_t parameter_bytes, static_shared_bytes, dynamic_shared_offset, local_bytes, max_threads, flags;
 };
@@ -72,7 +79,10 @@ struct unit {
     LIST(struct kernel *) kernels;
     LIST(struct variable) variables;
     LIST(struct host_symbol) host_symbols;
-    LLVMModuleRef launchers; /* the host functions that launch kernels, simplified; or null */
+    struct map exported_shared;      /* the __shared__ variables that other files may name */
+    LIST(struct version *) versions; /* of the simd code, while it is being built */
+    value_list simd_functions;       /* once it is: these do not run as one thread */
+    const char *dump_stem;           /* how the paths of its dumps start, or null */
 };
 
 #endif
