@@ -32,4 +32,5 @@ include tests/docs/local.mk
 include tests/driver/local.mk
 include tests/exact/local.mk
 include tests/layer/local.mk
+include tests/lower/local.mk
 include tests/ptx/local.mk

@@ -129,7 +129,7 @@ static bool has_collective_under(const struct walk *walk, const struct node *nod
     return false;
 }
 
-/* Edges that only leave a note go first, and any that may go round the loop last: it does not come back. Lanes at a
+/* Edges that only leave a note go first, and any that may repeat the loop last: it does not come back. Lanes at a
  * collective wait for those that are about to exit, so these go before them. */
 static int turn_of(const struct walk *walk, const struct node *from, const struct node *to)
 {

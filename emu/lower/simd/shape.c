@@ -8,7 +8,7 @@ uint64_t low_bits(uint64_t value, unsigned bits)
     return bits < 64 ? value & ((UINT64_C(1) << bits) - 1) : value;
 }
 
-int64_t sign_extended(uint64_t value, unsigned bits)
+static int64_t sign_extended(uint64_t value, unsigned bits)
 {
     uint64_t sign = UINT64_C(1) << (bits - 1);
     return (int64_t)((low_bits(value, bits) ^ sign) - sign);

@@ -8,7 +8,7 @@ struct place *place_of(const struct tree *tree, const struct node *node)
     return &tree->places[node->index];
 }
 
-/* Whether every path from a node meets `goal` before it meets a later one or goes round a loop that holds the goal. */
+/* Whether every path from a node reaches `goal` before a later one, or the back edge of a loop that holds the goal. */
 static bool is_unavoidable(const struct tree *tree, const struct node *from, const struct node *goal, struct map *seen)
 {
     if (from == goal || !set_add(seen, from))

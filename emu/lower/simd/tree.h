@@ -21,7 +21,7 @@ struct place {
     /* Found with the shapes: among which threads these agree. */
     enum level join;   /* by which edge, and in which round of a loop, they come here */
     enum level branch; /* by which edge they leave */
-    enum level trips;  /* of a header: how often they go round */
+    enum level trips;  /* of a header: how often they repeat its loop */
 };
 
 struct tree {
@@ -57,7 +57,7 @@ struct divergence_visitor {
     bool (*matters)(void *data, const struct node *node);
     /* Lanes run this node, having come by several ways if `is_join`, while those in `others` do not. */
     void (*visit)(void *data, const struct node *node, bool is_join, const path_list *others);
-    /* Lanes go round this loop again, while those in `others` have left it. */
+    /* Lanes repeat this loop, while those in `others` have left it. */
     void (*divergent_loop)(void *data, const struct node *header, const path_list *others);
     void *data;
 };

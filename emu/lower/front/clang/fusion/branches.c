@@ -9,7 +9,7 @@
 
 enum { MOST_PHIS = 3, LONGEST_CHAIN = 5, MOST_ACCEPTED_BEFORE = 3 };
 
-/* A branch whose sides meet at once. A side without an arm is the head itself. */
+/* A branch whose sides join at once. A side without an arm is the head itself. */
 struct diamond {
     const struct node *head, *sides[2], *join;
     struct map accepted; /* the instructions that may run on both sides */
@@ -84,7 +84,7 @@ static bool is_short(struct diamond *diamond)
             if (is_in_arm(diamond, instruction) && !LLVMIsATerminatorInst(instruction) &&
                 !map_get(&diamond->accepted, instruction))
                 return false;
-    /* Where other ways meet too, only one instruction may be skipped. */
+    /* Where other ways join too, only one instruction may be skipped. */
     return diamond->join->predecessors.count == 2 ||
            (diamond->accepted.count == 1 && (diamond->sides[0] == diamond->head || diamond->sides[1] == diamond->head));
 }
@@ -138,7 +138,7 @@ void convert_branches(const struct ir *ir, LLVMValueRef function)
     free_cfg(&cfg);
 }
 
-static bool meet_in_phi(LLVMValueRef first, LLVMValueRef second)
+static bool join_in_phi(LLVMValueRef first, LLVMValueRef second)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(first); use; use = LLVMGetNextUse(use))
         for (int i = 0; opcode_of(LLVMGetUser(use)) == LLVMPHI && i < LLVMGetNumOperands(LLVMGetUser(use)); i++)
@@ -147,7 +147,7 @@ static bool meet_in_phi(LLVMValueRef first, LLVMValueRef second)
     return false;
 }
 
-static void hoist(const struct ir *ir, LLVMValueRef function, bool must_meet)
+static void hoist(const struct ir *ir, LLVMValueRef function, bool must_join)
 {
     struct cfg cfg = build_cfg(function);
     FOR_EACH (node, cfg.nodes) {
@@ -157,7 +157,7 @@ static void hoist(const struct ir *ir, LLVMValueRef function, bool must_meet)
         for (;;) {
             LLVMValueRef first = LLVMGetFirstInstruction(arms[0]->block),
                          second = LLVMGetFirstInstruction(arms[1]->block);
-            if (!are_identical(first, second) || (must_meet && !meet_in_phi(first, second)))
+            if (!are_identical(first, second) || (must_join && !join_in_phi(first, second)))
                 break;
             move_before(ir, first, terminator_of(node));
             replace_instruction(second, first);

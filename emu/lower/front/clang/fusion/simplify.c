@@ -212,7 +212,7 @@ static LLVMValueRef simplify_select(const struct ir *ir, LLVMValueRef select)
     return merged ? merged : merge_like_operations(ir, select);
 }
 
-/* The same operation on every way into a block is done once, after they meet, if only one operand differs. */
+/* The same operation on every way into a block is done once, after they join, if only one operand differs. */
 static LLVMValueRef simplify_phi(const struct ir *ir, LLVMValueRef phi)
 {
     LLVMValueRef first = operand(phi, 0);

@@ -1,0 +1,26 @@
+; RUN: --run=%simd..place_locals
+
+;--- an array of words is interleaved
+; CHECK: @cushim.local(i32 0, i32 4)
+; CHECK: getelementptr [128 x i8]
+define ptx_kernel void @k(ptr %b, i32 %n) {
+  %x = call i32 @x()
+  %array = alloca [8 x i32]
+  call void @put(ptr %array, i32 %n, i32 %x)
+  %v = call i32 @get(ptr %array, i32 %x)
+  call void @put(ptr %b, i32 %x, i32 %v)
+  ret void
+}
+
+;--- an array that is also read by bytes is not
+; CHECK: @cushim.local(i32 0, i32 32)
+define ptx_kernel void @k(ptr %b, i32 %n) {
+  %x = call i32 @x()
+  %array = alloca [8 x i32]
+  call void @put(ptr %array, i32 %n, i32 %x)
+  %p = getelementptr i8, ptr %array, i32 %x
+  %byte = load i8, ptr %p
+  %v = zext i8 %byte to i32
+  call void @put(ptr %b, i32 %x, i32 %v)
+  ret void
+}

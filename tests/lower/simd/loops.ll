@@ -1,0 +1,85 @@
+; RUN: --run=%simd..reshape_loops
+
+;--- reading a row for each lane is unrolled
+; CHECK: reshape_loops: changed
+; CHECK-NOT: @cushim.loop
+; CHECK: !"llvm.loop.unroll.count", i32 4
+define ptx_kernel void @k(ptr %a, ptr %b, i32 %n) {
+entry:
+  %x = call i32 @x()
+  %row = mul nsw i32 %x, %n
+  br label %loop
+loop:
+  %j = phi i32 [0, %entry], [%next, %loop]
+  %sum = phi float [0.0, %entry], [%added, %loop]
+  %i = add nsw i32 %row, %j
+  %v = call i32 @get(ptr %a, i32 %i)
+  %real = bitcast i32 %v to float
+  %added = fadd float %sum, %real
+  %next = add nuw nsw i32 %j, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  store float %added, ptr %b
+  ret void
+}
+
+;--- writing a row for each lane is outlined
+; CHECK: call {{.*}} @cushim.loop(
+; CHECK: define {{.*}} @cushim.loop(
+; CHECK: store i32
+define ptx_kernel void @k(ptr %a, ptr %b, i32 %n) {
+entry:
+  %x = call i32 @x()
+  %row = mul nsw i32 %x, %n
+  br label %loop
+loop:
+  %j = phi i32 [0, %entry], [%next, %loop]
+  %i = add nsw i32 %row, %j
+  %v = call i32 @get(ptr %a, i32 %i)
+  call void @put(ptr %b, i32 %i, i32 %v)
+  %next = add nuw nsw i32 %j, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+;--- writing shared memory stays in lockstep
+; CHECK: reshape_loops: unchanged
+define ptx_kernel void @k(ptr %a, i32 %n) {
+entry:
+  %x = call i32 @x()
+  %shared = call ptr @cushim_dynamic_shared()
+  %row = mul nsw i32 %x, %n
+  br label %loop
+loop:
+  %j = phi i32 [0, %entry], [%next, %loop]
+  %i = add nsw i32 %row, %j
+  %v = call i32 @get(ptr %a, i32 %i)
+  call void @put(ptr %shared, i32 %i, i32 %v)
+  %next = add nuw nsw i32 %j, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+;--- coalesced accesses are left alone
+; CHECK: reshape_loops: unchanged
+define ptx_kernel void @k(ptr %a, ptr %b, i32 %n) {
+entry:
+  %x = call i32 @x()
+  br label %loop
+loop:
+  %j = phi i32 [0, %entry], [%next, %loop]
+  %row = mul nsw i32 %j, 64
+  %i = add nsw i32 %row, %x
+  %v = call i32 @get(ptr %a, i32 %i)
+  call void @put(ptr %b, i32 %i, i32 %v)
+  %next = add nuw nsw i32 %j, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
