@@ -87,6 +87,17 @@ lib_libcushim_a_SOURCES += $(emu_sources)
 toolkitlib_LIBRARIES += $(cudart_archive)
 lib_cushim_lib64_libcudart_static_a_SOURCES = emu/abi/abi.h $(api_sources) $(emu_sources) $(trace_sources) $(support_sources)
 toolchain += $(cudart_archive)
+
+# Nothing calls the emulator's tap, which registers itself. It shares a member of each archive with the core's list of
+# observers, so that whatever link takes the core takes it too.
+tapped_sources = emu/core/sched/observer.c runtime/trace/tap/emu.c
+EXTRA_lib_libcushim_a_SOURCES = $(tapped_sources)
+lib_libcushim_a_LIBADD = runtime/tapped.o
+lib_cushim_lib64_libcudart_static_a_LIBADD = runtime/tapped.o
+CLEANFILES += runtime/tapped.o
+
+runtime/tapped.o: $(tapped_sources:.c=.o)
+	$(AM_V_CCLD)$(CC) $(CFLAGS) -r -nostdlib -o $@ $^
 endif
 
 # The lowering tool, and the device library that it inlines into kernels

@@ -1,8 +1,8 @@
 /* backend_emu.c: the emulator, straight over its core. The core trusts its arguments, so they are checked here. */
 #include "emu/core/memory/heap.h"
 #include "emu/core/module/module.h"
+#include "emu/core/os/settings.h"
 #include "emu/core/sched/queue.h"
-#include "emu/core/settings.h"
 #include "runtime/backend.h"
 
 #include <stdio.h>

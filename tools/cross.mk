@@ -23,9 +23,12 @@ endif
 cross/%.bc: %.c %.$(OBJEXT)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CLANG) --target=$(CROSS_TRIPLE) $(cross_flags) $(bitcode_flags) -o $@ $<
 
+cross/tapped.o: $(call cross_files,$(tapped_sources),o)
+	$(AM_V_CCLD)$(CROSS_TRIPLE)-gcc -r -nostdlib -o $@ $^
+
 $(cross_folder)/libcudart_static.a: $(call cross_files,$(lib_cushim_lib64_libcudart_static_a_SOURCES),o)
 $(cross_folder)/libcushim.a: $(call cross_files,$(filter-out $(gpu_sources),$(lib_libcushim_a_SOURCES)),o)
-$(cross_folder)/%.a:
+$(cross_folder)/%.a: cross/tapped.o
 	$(AM_V_AR)$(MKDIR_P) $(@D) && rm -f $@ && $(CROSS_TRIPLE)-ar crs $@ $^
 
 $(cross_folder)/device.bc: $(call cross_files,$(inline_sources),bc)

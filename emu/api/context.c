@@ -1,15 +1,11 @@
-/* context.c: the calling thread's state, the devices' state, and the API's lock. */
+/* context.c: the calling thread's state, and the API's lock. */
 #include "emu/api/context.h"
 
-#include "emu/api/neighbours.h"
+#include "emu/core/sched/queue.h"
 
 #include <pthread.h>
 
 __thread struct cushim_api_thread cushim_api_thread;
-struct cushim_api_device cushim_api_devices[CUSHIM_MAX_DEVICES];
-
-/* Nothing else would take that file out of the archive. */
-__attribute__((used)) static void (*const neighbours)(void) = cushim_api_look_for_vendor_libraries;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static __thread int lock_depth;

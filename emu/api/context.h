@@ -3,7 +3,7 @@
 #define CUSHIM_API_CONTEXT_H
 
 #include "emu/api/error.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/settings.h"
 
 struct cushim_api_thread {
     int device;

@@ -4,7 +4,7 @@
 #ifndef CUSHIM_API_ERROR_H
 #define CUSHIM_API_ERROR_H
 
-#include "emu/core/gpu.h"
+#include "emu/core/exec/gpu.h"
 
 #include <cuda_runtime_api.h>
 

@@ -3,29 +3,18 @@
 
 #include "emu/api/context.h"
 #include "emu/api/properties.h"
-#include "emu/core/module/module.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 #include "emu/support/arithmetic.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 /* No register allocator runs here. This is the most that lets a multiprocessor hold all its threads. */
 enum { REGISTERS = CUSHIM_H100(MaxRegistersPerMultiprocessor) / CUSHIM_MULTIPROCESSOR_THREADS };
 
 enum { ARCHITECTURE = 10 * CUSHIM_H100(ComputeCapabilityMajor) + CUSHIM_H100(ComputeCapabilityMinor) };
-enum { FIRST_ATTRIBUTE = cudaFuncAttributeMaxDynamicSharedMemorySize, BUCKETS = 61, NAME_BYTES = 256 };
+enum { FIRST_ATTRIBUTE = cudaFuncAttributeMaxDynamicSharedMemorySize, NAME_BYTES = 256 };
 
-/* A kernel has an entry for a device once something has been set there. Entries are never freed, so reading needs no
- * lock. When its kernel is unloaded, an entry is left with none, for the next to take. */
-struct entry {
-    const struct cushim_kernel *_Atomic kernel;
-    _Atomic int device;
-    _Atomic int values[cudaFuncAttributeMax];
-    struct entry *next;
-};
-
-static _Atomic(struct entry *) buckets[BUCKETS];
+_Static_assert((int)cudaFuncAttributeMax <= CUSHIM_FUNCTION_ATTRIBUTES, "a function must have room for each attribute");
 
 cudaError_t cushim_api_refuse_image(const char *name)
 {
@@ -37,81 +26,23 @@ cudaError_t cushim_api_refuse_image(const char *name)
     return cushim_api_result(cudaErrorNoKernelImageForDevice);
 }
 
-cudaError_t cushim_api_find_kernel(const struct cushim_kernel **kernel, const void *function)
+cudaError_t cushim_api_find_kernel(struct cushim_function **found, const void *function)
 {
     if (!function)
         return cushim_api_result(cudaErrorInvalidDeviceFunction);
-    *kernel = cushim_kernel_by_handle(function);
-    if (!*kernel)
+    *found = cushim_function_by_handle(function);
+    if (!*found)
         return cushim_api_result(cudaErrorInvalidResourceHandle);
-    return (*kernel)->flags & CUSHIM_KERNEL_HAS_NO_IMAGE ? cushim_api_refuse_image((*kernel)->name) : cudaSuccess;
+    return (*found)->kernel->flags & CUSHIM_KERNEL_HAS_NO_IMAGE ? cushim_api_refuse_image((*found)->kernel->name)
+                                                                : cudaSuccess;
 }
 
-static cudaError_t enter_with_kernel(const struct cushim_kernel **kernel, const void *function,
-                                     bool arguments_are_valid)
+static cudaError_t enter_with_kernel(struct cushim_function **found, const void *function, bool arguments_are_valid)
 {
     cudaError_t err = cushim_api_enter(NULL);
     if (!err)
         err = cushim_api_require(arguments_are_valid);
-    return err ? err : cushim_api_find_kernel(kernel, function);
-}
-
-static struct entry *find_entry(const struct cushim_kernel *kernel, int device)
-{
-    struct entry *entry = buckets[(uintptr_t)kernel % BUCKETS];
-    while (entry && (entry->kernel != kernel || entry->device != device))
-        entry = entry->next;
-    return entry;
-}
-
-static int initial_value(const struct cushim_kernel *kernel, enum cudaFuncAttribute attribute)
-{
-    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
-        return CUSHIM_DEFAULT_SHARED_BYTES - (int)kernel->static_shared_bytes;
-    return attribute == cudaFuncAttributePreferredSharedMemoryCarveout ? cudaSharedmemCarveoutDefault : 0;
-}
-
-int cushim_api_function_attribute(const struct cushim_kernel *kernel, int device, enum cudaFuncAttribute attribute)
-{
-    const struct entry *entry = find_entry(kernel, device);
-    return entry ? entry->values[attribute] : initial_value(kernel, attribute);
-}
-
-/* Another library may be loaded at the same address. */
-static void forget_attributes(const struct cushim_module *module)
-{
-    for (uint32_t i = 0; i < module->kernel_count; i++) {
-        const struct cushim_kernel *kernel = &module->kernels[i];
-        for (struct entry *entry = buckets[(uintptr_t)kernel % BUCKETS]; entry; entry = entry->next)
-            if (entry->kernel == kernel)
-                entry->kernel = NULL;
-    }
-}
-
-static struct entry *vacant_entry(_Atomic(struct entry *) *bucket)
-{
-    struct entry *entry = *bucket;
-    while (entry && entry->kernel)
-        entry = entry->next;
-    if (!entry && (entry = calloc(1, sizeof *entry))) {
-        entry->next = *bucket;
-        *bucket = entry;
-    }
-    return entry;
-}
-
-static struct entry *add_entry(const struct cushim_kernel *kernel, int device)
-{
-    static struct cushim_unload_watcher watcher = {.forget = forget_attributes};
-    cushim_module_watch(&watcher);
-    struct entry *entry = vacant_entry(&buckets[(uintptr_t)kernel % BUCKETS]);
-    if (!entry)
-        return NULL;
-    entry->device = device;
-    for (int attribute = FIRST_ATTRIBUTE; attribute < cudaFuncAttributeMax; attribute++)
-        entry->values[attribute] = initial_value(kernel, attribute);
-    entry->kernel = kernel;
-    return entry;
+    return err ? err : cushim_api_find_kernel(found, function);
 }
 
 static bool accepts(const struct cushim_kernel *kernel, enum cudaFuncAttribute attribute, int value)
@@ -128,20 +59,13 @@ static bool accepts(const struct cushim_kernel *kernel, enum cudaFuncAttribute a
 
 static cudaError_t set_attribute(const void *function, int device, enum cudaFuncAttribute attribute, int value)
 {
-    const struct cushim_kernel *kernel;
-    cudaError_t err = enter_with_kernel(&kernel, function, true);
+    struct cushim_function *found;
+    cudaError_t err = enter_with_kernel(&found, function, true);
     if (err)
         return err;
-    if (!accepts(kernel, attribute, value))
+    if (!accepts(found->kernel, attribute, value))
         return cushim_api_result(cudaErrorInvalidValue);
-    CUSHIM_API_LOCKED;
-    struct entry *entry = find_entry(kernel, device);
-    if (!entry)
-        entry = add_entry(kernel, device);
-    if (!entry)
-        return cushim_api_result(cudaErrorMemoryAllocation);
-    entry->values[attribute] = value;
-    return cudaSuccess;
+    return cushim_api_memory_result(cushim_function_set_attribute(found, device, attribute, value));
 }
 
 cudaError_t cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute, int value)
@@ -159,7 +83,7 @@ cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAt
 static size_t constant_bytes(const struct cushim_module *module)
 {
     size_t bytes = 0;
-    for (uint32_t i = 0; module && i < module->variable_count; i++) {
+    for (uint32_t i = 0; i < module->variable_count; i++) {
         const struct cushim_variable *variable = &module->variables[i];
         if (variable->kind == CUSHIM_VARIABLE_CONSTANT)
             bytes = round_up(bytes, variable->alignment ? variable->alignment : 1) + variable->size;
@@ -169,16 +93,17 @@ static size_t constant_bytes(const struct cushim_module *module)
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *function)
 {
-    const struct cushim_kernel *kernel;
-    cudaError_t err = enter_with_kernel(&kernel, function, attributes);
+    struct cushim_function *found;
+    cudaError_t err = enter_with_kernel(&found, function, attributes);
     if (err)
         return err;
+    const struct cushim_kernel *kernel = found->kernel;
     int values[cudaFuncAttributeMax];
     for (int attribute = FIRST_ATTRIBUTE; attribute < cudaFuncAttributeMax; attribute++)
-        values[attribute] = cushim_api_function_attribute(kernel, cushim_api_thread.device, attribute);
+        values[attribute] = cushim_api_function_attribute(found, cushim_api_thread.device, attribute);
     *attributes = (struct cudaFuncAttributes){
         .sharedSizeBytes = kernel->static_shared_bytes,
-        .constSizeBytes = constant_bytes(cushim_kernel_module(kernel)),
+        .constSizeBytes = constant_bytes(found->module),
         .localSizeBytes = kernel->local_bytes,
         .maxThreadsPerBlock = (int)cushim_api_most_threads(kernel),
         .numRegs = REGISTERS,
@@ -198,53 +123,53 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 
 cudaError_t cudaFuncSetCacheConfig(const void *function, enum cudaFuncCache config)
 {
-    const struct cushim_kernel *kernel;
-    return enter_with_kernel(&kernel, function, (unsigned)config <= cudaFuncCachePreferEqual);
+    struct cushim_function *found;
+    return enter_with_kernel(&found, function, (unsigned)config <= cudaFuncCachePreferEqual);
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *function, enum cudaSharedMemConfig config)
 {
-    const struct cushim_kernel *kernel;
-    return enter_with_kernel(&kernel, function, (unsigned)config <= cudaSharedMemBankSizeEightByte);
+    struct cushim_function *found;
+    return enter_with_kernel(&found, function, (unsigned)config <= cudaSharedMemBankSizeEightByte);
 }
 
 cudaError_t cudaFuncGetName(const char **name, const void *function)
 {
-    const struct cushim_kernel *kernel;
-    cudaError_t err = enter_with_kernel(&kernel, function, name);
+    struct cushim_function *found;
+    cudaError_t err = enter_with_kernel(&found, function, name);
     if (!err)
-        *name = kernel->name;
+        *name = found->kernel->name;
     return err;
 }
 
 cudaError_t cudaFuncGetParamInfo(const void *function, size_t index, size_t *offset, size_t *bytes)
 {
-    const struct cushim_kernel *kernel;
-    cudaError_t err = enter_with_kernel(&kernel, function, offset);
+    struct cushim_function *found;
+    cudaError_t err = enter_with_kernel(&found, function, offset);
     if (err)
         return err;
-    if (index >= kernel->parameter_count)
+    if (index >= found->kernel->parameter_count)
         return cushim_api_result(cudaErrorInvalidValue);
-    *offset = kernel->parameters[index].offset;
+    *offset = found->kernel->parameters[index].offset;
     if (bytes)
-        *bytes = kernel->parameters[index].size;
+        *bytes = found->kernel->parameters[index].size;
     return cudaSuccess;
 }
 
 cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *function)
 {
-    const struct cushim_kernel *found;
+    struct cushim_function *found;
     cudaError_t err = enter_with_kernel(&found, function, kernel);
     if (!err)
-        *kernel = (cudaKernel_t)found;
+        *kernel = (cudaKernel_t)found->kernel;
     return err;
 }
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *function)
 {
-    const struct cushim_kernel *found;
+    struct cushim_function *found;
     cudaError_t err = enter_with_kernel(&found, function, handle);
     if (!err)
-        *handle = (cudaFunction_t)found;
+        *handle = (cudaFunction_t)found->kernel;
     return err;
 }

@@ -2,17 +2,24 @@
 #ifndef CUSHIM_API_FUNCTION_H
 #define CUSHIM_API_FUNCTION_H
 
-#include "emu/abi/abi.h"
 #include "emu/api/error.h"
+#include "emu/core/module/module.h"
 
 /* Finds the kernel behind a host function or a cudaKernel_t. */
-cudaError_t cushim_api_find_kernel(const struct cushim_kernel **kernel, const void *function);
+cudaError_t cushim_api_find_kernel(struct cushim_function **found, const void *function);
 
 /* The error for a kernel or variable, by its mangled name, that was built only for other GPUs. */
 cudaError_t cushim_api_refuse_image(const char *name);
 
 /* A kernel's attribute on a device. It takes no lock. */
-int cushim_api_function_attribute(const struct cushim_kernel *kernel, int device, enum cudaFuncAttribute attribute);
+static inline int cushim_api_function_attribute(const struct cushim_function *function, int device,
+                                                enum cudaFuncAttribute attribute)
+{
+    int initial = attribute == cudaFuncAttributePreferredSharedMemoryCarveout ? cudaSharedmemCarveoutDefault : 0;
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
+        initial = CUSHIM_DEFAULT_SHARED_BYTES - (int)function->kernel->static_shared_bytes;
+    return cushim_function_attribute(function, device, attribute, initial);
+}
 
 static inline uint32_t cushim_api_most_threads(const struct cushim_kernel *kernel)
 {

@@ -5,7 +5,6 @@
 #include "emu/api/launch.h"
 #include "emu/core/exec/runner.h"
 #include "emu/core/memory/storage.h"
-#include "emu/core/sched/launch.h"
 #include "emu/core/sched/nested.h"
 
 #include <string.h>
@@ -87,7 +86,7 @@ const char *cushim_in_kernel_error_string(cudaError_t err)
 
 int cushim_in_kernel_device(void)
 {
-    return cushim_current_runner()->launch->command.device;
+    return cushim_current_runner()->device;
 }
 
 int cushim_in_kernel_device_count(void)

@@ -7,7 +7,7 @@
 #include "emu/api/graph/capture.h"
 #include "emu/api/occupancy.h"
 #include "emu/api/stream.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 
 #include <string.h>
 
@@ -49,11 +49,6 @@ static bool is_within(uint32_t size, uint32_t most)
     return size >= 1 && size <= most;
 }
 
-static uint64_t volume(struct cushim_xyz size)
-{
-    return (uint64_t)size.x * size.y * size.z;
-}
-
 static bool has_valid_shape(const struct cushim_grid *grid)
 {
     struct cushim_xyz size = grid->size;
@@ -61,14 +56,14 @@ static bool has_valid_shape(const struct cushim_grid *grid)
     return is_within(size.x, CUSHIM_MAX_GRID_X) && is_within(size.y, CUSHIM_MAX_GRID_YZ) &&
            is_within(size.z, CUSHIM_MAX_GRID_YZ) && is_within(block.x, CUSHIM_MAX_BLOCK_THREADS) &&
            is_within(block.y, CUSHIM_MAX_BLOCK_THREADS) && is_within(block.z, CUSHIM_MAX_BLOCK_Z) &&
-           volume(block) <= cushim_api_most_threads(grid->kernel);
+           cushim_xyz_volume(block) <= cushim_api_most_threads(grid->kernel);
 }
 
 static cudaError_t make_cooperative(struct cushim_grid *grid, int device)
 {
-    uint64_t resident =
-        cushim_api_resident_blocks(grid->kernel, device, volume(grid->block_size), grid->dynamic_shared_bytes);
-    if (volume(grid->size) > resident * CUSHIM_MULTIPROCESSORS)
+    uint64_t resident = cushim_api_resident_blocks(cushim_function_by_handle(grid->kernel), device,
+                                                   cushim_xyz_volume(grid->block_size), grid->dynamic_shared_bytes);
+    if (cushim_xyz_volume(grid->size) > resident * CUSHIM_MULTIPROCESSORS)
         return cushim_api_result(cudaErrorCooperativeLaunchTooLarge);
     grid->cooperative = true;
     return cudaSuccess;
@@ -84,11 +79,11 @@ static bool is_given(struct cushim_xyz cluster)
     return cluster.x || cluster.y || cluster.z;
 }
 
-static struct cushim_xyz required_cluster(const struct cushim_kernel *kernel, int device)
+static struct cushim_xyz required_cluster(const struct cushim_function *function, int device)
 {
-    return (struct cushim_xyz){cushim_api_function_attribute(kernel, device, cudaFuncAttributeRequiredClusterWidth),
-                               cushim_api_function_attribute(kernel, device, cudaFuncAttributeRequiredClusterHeight),
-                               cushim_api_function_attribute(kernel, device, cudaFuncAttributeRequiredClusterDepth)};
+    return (struct cushim_xyz){cushim_api_function_attribute(function, device, cudaFuncAttributeRequiredClusterWidth),
+                               cushim_api_function_attribute(function, device, cudaFuncAttributeRequiredClusterHeight),
+                               cushim_api_function_attribute(function, device, cudaFuncAttributeRequiredClusterDepth)};
 }
 
 /* What a GPU refuses gets its error. What it would run in clusters of several blocks must not run without them. */
@@ -96,18 +91,20 @@ static cudaError_t check_cluster(const struct cushim_grid *grid, int device, str
 {
     if (!is_given(cluster))
         return cudaSuccess;
-    struct cushim_xyz required = required_cluster(grid->kernel, device);
-    uint32_t most = cushim_api_function_attribute(grid->kernel, device, cudaFuncAttributeNonPortableClusterSizeAllowed)
+    const struct cushim_function *function = cushim_function_by_handle(grid->kernel);
+    struct cushim_xyz required = required_cluster(function, device);
+    uint32_t most = cushim_api_function_attribute(function, device, cudaFuncAttributeNonPortableClusterSizeAllowed)
                         ? MOST_CLUSTER_BLOCKS
                         : PORTABLE_CLUSTER_BLOCKS;
     if (!divides(cluster.x, grid->size.x) || !divides(cluster.y, grid->size.y) || !divides(cluster.z, grid->size.z) ||
-        volume(cluster) > most || (is_given(required) && memcmp(&required, &cluster, sizeof cluster) != 0))
+        cushim_xyz_volume(cluster) > most || (is_given(required) && memcmp(&required, &cluster, sizeof cluster) != 0))
         return cushim_api_result(cudaErrorInvalidClusterSize);
-    if (volume(cluster) == 1)
+    if (cushim_xyz_volume(cluster) == 1)
         return cudaSuccess;
     char name[NAME_BYTES];
     cushim_report_error(NULL, "cushim lacks thread block clusters, so it cannot launch %s in clusters of %u blocks",
-                        cushim_report_name(grid->kernel->name, name, sizeof name), (unsigned)volume(cluster));
+                        cushim_report_name(grid->kernel->name, name, sizeof name),
+                        (unsigned)cushim_xyz_volume(cluster));
     return cushim_api_result(cudaErrorNotSupported);
 }
 
@@ -132,10 +129,11 @@ cudaError_t cushim_api_apply_attribute(struct cushim_api_operation *operation, c
 cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, const cudaLaunchConfig_t *config,
                                       const void *function, void **arguments)
 {
-    const struct cushim_kernel *kernel;
-    cudaError_t err = cushim_api_find_kernel(&kernel, function);
+    struct cushim_function *found;
+    cudaError_t err = cushim_api_find_kernel(&found, function);
     if (err)
         return err;
+    const struct cushim_kernel *kernel = found->kernel;
     operation->type = cudaGraphNodeTypeKernel;
     operation->device = cushim_api_thread.device;
     operation->grid = (struct cushim_grid){
@@ -146,13 +144,13 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
         .arguments = arguments,
     };
     int most_dynamic =
-        cushim_api_function_attribute(kernel, operation->device, cudaFuncAttributeMaxDynamicSharedMemorySize);
+        cushim_api_function_attribute(found, operation->device, cudaFuncAttributeMaxDynamicSharedMemorySize);
     if (!has_valid_shape(&operation->grid) || most_dynamic < 0 || config->dynamicSmemBytes > (size_t)most_dynamic ||
         (!arguments && kernel->parameter_count > 0) || (!config->attrs && config->numAttrs > 0))
         return cushim_api_result(cudaErrorInvalidValue);
     for (unsigned i = 0; !err && i < config->numAttrs; i++)
         err = cushim_api_apply_attribute(operation, config->attrs[i].id, &config->attrs[i].val);
-    return err ? err : check_cluster(&operation->grid, operation->device, required_cluster(kernel, operation->device));
+    return err ? err : check_cluster(&operation->grid, operation->device, required_cluster(found, operation->device));
 }
 
 /* These events may be reached before the kernel ends, but need not be. */

@@ -1,5 +1,10 @@
 # The CUDA runtime API, a file per family.
 api_sources += \
+    emu/api/array.c \
+    emu/api/array.h \
+    emu/api/array_copy.c \
+    emu/api/array_shape.c \
+    emu/api/array_shape.h \
     emu/api/context.c \
     emu/api/context.h \
     emu/api/copy.c \
@@ -45,7 +50,6 @@ api_sources += \
     emu/api/memory_pool.c \
     emu/api/memory_pool.h \
     emu/api/neighbours.c \
-    emu/api/neighbours.h \
     emu/api/occupancy.c \
     emu/api/occupancy.h \
     emu/api/operation.c \
@@ -59,7 +63,8 @@ api_sources += \
     emu/api/stream.c \
     emu/api/stream.h \
     emu/api/symbol.c \
-    emu/api/symbol.h
+    emu/api/symbol.h \
+    emu/api/texture_object.c
 
 toolkit_headers += \
     emu/include/builtin_types.h \

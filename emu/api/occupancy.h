@@ -2,9 +2,9 @@
 #ifndef CUSHIM_API_OCCUPANCY_H
 #define CUSHIM_API_OCCUPANCY_H
 
-#include "emu/abi/abi.h"
+#include "emu/core/module/module.h"
 
 /* `threads` is at least 1. */
-int cushim_api_resident_blocks(const struct cushim_kernel *kernel, int device, size_t threads, size_t dynamic_bytes);
+int cushim_api_resident_blocks(const struct cushim_function *found, int device, size_t threads, size_t dynamic_bytes);
 
 #endif

@@ -3,7 +3,7 @@
 #define CUSHIM_API_PROPERTIES_H
 
 #include "emu/abi/abi.h"
-#include "emu/core/gpu.h"
+#include "emu/core/exec/gpu.h"
 
 enum {
 #define CUSHIM_ATTRIBUTE(name, number, value) CUSHIM_VALUE_OF_##name = (value),

@@ -4,7 +4,7 @@
 
 #include "emu/core/memory/heap.h"
 
-/* The monitor's and the observer's hooks. */
+/* The allocator's and the observer's hooks. */
 void *cushim_allocations_acquire(const struct cushim_allocation *allocation);
 void cushim_allocations_release(const struct cushim_allocation *allocation);
 void cushim_allocations_freeing(const struct cushim_allocation *allocation);

@@ -3,11 +3,11 @@
 
 #include "emu/check/lock.h"
 #include "emu/check/report.h"
-#include "emu/core/sched/launch.h"
+#include "emu/core/exec/runner.h"
+#include "emu/core/os/pages.h"
 #include "emu/support/arithmetic.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 #define WINDOW_WORDS ((size_t)CUSHIM_SHARED_WINDOW_BYTES / CUSHIM_WORD_BYTES)
 #define CELL_BYTES (CUSHIM_CELLS_PER_WORD * sizeof(uint64_t))
@@ -18,7 +18,7 @@ static pthread_key_t state_key;
 
 static void destroy_state(void *state)
 {
-    munmap(state, STATE_BYTES);
+    cushim_pages_unmap(state, STATE_BYTES);
 }
 
 static void create_key(void)
@@ -53,7 +53,7 @@ void cushim_block_starts(struct cushim_runner *runner)
     if (!cushim_checked_block)
         cushim_checked_block = create_state();
     struct cushim_checked_block *block = cushim_checked_block;
-    const struct cushim_grid *grid = &runner->launch->grid;
+    const struct cushim_grid *grid = runner->grid;
     const struct cushim_job *job = grid->annotation;
     const struct cushim_xyz index = runner->block.index;
     /* Within a job, a cell of an earlier block is known by its number. */

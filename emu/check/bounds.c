@@ -2,7 +2,7 @@
 #include "emu/check/bounds.h"
 
 #include "emu/check/describe.h"
-#include "emu/core/sched/launch.h"
+#include "emu/core/exec/runner.h"
 #include "emu/support/arithmetic.h"
 
 #include <inttypes.h>
@@ -115,7 +115,7 @@ struct cushim_target cushim_locate(struct cushim_site *site, struct cushim_point
         return target;
     const struct access access = {site, pointer, bytes};
     const struct cushim_runner *runner = cushim_current_runner();
-    const struct cushim_grid *grid = &runner->launch->grid;
+    const struct cushim_grid *grid = runner->grid;
     uint64_t extent = pointer.extent == CUSHIM_EXTENT_DYNAMIC_SHARED ? grid->dynamic_shared_bytes : pointer.extent;
     if (pointer.extent != CUSHIM_EXTENT_UNKNOWN && !fits(&access, pointer.root, extent))
         return report_overrun(&access, pointer.root, extent, NULL);

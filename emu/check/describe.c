@@ -1,7 +1,7 @@
 /* describe.c: memory, in the words of a report. */
 #include "emu/check/describe.h"
 
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 
 #include <inttypes.h>
 

@@ -2,10 +2,10 @@
 #include "emu/check/lock.h"
 
 #include "emu/core/exec/runner.h"
-#include "emu/core/report.h"
+#include "emu/core/os/pages.h"
+#include "emu/core/os/report.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 static __thread unsigned depth;
@@ -29,7 +29,7 @@ void cushim_check_unlock(pthread_mutex_t *lock)
 
 static void *required(void *memory)
 {
-    if (memory && memory != MAP_FAILED)
+    if (memory)
         return memory;
     cushim_report_error(NULL, "--check is out of memory; it also needs free address space, so lift any ulimit -v");
     _exit(2);
@@ -47,5 +47,5 @@ void *cushim_check_reallocate(void *memory, size_t bytes)
 
 void *cushim_check_reserve(size_t bytes)
 {
-    return required(mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+    return required(cushim_pages_map(bytes));
 }

@@ -2,13 +2,11 @@
 #include "emu/check/objects.h"
 
 #include "emu/check/lock.h"
-#include "emu/core/gpu.h"
+#include "emu/core/exec/gpu.h"
 #include "emu/core/module/module.h"
 #include "emu/core/os/image.h"
+#include "emu/core/os/pages.h"
 #include "emu/support/arithmetic.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define GRANULE_BYTES (UINT64_C(1) << CUSHIM_GRANULE_BITS)
 
@@ -37,9 +35,11 @@ static uint64_t affordable_bytes(void)
     uint64_t bytes = UINT64_C(1) << 41;
     for (; bytes > GIB; bytes /= 2) {
         size_t with_shadows = (CELL_BYTES_PER_BYTE + 2) * bytes;
-        void *trial = mmap(NULL, with_shadows, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (trial != MAP_FAILED && munmap(trial, with_shadows) == 0)
+        void *trial = cushim_pages_reserve(NULL, with_shadows);
+        if (trial) {
+            cushim_pages_unmap(trial, with_shadows);
             break;
+        }
     }
     return bytes;
 }
@@ -49,7 +49,7 @@ void cushim_objects_start(void)
     uint64_t bytes = affordable_bytes();
     objects.cells = cushim_check_reserve(bytes * CELL_BYTES_PER_BYTE);
     objects.written = cushim_check_reserve(bytes / CUSHIM_WORD_BYTES);
-    objects.page_granules = divide_up((uint64_t)sysconf(_SC_PAGESIZE) * CUSHIM_WORD_BYTES, GRANULE_BYTES);
+    objects.page_granules = divide_up(cushim_page_bytes() * CUSHIM_WORD_BYTES, GRANULE_BYTES);
     cushim_arena = (struct cushim_arena){cushim_check_reserve(bytes), bytes,
                                          cushim_check_reserve(bytes / GRANULE_BYTES * sizeof(struct cushim_object *))};
     cushim_check_device_range = (struct cushim_span){cushim_arena.start, bytes / 2};
@@ -104,18 +104,18 @@ void cushim_object_free(struct cushim_object *object, struct cushim_site *site)
 {
     uint64_t bytes = round_up(object->bytes, objects.page_granules * GRANULE_BYTES);
     if (cushim_arena_find(object->start) == object)
-        madvise(object->start, bytes, MADV_DONTNEED);
+        cushim_pages_discard(object->start, bytes);
     if (object->shadow.cells)
-        madvise(object->shadow.cells, bytes * CELL_BYTES_PER_BYTE, MADV_DONTNEED);
+        cushim_pages_discard(object->shadow.cells, bytes * CELL_BYTES_PER_BYTE);
     if (object->shadow.written)
-        madvise(object->shadow.written, bytes / CUSHIM_WORD_BYTES, MADV_DONTNEED);
+        cushim_pages_discard(object->shadow.written, bytes / CUSHIM_WORD_BYTES);
     object->freed_at = site;
     object->is_freed = true;
 }
 
 void cushim_objects_forget_accesses(void)
 {
-    madvise(objects.cells, cushim_arena.bytes * CELL_BYTES_PER_BYTE, MADV_DONTNEED);
+    cushim_pages_discard(objects.cells, cushim_arena.bytes * CELL_BYTES_PER_BYTE);
 }
 
 static bool holds(const struct cushim_object *object, const void *address)

@@ -5,8 +5,8 @@
 #include "emu/check/fences.h"
 #include "emu/check/lock.h"
 #include "emu/check/sites.h"
-#include "emu/core/report.h"
-#include "emu/core/sched/launch.h"
+#include "emu/core/exec/runner.h"
+#include "emu/core/os/report.h"
 
 enum { SITE_LIMIT = 1 << CUSHIM_CELL_SITE_BITS, UNNUMBERED_SITE = SITE_LIMIT - 1 };
 

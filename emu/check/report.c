@@ -5,8 +5,7 @@
 #include "emu/check/lock.h"
 #include "emu/check/sites.h"
 #include "emu/core/exec/runner.h"
-#include "emu/core/report.h"
-#include "emu/core/sched/launch.h"
+#include "emu/core/os/report.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -115,7 +114,7 @@ static void print_thread(FILE *text)
     const struct cushim_xyz block = thread->block->index;
     fprintf(text, "    by thread [%u,%u,%u] of block [%u,%u,%u] in %s\n", thread->index.x, thread->index.y,
             thread->index.z, block.x, block.y, block.z,
-            cushim_report_name(cushim_current_runner()->launch->grid.kernel->name, name, sizeof name));
+            cushim_report_name(cushim_current_runner()->grid->kernel->name, name, sizeof name));
 }
 
 void cushim_finding_state(struct cushim_finding *finding, const char *format, ...)

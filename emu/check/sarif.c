@@ -1,6 +1,6 @@
 /* sarif.c: the findings as SARIF 2.1.0, in the file that CUSHIM_SARIF names, for code-scanning services. */
 #include "emu/check/report.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 #include "emu/support/json.h"
 
 #include <ctype.h>

@@ -5,7 +5,7 @@
 #include "emu/check/sites.h"
 #include "emu/check/transfers.h"
 #include "emu/core/module/module.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 #include "emu/core/sched/observer.h"
 
 #include <unistd.h>
@@ -17,9 +17,9 @@ static const void *annotate(struct cushim_queue *queue, const struct cushim_grid
     return cushim_job_submit(queue, grid);
 }
 
+static const struct cushim_allocator allocator = {cushim_allocations_acquire, cushim_allocations_release};
+
 static const struct cushim_monitor monitor = {
-    .acquire = cushim_allocations_acquire,
-    .release = cushim_allocations_release,
     .annotate = annotate,
     .block_starts = cushim_block_starts,
     .block_ends = cushim_findings_release,
@@ -64,6 +64,7 @@ void cushim_check_start(const struct cushim_span *constants, uint64_t count)
         cushim_observe(&observer);
         cushim_module_watch(&watcher);
         cushim_monitor = &monitor;
+        cushim_heap_allocator = &allocator;
     }
     cushim_objects_add_constants(constants, count);
 }

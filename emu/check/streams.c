@@ -5,7 +5,7 @@
 #include "emu/check/lock.h"
 #include "emu/check/objects.h"
 #include "emu/check/sites.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 #include "emu/core/sched/command.h"
 #include "emu/support/arithmetic.h"
 

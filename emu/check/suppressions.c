@@ -3,7 +3,7 @@
  * The pattern is a shell's, and may match a function, a file or a file:line of any frame of the call stack. */
 #include "emu/check/lock.h"
 #include "emu/check/report.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 
 #include <errno.h>
 #include <fnmatch.h>

@@ -1,10 +1,15 @@
 emu_sources += \
-	emu/core/exec/fault.c \
-	emu/core/exec/fault.h \
+	emu/core/exec/blocks.c \
+	emu/core/exec/blocks.h \
+	emu/core/exec/collective.c \
+	emu/core/exec/collective.h \
+	emu/core/exec/crash.c \
+	emu/core/exec/crash.h \
 	emu/core/exec/fibers.c \
 	emu/core/exec/fibers.h \
-	emu/core/exec/meeting.c \
-	emu/core/exec/meeting.h \
+	emu/core/exec/gpu.c \
+	emu/core/exec/gpu.h \
+	emu/core/exec/grid.h \
 	emu/core/exec/monitor.h \
 	emu/core/exec/output.c \
 	emu/core/exec/output.h \
@@ -12,8 +17,6 @@ emu_sources += \
 	emu/core/exec/runner.h \
 	emu/core/exec/window.c \
 	emu/core/exec/window.h \
-	emu/core/gpu.c \
-	emu/core/gpu.h \
 	emu/core/memory/arena.c \
 	emu/core/memory/arena.h \
 	emu/core/memory/heap.c \
@@ -28,6 +31,8 @@ emu_sources += \
 	emu/core/memory/reach.h \
 	emu/core/memory/storage.c \
 	emu/core/memory/storage.h \
+	emu/core/module/common_shared.c \
+	emu/core/module/common_shared.h \
 	emu/core/module/module.c \
 	emu/core/module/module.h \
 	emu/core/module/variables.c \
@@ -42,33 +47,47 @@ emu_sources += \
 	emu/core/os/host.h \
 	emu/core/os/image.c \
 	emu/core/os/image.h \
+	emu/core/os/pages.c \
+	emu/core/os/pages.h \
+	emu/core/os/pthreads.c \
+	emu/core/os/pthreads.h \
+	emu/core/os/report.c \
+	emu/core/os/report.h \
+	emu/core/os/settings.c \
+	emu/core/os/settings.h \
 	emu/core/os/signals.c \
 	emu/core/os/signals.h \
-	emu/core/report.c \
-	emu/core/report.h \
+	emu/core/sched/alert.c \
+	emu/core/sched/alert.h \
 	emu/core/sched/command.c \
 	emu/core/sched/command.h \
 	emu/core/sched/launch.c \
 	emu/core/sched/launch.h \
+	emu/core/sched/lock.c \
+	emu/core/sched/lock.h \
 	emu/core/sched/nested.c \
 	emu/core/sched/nested.h \
-	emu/core/sched/observer.c \
 	emu/core/sched/observer.h \
 	emu/core/sched/overtime.c \
 	emu/core/sched/overtime.h \
 	emu/core/sched/pool.c \
 	emu/core/sched/pool.h \
+	emu/core/sched/process.c \
+	emu/core/sched/process.h \
 	emu/core/sched/queue.c \
 	emu/core/sched/queue.h \
 	emu/core/sched/schedule.c \
 	emu/core/sched/schedule.h \
 	emu/core/sched/supervisor.c \
 	emu/core/sched/supervisor.h \
+	emu/core/sched/teardown.c \
 	emu/core/sched/transfer.c \
 	emu/core/sched/turn.c \
 	emu/core/sched/turn.h \
 	emu/core/sched/wait.c \
 	emu/core/sched/wait.h \
 	emu/core/sched/work.h \
-	emu/core/settings.c \
-	emu/core/settings.h
+	emu/core/sched/worker.c \
+	emu/core/sched/worker.h \
+	emu/core/sched/yield.c \
+	emu/core/sched/yield.h

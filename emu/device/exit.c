@@ -1,7 +1,5 @@
 /* exit.c: the ways in which a thread ends early. */
-#include "emu/core/exec/fault.h"
 #include "emu/core/exec/fibers.h"
-#include "emu/core/sched/launch.h"
 
 #include <stdio.h>
 
@@ -28,7 +26,7 @@ void cushim_assert_fail(const char *expression, const char *file, uint32_t line,
     const struct cushim_xyz *block = &runner->block.index;
     const struct cushim_xyz *thread = &cushim_current_thread->index;
     cushim_runner_shield(runner, true);
-    cushim_fault_raise(runner->launch->command.device, CUSHIM_FAULT_ASSERT);
+    cushim_fault_raise(runner->device, CUSHIM_FAULT_ASSERT);
     fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line, function,
             block->x, block->y, block->z, thread->x, thread->y, thread->z, expression);
     cushim_runner_shield(runner, false);

@@ -1,55 +1,48 @@
-/* grid_barrier.c: where the blocks of a cooperative launch meet. Each that waits keeps its pthread and gives up its
+/* grid_barrier.c: the barrier of a cooperative launch. Each that waits keeps its pthread and gives up its
  * slot, so that the pool starts the rest. */
+#include "emu/core/exec/crash.h"
 #include "emu/core/sched/launch.h"
-#include "emu/core/sched/pool.h"
+#include "emu/core/sched/yield.h"
 #include "emu/support/arithmetic.h"
 
 #include <cushim/device_support.h>
 
-#include <errno.h>
-#include <limits.h>
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
-
 /* How often a waiting block makes sure that the others can still come. */
-static const struct timespec look_period = {.tv_nsec = 200 * MILLISECOND};
+#define LOOK_PERIOD (200 * MILLISECOND)
 
 uint32_t cushim_grid_is_cooperative(void)
 {
-    return cushim_current_runner()->launch->grid.cooperative;
+    return cushim_current_runner()->grid->cooperative;
 }
 
 void cushim_grid_barrier(void)
 {
-    struct cushim_runner *runner = cushim_current_runner();
-    struct cushim_launch_command *launch = runner->launch;
+    struct cushim_worker *worker = cushim_current_worker();
+    struct cushim_launch_command *launch = (struct cushim_launch_command *)worker->command;
     const char *site = cushim_current_thread->site;
     if (!launch->grid.cooperative)
-        cushim_runner_fail(runner, CUSHIM_FAULT_TRAP, site, "a grid can synchronise only in a cooperative launch");
+        cushim_runner_fail(&worker->runner, CUSHIM_FAULT_TRAP, site,
+                           "a grid can synchronise only in a cooperative launch");
     unsigned generation = launch->generation;
     if (++launch->arrived == launch->command.parts) {
         launch->arrived = 0;
         launch->generation++;
-        syscall(SYS_futex, &launch->generation, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+        cushim_futex_wake_all(&launch->generation);
         return;
     }
-    cushim_pool_step_out(runner);
+    cushim_yield_step_out(worker);
     for (bool has_slept_long = false;;) {
         /* In this order, since a block that has passed the barrier is free to exit. */
         bool has_lost_block = launch->exited;
         if (launch->generation != generation)
             break;
-        cushim_runner_check_for_stop(runner);
+        cushim_runner_check_for_stop(&worker->runner);
         if (has_lost_block)
-            cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, site,
+            cushim_runner_fail(&worker->runner, CUSHIM_FAULT_DEADLOCK, site,
                                "deadlock: the grid cannot synchronise, as one of its blocks has exited");
-        if (has_slept_long || runner->state != CUSHIM_RUNNER_BLOCKED)
-            cushim_pool_declare(runner, CUSHIM_RUNNER_BLOCKED);
-        has_slept_long =
-            syscall(SYS_futex, &launch->generation, FUTEX_WAIT_PRIVATE, generation, &look_period, NULL, 0) &&
-            errno == ETIMEDOUT;
+        if (has_slept_long || worker->state != CUSHIM_WORKER_BLOCKED)
+            cushim_yield_slot(worker, CUSHIM_WORKER_BLOCKED);
+        has_slept_long = !cushim_futex_wait(&launch->generation, generation, LOOK_PERIOD);
     }
-    cushim_pool_step_in(runner);
+    cushim_yield_step_in(worker);
 }

@@ -1,10 +1,9 @@
 /* guard.c: the second look at an access that compiled code could not vouch for, and the depth of a recursion. */
 #include "emu/device/guard.h"
 
-#include "emu/core/exec/runner.h"
+#include "emu/core/exec/crash.h"
 #include "emu/core/memory/reach.h"
 #include "emu/core/module/module.h"
-#include "emu/core/sched/launch.h"
 #include "emu/support/arithmetic.h"
 
 /* Compiled code counts less than a GPU's frames take, but nvcc may inline a few levels of a recursion. */
@@ -12,7 +11,7 @@ enum { STACK_LENIENCY = 2 };
 
 static struct cushim_reach find_own(const struct cushim_runner *runner, const void *address)
 {
-    const struct cushim_grid *grid = &runner->launch->grid;
+    const struct cushim_grid *grid = runner->grid;
     const struct cushim_reach own[] = {
         {(uintptr_t)runner->context->bottom, runner->context->bytes},
         {(uintptr_t)runner->block.shared - CUSHIM_SHARED_MARGIN_BYTES, CUSHIM_SHARED_WINDOW_BYTES},
@@ -48,7 +47,7 @@ static struct cushim_reach find_reach(struct cushim_runner *runner, const void *
 
     bool was_shielded = runner->is_shielded;
     cushim_runner_shield(runner, true);
-    reach = cushim_reach_around(runner->launch->command.device, address, writes);
+    reach = cushim_reach_around(runner->device, address, writes);
     if (reach.bytes)
         recent->reaches[recent->count++ % CUSHIM_RECENT_REACHES] = reach;
     else
@@ -89,8 +88,7 @@ void cushim_count_stack(int32_t bytes)
     struct cushim_thread *thread = cushim_current_thread;
     struct cushim_runner *runner = cushim_current_runner();
     thread->stack_bytes += bytes;
-    if (bytes > 0 && thread->stack_bytes >
-                         STACK_LENIENCY * cushim_gpu_limit(runner->launch->command.device, CUSHIM_LIMIT_STACK_BYTES))
+    if (bytes > 0 && thread->stack_bytes > STACK_LENIENCY * cushim_gpu_limit(runner->device, CUSHIM_LIMIT_STACK_BYTES))
         cushim_runner_crash(runner, &(struct cushim_crash){.fault = CUSHIM_FAULT_STACK_OVERFLOW,
                                                            .instruction = (char *)__builtin_return_address(0) - 1});
 }

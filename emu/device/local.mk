@@ -9,7 +9,6 @@ emu_sources += \
     emu/device/rendezvous.c \
     emu/device/spin.c \
     emu/device/tensor_core.c \
-    emu/device/thread_storage.c \
     emu/device/variadic.c \
     emu/device/warp.c \
     emu/device/wide_atomic.c

@@ -2,7 +2,7 @@
 #include "emu/core/exec/runner.h"
 #include "emu/core/memory/kernel_heap.h"
 #include "emu/core/module/module.h"
-#include "emu/core/sched/launch.h"
+#include "emu/core/os/image.h"
 #include "emu/include/cushim/device_support.h"
 #include "emu/support/arithmetic.h"
 
@@ -26,6 +26,13 @@ uint32_t cushim_space_of(const void *address)
     const struct cushim_variable *variable = cushim_variable_by_address(address);
     cushim_runner_shield(runner, false);
     return variable && variable->kind == CUSHIM_VARIABLE_CONSTANT ? CUSHIM_SPACE_CONSTANT : CUSHIM_SPACE_GLOBAL;
+}
+
+struct cushim_extent cushim_thread_storage(const void *member)
+{
+    size_t bytes;
+    void *start = cushim_image_thread_storage(member, &bytes);
+    return (struct cushim_extent){start, bytes};
 }
 
 static float flush(float value)
@@ -119,7 +126,8 @@ void *cushim_device_malloc(size_t bytes)
 {
     struct cushim_runner *runner = cushim_current_runner();
     cushim_runner_shield(runner, true);
-    void *address = cushim_kernel_heap_allocate(runner->launch->command.device, bytes);
+    int device = runner->device;
+    void *address = cushim_kernel_heap_allocate(device, cushim_gpu_limit(device, CUSHIM_LIMIT_HEAP_BYTES), bytes);
     cushim_runner_shield(runner, false);
     return address;
 }
@@ -130,7 +138,7 @@ void cushim_device_free(void *address)
         return;
     struct cushim_runner *runner = cushim_current_runner();
     cushim_runner_shield(runner, true);
-    if (!cushim_kernel_heap_free(runner->launch->command.device, address))
+    if (!cushim_kernel_heap_free(runner->device, address))
         cushim_runner_fail(runner, CUSHIM_FAULT_ADDRESS, NULL,
                            "free of %p, which malloc did not return, or was freed or overwritten", address);
     cushim_runner_shield(runner, false);

@@ -4,7 +4,6 @@
 
 #include "emu/core/exec/output.h"
 #include "emu/core/exec/runner.h"
-#include "emu/core/sched/launch.h"
 #include "emu/device/guard.h"
 #include "emu/support/arithmetic.h"
 
@@ -187,7 +186,7 @@ static int print(const char *format, struct arguments *arguments)
         if (*format)
             format = convert(&text, format, arguments);
     }
-    cushim_output_append(runner->launch->command.device, text.bytes, text.length);
+    cushim_output_append(runner->device, text.bytes, text.length);
     if (text.bytes != text.small)
         free(text.bytes);
     cushim_runner_shield(runner, false);

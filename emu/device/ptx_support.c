@@ -2,7 +2,7 @@
 #include "emu/device/ptx_support.h"
 
 #include "emu/abi/abi.h"
-#include "emu/core/gpu.h"
+#include "emu/core/exec/gpu.h"
 
 /* Only its own block touches an mbarrier, and a block's threads share a pthread, so it needs no atomics. */
 struct mbarrier {

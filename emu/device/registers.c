@@ -1,5 +1,5 @@
 /* registers.c: what a thread can ask about itself, its block and the time. */
-#include "emu/core/gpu.h"
+#include "emu/core/exec/gpu.h"
 #include "emu/support/arithmetic.h"
 
 #include "emu/abi/abi.h"

@@ -1,5 +1,5 @@
 /* rendezvous.c: warp operations for the simd engine's lanes that came by different ways, with the rules of fibers. */
-#include "emu/core/exec/meeting.h"
+#include "emu/core/exec/collective.h"
 #include "emu/support/arithmetic.h"
 
 void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, uint32_t operation, uint32_t variant,
@@ -7,19 +7,19 @@ void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, ui
 {
     table->waiting |= lanes;
     FOR_EACH_BIT (i, lanes) {
-        table->requests[i] = cushim_meeting_request(operation, variant, masks[i], UINT32_C(1) << i);
+        table->requests[i] = cushim_collective_request(operation, variant, masks[i], UINT32_C(1) << i);
         table->values[i] = values[i];
         table->operands[i] = operands[i];
     }
 }
 
-static void conclude(struct cushim_rendezvous *table, uint64_t request, uint32_t group)
+static void complete(struct cushim_rendezvous *table, uint64_t request, uint32_t group)
 {
     struct cushim_lane lanes[CUSHIM_WARP_SIZE];
     FOR_EACH_BIT (i, group)
         lanes[i] = (struct cushim_lane){.value = (uint64_t)table->operands[i] << 32 | table->values[i],
                                         .operand = table->operands[i] % CUSHIM_WARP_SIZE};
-    cushim_meeting_work_out(request, lanes, group);
+    cushim_collective_compute(request, lanes, group);
     FOR_EACH_BIT (i, group)
         table->results[i] = lanes[i].result;
     table->waiting &= ~group;
@@ -36,7 +36,7 @@ uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t runn
             present |= (uint32_t)(table->requests[i] == request) << i;
         rest &= ~present;
         if (present == ((uint32_t)request & running_lanes))
-            conclude(table, request, present);
+            complete(table, request, present);
     }
     if (table->waiting == running_lanes)
         cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, cushim_current_thread->site,

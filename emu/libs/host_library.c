@@ -1,9 +1,9 @@
 /* host_library.c: loads the host's BLAS and FFT libraries. They stay loaded, and their symbols stay private. */
 #include "emu/libs/host_library.h"
 
-#include "emu/core/report.h"
+#include "emu/core/os/image.h"
+#include "emu/core/os/report.h"
 
-#include <dlfcn.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -11,12 +11,12 @@ static bool load(struct cushim_host_library *library)
 {
     const char *chosen = getenv(library->variable);
     const char *file = chosen && *chosen ? chosen : library->file;
-    void *handle = *file ? dlopen(file, RTLD_NOW | RTLD_LOCAL) : NULL;
+    void *handle = *file ? cushim_library_load(file) : NULL;
     if (handle)
         library->handle = handle;
     else
         cushim_report_error(NULL, "%s, but %s; name its file in %s", library->need,
-                            *file ? dlerror() : "cushim was configured without one", library->variable);
+                            *file ? cushim_library_error() : "cushim was configured without one", library->variable);
     return handle;
 }
 
@@ -24,8 +24,8 @@ void *cushim_host_library_find(struct cushim_host_library *library, const char *
 {
     if (!library->handle && !load(library))
         return NULL;
-    void *address = dlsym(library->handle, function);
+    void *address = cushim_library_find(library->handle, function);
     if (!address)
-        cushim_report_error(NULL, "%s, but %s", library->need, dlerror());
+        cushim_report_error(NULL, "%s, but %s", library->need, cushim_library_error());
     return address;
 }

@@ -1,10 +1,10 @@
 /* job.c: puts the libraries' work on streams as host functions. A capturing graph owns its job as a user object. */
 #include "emu/libs/job.h"
 
-#include "emu/core/exec/fault.h"
+#include "emu/core/exec/gpu.h"
 #include "emu/core/memory/protection.h"
 #include "emu/core/memory/reach.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
 

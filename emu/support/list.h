@@ -36,6 +36,25 @@
 /* For code that has no caller to tell. */
 #define APPEND(list, ...) (TRY_APPEND(list, __VA_ARGS__) ? (void)0 : cushim_out_of_memory())
 
+/* The position of the last item that equals this one; or, if none does, a number past the end. */
+#define POSITION_OF(list, item)                                                                                        \
+    ({                                                                                                                 \
+        size_t position = (list)->count - 1;                                                                           \
+        while (position < (list)->count && (list)->items[position] != (item))                                          \
+            position--;                                                                                                \
+        position;                                                                                                      \
+    })
+
+/* Removes that item, and keeps the order of the rest. Gives false if there is none. */
+#define REMOVE(list, item)                                                                                             \
+    ({                                                                                                                 \
+        size_t hole = POSITION_OF(list, item);                                                                         \
+        bool was_there = hole < (list)->count;                                                                         \
+        for ((list)->count -= was_there; hole < (list)->count; hole++)                                                 \
+            (list)->items[hole] = (list)->items[hole + 1];                                                             \
+        was_there;                                                                                                     \
+    })
+
 /* Frees the array, and leaves the list empty. */
 #define CLEAR(list) (free((list)->items), (list)->items = NULL, (void)((list)->count = (list)->capacity = 0))
 

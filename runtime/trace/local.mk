@@ -67,7 +67,6 @@ trace_sources += \
 
 if EMULATION
 trace_sources += \
-	runtime/trace/tap/emu.c \
 	runtime/trace/verify/twin.c \
 	runtime/trace/verify/twin.h \
 	runtime/trace/verify/twin_probe.c

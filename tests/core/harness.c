@@ -1,8 +1,6 @@
 /* harness.c: runs every test, or those named on the command line. */
 #include "tests/core/harness.h"
 
-#include "emu/core/sched/observer.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -14,11 +12,6 @@ enum { SECONDS_ALLOWED = 60 };
 
 static struct test *tests;
 static struct test **last_link = &tests;
-
-/* It keeps the tracer out of the link. */
-void cushim_attach_observers(void)
-{
-}
 
 void add_test(struct test *test)
 {

@@ -12,7 +12,8 @@ tests_core_core_SOURCES = \
     tests/core/queues.c \
     tests/core/settings.c \
     tests/core/warps.c
-tests_core_core_LDADD = $(layer_archive) $(SYSTEM_LIBS)
+# With an observer.o of its own, it leaves the tracer in the archive.
+tests_core_core_LDADD = emu/core/sched/observer.$(OBJEXT) $(layer_archive) $(SYSTEM_LIBS)
 
 TESTS += tests/core/core tests/core/sanitizers.sh
 endif

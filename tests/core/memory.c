@@ -101,14 +101,14 @@ TEST(kernel_heap_merges_what_is_freed)
         if (slot->address)
             CHECK(is_filled(slot->address, slot->bytes, (char)index) && cushim_kernel_heap_free(0, slot->address));
         slot->bytes = 1 + scramble(~step) % 1000;
-        slot->address = cushim_kernel_heap_allocate(0, slot->bytes);
+        slot->address = cushim_kernel_heap_allocate(0, MIB, slot->bytes);
         CHECK(slot->address && (uintptr_t)slot->address % 16 == 0);
         memset(slot->address, (char)index, slot->bytes);
     }
-    CHECK(!cushim_kernel_heap_allocate(0, MIB - KIB) && !cushim_kernel_heap_allocate(0, SIZE_MAX));
+    CHECK(!cushim_kernel_heap_allocate(0, MIB, MIB - KIB) && !cushim_kernel_heap_allocate(0, MIB, SIZE_MAX));
     for (size_t i = 0; i < SLOTS; i++)
         CHECK(cushim_kernel_heap_free(0, slots[i].address) && !cushim_kernel_heap_free(0, slots[i].address));
-    CHECK(cushim_kernel_heap_allocate(0, MIB - KIB));
+    CHECK(cushim_kernel_heap_allocate(0, MIB, MIB - KIB));
     CHECK(!cushim_gpu_set_limit(0, CUSHIM_LIMIT_HEAP_BYTES, 2 * MIB));
 }
 

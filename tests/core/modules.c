@@ -2,6 +2,9 @@
 #include "tests/core/harness.h"
 
 #include "emu/core/module/module.h"
+#include "emu/core/module/variables.h"
+
+#include <malloc.h>
 
 static int counter = 10;
 static int zeros[100];
@@ -38,23 +41,100 @@ static const struct cushim_variable variables[] = {
 
 static struct cushim_module module = {CUSHIM_ABI_VERSION, 1, 5, &kernel, variables, "advance.cu", .cpu_features = ""};
 
-static void load_on_demand(const void *handle)
+static struct cushim_loaded_module *create(const struct cushim_module *table)
 {
-    if (handle == kernel.handle)
-        cushim_module_load(&module);
+    struct cushim_loaded_module *loaded = NULL;
+    CHECK_EQUAL(cushim_module_create(table, &loaded), CUSHIM_LOADED);
+    return loaded;
 }
 
 TEST(modules_come_and_go)
 {
-    CHECK(!cushim_kernel_by_handle(&handles[0]));
-    cushim_module_set_loader(load_on_demand);
-    CHECK(cushim_kernel_by_handle(&handles[0]) == &kernel && cushim_kernel_by_handle(&kernel) == &kernel);
-    CHECK(cushim_kernel_by_name("advance") == &kernel && cushim_kernel_module(&kernel) == &module);
+    CHECK(!cushim_function_by_handle(&handles[0]));
+    struct cushim_loaded_module *loaded = create(&module);
+    const struct cushim_function *function = cushim_function_by_name(loaded, "advance");
+    CHECK(function->kernel == &kernel && cushim_kernel_module(&kernel) == &module);
+    CHECK(cushim_function_by_handle(&handles[0]) == function && cushim_function_by_handle(&kernel) == function);
     CHECK(cushim_variable_by_handle(&handles[1]) == &variables[0] && !cushim_variable_by_handle(&handles[2]));
-    CHECK(cushim_variable_by_name("zeros") == &variables[1] && cushim_variable_by_address(&zeros[50]) == &variables[1]);
+    CHECK(cushim_variable_by_name(loaded, "zeros") == &variables[1] && !cushim_function_by_name(loaded, "zeros"));
+    CHECK(cushim_variable_by_address(&zeros[50]) == &variables[1]);
     CHECK_EQUAL(shared_offsets[1], CUSHIM_SHARED_COMMON_START + 16);
+    cushim_module_destroy(loaded);
+    CHECK(!cushim_function_by_handle(&kernel) && !cushim_variable_by_address(zeros) && !cushim_module_at(0));
+}
+
+TEST(attributes_belong_to_one_device_and_one_loading)
+{
+    setenv("CUSHIM_DEVICES", "2", true);
+    for (int round = 0; round < 2; round++) {
+        struct cushim_loaded_module *loaded = create(&module);
+        struct cushim_function *function = cushim_function_by_handle(&kernel);
+        CHECK_EQUAL(cushim_function_attribute(function, 1, 8, 77), 77);
+        CHECK(cushim_function_set_attribute(function, 1, 8, 0));
+        CHECK_EQUAL(cushim_function_attribute(function, 1, 8, 77), 0);
+        CHECK_EQUAL(cushim_function_attribute(function, 1, 9, 77), 77);
+        CHECK_EQUAL(cushim_function_attribute(function, 0, 8, 77), 77);
+        cushim_module_destroy(loaded);
+    }
+}
+
+TEST(unloading_gives_back_the_hosts_memory, .unsanitized = true)
+{
+    setenv("CUSHIM_DEVICES", "2", true);
+    size_t in_use = 0;
+    for (int round = 0; round < 1000; round++) {
+        /* By then malloc's caches, which it counts as in use, are full. */
+        if (round == 100)
+            in_use = mallinfo2().uordblks;
+        struct cushim_loaded_module *loaded = create(&module);
+        CHECK(cushim_function_set_attribute(cushim_function_by_handle(&kernel), 1, 8, 1));
+        CHECK(cushim_variables_make_resident(1) && cushim_variables_make_resident(0));
+        cushim_module_destroy(loaded);
+    }
+    CHECK_EQUAL(mallinfo2().uordblks, in_use);
+}
+
+/* Two of these variables fit in the common shared memory, and three do not. */
+static uint32_t large_offsets[3];
+static const struct cushim_variable large[] = {
+    {"counter", NULL, &counter, sizeof counter, 4, CUSHIM_VARIABLE_DEVICE},
+    {"a", NULL, &large_offsets[0], MIB, 16, CUSHIM_VARIABLE_COMMON_SHARED},
+    {"b", NULL, &large_offsets[1], MIB, 16, CUSHIM_VARIABLE_COMMON_SHARED},
+    {"c", NULL, &large_offsets[2], MIB, 16, CUSHIM_VARIABLE_COMMON_SHARED},
+};
+static const struct cushim_module with_ab = {CUSHIM_ABI_VERSION, 0, 2, NULL, &large[1], "ab.cu", .cpu_features = ""},
+                                  with_bc = {CUSHIM_ABI_VERSION, 0, 2, NULL, &large[2], "bc.cu", .cpu_features = ""},
+                                  with_b = {CUSHIM_ABI_VERSION, 0, 1, NULL, &large[2], "b.cu", .cpu_features = ""},
+                                  with_all = {CUSHIM_ABI_VERSION, 0, 4, NULL, large, "all.cu", .cpu_features = ""};
+
+TEST(common_shared_memory_goes_with_its_last_user)
+{
+    struct cushim_loaded_module *first = create(&with_ab), *second = create(&with_b), *third;
+    uint32_t a = large_offsets[0], b = large_offsets[1];
+    CHECK_EQUAL(cushim_module_create(&with_bc, &third), CUSHIM_LOAD_NO_SHARED_MEMORY);
+    cushim_module_destroy(first);
+    third = create(&with_bc);
+    CHECK(large_offsets[0] == 0 && large_offsets[1] == b && large_offsets[2] == a);
+    cushim_module_destroy(second);
+    CHECK_EQUAL(large_offsets[1], b);
+    cushim_module_destroy(third);
+    CHECK(!large_offsets[1] && !large_offsets[2]);
+}
+
+TEST(a_failed_load_leaves_nothing_behind)
+{
+    struct cushim_loaded_module *loaded = NULL;
+    CHECK_EQUAL(cushim_module_create(&with_all, &loaded), CUSHIM_LOAD_NO_SHARED_MEMORY);
+    CHECK(!loaded && !cushim_module_at(0) && !cushim_variable_by_address(&counter) && !large_offsets[0]);
+    create(&with_bc);
+}
+
+TEST(a_constructor_that_cannot_load_says_so_and_returns, .says = "advance.cu: another version of cushim compiled it")
+{
+    module.abi_version++;
+    cushim_module_load(&module);
+    CHECK(!cushim_function_by_handle(&kernel));
     cushim_module_unload(&module);
-    CHECK(!cushim_kernel_by_handle(&kernel) && !cushim_variable_by_address(zeros) && !cushim_module_at(0));
 }
 
 static void launch(int device, int amount)

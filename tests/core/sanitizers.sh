@@ -18,7 +18,7 @@ for sanitizer in thread address; do
         echo "skipped: -fsanitize=$sanitizer does not work here"
         continue
     fi
-    compile -fsanitize=$sanitizer "$srcdir"/tests/core/*.c "$srcdir"/emu/core/*.c "$srcdir"/emu/core/*/*.c \
+    compile -fsanitize=$sanitizer "$srcdir"/tests/core/*.c "$srcdir"/emu/core/*/*.c \
         "$srcdir"/emu/core/os/cpu/*.c \
         "$srcdir"/emu/device/*.c "$srcdir"/emu/support/*.c -lm -ldl -o "$scratch/tests"
     # ThreadSanitizer would otherwise sleep for a second at the end of each test.

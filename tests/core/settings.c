@@ -2,7 +2,7 @@
 #include "tests/core/harness.h"
 
 #include "emu/core/os/host.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/settings.h"
 
 #include <sched.h>
 #include <stdio.h>

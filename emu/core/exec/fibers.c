@@ -4,8 +4,7 @@
  * started, so a block that never waits uses one stack. */
 #include "emu/core/exec/fibers.h"
 
-#include "emu/core/exec/meeting.h"
-#include "emu/core/sched/launch.h"
+#include "emu/core/exec/collective.h"
 #include "emu/support/arithmetic.h"
 
 #include <stdlib.h>
@@ -65,7 +64,7 @@ static bool find_ready_warp(struct cushim_fibers *fibers)
         return true;
     }
     if (warp->counting) {
-        cushim_meeting_count_active(warp);
+        cushim_collective_count_active(warp);
         return true;
     }
     if (warp->spinning)
@@ -86,8 +85,8 @@ static inline struct cushim_lane *choose_lane(struct cushim_runner *runner)
     if ((!fibers->warp->ready || fibers->starts_over) && !find_ready_warp(fibers)) {
         if (!fibers->live_warps)
             return NULL;
-        if (!cushim_meeting_break_deadlock(fibers))
-            cushim_meeting_report_deadlock(runner);
+        if (!cushim_collective_break_deadlock(fibers))
+            cushim_collective_report_deadlock(runner);
     }
     struct cushim_warp *warp = fibers->warp;
     struct cushim_lane *lane = &warp->lanes[lowest_bit(warp->ready)];
@@ -111,8 +110,8 @@ static void finish_thread(struct cushim_runner *runner, struct cushim_fiber *fib
     lane->fiber = NULL;
     fibers->exits++;
     warp->live &= ~cushim_lane_bit(&lane->thread);
-    if (warp->meeting || !warp->live)
-        cushim_meeting_note_exit(fibers);
+    if (warp->waiting || !warp->live)
+        cushim_collective_note_exit(fibers);
 
     struct cushim_lane *next = choose_lane(runner);
     cushim_current_thread = next ? &next->thread : &runner->thread;
@@ -132,7 +131,7 @@ static void run_threads(void *data)
     if (sigsetjmp(fiber->after_thread, 0))
         finish_thread(runner, fiber);
     for (;;) {
-        const struct cushim_grid *grid = &runner->launch->grid;
+        const struct cushim_grid *grid = runner->grid;
         cushim_current_thread->site = NULL;
         grid->kernel->run_thread(grid->parameters);
         finish_thread(runner, fiber);
@@ -184,11 +183,31 @@ uint32_t cushim_fibers_yield(struct cushim_runner *runner)
     return cushim_runner_switch(runner, &next->fiber->context, next->result);
 }
 
+uint32_t cushim_fibers_collective(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint64_t value,
+                                  uint32_t operand)
+{
+    struct cushim_lane *lane = cushim_current_lane();
+    struct cushim_runner *runner = cushim_current_runner();
+    if (runner->engine != CUSHIM_ENGINE_FIBERS)
+        cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, lane->thread.site,
+                           "a barrier or warp function was reached in code that was compiled not to wait");
+    struct cushim_warp *warp = runner->fibers->warp;
+    uint32_t bit = cushim_lane_bit(&lane->thread);
+    lane->request = cushim_collective_request(operation, variant, mask, bit);
+    lane->value = value;
+    lane->operand = operand;
+    lane->result = 0;
+    warp->waiting |= bit;
+    if (!((uint32_t)lane->request & warp->live & ~warp->waiting))
+        cushim_collective_try(runner->fibers, lane);
+    return cushim_fibers_yield(runner);
+}
+
 static void number_lanes(struct cushim_runner *runner)
 {
     struct cushim_fibers *fibers = runner->fibers;
     struct cushim_xyz index = {0, 0, 0};
-    for (uint32_t rank = 0; rank < runner->launch->block_threads; rank++) {
+    for (uint32_t rank = 0; rank < runner->block_threads; rank++) {
         fibers->lanes[rank].thread = (struct cushim_thread){.index = index, .rank = rank, .block = &runner->block};
         cushim_xyz_step(&index, &runner->block.size);
     }
@@ -197,15 +216,14 @@ static void number_lanes(struct cushim_runner *runner)
 
 void cushim_fibers_prepare(struct cushim_runner *runner)
 {
-    const struct cushim_launch_command *launch = runner->launch;
     cushim_runner_shield(runner, true);
     if (!runner->fibers)
         runner->fibers = calloc(1, sizeof *runner->fibers);
     struct cushim_fibers *fibers = runner->fibers;
     if (!fibers)
         fail_for_memory(runner);
-    size_t stack_bytes = BASE_STACK_BYTES + launch->grid.kernel->local_bytes +
-                         STACK_LIMIT_FACTOR * cushim_gpu_limit(launch->command.device, CUSHIM_LIMIT_STACK_BYTES);
+    size_t stack_bytes = BASE_STACK_BYTES + runner->grid->kernel->local_bytes +
+                         STACK_LIMIT_FACTOR * cushim_gpu_limit(runner->device, CUSHIM_LIMIT_STACK_BYTES);
     if (stack_bytes > fibers->stack_bytes) {
         destroy_stacks(fibers);
         fibers->stack_bytes = round_up(stack_bytes, 64 * KIB);
@@ -218,7 +236,7 @@ void cushim_fibers_prepare(struct cushim_runner *runner)
 void cushim_fibers_run_block(struct cushim_runner *runner)
 {
     struct cushim_fibers *fibers = runner->fibers;
-    uint32_t threads = runner->launch->block_threads;
+    uint32_t threads = runner->block_threads;
     uint32_t warp_count = (uint32_t)divide_up(threads, CUSHIM_WARP_SIZE);
     for (uint32_t i = 0; i < warp_count; i++) {
         uint32_t first = i * CUSHIM_WARP_SIZE;
@@ -230,7 +248,7 @@ void cushim_fibers_run_block(struct cushim_runner *runner)
     fibers->barriers_in_use = 0;
     fibers->starts_over = true;
     const struct cushim_xyz *index = &runner->block.index;
-    uint64_t seed = runner->launch->seed;
+    uint64_t seed = runner->seed;
     fibers->random =
         seed ? (scramble(seed) ^ index->x ^ (uint64_t)index->y << 32 ^ (uint64_t)index->z << 48) * 2 + 1 : 0;
     cushim_fibers_yield(runner);

@@ -16,8 +16,8 @@ enum {
 struct cushim_lane {
     struct cushim_thread thread;
     struct cushim_fiber *fiber; /* null until it starts */
-    /* What it brings to a meeting of its warp, and what it takes away. */
-    uint64_t request; /* lanes meet if theirs are equal: the operation above, the mask below */
+    /* What it brings to a collective, and what it takes away. */
+    uint64_t request; /* the operation above, the mask below */
     uint64_t value;
     uint32_t operand, result;
 };
@@ -25,7 +25,7 @@ struct cushim_lane {
 struct cushim_warp {
     uint32_t live;     /* have not exited */
     uint32_t ready;    /* can run */
-    uint32_t meeting;  /* wait for other lanes */
+    uint32_t waiting;  /* for other lanes, in a collective */
     uint32_t turning;  /* go on when no lane is ready */
     uint32_t counting; /* ask who is with them, and go on when no lane is ready or turning */
     uint32_t spinning; /* go on when the other warps have run */
@@ -77,6 +77,9 @@ static inline uint32_t cushim_warp_bit(const struct cushim_fibers *fibers, const
 
 /* Runs other lanes until the caller, which has put itself in a mask, is ready again. Returns its result. */
 uint32_t cushim_fibers_yield(struct cushim_runner *runner);
+/* Waits for the live lanes of `mask` to ask for the same, and returns the caller's result. */
+uint32_t cushim_fibers_collective(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint64_t value,
+                                  uint32_t operand);
 __attribute__((noreturn)) void cushim_fibers_exit(void);
 
 #endif

@@ -1,17 +1,14 @@
-/* monitor.h: lets the checker follow a kernel's threads, and supply the memory that they use.
+/* monitor.h: lets the checker follow a kernel's threads.
  *
  * Where an observer sees what the host asks for, a monitor sees it happen. There is at most one. */
 #ifndef CUSHIM_CORE_MONITOR_H
 #define CUSHIM_CORE_MONITOR_H
 
-#include "emu/core/exec/meeting.h"
-#include "emu/core/memory/heap.h"
+#include "emu/core/exec/collective.h"
+
+struct cushim_queue;
 
 struct cushim_monitor {
-    /* In place of the heap's own storage, under its lock. The memory must read as zero. */
-    void *(*acquire)(const struct cushim_allocation *allocation);
-    void (*release)(const struct cushim_allocation *allocation);
-
     /* Returns the launch's annotation. `queue` is null for a launch from device code. */
     const void *(*annotate)(struct cushim_queue *queue, const struct cushim_grid *grid);
 

@@ -1,8 +1,8 @@
 /* output.c: a buffer of printed text for each device. */
 #include "emu/core/exec/output.h"
 
-#include "emu/core/gpu.h"
-#include "emu/core/settings.h"
+#include "emu/core/exec/gpu.h"
+#include "emu/core/os/settings.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,41 +1,23 @@
-/* runner.h: a pthread's means of running kernels: a large stack, a shared-memory window and fibers. */
+/* runner.h: a pthread's means of running blocks: a large stack, a shared-memory window and fibers.
+ *
+ * Kernels never run on the pthread's own stack. So leaving one from any depth, even from a signal handler, is just a
+ * switch back to that stack; whatever was suspended on the others is then forgotten. */
 #ifndef CUSHIM_CORE_RUNNER_H
 #define CUSHIM_CORE_RUNNER_H
 
+#include "emu/core/exec/gpu.h"
 #include "emu/core/exec/window.h"
 #include "emu/core/os/context.h"
-#include "emu/core/sched/command.h"
+#include "emu/core/os/report.h"
 
-#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 
-/* A runner that ends a block in a state past RUNNING asks for a slot again before it takes another. */
-enum cushim_runner_state {
-    CUSHIM_RUNNER_IDLE,
-    CUSHIM_RUNNER_RUNNING,
-    CUSHIM_RUNNER_STALLED, /* its block seems only to spin */
-    CUSHIM_RUNNER_BLOCKED, /* at a grid barrier or in a host function; it has no slot */
-};
-
 enum cushim_engine { CUSHIM_ENGINE_CALLS, CUSHIM_ENGINE_FIBERS, CUSHIM_ENGINE_SIMD };
 
-/* What the supervisor last saw of a runner, and since when. */
-struct cushim_watch {
-    uint64_t since, chunks;
-    bool had_faulted;
-};
-
-/* How the running block has been spinning. */
-struct cushim_spinning {
-    uint64_t count, timed_at, waited, cpu_time;
-    uint32_t exits;
-};
-
-/* Where a kernel was stopped, and the calls that led there: it may have been inside the core or the C library. */
-struct cushim_trail {
-    const void *instructions[12];
-    size_t count;
+/* A run of a launch's blocks, or of a copy's pieces. */
+struct cushim_chunk {
+    uint64_t next, end;
 };
 
 struct cushim_crash {
@@ -44,7 +26,19 @@ struct cushim_crash {
     bool has_address;
 };
 
-enum { CUSHIM_RECENT_REACHES = 8 };
+enum { CUSHIM_SAMPLES = 8, CUSHIM_RECENT_REACHES = 8 };
+
+/* How a kernel is cut short, and what other threads ask of it; crash.c keeps this. */
+struct cushim_stop {
+    struct cushim_crash crash;
+    struct cushim_trail trail;
+    atomic_bool has_timed_out;
+    atomic_bool is_suspect; /* of a deadlock, so that it should say where it spins */
+    /* Where it was when it was interrupted and went on. */
+    const void *samples[CUSHIM_SAMPLES];
+    atomic_size_t sample_count;
+    const char *_Atomic sampled_site;
+};
 
 /* What the running launch has been allowed to use beyond its block's reach. */
 struct cushim_recent_reaches {
@@ -52,59 +46,38 @@ struct cushim_recent_reaches {
     size_t count;
 };
 
+/* All zeros is a new one. Only its own pthread touches what is not atomic. */
 struct cushim_runner {
-    /* The pthread's own. */
+    /* What it runs. */
     struct cushim_block block;
     struct cushim_thread thread; /* for the engines without fibers */
-    struct cushim_launch_command *launch;
-    struct cushim_parts chunk; /* the blocks that it has taken and not yet started */
+    const struct cushim_grid *grid;
+    int device;
+    uint32_t block_threads;
+    uint64_t seed; /* shuffles the order of blocks and warps, unless 0 */
     enum cushim_engine engine;
-    struct cushim_window window;
+    bool (*take_chunk)(struct cushim_runner *runner);
+    struct cushim_chunk chunk;                      /* the blocks that it has taken and not yet started */
+    uint64_t blocks_started;                        /* ever */
     struct cushim_recent_reaches recent_reaches[2]; /* for reading, and for writing */
+
+    /* What it runs on. */
+    struct cushim_window window;
     struct cushim_fibers *fibers;
     struct cushim_context home, main, *context; /* the pthread's stack, the large one, and whichever is running */
     sigjmp_buf next_call;                       /* where a plain call that exits goes on */
-    struct cushim_spinning spinning;
-    struct cushim_crash crash;
-    struct cushim_trail trail;
-    bool is_abandoned;
-    volatile sig_atomic_t is_shielded;
-    uint32_t device_errors[CUSHIM_MAX_BLOCK_THREADS]; /* each thread's last error, valid while has_device_errors */
-    bool has_device_errors;
     void *signal_stack;
-    bool has_checked_signals; /* since the program last had a chance to change them */
-    uint64_t signal_doubts, last_signal_doubt;
 
-    /* The schedule's lock guards these. */
-    LIST_ENTRY(cushim_runner) link;
-    struct cushim_command *command;
-    _Atomic enum cushim_runner_state state;
-    uint64_t peers; /* how many runners may share a command */
-    bool uses_turn;
-    struct cushim_watch watch;
-    pthread_t pthread;
-
-    atomic_uint_fast64_t chunks; /* taken so far */
-    atomic_bool has_timed_out;
-    atomic_bool is_suspect; /* of a deadlock; the supervisor asks it to say where it spins */
+    volatile sig_atomic_t is_shielded;
+    bool is_abandoned;
+    struct cushim_stop stop;
 };
-
-struct cushim_runner *cushim_runner_of_thread(void);
 
 /* For the functions that device code calls. */
 static inline struct cushim_runner *cushim_current_runner(void)
 {
     return (struct cushim_runner *)cushim_current_thread->block;
 }
-
-/* Null outside kernels. A signal handler may call it. */
-struct cushim_runner *cushim_runner_in_kernel(void);
-
-/* Says that the program has run, and may have changed its signal handlers or its mask. */
-void cushim_runner_doubt_signals(struct cushim_runner *runner);
-
-/* Runs cushim_launch_run_blocks on the large stack, and clears up if that is cut short. */
-void cushim_runner_run_launch(struct cushim_runner *runner, struct cushim_launch_command *launch);
 
 /* Device code may be interrupted anywhere, so what takes locks or allocates on its behalf must be shielded. */
 static inline void cushim_runner_shield(struct cushim_runner *runner, bool is_shielded)
@@ -127,14 +100,8 @@ __attribute__((noreturn)) void cushim_runner_abandon(struct cushim_runner *runne
 __attribute__((noreturn, format(printf, 4, 5))) void
 cushim_runner_fail(struct cushim_runner *runner, enum cushim_fault fault, const char *site, const char *format, ...);
 
-/* For the signal handler. */
-bool cushim_runner_may_be_interrupted(const struct cushim_runner *runner);
-__attribute__((noreturn)) void cushim_runner_crash(struct cushim_runner *runner, const struct cushim_crash *crash);
-
-/* For the supervisor: asks the runner to raise CUSHIM_FAULT_TIMEOUT and say where it is. */
-void cushim_runner_time_out(struct cushim_runner *runner);
-
-/* Abandons the kernel if the device has faulted or its time is up, and warns if it seems deadlocked. */
-void cushim_runner_check_for_stop(struct cushim_runner *runner);
+/* Says what went wrong in the running block. `thread` is null when no one thread is to blame. */
+void cushim_runner_explain(const struct cushim_runner *runner, const struct cushim_thread *thread, const char *site,
+                           const char *what);
 
 #endif

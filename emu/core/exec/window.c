@@ -1,10 +1,9 @@
 /* window.c: maps the window once, and moves its start instead of its guard, which would take a system call. */
 #include "emu/core/exec/window.h"
 
-#include "emu/core/exec/monitor.h"
+#include "emu/core/memory/heap.h"
+#include "emu/core/os/pages.h"
 #include "emu/support/arithmetic.h"
-
-#include <sys/mman.h>
 
 /* A multiple of every page size in use. */
 #define MARGIN_BYTES round_up(CUSHIM_SHARED_MARGIN_BYTES, 64 * KIB)
@@ -17,27 +16,26 @@ enum { DYNAMIC_ALIGNMENT = 16, GRANULE_BYTES = 128 };
 
 bool cushim_window_map(struct cushim_window *window)
 {
-    char *mapping =
-        mmap(NULL, MAPPING_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED)
+    char *mapping = cushim_pages_map(MAPPING_BYTES);
+    if (!mapping)
         return false;
-    madvise(mapping, MAPPING_BYTES, MADV_NOHUGEPAGE);
+    cushim_pages_prefer_huge(mapping, MAPPING_BYTES, false);
     window->guard = mapping + BYTES_BEFORE_GUARD;
-    mprotect(window->guard, GUARD_BYTES, PROT_NONE);
+    cushim_pages_protect(window->guard, GUARD_BYTES, false);
     return true;
 }
 
 void cushim_window_unmap(struct cushim_window *window)
 {
     if (window->guard)
-        munmap(window->guard - BYTES_BEFORE_GUARD, MAPPING_BYTES);
+        cushim_pages_unmap(window->guard - BYTES_BEFORE_GUARD, MAPPING_BYTES);
     window->guard = NULL;
 }
 
 char *cushim_window_start(const struct cushim_window *window, const struct cushim_grid *grid)
 {
-    /* A monitor reports an overrun itself, and lets the kernel go on. */
-    if (cushim_monitor)
+    /* The checker reports an overrun itself, and lets the kernel go on. */
+    if (cushim_heap_allocator)
         return window->guard - CUSHIM_SHARED_OWN_BYTES;
     const struct cushim_kernel *kernel = grid->kernel;
     uint64_t end = kernel->dynamic_shared_offset + grid->dynamic_shared_bytes;

@@ -6,7 +6,7 @@
 #ifndef CUSHIM_CORE_WINDOW_H
 #define CUSHIM_CORE_WINDOW_H
 
-#include "emu/core/sched/work.h"
+#include "emu/core/exec/grid.h"
 
 struct cushim_window {
     char *guard; /* null until it is mapped */

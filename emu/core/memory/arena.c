@@ -2,12 +2,11 @@
 #include "emu/core/memory/arena.h"
 
 #include "emu/core/memory/holes.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/pages.h"
+#include "emu/core/os/settings.h"
 #include "emu/support/arithmetic.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 
 #define HUGE_PAGE_BYTES (2 * MIB)
 #define SMALLEST_FULL_ZONE_BYTES (512 * GIB)
@@ -19,13 +18,6 @@ static struct arena {
     struct cushim_reach reach;
     struct cushim_holes unused[CUSHIM_ZONE_COUNT];
 } arenas[CUSHIM_MAX_DEVICES];
-
-static char *reserve(void *start, size_t bytes)
-{
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (start ? MAP_FIXED : 0);
-    void *mapping = mmap(start, bytes, PROT_NONE, flags, -1, 0);
-    return mapping == MAP_FAILED ? NULL : mapping;
-}
 
 static void lay_out(struct arena *arena, char *start, size_t guard_bytes)
 {
@@ -42,12 +34,10 @@ static void reserve_arenas(void)
     const struct cushim_settings *settings = cushim_settings();
     size_t all_guards = settings->devices * ARENA_GUARDS;
     size_t guard_bytes = larger(SMALLEST_FULL_ZONE_BYTES, 2 * settings->memory_bytes) / ZONE_GUARDS;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0)
-        guard_bytes = smaller(guard_bytes, limit.rlim_cur / 8 / all_guards);
+    guard_bytes = smaller(guard_bytes, cushim_address_space_bytes() / 8 / all_guards);
     for (; guard_bytes >= 2 * HUGE_PAGE_BYTES; guard_bytes /= 2) {
         guard_bytes -= guard_bytes % HUGE_PAGE_BYTES;
-        char *start = reserve(NULL, all_guards * guard_bytes);
+        char *start = cushim_pages_reserve(NULL, all_guards * guard_bytes);
         for (size_t device = 0; start && device < settings->devices; device++)
             lay_out(&arenas[device], start + device * ARENA_GUARDS * guard_bytes, guard_bytes);
         if (start)
@@ -75,14 +65,14 @@ char *cushim_arena_nowhere(void)
 char *cushim_arena_take(int device, enum cushim_zone zone, size_t bytes)
 {
     char *start = cushim_holes_take(&arena_of(device)->unused[zone], bytes).start;
-    return start ? start : reserve(NULL, bytes);
+    return start ? start : cushim_pages_reserve(NULL, bytes);
 }
 
 void cushim_arena_give_back(int device, enum cushim_zone zone, char *start, size_t bytes)
 {
     struct arena *arena = arena_of(device);
     if (!cushim_reach_holds(arena->reach, start))
-        munmap(start, bytes);
-    else if (reserve(start, bytes))
+        cushim_pages_unmap(start, bytes);
+    else if (cushim_pages_reserve(start, bytes))
         cushim_holes_give(&arena->unused[zone], (struct cushim_span){start, bytes, NULL});
 }

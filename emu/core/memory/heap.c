@@ -1,10 +1,8 @@
 /* heap.c: keeps the record of each allocation, and holds each device to its size. */
 #include "emu/core/memory/heap.h"
 
-#include "emu/core/exec/monitor.h"
 #include "emu/core/memory/storage.h"
-#include "emu/core/sched/observer.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/settings.h"
 #include "emu/support/arithmetic.h"
 #include "emu/support/ranges.h"
 
@@ -23,6 +21,15 @@ static struct {
     uint64_t used_bytes[CUSHIM_MAX_DEVICES];
     uint64_t count;
 } heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+const struct cushim_allocator *cushim_heap_allocator;
+static cushim_heap_hook *on_allocated, *on_freeing;
+
+void cushim_heap_watch(cushim_heap_hook *allocated, cushim_heap_hook *freeing)
+{
+    on_allocated = allocated;
+    on_freeing = freeing;
+}
 
 static void lock_heap(void)
 {
@@ -60,8 +67,8 @@ static bool has_room(const struct cushim_allocation *allocation)
 
 static void *acquire(struct record *record)
 {
-    if (cushim_monitor)
-        return cushim_monitor->acquire(&record->allocation);
+    if (cushim_heap_allocator)
+        return cushim_heap_allocator->acquire(&record->allocation);
     const struct cushim_allocation *allocation = &record->allocation;
     enum cushim_zone zone = is_on_device(allocation) ? CUSHIM_ZONE_DEVICE : CUSHIM_ZONE_SHARED_WITH_HOST;
     return cushim_storage_acquire(&record->storage, allocation->device, zone, allocation->bytes)
@@ -71,8 +78,8 @@ static void *acquire(struct record *record)
 
 static void release(const struct record *record)
 {
-    if (cushim_monitor)
-        cushim_monitor->release(&record->allocation);
+    if (cushim_heap_allocator)
+        cushim_heap_allocator->release(&record->allocation);
     else
         cushim_storage_release(&record->storage);
 }
@@ -96,8 +103,9 @@ static bool place(struct record *record)
     return true;
 }
 
-static void *add(struct cushim_allocation allocation)
+void *cushim_heap_allocate(const struct cushim_allocation *request)
 {
+    struct cushim_allocation allocation = *request;
     struct record *record = malloc(sizeof *record);
     if (!record)
         return NULL;
@@ -110,27 +118,23 @@ static void *add(struct cushim_allocation allocation)
         free(record);
         return NULL;
     }
-    CUSHIM_NOTIFY(allocated, &allocation);
+    if (on_allocated)
+        on_allocated(&allocation);
     return allocation.address;
-}
-
-void *cushim_heap_allocate(const struct cushim_allocation *request)
-{
-    return add(*request);
 }
 
 bool cushim_heap_register(const struct cushim_allocation *request)
 {
     struct cushim_allocation allocation = *request;
     allocation.kind = CUSHIM_MEMORY_REGISTERED;
-    return add(allocation);
+    return cushim_heap_allocate(&allocation);
 }
 
 bool cushim_heap_free(void *address)
 {
     struct cushim_allocation observed;
-    if (cushim_observers && cushim_heap_find(address, &observed) && observed.address == address)
-        CUSHIM_NOTIFY(freeing, &observed);
+    if (on_freeing && cushim_heap_find(address, &observed) && observed.address == address)
+        on_freeing(&observed);
     lock_heap();
     struct record *record = cushim_ranges_find(&heap.records, address);
     bool is_found = record && record->allocation.address == address;

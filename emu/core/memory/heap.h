@@ -30,6 +30,21 @@ struct cushim_allocation {
     uint64_t serial;                 /* counts allocations from 1 */
 };
 
+/* Memory in place of the heap's own. Whoever supplies it judges each access too, so kernels reach all addresses. */
+struct cushim_allocator {
+    /* Under the heap's lock. The memory must read as zero. */
+    void *(*acquire)(const struct cushim_allocation *allocation);
+    void (*release)(const struct cushim_allocation *allocation);
+};
+
+/* Null, or set for good before anything is allocated. */
+extern const struct cushim_allocator *cushim_heap_allocator;
+
+/* Has these called, with no lock held, after each allocation and before each free. Call it before other threads start.
+ */
+typedef void cushim_heap_hook(const struct cushim_allocation *allocation);
+void cushim_heap_watch(cushim_heap_hook *allocated, cushim_heap_hook *freeing);
+
 /* Allocates request->bytes (at least 1) of memory, and records it with the request's other fields; the heap
  * fills in address and serial. Device and array memory count against CUSHIM_MEMORY. Returns null if there is no room.
  */

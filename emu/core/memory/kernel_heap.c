@@ -1,9 +1,8 @@
 /* kernel_heap.c: a segregated-fit allocator with boundary tags. Free neighbours merge at once. */
 #include "emu/core/memory/kernel_heap.h"
 
-#include "emu/core/gpu.h"
 #include "emu/core/memory/storage.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/settings.h"
 #include "emu/support/arithmetic.h"
 
 #include <pthread.h>
@@ -79,9 +78,8 @@ static void add_free(struct heap *heap, struct piece *piece, uint32_t grains)
     LIST_INSERT_HEAD(&heap->bins[bin_of(grains)], piece, link);
 }
 
-static bool create(struct heap *heap, int device)
+static bool create(struct heap *heap, int device, size_t bytes)
 {
-    size_t bytes = cushim_gpu_limit(device, CUSHIM_LIMIT_HEAP_BYTES);
     uint32_t grains = (uint32_t)smaller(larger(bytes, 4 * KIB) / GRAIN, UINT32_MAX);
     bytes = (size_t)grains * GRAIN;
     /* The last piece writes its size into a tag past the end. Only large storage is sure to hold no old tags. */
@@ -132,11 +130,11 @@ static void *allocate(struct heap *heap, size_t bytes)
     return &piece->link;
 }
 
-void *cushim_kernel_heap_allocate(int device, size_t bytes)
+void *cushim_kernel_heap_allocate(int device, size_t heap_bytes, size_t bytes)
 {
     struct heap *heap = &heaps[device];
     lock_heaps();
-    bool exists = heap->start || create(heap, device);
+    bool exists = heap->start || create(heap, device, heap_bytes);
     void *address = exists ? allocate(heap, bytes) : NULL;
     cushim_kernel_heap_unlock();
     return address;

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Aligned to 16 bytes; null if there is no room. */
-void *cushim_kernel_heap_allocate(int device, size_t bytes);
+/* Aligned to 16 bytes; null if there is no room. `heap_bytes` counts only on first use. */
+void *cushim_kernel_heap_allocate(int device, size_t heap_bytes, size_t bytes);
 /* Fails unless a live allocation starts at `address`. */
 bool cushim_kernel_heap_free(int device, void *address);
 

@@ -5,15 +5,15 @@
 #include "emu/core/memory/protection.h"
 
 #include "emu/abi/abi.h"
+#include "emu/core/os/pages.h"
+#include "emu/core/os/report.h"
 #include "emu/core/os/signals.h"
-#include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
 #include "emu/support/ranges.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 /* Closing and opening pages may take this long, and one part in TIME_SHARE of the rest. */
 #define TIME_ALLOWANCE (20 * MILLISECOND)
@@ -27,6 +27,7 @@ extern int PMPI_Init(int *argc, char ***argv) __attribute__((weak));
 static struct {
     pthread_mutex_t lock; /* guards the changes of the rest */
     _Atomic enum method method;
+    bool is_waived;
     int key;
     struct cushim_ranges runs; /* of adjacent pages */
     atomic_bool is_closed;
@@ -37,18 +38,45 @@ static struct {
 
 static __thread enum method entered_by;
 
+static bool is_device_memory(const void *address)
+{
+    if (pthread_mutex_trylock(&state.lock) != 0)
+        return false;
+    bool is_found = cushim_ranges_find(&state.runs, address);
+    pthread_mutex_unlock(&state.lock);
+    return is_found;
+}
+
+/* The thread stands at an access of the program's own, so it may be asked to do more than a handler usually can. */
+static void explain_host_access(const struct cushim_signal *signal)
+{
+    if (signal->cause != CUSHIM_SIGNAL_ADDRESS || !is_device_memory(signal->address))
+        return;
+    struct cushim_trail trail;
+    cushim_trail_follow(&trail, signal->instruction);
+    char *site = cushim_report_code_site(trail.instructions, trail.count);
+    cushim_report_error(site, "host code touches device memory at %p; use cudaMemcpy, or cudaMallocManaged",
+                        signal->address);
+    free(site);
+}
+
+void cushim_protection_waive(void)
+{
+    state.is_waived = true;
+}
+
 static void decide(void)
 {
     if (state.method != UNDECIDED)
         return;
     state.started = cushim_nanoseconds();
+    cushim_signals_set_handler(CUSHIM_SIGNALS_OF_HOST, explain_host_access);
     cushim_signals_claim();
-    /* An observer reads device memory from whichever thread tells it of an event. */
-    if (PMPI_Init || cushim_observers) {
+    if (PMPI_Init || state.is_waived) {
         state.method = NONE;
         return;
     }
-    state.key = pkey_alloc(0, PKEY_DISABLE_ACCESS);
+    state.key = cushim_key_create();
     state.is_closed = state.key < 0;
     state.method = state.key < 0 ? BY_PAGES : BY_KEY;
 }
@@ -62,11 +90,11 @@ static char *start_of(const struct cushim_range *run)
     for (const struct cushim_range *run = cushim_ranges_next(&state.runs, NULL); run;                                  \
          (run) = cushim_ranges_next(&state.runs, start_of(run)))
 
-static void protect_all(int rights)
+static void protect_all(bool is_accessible)
 {
     uint64_t start = cushim_nanoseconds();
     FOR_EACH_RUN(run)
-    mprotect(start_of(run), run->end - run->start, rights);
+    cushim_pages_protect(start_of(run), run->end - run->start, is_accessible);
     state.spent += cushim_nanoseconds() - start;
 }
 
@@ -95,11 +123,11 @@ bool cushim_protection_add(char *start, size_t bytes)
     pthread_mutex_lock(&state.lock);
     decide();
     /* Closed pages are opened first, since the system may refuse that. */
-    bool is_added = state.method == BY_KEY ? pkey_mprotect(start, bytes, PROT_READ | PROT_WRITE, state.key) == 0
-                                           : mprotect(start, bytes, PROT_READ | PROT_WRITE) == 0;
+    bool is_added =
+        state.method == BY_KEY ? cushim_key_attach(state.key, start, bytes) : cushim_pages_protect(start, bytes, true);
     if (is_added) {
         if (state.is_closed)
-            mprotect(start, bytes, PROT_NONE);
+            cushim_pages_protect(start, bytes, false);
         char *end = start + bytes;
         take_run(start - 1, &start, &end);
         take_run(end, &start, &end);
@@ -131,12 +159,12 @@ void cushim_protection_enter(void)
         return;
     state.users++;
     if (entered_by == BY_KEY)
-        pkey_set(state.key, 0);
+        cushim_key_hold(state.key, true);
     if (!state.is_closed)
         return;
     pthread_mutex_lock(&state.lock);
     if (state.is_closed)
-        protect_all(PROT_READ | PROT_WRITE);
+        protect_all(true);
     state.is_closed = false;
     pthread_mutex_unlock(&state.lock);
 }
@@ -144,7 +172,7 @@ void cushim_protection_enter(void)
 void cushim_protection_leave(void)
 {
     if (entered_by == BY_KEY)
-        pkey_set(state.key, PKEY_DISABLE_ACCESS);
+        cushim_key_hold(state.key, false);
     if (entered_by != NONE)
         state.users--;
 }
@@ -155,7 +183,7 @@ void cushim_protection_admit_other_threads(void)
     decide();
     if (state.method == BY_KEY) {
         FOR_EACH_RUN(run)
-        pkey_mprotect(start_of(run), run->end - run->start, PROT_READ | PROT_WRITE, 0);
+        cushim_key_attach(CUSHIM_KEY_OF_ALL, start_of(run), run->end - run->start);
         state.method = BY_PAGES;
     }
     pthread_mutex_unlock(&state.lock);
@@ -172,16 +200,7 @@ void cushim_protection_host_resumes(void)
         if (state.users)
             state.is_closed = false;
         else
-            protect_all(PROT_NONE);
+            protect_all(false);
     }
     pthread_mutex_unlock(&state.lock);
-}
-
-bool cushim_protection_covers(const void *address)
-{
-    if (pthread_mutex_trylock(&state.lock) != 0)
-        return false;
-    bool is_covered = cushim_ranges_find(&state.runs, address);
-    pthread_mutex_unlock(&state.lock);
-    return is_covered;
 }

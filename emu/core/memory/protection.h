@@ -19,7 +19,7 @@ void cushim_protection_admit_other_threads(void);
 /* Says that the host is about to go on after a wait. */
 void cushim_protection_host_resumes(void);
 
-/* Whether an address is device memory. The handler of a fault may ask. */
-bool cushim_protection_covers(const void *address);
+/* Lets every thread in for good, if no device has been used yet. */
+void cushim_protection_waive(void);
 
 #endif

@@ -2,14 +2,12 @@
  */
 #include "emu/core/memory/reach.h"
 
-#include "emu/core/exec/monitor.h"
 #include "emu/core/memory/heap.h"
 #include "emu/core/memory/storage.h"
 #include "emu/core/module/module.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/pages.h"
+#include "emu/core/os/settings.h"
 #include "emu/support/arithmetic.h"
-
-#include <unistd.h>
 
 _Atomic unsigned cushim_peers[CUSHIM_MAX_DEVICES];
 
@@ -18,8 +16,7 @@ static const struct cushim_reach nothing = {0, 0}, everything = {0, UINT64_MAX};
 struct cushim_reach cushim_reach_by_default(int device)
 {
     const struct cushim_settings *settings = cushim_settings();
-    /* A monitor has memory of its own, and judges each access itself. */
-    return cushim_monitor || (settings->hmm && settings->devices == 1) ? everything : cushim_arena_of(device);
+    return cushim_heap_allocator || (settings->hmm && settings->devices == 1) ? everything : cushim_arena_of(device);
 }
 
 static struct cushim_reach reach_of(const struct cushim_allocation *allocation)
@@ -41,7 +38,7 @@ static struct cushim_reach in_mapping(int device, const void *address, const str
 /* The host's memory is pinned by whole pages. */
 static bool find_registered(const char *address, struct cushim_allocation *found)
 {
-    uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
+    uintptr_t page_bytes = cushim_page_bytes();
     const char *page = address - (uintptr_t)address % page_bytes;
     if (!cushim_heap_find(address, found) && !cushim_heap_find(page, found) &&
         !(cushim_heap_next(page, found) && (char *)found->address < page + page_bytes))
@@ -68,7 +65,7 @@ static struct cushim_reach in_device_code(const void *address)
 
 struct cushim_reach cushim_reach_around(int device, const void *address, bool writes)
 {
-    if (cushim_monitor)
+    if (cushim_heap_allocator)
         return everything;
     struct cushim_mapped mapped;
     if (cushim_storage_find(address, &mapped))

@@ -7,13 +7,12 @@
 
 #include "emu/core/memory/holes.h"
 #include "emu/core/memory/protection.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/pages.h"
+#include "emu/core/os/settings.h"
 #include "emu/support/arithmetic.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Before each mapping's granules. On a GPU even the first follows memory of the driver's; and the odd size keeps arrays
  * from competing for the same cache sets. */
@@ -35,14 +34,13 @@ static struct {
 
 static struct cushim_mapping *map(int device, enum cushim_zone zone, size_t bytes)
 {
-    size_t lead = round_up(LEAD_BYTES, (size_t)sysconf(_SC_PAGESIZE));
+    size_t lead = round_up(LEAD_BYTES, cushim_page_bytes());
     bytes = lead + round_up(bytes, CUSHIM_GRANULE_BYTES);
     struct cushim_mapping *mapping = malloc(sizeof *mapping);
     char *start = mapping ? cushim_arena_take(device, zone, bytes) : NULL;
     if (!start)
         goto free_record;
-    if (zone == CUSHIM_ZONE_DEVICE ? !cushim_protection_add(start, bytes)
-                                   : mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0)
+    if (zone == CUSHIM_ZONE_DEVICE ? !cushim_protection_add(start, bytes) : !cushim_pages_protect(start, bytes, true))
         goto give_back;
     *mapping = (struct cushim_mapping){
         .start = start, .granules = start + lead, .bytes = bytes, .device = device, .zone = zone};
@@ -93,7 +91,7 @@ static struct cushim_storage acquire_large(int device, enum cushim_zone zone, si
     struct cushim_mapping *mapping = map(device, zone, bytes);
     if (!mapping)
         return (struct cushim_storage){.address = NULL};
-    madvise(mapping->start, mapping->bytes, MADV_HUGEPAGE);
+    cushim_pages_prefer_huge(mapping->start, mapping->bytes, true);
     return (struct cushim_storage){mapping->granules, bytes, mapping};
 }
 

@@ -1,70 +1,40 @@
-/* module.c: the registry of loaded modules. Its index is built when it is first needed, so loading costs little. */
+/* module.c: the loaded modules. Their index is built when it is first needed, so loading costs little. */
 #include "emu/core/module/module.h"
 
+#include "emu/core/module/common_shared.h"
 #include "emu/core/module/variables.h"
 #include "emu/core/os/cpu/cpu.h"
-#include "emu/core/report.h"
-#include "emu/core/sched/wait.h"
-#include "emu/support/arithmetic.h"
+#include "emu/core/os/report.h"
+#include "emu/core/os/settings.h"
+#include "emu/support/list.h"
 #include "emu/support/ranges.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
 
-/* Leads from a handle, or from a kernel's own record, to the record. */
+/* Leads from a handle to a function or a variable. */
 struct key {
     struct cushim_range range;
-    const void *record;
-    const struct cushim_module *module;
+    void *found;
 };
 
-struct loaded {
-    TAILQ_ENTRY(loaded) link;
+struct cushim_loaded_module {
     const struct cushim_module *module;
-    struct key keys[];
+    struct key *keys; /* behind the functions: two for each, and one for each variable */
+    struct cushim_function functions[];
 };
 
 static struct {
-    pthread_mutex_t lock; /* guards the rest */
-    TAILQ_HEAD(, loaded) modules;
-    struct loaded *first_unindexed;
-    struct cushim_ranges kernels, variables;
-    uint64_t common_shared_end;
-} registry = {
-    .lock = PTHREAD_MUTEX_INITIALIZER,
-    .modules = TAILQ_HEAD_INITIALIZER(registry.modules),
-    .common_shared_end = CUSHIM_SHARED_COMMON_START,
-};
+    pthread_mutex_t lock; /* guards the rest, and the common shared memory */
+    LIST(struct cushim_loaded_module *) modules;
+    size_t indexed; /* how many of them */
+    struct cushim_ranges functions, variables;
+} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void (*_Atomic loader)(const void *handle);
 static struct cushim_unload_watcher *_Atomic watchers; /* added to under the lock */
 static atomic_bool any_is_for_another_cpu;
 
-/* A constructor has nobody to return an error to. */
-__attribute__((noreturn)) static void refuse(const struct cushim_module *module, const char *reason)
-{
-    cushim_report_error(NULL, "cannot load the device code of %s: %s", module->source, reason);
-    fflush(NULL);
-    _Exit(2);
-}
-
-static void place_common_shared(const struct cushim_module *module)
-{
-    for (uint32_t i = 0; i < module->variable_count; i++) {
-        const struct cushim_variable *variable = &module->variables[i];
-        uint32_t *offset = variable->address;
-        if (variable->kind != CUSHIM_VARIABLE_COMMON_SHARED || *offset)
-            continue;
-        *offset = (uint32_t)round_up(registry.common_shared_end, larger(variable->alignment, 1));
-        registry.common_shared_end = *offset + variable->size;
-        if (registry.common_shared_end > CUSHIM_SHARED_SCRATCH_START)
-            refuse(module, "the program has too many __shared__ variables in functions that are not inlined");
-    }
-}
+/* The host's processor */
 
 static bool find_missing_feature(const char *features, char feature[CUSHIM_FEATURE_BYTES])
 {
@@ -98,24 +68,58 @@ bool cushim_kernel_has_usable_simd(const struct cushim_kernel *kernel)
     return false;
 }
 
-void cushim_module_load(const struct cushim_module *module)
+/* Loading and unloading */
+
+static enum cushim_load_status enrol(struct cushim_loaded_module *loaded)
+{
+    pthread_mutex_lock(&registry.lock);
+    enum cushim_load_status status =
+        RESERVE(&registry.modules, 1) ? cushim_common_shared_place(loaded->module) : CUSHIM_LOAD_NO_MEMORY;
+    if (status == CUSHIM_LOADED)
+        registry.modules.items[registry.modules.count++] = loaded;
+    pthread_mutex_unlock(&registry.lock);
+    return status;
+}
+
+enum cushim_load_status cushim_module_create(const struct cushim_module *module, struct cushim_loaded_module **out)
 {
     if (module->abi_version != CUSHIM_ABI_VERSION)
-        refuse(module, "another version of cushim compiled it; rebuild it");
+        return CUSHIM_LOAD_WRONG_VERSION;
     char feature[CUSHIM_FEATURE_BYTES];
     if (find_missing_feature(module->cpu_features, feature) || find_missing_feature(module->simd_cpu_features, feature))
         any_is_for_another_cpu = true;
-    size_t key_count = 2 * (size_t)module->kernel_count + module->variable_count;
-    struct loaded *loaded = malloc(sizeof *loaded + key_count * sizeof *loaded->keys);
-    if (!loaded || !cushim_variables_add(module))
-        refuse(module, "out of memory");
+    size_t count = module->kernel_count;
+    struct cushim_loaded_module *loaded = malloc(sizeof *loaded + count * sizeof *loaded->functions +
+                                                 (2 * count + module->variable_count) * sizeof *loaded->keys);
+    if (!loaded)
+        return CUSHIM_LOAD_NO_MEMORY;
     loaded->module = module;
-    pthread_mutex_lock(&registry.lock);
-    place_common_shared(module);
-    TAILQ_INSERT_TAIL(&registry.modules, loaded, link);
-    if (!registry.first_unindexed)
-        registry.first_unindexed = loaded;
-    pthread_mutex_unlock(&registry.lock);
+    loaded->keys = (struct key *)&loaded->functions[count];
+    for (size_t i = 0; i < count; i++)
+        loaded->functions[i] = (struct cushim_function){.kernel = &module->kernels[i], .module = module};
+    enum cushim_load_status status = cushim_variables_add(module) ? enrol(loaded) : CUSHIM_LOAD_NO_MEMORY;
+    if (status == CUSHIM_LOADED) {
+        *out = loaded;
+    } else {
+        cushim_variables_remove(module);
+        free(loaded);
+    }
+    return status;
+}
+
+/* A constructor has nobody to return an error to. Launches of the module's kernels will fail. */
+void cushim_module_load(const struct cushim_module *module)
+{
+    static const char *const reasons[] = {
+        [CUSHIM_LOAD_WRONG_VERSION] = "another version of cushim compiled it; rebuild it",
+        [CUSHIM_LOAD_NO_MEMORY] = "out of memory",
+        [CUSHIM_LOAD_NO_SHARED_MEMORY] =
+            "the program has too many __shared__ variables in functions that are not inlined",
+    };
+    struct cushim_loaded_module *loaded;
+    enum cushim_load_status status = cushim_module_create(module, &loaded);
+    if (status != CUSHIM_LOADED)
+        cushim_report_error(NULL, "cannot load the device code of %s: %s", module->source, reasons[status]);
 }
 
 void cushim_module_watch(struct cushim_unload_watcher *watcher)
@@ -131,116 +135,119 @@ void cushim_module_watch(struct cushim_unload_watcher *watcher)
     pthread_mutex_unlock(&registry.lock);
 }
 
-void cushim_module_unload(const struct cushim_module *module)
+void cushim_module_destroy(struct cushim_loaded_module *loaded)
 {
-    if (!cushim_wait_before_unloading(module))
-        return;
+    const struct cushim_module *module = loaded->module;
     for (const struct cushim_unload_watcher *watcher = watchers; watcher; watcher = watcher->next)
         watcher->forget(module);
     cushim_variables_remove(module);
     pthread_mutex_lock(&registry.lock);
-    struct loaded *loaded = TAILQ_FIRST(&registry.modules);
-    while (loaded && loaded->module != module)
-        loaded = TAILQ_NEXT(loaded, link);
-    if (loaded) {
-        TAILQ_REMOVE(&registry.modules, loaded, link);
-        free(loaded);
-        registry.kernels.root = registry.variables.root = NULL;
-        registry.first_unindexed = TAILQ_FIRST(&registry.modules);
-    }
+    cushim_common_shared_release(module);
+    REMOVE(&registry.modules, loaded);
+    /* Another module may have a handle that this one kept from it. */
+    registry.functions.root = registry.variables.root = NULL;
+    registry.indexed = 0;
     pthread_mutex_unlock(&registry.lock);
+    for (uint32_t i = 0; i < module->kernel_count; i++)
+        free(loaded->functions[i].attributes);
+    free(loaded);
 }
 
-/* Modules share the handle of a template's instance, and then the first keeps it. */
-static void add_key(struct cushim_ranges *index, struct key *key, const void *handle, const void *record,
-                    const struct cushim_module *module)
-{
-    *key = (struct key){.record = record, .module = module};
-    if (handle)
-        cushim_ranges_add(index, &key->range, handle, 1);
-}
+/* Searching */
 
-static void index_module(struct loaded *loaded)
+struct cushim_loaded_module *cushim_module_find(const struct cushim_module *module)
 {
-    const struct cushim_module *module = loaded->module;
-    struct key *key = loaded->keys;
-    for (uint32_t i = 0; i < module->kernel_count; i++) {
-        const struct cushim_kernel *kernel = &module->kernels[i];
-        add_key(&registry.kernels, key++, kernel, kernel, module);
-        add_key(&registry.kernels, key++, kernel->handle, kernel, module);
-    }
-    for (uint32_t i = 0; i < module->variable_count; i++)
-        add_key(&registry.variables, key++, module->variables[i].handle, &module->variables[i], module);
-}
-
-static struct key look_up(const struct cushim_ranges *index, const void *handle)
-{
+    struct cushim_loaded_module *found = NULL;
     pthread_mutex_lock(&registry.lock);
-    for (; registry.first_unindexed; registry.first_unindexed = TAILQ_NEXT(registry.first_unindexed, link))
-        index_module(registry.first_unindexed);
-    const struct key *found = cushim_ranges_find(index, handle);
-    struct key key = found ? *found : (struct key){.record = NULL};
+    for (size_t i = registry.modules.count; !found && i--;)
+        if (registry.modules.items[i]->module == module)
+            found = registry.modules.items[i];
     pthread_mutex_unlock(&registry.lock);
-    return key;
-}
-
-static const void *look_up_or_load(const struct cushim_ranges *index, const void *handle)
-{
-    const void *record = look_up(index, handle).record;
-    void (*load)(const void *) = loader;
-    if (record || !load)
-        return record;
-    load(handle);
-    return look_up(index, handle).record;
-}
-
-void cushim_module_set_loader(void (*load)(const void *handle))
-{
-    loader = load;
-}
-
-const struct cushim_kernel *cushim_kernel_by_handle(const void *handle)
-{
-    return look_up_or_load(&registry.kernels, handle);
-}
-
-const struct cushim_variable *cushim_variable_by_handle(const void *handle)
-{
-    return look_up_or_load(&registry.variables, handle);
-}
-
-const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *kernel)
-{
-    return look_up(&registry.kernels, kernel).module;
+    return found;
 }
 
 const struct cushim_module *cushim_module_at(size_t index)
 {
     pthread_mutex_lock(&registry.lock);
-    const struct loaded *loaded = TAILQ_FIRST(&registry.modules);
-    for (; loaded && index; index--)
-        loaded = TAILQ_NEXT(loaded, link);
-    const struct cushim_module *module = loaded ? loaded->module : NULL;
+    const struct cushim_module *module = index < registry.modules.count ? registry.modules.items[index]->module : NULL;
     pthread_mutex_unlock(&registry.lock);
     return module;
 }
 
-const struct cushim_kernel *cushim_kernel_by_name(const char *mangled_name)
+/* Modules share the handle of a template's instance, and then the first keeps it. */
+static void add_key(struct cushim_ranges *index, struct key *key, const void *handle, const void *found)
 {
-    const struct cushim_module *module;
-    for (size_t index = 0; (module = cushim_module_at(index)); index++)
-        for (uint32_t i = 0; i < module->kernel_count; i++)
-            if (strcmp(module->kernels[i].name, mangled_name) == 0)
-                return &module->kernels[i];
+    key->found = (void *)found;
+    if (handle)
+        cushim_ranges_add(index, &key->range, handle, 1);
+}
+
+static void index_module(struct cushim_loaded_module *loaded)
+{
+    const struct cushim_module *module = loaded->module;
+    struct key *key = loaded->keys;
+    for (uint32_t i = 0; i < module->kernel_count; i++) {
+        add_key(&registry.functions, key++, &module->kernels[i], &loaded->functions[i]);
+        add_key(&registry.functions, key++, module->kernels[i].handle, &loaded->functions[i]);
+    }
+    for (uint32_t i = 0; i < module->variable_count; i++)
+        add_key(&registry.variables, key++, module->variables[i].handle, &module->variables[i]);
+}
+
+static void *look_up(const struct cushim_ranges *index, const void *handle)
+{
+    pthread_mutex_lock(&registry.lock);
+    while (registry.indexed < registry.modules.count)
+        index_module(registry.modules.items[registry.indexed++]);
+    const struct key *key = cushim_ranges_find(index, handle);
+    void *found = key ? key->found : NULL;
+    pthread_mutex_unlock(&registry.lock);
+    return found;
+}
+
+struct cushim_function *cushim_function_by_handle(const void *handle)
+{
+    return look_up(&registry.functions, handle);
+}
+
+const struct cushim_variable *cushim_variable_by_handle(const void *handle)
+{
+    return look_up(&registry.variables, handle);
+}
+
+const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *kernel)
+{
+    const struct cushim_function *function = cushim_function_by_handle(kernel);
+    return function ? function->module : NULL;
+}
+
+struct cushim_function *cushim_function_by_name(struct cushim_loaded_module *loaded, const char *mangled_name)
+{
+    for (uint32_t i = 0; i < loaded->module->kernel_count; i++)
+        if (strcmp(loaded->module->kernels[i].name, mangled_name) == 0)
+            return &loaded->functions[i];
     return NULL;
 }
 
-const struct cushim_variable *cushim_variable_by_name(const char *mangled_name)
+const struct cushim_variable *cushim_variable_by_name(const struct cushim_loaded_module *loaded,
+                                                      const char *mangled_name)
 {
-    const struct cushim_module *module;
-    for (size_t index = 0; (module = cushim_module_at(index)); index++)
-        for (uint32_t i = 0; i < module->variable_count; i++)
-            if (strcmp(module->variables[i].name, mangled_name) == 0)
-                return &module->variables[i];
+    for (uint32_t i = 0; i < loaded->module->variable_count; i++)
+        if (strcmp(loaded->module->variables[i].name, mangled_name) == 0)
+            return &loaded->module->variables[i];
     return NULL;
+}
+
+bool cushim_function_set_attribute(struct cushim_function *function, int device, unsigned which, int value)
+{
+    pthread_mutex_lock(&registry.lock);
+    if (!function->attributes)
+        function->attributes = calloc(cushim_settings()->devices, sizeof(struct cushim_attributes));
+    struct cushim_attributes *all = function->attributes;
+    if (all) {
+        all[device].values[which] = value;
+        all[device].are_set |= 1U << which;
+    }
+    pthread_mutex_unlock(&registry.lock);
+    return all;
 }

@@ -3,7 +3,7 @@
 
 #include "emu/core/module/module.h"
 #include "emu/core/os/image.h"
-#include "emu/core/settings.h"
+#include "emu/core/os/settings.h"
 #include "emu/support/ranges.h"
 
 #include <pthread.h>

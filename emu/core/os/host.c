@@ -1,7 +1,6 @@
-/* host.c: reads the clock, the affinity mask, and the limits of cgroups of either version. */
+/* host.c: reads the affinity mask, and the limits of cgroups of either version. */
 #include "emu/core/os/host.h"
 
-#include "emu/abi/abi.h"
 #include "emu/support/arithmetic.h"
 
 #include <limits.h>
@@ -9,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #define OWN_MEMBERSHIP "/proc/self/cgroup"
@@ -117,11 +115,4 @@ bool cushim_host_is_debugged(void)
         has_tracer |= strncmp(line, field, strlen(field)) == 0 && strtol(line + strlen(field), NULL, 10);
     fclose(file);
     return has_tracer;
-}
-
-uint64_t cushim_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
 }

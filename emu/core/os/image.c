@@ -1,41 +1,115 @@
-/* image.c: finds addresses in the segments of the loaded files. */
+/* image.c: searches the segments of the loaded ELF files. */
 #include "emu/core/os/image.h"
+
+#include "emu/support/arithmetic.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
-#include <stdint.h>
+#include <string.h>
 
+/* A search of each file's segments of one type, until `test` returns true. */
 struct search {
-    uintptr_t address;
-    struct cushim_image_place *place;
+    uint32_t type;
+    bool (*test)(struct search *search);
+    const void *address;
+    bool (*is_wanted)(const char *file);
+    /* Where it has got to. */
+    struct dl_phdr_info file;
+    const ElfW(Phdr) * segment;
 };
 
 static int search_file(struct dl_phdr_info *file, size_t info_bytes, void *data)
 {
     (void)info_bytes;
-    const struct search *search = data;
-    uintptr_t offset = search->address - file->dlpi_addr;
-    for (size_t i = 0; i < file->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &file->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD || offset - segment->p_vaddr >= segment->p_memsz)
-            continue;
-        bool in_library = file->dlpi_name && file->dlpi_name[0];
-        *search->place = (struct cushim_image_place){
-            .file = in_library ? file->dlpi_name : program_invocation_name,
-            .offset = offset,
-            .in_library = in_library,
-            .starts_as_zeros = offset - segment->p_vaddr >= segment->p_filesz,
-        };
-        return 1;
-    }
+    struct search *search = data;
+    search->file = *file;
+    for (search->segment = file->dlpi_phdr; search->segment < file->dlpi_phdr + file->dlpi_phnum; search->segment++)
+        if (search->segment->p_type == search->type && search->test(search))
+            return 1;
     return 0;
+}
+
+static char *segment_start(const struct search *search)
+{
+    return search->type == PT_TLS ? search->file.dlpi_tls_data
+                                  : (char *)search->file.dlpi_addr + search->segment->p_vaddr;
+}
+
+static bool holds_address(struct search *search)
+{
+    return (uintptr_t)search->address - (uintptr_t)segment_start(search) < search->segment->p_memsz;
 }
 
 bool cushim_image_locate(const void *address, struct cushim_image_place *place)
 {
-    struct search search = {(uintptr_t)address, place};
-    return dl_iterate_phdr(search_file, &search);
+    struct search search = {PT_LOAD, holds_address, .address = address};
+    if (!dl_iterate_phdr(search_file, &search))
+        return false;
+    bool in_library = search.file.dlpi_name && search.file.dlpi_name[0];
+    *place = (struct cushim_image_place){
+        .file = in_library ? search.file.dlpi_name : program_invocation_name,
+        .offset = (uintptr_t)address - search.file.dlpi_addr,
+        .in_library = in_library,
+        .starts_as_zeros = (const char *)address >= segment_start(&search) + search.segment->p_filesz,
+    };
+    return true;
+}
+
+void *cushim_image_thread_storage(const void *member, size_t *bytes)
+{
+    struct search search = {PT_TLS, holds_address, .address = member};
+    bool is_found = dl_iterate_phdr(search_file, &search);
+    *bytes = is_found ? search.segment->p_memsz : 0;
+    return is_found ? segment_start(&search) : NULL;
+}
+
+static bool has_wanted_name(struct search *search)
+{
+    return search->is_wanted(search->file.dlpi_name);
+}
+
+const char *cushim_image_find_file(bool (*test)(const char *file))
+{
+    struct search search = {PT_DYNAMIC, has_wanted_name, .is_wanted = test};
+    return dl_iterate_phdr(search_file, &search) ? search.file.dlpi_name : NULL;
+}
+
+static bool read_mark(struct search *search)
+{
+    static const char name[] = "cushim";
+    uint64_t alignment = larger(search->segment->p_align, 4);
+    for (const char *at = segment_start(search), *end = at + search->segment->p_memsz; at < end && !search->address;) {
+        const ElfW(Nhdr) *note = (const void *)at;
+        const char *content = at + round_up(sizeof *note + note->n_namesz, alignment);
+        if (note->n_namesz == sizeof name && memcmp(note + 1, name, sizeof name) == 0)
+            search->address = *(const void *const *)(content + *(const int32_t *)content);
+        at = content + round_up(note->n_descsz, alignment);
+    }
+    return search->address;
+}
+
+const void *cushim_image_first_mark(const char **file)
+{
+    struct search search = {PT_NOTE, read_mark, .address = NULL};
+    dl_iterate_phdr(search_file, &search);
+    *file = search.file.dlpi_name;
+    return search.address;
+}
+
+void *cushim_library_load(const char *file)
+{
+    return dlopen(file, RTLD_NOW | RTLD_LOCAL);
+}
+
+void *cushim_library_find(void *library, const char *symbol)
+{
+    return dlsym(library, symbol);
+}
+
+const char *cushim_library_error(void)
+{
+    return dlerror();
 }
 
 void cushim_image_pin(void)

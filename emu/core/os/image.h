@@ -15,6 +15,25 @@ struct cushim_image_place {
 /* Fails for an address outside every loaded file, such as one on the heap. */
 bool cushim_image_locate(const void *address, struct cushim_image_place *place);
 
+/* The calling thread's block of thread-local variables that holds this one, and its size; or null. */
+void *cushim_image_thread_storage(const void *member, size_t *bytes);
+
+/* The name of the first loaded file that passes the test, or null. */
+const char *cushim_image_find_file(bool (*test)(const char *file));
+
+/* Marks the file with the value of a hidden pointer, for others to find even if the file exports nothing. */
+#define CUSHIM_IMAGE_MARK(pointer)                                                                                     \
+    __asm__(".pushsection .note.cushim, \"a\", %note\n.balign 4\n.long 7, 4, 1\n.asciz \"cushim\"\n.balign 4\n"        \
+            ".long " #pointer " - .\n.popsection")
+
+/* The first loaded file's mark, among those that have one, and that file's name, which is empty for the program. */
+const void *cushim_image_first_mark(const char **file);
+
+/* Loads a library for good, and keeps its symbols private. When either returns null, the third says why. */
+void *cushim_library_load(const char *file);
+void *cushim_library_find(void *library, const char *symbol);
+const char *cushim_library_error(void);
+
 /* Keeps the file that holds the core from being unloaded under the core's threads and signal handlers. */
 void cushim_image_pin(void);
 

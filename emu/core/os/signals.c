@@ -1,15 +1,12 @@
 /* signals.c: the handler for the signals that a bad instruction raises, chained in front of the program's. */
 #include "emu/core/os/signals.h"
 
-#include "emu/core/exec/runner.h"
-#include "emu/core/memory/protection.h"
-#include "emu/core/report.h"
-#include "emu/core/sched/overtime.h"
+#include "emu/core/os/context.h"
+#include "emu/core/os/pages.h"
+#include "emu/core/os/report.h"
 #include "emu/support/arithmetic.h"
 
-#include <execinfo.h>
-#include <stdlib.h>
-#include <sys/mman.h>
+#include <stdatomic.h>
 
 #define HANDLER_STACK_BYTES (256 * KIB)
 
@@ -25,6 +22,7 @@ static struct displaced {
 } displaced[SIGNAL_COUNT];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static cushim_signal_handler *_Atomic handlers[CUSHIM_SIGNAL_OWNERS];
 
 /* Its address tells our own interruptions from signals that others send. */
 static char interruption;
@@ -63,48 +61,38 @@ static void pass_on(int number, siginfo_t *info, void *context)
         call_handler(action, number, info, context);
 }
 
-static enum cushim_fault classify(const siginfo_t *info)
+void cushim_signals_set_handler(enum cushim_signal_owner owner, cushim_signal_handler *handler)
 {
-    if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN)
-        return CUSHIM_FAULT_MISALIGNED;
-    return info->si_signo == SIGSEGV || info->si_signo == SIGBUS ? CUSHIM_FAULT_ADDRESS : CUSHIM_FAULT_INSTRUCTION;
+    handlers[owner] = handler;
 }
 
-/* The thread stands at an access of the program's own, so it may be asked to do more than a handler usually can. */
-static void explain_host_access(const void *address, const void *context)
+void cushim_signals_dismiss(const struct cushim_signal *signal)
 {
-    enum { MOST_FRAMES = 12 };
-    void *frames[MOST_FRAMES];
-    int depth = backtrace(frames, MOST_FRAMES), first = 0;
-    const void *instruction = cushim_cpu_interrupted_at(context);
-    while (first < depth && frames[first] != instruction)
-        first++;
-    char *site = cushim_report_code_site((const void *const *)frames + first, (size_t)(depth - first));
-    cushim_report_error(site, "host code touches device memory at %p; use cudaMemcpy, or cudaMallocManaged", address);
-    free(site);
+    pthread_sigmask(SIG_SETMASK, &((ucontext_t *)signal->context)->uc_sigmask, NULL);
+}
+
+static enum cushim_signal_cause classify(const siginfo_t *info)
+{
+    if (info->si_code == SI_QUEUE && info->si_value.sival_ptr == &interruption)
+        return CUSHIM_SIGNAL_INTERRUPTION;
+    if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN)
+        return CUSHIM_SIGNAL_MISALIGNED;
+    return info->si_signo == SIGSEGV || info->si_signo == SIGBUS ? CUSHIM_SIGNAL_ADDRESS : CUSHIM_SIGNAL_INSTRUCTION;
 }
 
 static void handle(int number, siginfo_t *info, void *context)
 {
-    bool is_interruption = info->si_code == SI_QUEUE && info->si_value.sival_ptr == &interruption;
-    struct cushim_runner *runner = cushim_runner_in_kernel();
-    if (runner && (is_interruption ? cushim_runner_may_be_interrupted(runner) : info->si_code > 0)) {
-        /* The handler never returns, so it must undo the mask itself. */
-        pthread_sigmask(SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL);
-        struct cushim_crash crash = {.instruction = cushim_cpu_interrupted_at(context)};
-        if (!is_interruption) {
-            crash.fault = classify(info);
-            crash.address = info->si_addr;
-            crash.has_address = crash.fault != CUSHIM_FAULT_INSTRUCTION && info->si_code != SI_KERNEL;
-        }
-        cushim_runner_crash(runner, &crash);
-    }
-    if (number == SIGSEGV && info->si_code > 0 && !info->si_errno && cushim_protection_covers(info->si_addr))
-        explain_host_access(info->si_addr, context);
-    if (!is_interruption)
+    enum cushim_signal_cause cause = classify(info);
+    bool is_access = cause == CUSHIM_SIGNAL_ADDRESS || cause == CUSHIM_SIGNAL_MISALIGNED;
+    const struct cushim_signal signal = {cause, cushim_cpu_interrupted_at(context), info->si_addr,
+                                         is_access && info->si_code != SI_KERNEL, context};
+    /* Not what another process sent, nor what comes back from a program's handler. */
+    bool is_ours = cause == CUSHIM_SIGNAL_INTERRUPTION || (info->si_code > 0 && !info->si_errno);
+    for (int owner = 0; is_ours && owner < CUSHIM_SIGNAL_OWNERS; owner++)
+        if (handlers[owner])
+            handlers[owner](&signal);
+    if (cause != CUSHIM_SIGNAL_INTERRUPTION)
         pass_on(number, info, context);
-    else if (runner)
-        cushim_overtime_sample(runner, cushim_cpu_interrupted_at(context));
 }
 
 static bool is_claimed(int number)
@@ -127,8 +115,8 @@ void cushim_signals_claim(void)
 {
     if (is_claimed(SIGSEGV))
         return;
-    /* Its first call loads a library, which a handler must not do. */
-    backtrace(&(void *){NULL}, 1);
+    /* Its first use loads a library, which a handler must not do. */
+    cushim_trail_follow(&(struct cushim_trail){.count = 0}, NULL);
     pthread_mutex_lock(&lock);
     const struct sigaction ours = {.sa_sigaction = handle,
                                    .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER};
@@ -167,8 +155,8 @@ void *cushim_signals_add_stack(void)
     stack_t stack;
     if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
         return NULL;
-    void *memory = mmap(NULL, HANDLER_STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
+    void *memory = cushim_pages_map(HANDLER_STACK_BYTES);
+    if (!memory)
         return NULL;
     sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = HANDLER_STACK_BYTES}, NULL);
     return memory;
@@ -181,7 +169,7 @@ void cushim_signals_remove_stack(void *stack)
     stack_t current;
     if (sigaltstack(NULL, &current) == 0 && current.ss_sp == stack)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    munmap(stack, HANDLER_STACK_BYTES);
+    cushim_pages_unmap(stack, HANDLER_STACK_BYTES);
 }
 
 void cushim_signals_interrupt(pthread_t thread)

@@ -1,10 +1,31 @@
-/* signals.h: turns a kernel's crash into a fault, and passes every other signal on to the program. */
+/* signals.h: shows the core each bad instruction and interruption, and passes what it leaves on to the program. */
 #ifndef CUSHIM_CORE_SIGNALS_H
 #define CUSHIM_CORE_SIGNALS_H
 
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
+
+enum cushim_signal_cause {
+    CUSHIM_SIGNAL_INTERRUPTION,
+    CUSHIM_SIGNAL_ADDRESS,
+    CUSHIM_SIGNAL_MISALIGNED,
+    CUSHIM_SIGNAL_INSTRUCTION
+};
+
+struct cushim_signal {
+    enum cushim_signal_cause cause;
+    const void *instruction, *address;
+    bool has_address;
+    void *context; /* the system's own */
+};
+
+/* The kernels' handler is called first. Set each before it is needed. */
+enum cushim_signal_owner { CUSHIM_SIGNALS_OF_KERNELS, CUSHIM_SIGNALS_OF_HOST, CUSHIM_SIGNAL_OWNERS };
+typedef void cushim_signal_handler(const struct cushim_signal *signal);
+void cushim_signals_set_handler(enum cushim_signal_owner owner, cushim_signal_handler *handler);
+/* For a handler that will not return. */
+void cushim_signals_dismiss(const struct cushim_signal *signal);
 
 /* Puts the core's handlers in front, again if the program has installed its own since. Usually one system call. */
 void cushim_signals_claim(void);
@@ -18,8 +39,7 @@ void cushim_signals_block_all_but_faults(sigset_t *previous);
 void *cushim_signals_add_stack(void);
 void cushim_signals_remove_stack(void *stack);
 
-/* Asks a runner to stop its kernel if that should stop, or else to say where it is. One that is inside the core does
- * not stop, so ask until it has. */
+/* Makes the thread call the handlers, wherever it is. */
 void cushim_signals_interrupt(pthread_t thread);
 
 #endif

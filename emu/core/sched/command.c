@@ -1,18 +1,16 @@
 /* command.c: creates commands, and deals out their parts. */
 #include "emu/core/sched/command.h"
 
-#include "emu/core/exec/fault.h"
-#include "emu/core/exec/runner.h"
-#include "emu/core/sched/schedule.h"
 #include "emu/support/arithmetic.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { CHUNKS_PER_THREAD = 4 };
 
 struct cushim_returned {
-    struct cushim_parts parts;
+    struct cushim_chunk parts;
     struct cushim_returned *next;
 };
 
@@ -34,6 +32,22 @@ struct cushim_marker *cushim_marker_create(void)
     return marker;
 }
 
+void cushim_marker_retain(struct cushim_marker *marker)
+{
+    marker->references++;
+}
+
+void cushim_marker_release(struct cushim_marker *marker)
+{
+    if (!--marker->references)
+        free(marker);
+}
+
+uint64_t cushim_marker_nanoseconds(const struct cushim_marker *marker)
+{
+    return marker->reached_at;
+}
+
 struct cushim_command *cushim_command_for_follow(struct cushim_marker *marker)
 {
     struct cushim_command *command = cushim_command_create(CUSHIM_COMMAND_FOLLOW, sizeof *command, sizeof *command);
@@ -51,8 +65,25 @@ static void drop_first_returned(struct cushim_command *command)
     free(first);
 }
 
+static void destroy_event(void *data)
+{
+    struct cushim_named_event *event = data;
+    if (event->marker)
+        cushim_marker_release(event->marker);
+    free(event);
+}
+
+static void destroy_family(struct cushim_family *family)
+{
+    tdestroy(family->queues, free);
+    tdestroy(family->events, destroy_event);
+    free(family);
+}
+
 void cushim_command_destroy(struct cushim_command *command)
 {
+    if (command->family)
+        destroy_family(command->family);
     while (command->returned)
         drop_first_returned(command);
     if (command->followed)
@@ -63,7 +94,7 @@ void cushim_command_destroy(struct cushim_command *command)
         free(command);
 }
 
-void cushim_command_return_parts(struct cushim_command *command, struct cushim_parts *parts)
+void cushim_command_return_parts(struct cushim_command *command, struct cushim_chunk *parts)
 {
     struct cushim_returned *returned = parts->next < parts->end ? malloc(sizeof *returned) : NULL;
     if (!returned)
@@ -75,35 +106,25 @@ void cushim_command_return_parts(struct cushim_command *command, struct cushim_p
     *place = returned;
     command->returned_count += parts->end - parts->next;
     parts->end = parts->next;
-    /* This runner may hold a block that a GPU would not have started yet. */
-    command->most_runners += command->most_runners < UINT32_MAX;
+    /* This worker may hold a block that a GPU would not have started yet. */
+    command->most_workers += command->most_workers < UINT32_MAX;
 }
 
-/* One at a time, since these parts are known to wait. */
-static bool take_returned_part(struct cushim_command *command, struct cushim_runner *runner, struct cushim_parts *parts)
+bool cushim_command_take_returned(struct cushim_command *command, struct cushim_chunk *parts)
 {
-    cushim_runner_shield(runner, true);
-    cushim_schedule_lock();
     struct cushim_returned *first = command->returned;
-    bool has_part = first;
-    if (has_part) {
-        *parts = (struct cushim_parts){first->parts.next, first->parts.next + 1};
-        command->returned_count--;
-        if (++first->parts.next == first->parts.end)
-            drop_first_returned(command);
-    }
-    cushim_schedule_unlock();
-    cushim_runner_shield(runner, false);
-    return has_part;
+    if (!first)
+        return false;
+    *parts = (struct cushim_chunk){first->parts.next, first->parts.next + 1};
+    command->returned_count--;
+    if (++first->parts.next == first->parts.end)
+        drop_first_returned(command);
+    return true;
 }
 
-bool cushim_command_take_parts(struct cushim_command *command, struct cushim_runner *runner, struct cushim_parts *parts)
+bool cushim_command_take_parts(struct cushim_command *command, struct cushim_chunk *parts)
 {
-    if (runner->state != CUSHIM_RUNNER_RUNNING || cushim_fault_raised(command->device))
-        return false;
-    if (command->returned_count && take_returned_part(command, runner, parts))
-        return true;
-    uint64_t shares = CHUNKS_PER_THREAD * runner->peers;
+    uint64_t shares = CHUNKS_PER_THREAD * cushim_settings()->threads;
     uint_fast64_t next = atomic_load_explicit(&command->next_part, memory_order_relaxed);
     uint64_t end;
     do {
@@ -113,6 +134,6 @@ bool cushim_command_take_parts(struct cushim_command *command, struct cushim_run
         end = next + smaller(smaller(share, left), command->most_at_once);
     } while (!atomic_compare_exchange_weak_explicit(&command->next_part, &next, end, memory_order_relaxed,
                                                     memory_order_relaxed));
-    *parts = (struct cushim_parts){next, end};
+    *parts = (struct cushim_chunk){next, end};
     return true;
 }

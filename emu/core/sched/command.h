@@ -3,15 +3,17 @@
 #ifndef CUSHIM_CORE_COMMAND_H
 #define CUSHIM_CORE_COMMAND_H
 
+#include "emu/core/exec/runner.h"
+#include "emu/core/sched/lock.h"
 #include "emu/core/sched/queue.h"
 
 #include <stdatomic.h>
 #include <sys/queue.h>
 
-struct cushim_runner;
+struct cushim_worker;
 
 enum cushim_command_kind {
-    CUSHIM_COMMAND_PARTS,  /* work that several runners may share: a launch's blocks, a copy's pieces */
+    CUSHIM_COMMAND_PARTS,  /* work that several workers may share: a launch's blocks, a copy's pieces */
     CUSHIM_COMMAND_CALL,   /* a host function */
     CUSHIM_COMMAND_MARK,   /* the first member of a marker */
     CUSHIM_COMMAND_FOLLOW, /* holds its queue until a marker is reached */
@@ -33,14 +35,10 @@ struct cushim_backlog {
     TAILQ_HEAD(cushim_waiters, cushim_waiter) waiters;
 };
 
-struct cushim_parts {
-    uint64_t next, end;
-};
-
 /* It is the first member of a block from malloc, which the schedule frees. */
 struct cushim_command {
     enum cushim_command_kind kind;
-    void (*run)(struct cushim_command *command, struct cushim_runner *runner); /* of parts and calls */
+    void (*run)(struct cushim_command *command, struct cushim_worker *worker); /* of parts and calls */
     struct cushim_marker *followed;                                            /* of a follow; a reference */
     const struct cushim_kernel *kernel;                                        /* of a launch */
 
@@ -55,14 +53,14 @@ struct cushim_command {
 
     uint64_t parts;
     atomic_uint_fast64_t next_part;
-    struct cushim_returned *returned; /* parts that runners took and have given back */
+    struct cushim_returned *returned; /* parts that workers took and have given back */
     atomic_uint_fast64_t returned_count;
-    uint32_t least_at_once, most_at_once; /* parts that a runner may take */
-    uint32_t most_runners;
+    uint32_t least_at_once, most_at_once; /* parts that a worker may take */
+    uint32_t most_workers;
     bool is_heavy;        /* worth waking threads for */
     bool needs_variables; /* its device's must be resident */
 
-    uint32_t runners;
+    uint32_t workers;
     bool is_started, has_awaited_turn;
     bool is_overdue;                                /* the supervisor has found it unfinished twice */
     bool is_reported;                               /* as running for long */
@@ -94,8 +92,33 @@ struct cushim_family {
     struct cushim_commands tails;
     struct cushim_command grid; /* in no queue; as the first child's predecessor, it stands for the kernel's blocks */
     struct cushim_command *latest; /* child, until that is done */
-    void *queues, *events;         /* search trees, which nested.c keeps */
+    void *queues, *events;         /* search trees of what starts with a 64-bit name */
 };
+
+struct cushim_named_event {
+    uint64_t name;
+    struct cushim_marker *marker; /* a reference, or null */
+};
+
+/* The commands of a backlog, up to a ticket. */
+struct cushim_goal {
+    struct cushim_backlog *backlog; /* a queue's may be gone once the goal is met */
+    uint64_t ticket;
+};
+
+/* A host thread that waits. */
+struct cushim_waiter {
+    TAILQ_ENTRY(cushim_waiter) link; /* until it is satisfied */
+    const struct cushim_goal *goal;
+    atomic_bool is_satisfied;
+    pthread_cond_t wake;
+};
+
+static inline bool cushim_goal_is_met(const struct cushim_goal *goal)
+{
+    const struct cushim_command *oldest = TAILQ_FIRST(&goal->backlog->commands);
+    return !oldest || oldest->ticket > goal->ticket;
+}
 
 static inline struct cushim_command *cushim_queue_head(const struct cushim_queue *queue)
 {
@@ -116,13 +139,14 @@ static inline uint64_t cushim_command_parts_left(const struct cushim_command *co
     return command->parts - atomic_load_explicit(&command->next_part, memory_order_relaxed) + command->returned_count;
 }
 
-/* Takes the lowest parts that nobody has. Chunks shrink as the work runs out, so that runners finish together. Fails
- * when none is left, the device has faulted, or the runner has given up its slot. */
-bool cushim_command_take_parts(struct cushim_command *command, struct cushim_runner *runner,
-                               struct cushim_parts *parts);
-/* Under the schedule's lock: leaves these parts to other runners, and empties them, unless the host is out of memory.
+/* Takes the lowest parts that nobody has had, without the lock. Chunks shrink as the work runs out, so that workers
+ * finish together. Fails when none is left. */
+bool cushim_command_take_parts(struct cushim_command *command, struct cushim_chunk *parts);
+/* Takes one that was given back: they are known to wait. */
+bool cushim_command_take_returned(struct cushim_command *command, struct cushim_chunk *parts);
+/* Leaves these parts to other workers, and empties them, unless the host is out of memory.
  */
-void cushim_command_return_parts(struct cushim_command *command, struct cushim_parts *parts);
+void cushim_command_return_parts(struct cushim_command *command, struct cushim_chunk *parts);
 
 /* Each returns null if the host is out of memory. A marker starts with its queue's reference. */
 struct cushim_marker *cushim_marker_create(void);

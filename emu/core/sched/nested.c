@@ -1,9 +1,9 @@
 /* nested.c: hangs a kernel's own launches, copies and fills on its command, where the schedule finds them. */
 #include "emu/core/sched/nested.h"
 
-#include "emu/core/exec/runner.h"
 #include "emu/core/sched/launch.h"
 #include "emu/core/sched/schedule.h"
+#include "emu/core/sched/worker.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -14,15 +14,10 @@
 #define BLOCK_NAMES (UINT64_C(2) << 62)
 #define THREAD_NAMES (UINT64_C(3) << 62)
 
-/* What a family's trees hold. Each starts with its name. */
+/* What a family's tree of queues holds. */
 struct named_queue {
     uint64_t name;
     struct cushim_queue queue;
-};
-
-struct named_event {
-    uint64_t name;
-    struct cushim_marker *marker; /* a reference, or null */
 };
 
 uint64_t cushim_nested_new_name(void)
@@ -71,7 +66,7 @@ static void *find_or_add(void **tree, uint64_t name, size_t bytes)
 
 static struct cushim_command *running_command(void)
 {
-    return &cushim_current_runner()->launch->command;
+    return cushim_current_worker()->command;
 }
 
 static struct cushim_family *own_family(void)
@@ -104,7 +99,7 @@ static bool adopt(uint64_t queue_name, struct cushim_command *child)
     cushim_schedule_defer(child, family->latest ? family->latest : &family->grid);
     family->latest = child;
     cushim_schedule_append(&named->queue, child);
-    cushim_schedule_settle();
+    cushim_schedule_advance();
     return true;
 }
 
@@ -131,10 +126,10 @@ bool cushim_nested_fill(uint64_t queue, const struct cushim_fill *fill)
     return submit(queue, cushim_command_for_fill(fill));
 }
 
-static struct named_event *find_event(uint64_t name)
+static struct cushim_named_event *find_event(uint64_t name)
 {
     struct cushim_family *family = own_family();
-    return family ? find_or_add(&family->events, name, sizeof(struct named_event)) : NULL;
+    return family ? find_or_add(&family->events, name, sizeof(struct cushim_named_event)) : NULL;
 }
 
 /* Nothing can follow the tail, so an event there is left as it was. */
@@ -143,7 +138,7 @@ bool cushim_nested_mark(uint64_t queue, uint64_t event_name)
     if (queue == CUSHIM_NESTED_TAIL)
         return true;
     cushim_schedule_lock();
-    struct named_event *event = find_event(event_name);
+    struct cushim_named_event *event = find_event(event_name);
     struct cushim_marker *marker = event ? cushim_marker_create() : NULL;
     bool is_marked = false;
     if (marker) {
@@ -162,32 +157,19 @@ bool cushim_nested_mark(uint64_t queue, uint64_t event_name)
 bool cushim_nested_follow(uint64_t queue, uint64_t event_name)
 {
     cushim_schedule_lock();
-    struct named_event *event = find_event(event_name);
+    struct cushim_named_event *event = find_event(event_name);
     bool follows = event && (!event->marker || adopt(queue, cushim_command_for_follow(event->marker)));
     cushim_schedule_unlock();
     return follows;
 }
 
-static void destroy_event(void *data)
-{
-    struct named_event *event = data;
-    if (event->marker)
-        cushim_marker_release(event->marker);
-    free(event);
-}
-
-void cushim_nested_destroy(struct cushim_family *family)
-{
-    tdestroy(family->queues, free);
-    tdestroy(family->events, destroy_event);
-    free(family);
-}
-
 uint32_t *cushim_nested_last_error(void)
 {
-    struct cushim_runner *runner = cushim_current_runner();
-    if (!runner->has_device_errors)
-        memset(runner->device_errors, 0, runner->launch->block_threads * sizeof *runner->device_errors);
-    runner->has_device_errors = true;
-    return &runner->device_errors[cushim_current_thread->rank];
+    static __thread uint32_t errors[CUSHIM_MAX_BLOCK_THREADS];
+    static __thread uint64_t owner; /* the block that they belong to */
+    const struct cushim_runner *runner = cushim_current_runner();
+    if (owner != runner->blocks_started)
+        memset(errors, 0, runner->block_threads * sizeof *errors);
+    owner = runner->blocks_started;
+    return &errors[cushim_current_thread->rank];
 }

@@ -8,8 +8,6 @@
 
 #include "emu/core/sched/work.h"
 
-struct cushim_family;
-
 /* Queues and events go by names, and are made when a grid first uses them. Work at the tail follows all the rest. */
 #define CUSHIM_NESTED_TAIL UINT64_MAX
 uint64_t cushim_nested_new_name(void);
@@ -24,8 +22,5 @@ bool cushim_nested_follow(uint64_t queue, uint64_t event);
 
 /* A word of the running thread's own, which starts as 0. */
 uint32_t *cushim_nested_last_error(void);
-
-/* For the schedule, when all of a kernel's work is done. */
-void cushim_nested_destroy(struct cushim_family *family);
 
 #endif

@@ -10,8 +10,6 @@
 #include "emu/core/memory/heap.h"
 #include "emu/core/sched/queue.h"
 
-#include <stdatomic.h>
-
 /* Memory that a library such as cuBLAS has written. */
 struct cushim_result {
     const char *call; /* the function's name */
@@ -63,26 +61,10 @@ struct cushim_observer {
 /* Adds an observer for good. Call it before other threads use the core, as from a constructor. */
 void cushim_observe(struct cushim_observer *observer);
 
-/* How many blocks of kernels have ended since this was first asked. */
-uint64_t cushim_observed_progress(void);
-
-/* The link supplies this, and the core calls it before the program starts. It lets an observer that nothing else
- * refers to come out of an archive. */
-void cushim_attach_observers(void);
-
 /* The core's side: CUSHIM_NOTIFY(hook, arguments...) costs one test of a global while nobody observes. */
 
 extern struct cushim_observer *cushim_observers;
 extern __thread bool cushim_inside_observer;
-
-extern atomic_bool cushim_counts_blocks;
-extern _Atomic uint64_t cushim_ended_blocks;
-
-static inline void cushim_note_block_end(void)
-{
-    if (atomic_load_explicit(&cushim_counts_blocks, memory_order_relaxed))
-        cushim_ended_blocks++;
-}
 
 #define CUSHIM_NOTIFY(hook, ...)                                                                                       \
     do {                                                                                                               \

@@ -7,40 +7,25 @@
 #include "emu/core/os/host.h"
 #include "emu/core/os/image.h"
 #include "emu/core/os/signals.h"
-#include "emu/core/report.h"
-#include "emu/core/sched/schedule.h"
-#include "emu/core/settings.h"
 #include "emu/support/arithmetic.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 8, MOST_LOOKS = 100, TEXT_BYTES = 512 };
+enum { MOST_LOOKS = 100, TEXT_BYTES = 512 };
 
-/* One launch is looked into at a time. The schedule's lock guards all but what the handler writes. */
+/* One launch is looked into at a time. */
 static struct {
-    struct cushim_runner *_Atomic runner;
+    const struct cushim_worker *worker;
     uint64_t ticket;
     unsigned looks;
     bool was_shown, is_ready;
     const void *code; /* of the kernel */
-    const void *instructions[SAMPLES];
-    atomic_size_t count;
-    const char *_Atomic noted_site;
+    const void *instructions[CUSHIM_SAMPLES];
+    size_t count;
     char name[TEXT_BYTES], site[TEXT_BYTES];
 } overtime;
-
-void cushim_overtime_sample(struct cushim_runner *runner, const void *instruction)
-{
-    size_t count = overtime.count;
-    if (runner != overtime.runner || count == SAMPLES)
-        return;
-    overtime.instructions[count] = instruction;
-    if (cushim_current_thread->site)
-        overtime.noted_site = cushim_current_thread->site;
-    overtime.count = count + 1;
-}
 
 /* A sample in the C library may have a line too, which is not the user's. */
 static void keep_samples_beside(const void *code)
@@ -54,38 +39,41 @@ static void keep_samples_beside(const void *code)
     overtime.count = kept;
 }
 
-void cushim_overtime_watch(struct cushim_runner *runner)
+void cushim_overtime_watch(struct cushim_worker *worker)
 {
-    struct cushim_command *command = runner->command;
+    struct cushim_command *command = worker->command;
+    struct cushim_stop *stop = &worker->runner.stop;
     if (command->is_reported)
         return;
-    if (!overtime.runner) {
+    if (!overtime.worker) {
         overtime.ticket = command->ticket;
         overtime.looks = 0;
-        overtime.count = 0;
-        overtime.noted_site = NULL;
-        overtime.runner = runner;
+        stop->sample_count = 0;
+        stop->sampled_site = NULL;
+        overtime.worker = worker;
     }
-    if (runner != overtime.runner || command->ticket != overtime.ticket)
+    if (worker != overtime.worker || command->ticket != overtime.ticket)
         return;
     overtime.was_shown = true;
     /* A debugger would stop at the signal, and its user has spent the time on purpose. */
     if (!overtime.looks && cushim_host_is_debugged()) {
         command->is_reported = true;
-    } else if (overtime.count < SAMPLES && overtime.looks++ < MOST_LOOKS) {
-        cushim_signals_interrupt(runner->pthread);
+    } else if (stop->sample_count < CUSHIM_SAMPLES && overtime.looks++ < MOST_LOOKS) {
+        cushim_signals_interrupt(worker->pthread);
     } else {
         command->is_reported = overtime.is_ready = true;
+        overtime.count = stop->sample_count;
+        memcpy(overtime.instructions, stop->samples, overtime.count * sizeof *stop->samples);
         overtime.code = (const void *)(uintptr_t)command->kernel->run_thread;
         cushim_report_name(command->kernel->name, overtime.name, sizeof overtime.name);
-        snprintf(overtime.site, sizeof overtime.site, "%s", overtime.noted_site ? overtime.noted_site : "cushim");
+        snprintf(overtime.site, sizeof overtime.site, "%s", stop->sampled_site ? stop->sampled_site : "cushim");
     }
 }
 
 void cushim_overtime_report(void)
 {
     if (!overtime.was_shown || overtime.is_ready)
-        overtime.runner = NULL;
+        overtime.worker = NULL;
     overtime.was_shown = false;
     if (!overtime.is_ready)
         return;

@@ -1,13 +1,9 @@
 /* pool.c: counts the slots, and starts, wakes and retires workers. */
 #include "emu/core/sched/pool.h"
 
-#include "emu/core/exec/fault.h"
 #include "emu/core/memory/protection.h"
-#include "emu/core/os/signals.h"
-#include "emu/core/report.h"
-#include "emu/core/sched/supervisor.h"
+#include "emu/core/sched/alert.h"
 #include "emu/core/sched/turn.h"
-#include "emu/core/sched/wait.h"
 #include "emu/support/arithmetic.h"
 
 /* About what it costs to sleep and be woken. */
@@ -22,10 +18,10 @@ struct sleeper {
     struct cushim_alarm alarm;
 };
 
-struct cushim_runners cushim_busy_runners;
+struct cushim_workers cushim_busy_workers;
 
 static struct {
-    bool has_started, has_threads;
+    bool has_threads;
     uint64_t starved_since; /* when nothing came to be running for want of a thread, or 0 */
     uint64_t slots, workers;
     uint64_t running;
@@ -51,35 +47,34 @@ bool cushim_pool_admits(const struct cushim_command *command)
     return cushim_schedule_openings(command) && (command->kind == CUSHIM_COMMAND_CALL || free_slots());
 }
 
-static void set_state(struct cushim_runner *runner, enum cushim_runner_state state)
+static void set_state(struct cushim_worker *worker, enum cushim_worker_state state)
 {
-    pool.running -= runner->state == CUSHIM_RUNNER_RUNNING;
-    pool.running += state == CUSHIM_RUNNER_RUNNING;
-    if (runner->state == CUSHIM_RUNNER_STALLED)
+    pool.running -= worker->state == CUSHIM_WORKER_RUNNING;
+    pool.running += state == CUSHIM_WORKER_RUNNING;
+    if (worker->state == CUSHIM_WORKER_STALLED)
         pool.stalled--;
-    if (state == CUSHIM_RUNNER_STALLED)
+    if (state == CUSHIM_WORKER_STALLED)
         pool.stalled++;
-    atomic_store_explicit(&runner->state, state, memory_order_relaxed);
+    atomic_store_explicit(&worker->state, state, memory_order_relaxed);
 }
 
-static void leave_turn(struct cushim_runner *runner)
+void cushim_pool_leave_turn(struct cushim_worker *worker)
 {
-    if (runner->uses_turn)
+    if (worker->uses_turn)
         cushim_turn_leave();
-    runner->uses_turn = false;
+    worker->uses_turn = false;
 }
 
-void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *runner)
+void cushim_pool_execute(struct cushim_command *command, struct cushim_worker *worker)
 {
     cushim_schedule_join(command);
-    runner->uses_turn = command->needs_variables;
-    if (runner->uses_turn)
+    worker->uses_turn = command->needs_variables;
+    if (worker->uses_turn)
         cushim_turn_enter();
-    runner->command = command;
-    runner->peers = pool.slots;
-    runner->watch = (struct cushim_watch){.since = 0};
-    set_state(runner, command->kind == CUSHIM_COMMAND_CALL ? CUSHIM_RUNNER_BLOCKED : CUSHIM_RUNNER_RUNNING);
-    LIST_INSERT_HEAD(&cushim_busy_runners, runner, link);
+    worker->command = command;
+    worker->watch = (struct cushim_watch){.since = 0};
+    set_state(worker, command->kind == CUSHIM_COMMAND_CALL ? CUSHIM_WORKER_BLOCKED : CUSHIM_WORKER_RUNNING);
+    LIST_INSERT_HEAD(&cushim_busy_workers, worker, link);
     cushim_pool_dispatch(false);
     cushim_schedule_unlock();
 
@@ -87,21 +82,21 @@ void cushim_pool_execute(struct cushim_command *command, struct cushim_runner *r
     bool is_device_work = command->kind != CUSHIM_COMMAND_CALL;
     if (is_device_work)
         cushim_protection_enter();
-    command->run(command, runner);
+    command->run(command, worker);
     if (is_device_work)
         cushim_protection_leave();
 
     cushim_schedule_lock();
-    LIST_REMOVE(runner, link);
-    set_state(runner, CUSHIM_RUNNER_IDLE);
-    leave_turn(runner);
+    LIST_REMOVE(worker, link);
+    set_state(worker, CUSHIM_WORKER_IDLE);
+    cushim_pool_leave_turn(worker);
     cushim_schedule_leave(command);
 }
 
-void cushim_pool_set_state(struct cushim_runner *runner, enum cushim_runner_state state)
+void cushim_pool_set_state(struct cushim_worker *worker, enum cushim_worker_state state)
 {
-    set_state(runner, state);
-    cushim_schedule_reopen(runner->command);
+    set_state(worker, state);
+    cushim_schedule_reopen(worker->command);
     cushim_pool_dispatch(false);
 }
 
@@ -153,17 +148,17 @@ static bool is_worth_lingering(void)
 static void *work(void *unused)
 {
     static const atomic_bool never = false;
-    struct cushim_runner *runner = cushim_runner_of_thread();
+    struct cushim_worker *worker = cushim_worker_of_thread();
     cushim_schedule_lock();
     pool.coming--;
     for (bool may_linger = false, is_needed = true; is_needed;) {
         struct cushim_command *command = cushim_pool_find_work();
         if (command) {
-            cushim_pool_execute(command, runner);
+            cushim_pool_execute(command, worker);
             may_linger = true;
             continue;
         }
-        cushim_runner_doubt_signals(runner);
+        cushim_worker_doubt_signals(worker);
         if (may_linger && is_worth_lingering())
             may_linger = cushim_pool_linger(&never);
         else
@@ -174,27 +169,13 @@ static void *work(void *unused)
     return unused;
 }
 
-bool cushim_pool_spawn(void *(*main)(void *), const char *name)
-{
-    sigset_t callers_mask;
-    cushim_signals_block_all_but_faults(&callers_mask);
-    pthread_t thread;
-    bool is_started = pthread_create(&thread, NULL, main, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &callers_mask, NULL);
-    if (is_started) {
-        pthread_setname_np(thread, name);
-        pthread_detach(thread);
-    }
-    return is_started;
-}
-
 static bool summon_worker(void)
 {
     struct sleeper *sleeper = LIST_FIRST(&pool.sleepers);
     if (sleeper) {
         LIST_REMOVE(sleeper, link);
         cushim_schedule_set_alarm(&sleeper->alarm);
-    } else if (cushim_pool_spawn(work, "cushim-worker")) {
+    } else if (cushim_pthread_spawn(work, "cushim-worker")) {
         pool.workers++;
     } else {
         return false;
@@ -208,7 +189,7 @@ struct demand {
     bool is_overdue;
 };
 
-/* It counts no more commands than there are slots. Each runner that comes dispatches again. */
+/* It counts no more commands than there are slots. Each worker that comes dispatches again. */
 static struct demand measure_demand(void)
 {
     struct demand demand = {0};
@@ -241,78 +222,17 @@ void cushim_pool_dispatch(bool host_is_coming)
         pool.starved_since = 0;
     else if (!pool.starved_since)
         pool.starved_since = cushim_nanoseconds();
-    cushim_supervisor_alert(keeps_slot || (demand.light && slots));
+    cushim_alert_raise(keeps_slot || (demand.light && slots));
 }
 
-void cushim_pool_declare(struct cushim_runner *runner, enum cushim_runner_state state)
+bool cushim_pool_is_starved(void)
 {
-    cushim_runner_shield(runner, true);
-    cushim_schedule_lock();
-    if (state != CUSHIM_RUNNER_RUNNING)
-        cushim_command_return_parts(runner->command, &runner->chunk);
-    cushim_pool_set_state(runner, state);
-    bool is_starved = pool.starved_since && cushim_nanoseconds() - pool.starved_since > THREAD_SHORTAGE_TIME;
-    cushim_schedule_unlock();
-    if (is_starved)
-        cushim_runner_fail(runner, CUSHIM_FAULT_RESOURCES, cushim_current_thread->site,
-                           "waiting for work that cannot start, as the system allows no more threads");
-    cushim_runner_shield(runner, false);
+    return pool.starved_since && cushim_nanoseconds() - pool.starved_since > THREAD_SHORTAGE_TIME;
 }
 
-static void dispatch_for_turn(void)
+bool cushim_pool_has_work_for_comers(void)
 {
-    cushim_pool_dispatch(false);
-}
-
-static void step_out(struct cushim_runner *runner)
-{
-    leave_turn(runner);
-    dispatch_for_turn();
-}
-
-static void step_in(struct cushim_runner *runner)
-{
-    if (runner->command->device == cushim_turn_device() && !cushim_turn_is_over())
-        cushim_turn_enter();
-    else
-        cushim_turn_await(runner->command->device, dispatch_for_turn);
-    runner->uses_turn = true;
-}
-
-/* Work that has been found a thread must get its share of the turn, however late that thread wakes. */
-static void offer_turn(struct cushim_runner *runner)
-{
-    if (!cushim_turn_is_over() || (pool.coming && cushim_pool_find_work()))
-        return;
-    leave_turn(runner);
-    step_in(runner);
-}
-
-static void take_step(struct cushim_runner *runner, void (*step)(struct cushim_runner *runner))
-{
-    if (!runner->command->needs_variables)
-        return;
-    cushim_runner_shield(runner, true);
-    cushim_schedule_lock();
-    step(runner);
-    cushim_schedule_unlock();
-    cushim_runner_shield(runner, false);
-}
-
-void cushim_pool_step_out(struct cushim_runner *runner)
-{
-    take_step(runner, step_out);
-}
-
-void cushim_pool_step_in(struct cushim_runner *runner)
-{
-    take_step(runner, step_in);
-}
-
-void cushim_pool_offer_turn(struct cushim_runner *runner)
-{
-    if (cushim_turn_is_wanted())
-        take_step(runner, offer_turn);
+    return pool.coming && cushim_pool_find_work();
 }
 
 uint64_t cushim_pool_crowding(void)
@@ -320,24 +240,18 @@ uint64_t cushim_pool_crowding(void)
     return pool.stalled / pool.slots;
 }
 
-static void disown_threads(void)
+void cushim_pool_start(bool has_supervisor)
 {
-    pool.has_threads = false;
-    cushim_fault_all_forked();
-    cushim_wait_forget();
-    cushim_schedule_forget();
+    pool.slots = cushim_settings()->threads;
+    pool.has_threads = has_supervisor && summon_worker();
 }
 
-bool cushim_pool_start(void)
+bool cushim_pool_has_threads(void)
 {
-    if (pool.has_started)
-        return pool.has_threads;
-    pool.has_started = true;
-    pool.slots = cushim_settings()->threads;
-    pthread_atfork(cushim_schedule_lock, cushim_schedule_unlock, disown_threads);
-    cushim_wait_watch_for_exit();
-    pool.has_threads = cushim_supervisor_start() && summon_worker();
-    if (!pool.has_threads)
-        cushim_report_warning("cannot start a thread, so each launch and copy finishes before it returns");
     return pool.has_threads;
+}
+
+void cushim_pool_forget(void)
+{
+    pool.has_threads = false;
 }

@@ -1,15 +1,14 @@
 /* queue.c: submits commands, keeps the order between primary and coupled queues, and waits. */
 #include "emu/core/sched/queue.h"
 
-#include "emu/core/exec/fault.h"
 #include "emu/core/exec/monitor.h"
 #include "emu/core/exec/output.h"
 #include "emu/core/memory/protection.h"
 #include "emu/core/os/image.h"
-#include "emu/core/report.h"
 #include "emu/core/sched/launch.h"
 #include "emu/core/sched/observer.h"
 #include "emu/core/sched/pool.h"
+#include "emu/core/sched/process.h"
 #include "emu/core/sched/wait.h"
 #include "emu/support/arithmetic.h"
 
@@ -58,24 +57,6 @@ void cushim_queue_release(struct cushim_queue *queue)
 int cushim_queue_device(const struct cushim_queue *queue)
 {
     return queue->device;
-}
-
-/* Markers */
-
-void cushim_marker_retain(struct cushim_marker *marker)
-{
-    marker->references++;
-}
-
-void cushim_marker_release(struct cushim_marker *marker)
-{
-    if (!--marker->references)
-        free(marker);
-}
-
-uint64_t cushim_marker_nanoseconds(const struct cushim_marker *marker)
-{
-    return marker->reached_at;
 }
 
 /* Submitting */
@@ -131,7 +112,7 @@ static bool submit(struct cushim_queue *queue, struct cushim_command *command)
     if (!command)
         return false;
     cushim_schedule_lock();
-    bool has_workers = cushim_pool_start();
+    bool has_workers = cushim_process_start();
     bool was_idle = !queue->depth, is_ordered = follow_coupling(queue);
     if (is_ordered) {
         cushim_schedule_append(queue, command);
@@ -141,7 +122,7 @@ static bool submit(struct cushim_queue *queue, struct cushim_command *command)
     }
     /* Behind other commands, it changes nothing yet. */
     if (was_idle) {
-        cushim_schedule_settle();
+        cushim_schedule_advance();
         cushim_pool_dispatch(true);
     }
     if (!has_workers) {
@@ -197,9 +178,9 @@ struct call {
     void *data;
 };
 
-static void run_call(struct cushim_command *command, struct cushim_runner *runner)
+static void run_call(struct cushim_command *command, struct cushim_worker *worker)
 {
-    (void)runner;
+    (void)worker;
     const struct call *call = (struct call *)command;
     cushim_output_flush(command->device);
     call->function(call->data, cushim_fault_raised(command->device));
@@ -243,7 +224,7 @@ void cushim_queue_defer(struct cushim_queue *queue, struct cushim_queue *leader)
     if (marker) {
         cushim_schedule_defer(&marker->command, cushim_backlog_last(&leader->backlog));
         cushim_schedule_append(queue, &marker->command);
-        cushim_schedule_settle();
+        cushim_schedule_advance();
     }
     cushim_schedule_unlock();
 }

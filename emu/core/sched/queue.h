@@ -6,7 +6,7 @@
 #ifndef CUSHIM_CORE_QUEUE_H
 #define CUSHIM_CORE_QUEUE_H
 
-#include "emu/core/gpu.h"
+#include "emu/core/exec/gpu.h"
 #include "emu/core/sched/work.h"
 
 struct cushim_queue;
@@ -51,5 +51,15 @@ enum cushim_fault cushim_marker_wait(struct cushim_marker *marker);
 bool cushim_marker_is_reached(struct cushim_marker *marker);
 /* When it was reached, on the clock of cushim_nanoseconds. */
 uint64_t cushim_marker_nanoseconds(const struct cushim_marker *marker);
+
+/* Waits for all that has been submitted to the device's queues. */
+enum cushim_fault cushim_gpu_wait(int device);
+
+/* Waits, frees the device's allocations of every kind, restores its variables and limits, and clears its fault. Queues
+ * and markers stay valid until they are released. */
+void cushim_gpu_reset(int device);
+
+/* Waits for the module's kernels, after which it may be destroyed. */
+void cushim_gpu_wait_for_module(const struct cushim_module *module);
 
 #endif

@@ -1,25 +1,22 @@
 /* schedule.c: moves commands through their queues.
  *
- * The first command of each queue has a place in the list of those that wait for the same thing: a runner, a marker, a
- * predecessor or a turn. When that comes, it is moved to `due` and examined. So no step looks at every queue. */
+ * The first command of each queue has a place in the list of those that wait for the same thing: a worker, a marker, a
+ * predecessor or a turn. When that comes, it is moved to `due` and examined. So no step looks at every queue. With a
+ * kernel K and a marker M in queue A, and in queue B a follow F of that marker and then a copy C:
+ *
+ *                             open    M's followers    retired
+ *     after submitting        K       F
+ *     K's last worker leaves  C                        K, M, F     each made the next due
+ *     C's last worker leaves                           C           which wakes whoever waits for B
+ */
 #include "emu/core/sched/schedule.h"
 
-#include "emu/core/exec/fault.h"
-#include "emu/core/os/cpu/cpu.h"
-#include "emu/core/sched/nested.h"
 #include "emu/core/sched/turn.h"
-#include "emu/core/sched/wait.h"
 #include "emu/support/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-/* The lock is held for far less time than it takes to sleep and wake. */
-enum { LOCK_ATTEMPTS = 100 };
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct cushim_alarm *alarms; /* set, and still to be rung */
 static uint64_t last_ticket;
 
 /* Each list is initialised when it is first added to. */
@@ -28,78 +25,6 @@ static struct {
     struct cushim_backlog coupled[CUSHIM_MAX_DEVICES], devices[CUSHIM_MAX_DEVICES];
     size_t busy_queues;
 } schedule;
-
-void cushim_schedule_lock(void)
-{
-    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-        if (pthread_mutex_trylock(&lock) == 0)
-            return;
-        cushim_cpu_relax();
-    }
-    pthread_mutex_lock(&lock);
-}
-
-static struct cushim_alarm *take_alarms(void)
-{
-    struct cushim_alarm *first = alarms;
-    alarms = NULL;
-    return first;
-}
-
-static void ring(struct cushim_alarm *alarm)
-{
-    for (struct cushim_alarm *next; alarm; alarm = next) {
-        next = alarm->next;
-        sem_post(&alarm->semaphore);
-    }
-}
-
-void cushim_schedule_unlock(void)
-{
-    struct cushim_alarm *due = take_alarms();
-    pthread_mutex_unlock(&lock);
-    ring(due);
-}
-
-static struct timespec deadline_in(clockid_t clock, uint64_t nanoseconds)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    uint64_t end = (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec + nanoseconds;
-    return (struct timespec){.tv_sec = (time_t)(end / SECOND), .tv_nsec = (long)(end % SECOND)};
-}
-
-bool cushim_schedule_sleep(pthread_cond_t *condition, uint64_t nanoseconds)
-{
-    ring(take_alarms());
-    if (!nanoseconds)
-        return pthread_cond_wait(condition, &lock) == 0;
-    struct timespec deadline = deadline_in(CLOCK_MONOTONIC, nanoseconds);
-    return pthread_cond_clockwait(condition, &lock, CLOCK_MONOTONIC, &deadline) == 0;
-}
-
-bool cushim_schedule_await(struct cushim_alarm *alarm, uint64_t nanoseconds)
-{
-    /* ThreadSanitizer does not know that sem_clockwait synchronises. */
-    struct timespec deadline = deadline_in(CLOCK_REALTIME, nanoseconds);
-    sem_init(&alarm->semaphore, 0, 0);
-    bool has_rung = false;
-    /* An alarm that is set must be waited for, however late: whoever rings it still uses it. */
-    for (bool is_timed = nanoseconds; !has_rung && (is_timed || !nanoseconds || alarm->is_set); is_timed = false) {
-        cushim_schedule_unlock();
-        has_rung = (is_timed ? sem_timedwait(&alarm->semaphore, &deadline) : sem_wait(&alarm->semaphore)) == 0;
-        cushim_schedule_lock();
-    }
-    sem_destroy(&alarm->semaphore);
-    return has_rung;
-}
-
-void cushim_schedule_set_alarm(struct cushim_alarm *alarm)
-{
-    alarm->is_set = true;
-    alarm->next = alarms;
-    alarms = alarm;
-}
 
 uint64_t cushim_schedule_last_ticket(void)
 {
@@ -204,7 +129,7 @@ void cushim_schedule_release_deferred(void)
     while (!TAILQ_EMPTY(&schedule.deferred)) {
         while (!TAILQ_EMPTY(&schedule.deferred))
             release_successor(TAILQ_FIRST(&schedule.deferred)->predecessor);
-        cushim_schedule_settle();
+        cushim_schedule_advance();
     }
 }
 
@@ -258,6 +183,15 @@ static void deactivate(struct cushim_queue *queue)
         free(queue);
 }
 
+static void wake_satisfied(struct cushim_backlog *backlog)
+{
+    for (struct cushim_waiter *waiter; (waiter = TAILQ_FIRST(&backlog->waiters)) && cushim_goal_is_met(waiter->goal);) {
+        TAILQ_REMOVE(&backlog->waiters, waiter, link);
+        waiter->is_satisfied = true;
+        pthread_cond_signal(&waiter->wake);
+    }
+}
+
 static void retire(struct cushim_command *command)
 {
     struct cushim_queue *queue = command->queue;
@@ -270,10 +204,8 @@ static void retire(struct cushim_command *command)
         if (!backlog)
             continue;
         TAILQ_REMOVE(&backlog->commands, command, links[kind]);
-        cushim_wait_wake_satisfied(backlog);
+        wake_satisfied(backlog);
     }
-    if (command->family)
-        cushim_nested_destroy(command->family);
     cushim_command_destroy(command);
     if (--queue->depth)
         move(cushim_queue_head(queue), &schedule.due);
@@ -299,11 +231,11 @@ static struct cushim_commands *list_for(struct cushim_command *command)
     return NULL;
 }
 
-void cushim_schedule_settle(void)
+void cushim_schedule_advance(void)
 {
     for (struct cushim_command *command; (command = TAILQ_FIRST(&schedule.due));) {
         move(command, list_for(command));
-        if (command->list || command->runners)
+        if (command->list || command->workers)
             continue;
         if (command->family && !TAILQ_EMPTY(&command->family->busy_queues))
             release_successor(&command->family->grid);
@@ -327,7 +259,7 @@ uint64_t cushim_schedule_openings(const struct cushim_command *command)
         return 1;
     if (command->list != &schedule.open || is_out_of_turn(command))
         return 0;
-    return smaller(parts_left(command), (command->is_heavy ? command->most_runners : 1) - command->runners);
+    return smaller(parts_left(command), (command->is_heavy ? command->most_workers : 1) - command->workers);
 }
 
 /* Takes those that have no openings out of the list as it passes them. */
@@ -340,7 +272,7 @@ static struct cushim_command *find_open_from(struct cushim_command *command)
             move(command, &schedule.out_of_turn[command->device]);
             cushim_turn_ask(command->device);
         } else {
-            move(command, command->runners ? NULL : &schedule.due);
+            move(command, command->workers ? NULL : &schedule.due);
         }
         command = next;
     }
@@ -383,16 +315,16 @@ void cushim_schedule_reopen(struct cushim_command *command)
 void cushim_schedule_join(struct cushim_command *command)
 {
     command->is_started = true;
-    command->runners++;
+    command->workers++;
     if (command->kind == CUSHIM_COMMAND_CALL)
         move(command, NULL);
 }
 
 void cushim_schedule_leave(struct cushim_command *command)
 {
-    command->runners--;
+    command->workers--;
     move(command, &schedule.due);
-    cushim_schedule_settle();
+    cushim_schedule_advance();
 }
 
 void cushim_schedule_forget(void)

@@ -1,5 +1,5 @@
 /* transfer.c: copies and fills as commands. A box's bytes are numbered row after row, and cut into equal parts. */
-#include "emu/core/sched/command.h"
+#include "emu/core/sched/worker.h"
 
 #include "emu/core/module/module.h"
 #include "emu/core/module/variables.h"
@@ -60,11 +60,11 @@ static void move_bytes(const struct cushim_transfer *transfer, uint32_t pattern,
     }
 }
 
-static void run(struct cushim_command *command, struct cushim_runner *runner)
+static void run(struct cushim_command *command, struct cushim_worker *worker)
 {
     const struct mover *mover = (struct mover *)command;
     size_t bytes = volume(mover->transfer.box);
-    for (struct cushim_parts parts; cushim_command_take_parts(command, runner, &parts);)
+    for (struct cushim_chunk parts; cushim_worker_take(worker, &parts);)
         move_bytes(&mover->transfer, mover->pattern, parts.next * mover->part_bytes,
                    smaller(parts.end * mover->part_bytes, bytes));
 }
@@ -89,7 +89,7 @@ static struct mover *create(const struct cushim_transfer *transfer, size_t stage
     struct cushim_command *command = &mover->command;
     command->run = run;
     command->parts = divide_up(bytes, mover->part_bytes);
-    command->most_at_once = command->most_runners = UINT32_MAX;
+    command->most_at_once = command->most_workers = UINT32_MAX;
     command->is_heavy = bytes >= HEAVY_BYTES;
     command->needs_variables = cushim_variables_differ() &&
                                (cushim_variable_by_address(transfer->to) || cushim_variable_by_address(transfer->from));

@@ -1,10 +1,10 @@
 /* turn.c: hands the variables from device to device, in rotation. */
 #include "emu/core/sched/turn.h"
 
-#include "emu/core/exec/fault.h"
+#include "emu/core/exec/gpu.h"
 #include "emu/core/module/variables.h"
-#include "emu/core/report.h"
-#include "emu/core/sched/schedule.h"
+#include "emu/core/os/report.h"
+#include "emu/core/sched/lock.h"
 #include "emu/support/arithmetic.h"
 
 #include <string.h>
@@ -84,13 +84,16 @@ bool cushim_turn_pass(bool has_work)
     return true;
 }
 
-void cushim_turn_await(int device, void (*before_sleeping)(void))
+uint64_t cushim_turn_reserve(int device)
 {
-    uint64_t turns_had = turn.turns_had[device];
     turn.sleepers[device]++;
     cushim_turn_ask(device);
-    before_sleeping();
-    while (turn.turns_had[device] == turns_had)
+    return turn.turns_had[device];
+}
+
+void cushim_turn_await(int device, uint64_t reservation)
+{
+    while (turn.turns_had[device] == reservation)
         cushim_schedule_sleep(&turn.passed, 0);
 }
 

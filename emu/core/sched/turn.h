@@ -1,11 +1,12 @@
 /* turn.h: devices take turns at having their variables resident, while their work uses them.
  *
- * A turn passes only when no runner is using it. So a block that waits steps out, and sleeps until its device's next
- * turn. Unless a function says otherwise, its caller holds the schedule's lock. */
+ * A turn passes only when no worker is using it. So a block that waits steps out, and sleeps until its device's next
+ * turn. */
 #ifndef CUSHIM_CORE_TURN_H
 #define CUSHIM_CORE_TURN_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 int cushim_turn_device(void);
 /* Whether another device has asked for a turn. Needs no lock. */
@@ -17,12 +18,13 @@ void cushim_turn_ask(int device);
 /* Passes the turn on if nobody uses it, and it is over or has no work left. Returns whether it did. */
 bool cushim_turn_pass(bool has_work);
 
-/* A runner of the device whose turn it is starts and stops using it. */
+/* A worker of the device whose turn it is starts and stops using it. */
 void cushim_turn_enter(void);
 void cushim_turn_leave(void);
 
-/* Asks for the device's next turn, calls `before_sleeping`, and returns having entered that turn. */
-void cushim_turn_await(int device, void (*before_sleeping)(void));
+/* The first asks for the device's next turn; the second returns having entered it. */
+uint64_t cushim_turn_reserve(int device);
+void cushim_turn_await(int device, uint64_t reservation);
 
 /* In the child of a fork. */
 void cushim_turn_forget(void);

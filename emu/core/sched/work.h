@@ -2,22 +2,7 @@
 #ifndef CUSHIM_CORE_WORK_H
 #define CUSHIM_CORE_WORK_H
 
-#include "emu/abi/abi.h"
-
-#include <stdbool.h>
-
-/* A launch. No size is zero, and a block has at most CUSHIM_MAX_BLOCK_THREADS. */
-struct cushim_grid {
-    const struct cushim_kernel *kernel;
-    struct cushim_xyz size, block_size;
-    uint32_t dynamic_shared_bytes;
-    bool cooperative; /* its blocks may meet at cushim_grid_barrier */
-    /* The values, laid out as the kernel's table says; or, if that is null, a pointer to each. Submitting copies them.
-     */
-    const void *parameters;
-    void *const *arguments;
-    const void *annotation; /* the monitor's own; leave it null */
-};
+#include "emu/core/exec/grid.h"
 
 /* A box of `slices` of `rows` of `row_bytes`. For plain bytes, set row_bytes alone: 0 rows or slices mean 1. */
 struct cushim_box {

@@ -10,14 +10,6 @@ emu_sources += \
 	emu/device/texture/texel.h \
 	emu/device/texture/texture.h
 
-api_sources += \
-	emu/api/array.c \
-	emu/api/array.h \
-	emu/api/array_copy.c \
-	emu/api/array_shape.c \
-	emu/api/array_shape.h \
-	emu/api/texture_object.c
-
 toolkit_headers += \
 	emu/include/channel_descriptor.h \
 	emu/include/surface_types.h \

@@ -1,7 +1,8 @@
 /* emu.c: shows the tracer what the emulator's core does, whichever API asked for it. */
+#include "emu/core/exec/blocks.h"
 #include "emu/core/module/module.h"
+#include "emu/core/os/settings.h"
 #include "emu/core/sched/observer.h"
-#include "emu/core/settings.h"
 #include "runtime/trace/tap/tap.h"
 #include "runtime/trace/verify/tally.h"
 #include "runtime/trace/verify/twin.h"
@@ -107,7 +108,7 @@ static const struct trace_tap tap = {
     .is_busy = is_busy,
     .wait = wait_for,
     .follow = follow,
-    .progress = cushim_observed_progress,
+    .progress = cushim_blocks_ended,
     .run_twin = run_twin,
     .tells_results = true,
 };
@@ -258,8 +259,15 @@ static void computed(const struct cushim_result *result)
                                                  .terms = result->terms});
 }
 
-void cushim_attach_observers(void)
+/* As early as modules load: a program's own constructors may allocate and launch. It is not static, so that a program
+ * and the shared runtime, which each hold it, call the same one. */
+void cushim_trace_tap_emulator(void);
+__attribute__((constructor(101))) void cushim_trace_tap_emulator(void)
 {
+    static bool has_run;
+    if (has_run)
+        return;
+    has_run = true;
     static struct cushim_observer observer = {
         .allocated = allocated,
         .freeing = freeing,

@@ -2,6 +2,7 @@
  *
  * It is linked only into a twin's shared object. Blocks run in parallel: plain stores to one byte race here only where
  * they race in the kernel, and everything else takes the lock. */
+#include "emu/core/exec/blocks.h"
 #include "emu/core/module/module.h"
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
@@ -287,7 +288,7 @@ static void keep_what_is_left(void)
 static bool finishes(struct cushim_queue *queue, bool may_wait, unsigned patience)
 {
     for (uint64_t seen = UINT64_MAX; may_wait && !cushim_queue_is_idle(queue); usleep(1000)) {
-        uint64_t progress = cushim_observed_progress();
+        uint64_t progress = cushim_blocks_ended();
         if (progress != seen)
             alarm(patience);
         seen = progress;

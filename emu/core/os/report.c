@@ -1,5 +1,5 @@
 /* report.c: writes the core's messages, and spells the names and addresses in them. */
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 
 #include "emu/core/os/image.h"
 #include "emu/support/demangle.h"
@@ -7,6 +7,7 @@
 
 #include <execinfo.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,20 @@ void cushim_report_warning_at(const char *site, const char *format, ...)
     va_start(arguments, format);
     report(site, "warning", format, arguments);
     va_end(arguments);
+}
+
+void cushim_trail_follow(struct cushim_trail *trail, const void *instruction)
+{
+    enum { MOST = sizeof trail->instructions / sizeof *trail->instructions };
+    trail->instructions[0] = instruction;
+    trail->count = instruction != NULL;
+    void *frames[MOST];
+    int depth = backtrace(frames, MOST), first = 0;
+    while (instruction && first < depth && (uintptr_t)frames[first++] - (uintptr_t)instruction > 1)
+        continue;
+    /* A frame holds the address that follows its call. */
+    for (int i = first; i < depth; i++)
+        trail->instructions[trail->count++] = (const char *)frames[i] - 1;
 }
 
 void cushim_report_prepare(void)

@@ -1,8 +1,8 @@
 /* settings.c: reads and checks the CUSHIM_* environment variables. */
-#include "emu/core/settings.h"
+#include "emu/core/os/settings.h"
 
 #include "emu/core/os/host.h"
-#include "emu/core/report.h"
+#include "emu/core/os/report.h"
 #include "emu/support/arithmetic.h"
 #include "emu/support/environment.h"
 

@@ -5,6 +5,9 @@
 #ifndef CUSHIM_CORE_GPU_H
 #define CUSHIM_CORE_GPU_H
 
+#include "emu/core/os/settings.h"
+
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -49,15 +52,27 @@ int cushim_gpu_count(void);
 /* The sticky fault. As with a GPU, the host learns of it only when a wait or a query meets it. One atomic load. */
 enum cushim_fault cushim_gpu_fault(int device);
 
+/* A fault is first raised, which stops the device, and later noticed by the host. */
+extern _Atomic enum cushim_fault cushim_raised_faults[CUSHIM_MAX_DEVICES];
+
+static inline enum cushim_fault cushim_fault_raised(int device)
+{
+    return atomic_load_explicit(&cushim_raised_faults[device], memory_order_relaxed);
+}
+
+/* Returns whether it is the device's first, which is the one that sticks and the one worth a message. */
+bool cushim_fault_raise(int device, enum cushim_fault fault);
+/* Makes cushim_gpu_fault return what has been raised, and returns it too. */
+enum cushim_fault cushim_fault_notice(int device);
+
+/* In the child of a fork, which has none of the core's threads. */
+void cushim_fault_all_forked(void);
+
 size_t cushim_gpu_limit(int device, enum cushim_limit limit);
 /* Fails for the heap's size once a kernel has allocated from it. */
 bool cushim_gpu_set_limit(int device, enum cushim_limit limit, size_t value);
 
-/* Waits for all that has been submitted to the device's queues. */
-enum cushim_fault cushim_gpu_wait(int device);
-
-/* Waits, frees the device's allocations of every kind, restores its variables and limits, and clears its fault. Queues
- * and markers stay valid until they are released. */
-void cushim_gpu_reset(int device);
+/* Restores its limits, and clears its fault. */
+void cushim_gpu_clear(int device);
 
 #endif

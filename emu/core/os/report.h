@@ -9,6 +9,15 @@ __attribute__((format(printf, 2, 3))) void cushim_report_error(const char *site,
 __attribute__((format(printf, 1, 2))) void cushim_report_warning(const char *format, ...);
 __attribute__((format(printf, 2, 3))) void cushim_report_warning_at(const char *site, const char *format, ...);
 
+/* An instruction and the calls that led there: it may lie inside the core or the C library. */
+struct cushim_trail {
+    const void *instructions[16];
+    size_t count;
+};
+
+/* Of the calling thread, from an instruction in one of its frames; or, if that is null, from here. */
+void cushim_trail_follow(struct cushim_trail *trail, const void *instruction);
+
 /* Loads the libraries that reports need. A worker must not: a host thread that waits for it within dlopen or dlclose
  * holds the loader's lock. */
 void cushim_report_prepare(void);

@@ -1,20 +1,19 @@
-/* meeting.c: warp operations and barriers, with Volta's rules.
+/* collective.c: warp operations and barriers, with Volta's rules.
  *
- * The last lane to come works out every lane's result. A barrier is a meeting of each warp, after which the warp as a
- * whole arrives, as in the hardware. */
-#include "emu/core/exec/meeting.h"
+ * Lanes take part in one collective if they make the same request, which is the operation and the mask, wherever in
+ * the code they make it. Take a warp of four lanes, of which lane 3 has exited:
+ *
+ *     lane 0   shuffle, mask 0b0011   waits
+ *     lane 1   shuffle, mask 0b0011   is the last of 0b0011: computes both results, and both are ready
+ *     lane 2   ballot,  mask 0b1100   is the last live lane of 0b1100, so it goes on alone
+ *
+ * A barrier is a collective of each whole warp, after which the warp arrives as one, as in the hardware. */
+#include "emu/core/exec/collective.h"
 
 #include "emu/core/exec/monitor.h"
-#include "emu/core/sched/launch.h"
 #include "emu/support/arithmetic.h"
 
 #include <stdio.h>
-
-/* CUDA leaves undefined what a lane gets that its own mask omits. It meets nobody here, and so cannot hang. */
-uint64_t cushim_meeting_request(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint32_t lane_bit)
-{
-    return (uint64_t)operation << 48 | (uint64_t)variant << 32 | (mask & lane_bit ? mask : lane_bit);
-}
 
 static enum cushim_operation operation_of(uint64_t request)
 {
@@ -57,7 +56,7 @@ static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
     }
     fibers->runnable_warps |= barrier->waiting;
     fibers->barriers_in_use &= ~(UINT64_C(1) << id);
-    /* Starting over after part of the block has met could starve the rest. */
+    /* Starting over after a barrier of part of the block could starve the rest. */
     if (barrier->waiting == fibers->live_warps)
         fibers->starts_over = true;
     else
@@ -122,7 +121,7 @@ static uint32_t lanes_holding(const struct cushim_lane *lanes, uint32_t group, u
     return found;
 }
 
-void cushim_meeting_work_out(uint64_t request, struct cushim_lane *lanes, uint32_t group)
+void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint32_t group)
 {
     switch (operation_of(request)) {
     case CUSHIM_OPERATION_SHUFFLE:
@@ -144,53 +143,35 @@ void cushim_meeting_work_out(uint64_t request, struct cushim_lane *lanes, uint32
     }
 }
 
-__attribute__((noinline)) static void conclude(struct cushim_fibers *fibers, uint32_t group,
+__attribute__((noinline)) static void complete(struct cushim_fibers *fibers, uint32_t group,
                                                const struct cushim_lane *member)
 {
     struct cushim_warp *warp = fibers->warp;
-    warp->meeting &= ~group;
+    warp->waiting &= ~group;
     if (operation_of(member->request) >= CUSHIM_OPERATION_BARRIER) {
         arrive(fibers, member, (uint32_t)__builtin_popcount(lanes_holding(warp->lanes, group, true)));
         return;
     }
-    cushim_meeting_work_out(member->request, warp->lanes, group);
+    cushim_collective_compute(member->request, warp->lanes, group);
     if (cushim_monitor)
         cushim_monitor->lanes_met(fibers, operation_of(member->request), group);
     warp->ready |= group;
 }
 
-static inline void conclude_if_complete(struct cushim_fibers *fibers, const struct cushim_lane *member)
+void cushim_collective_try(struct cushim_fibers *fibers, const struct cushim_lane *member)
 {
     const struct cushim_warp *warp = fibers->warp;
     uint32_t group = (uint32_t)member->request & warp->live;
-    if (!(group & ~warp->meeting) && lanes_requesting(warp, group, member->request) == group)
-        conclude(fibers, group, member);
+    if (!(group & ~warp->waiting) && lanes_requesting(warp, group, member->request) == group)
+        complete(fibers, group, member);
 }
 
-uint32_t cushim_meet(enum cushim_operation operation, uint32_t variant, uint32_t mask, uint64_t value, uint32_t operand)
-{
-    struct cushim_lane *lane = cushim_current_lane();
-    struct cushim_runner *runner = cushim_current_runner();
-    if (runner->engine != CUSHIM_ENGINE_FIBERS)
-        cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, lane->thread.site,
-                           "a barrier or warp function was reached in code that was compiled not to wait");
-    struct cushim_warp *warp = runner->fibers->warp;
-    uint32_t bit = cushim_lane_bit(&lane->thread);
-    lane->request = cushim_meeting_request(operation, variant, mask, bit);
-    lane->value = value;
-    lane->operand = operand;
-    lane->result = 0;
-    warp->meeting |= bit;
-    conclude_if_complete(runner->fibers, lane);
-    return cushim_fibers_yield(runner);
-}
-
-void cushim_meeting_note_exit(struct cushim_fibers *fibers)
+void cushim_collective_note_exit(struct cushim_fibers *fibers)
 {
     const struct cushim_warp *warp = fibers->warp;
-    FOR_EACH_BIT (i, warp->meeting)
-        if (warp->meeting >> i & 1)
-            conclude_if_complete(fibers, &warp->lanes[i]);
+    FOR_EACH_BIT (i, warp->waiting)
+        if (warp->waiting >> i & 1)
+            cushim_collective_try(fibers, &warp->lanes[i]);
     if (warp->live)
         return;
     fibers->live_warps &= ~cushim_warp_bit(fibers, warp);
@@ -198,7 +179,7 @@ void cushim_meeting_note_exit(struct cushim_fibers *fibers)
         open_if_complete(fibers, (uint32_t)__builtin_ctzll(rest));
 }
 
-void cushim_meeting_count_active(struct cushim_warp *warp)
+void cushim_collective_count_active(struct cushim_warp *warp)
 {
     while (warp->counting) {
         uint32_t group = lanes_requesting(warp, warp->counting, warp->lanes[lowest_bit(warp->counting)].request);
@@ -244,31 +225,31 @@ static struct cushim_lane *find_other(struct cushim_fibers *fibers, uint32_t fir
 static struct cushim_lane *find_culprit(struct cushim_fibers *fibers)
 {
     FOR_EACH_BIT (w, fibers->live_warps)
-        FOR_EACH_BIT (i, fibers->warps[w].meeting)
+        FOR_EACH_BIT (i, fibers->warps[w].waiting)
             if (operation_of(fibers->warps[w].lanes[i].request) < CUSHIM_OPERATION_BARRIER)
                 return &fibers->warps[w].lanes[i];
     struct cushim_warp *warp = &fibers->warps[lowest_bit(fibers->live_warps)];
     return &warp->lanes[lowest_bit(warp->live)];
 }
 
-bool cushim_meeting_break_deadlock(struct cushim_fibers *fibers)
+bool cushim_collective_break_deadlock(struct cushim_fibers *fibers)
 {
     const struct cushim_lane *lane = find_culprit(fibers);
     if (!cushim_monitor || operation_of(lane->request) >= CUSHIM_OPERATION_BARRIER)
         return false;
     struct cushim_warp *warp = fibers->warp = &fibers->warps[lane->thread.rank / CUSHIM_WARP_SIZE];
-    uint32_t group = lanes_requesting(warp, warp->meeting, lane->request);
+    uint32_t group = lanes_requesting(warp, warp->waiting, lane->request);
     cushim_monitor->lanes_stuck(&lane->thread, (uint32_t)lane->request & warp->live & ~group);
-    conclude(fibers, group, lane);
+    complete(fibers, group, lane);
     return true;
 }
 
-void cushim_meeting_report_deadlock(struct cushim_runner *runner)
+void cushim_collective_report_deadlock(struct cushim_runner *runner)
 {
     struct cushim_fibers *fibers = runner->fibers;
     cushim_runner_shield(runner, true);
     struct cushim_lane *lane = find_culprit(fibers);
-    uint32_t threads = runner->launch->block_threads;
+    uint32_t threads = runner->block_threads;
     uint32_t first = lane->thread.rank / CUSHIM_WARP_SIZE * CUSHIM_WARP_SIZE;
     const struct cushim_lane *other = find_other(fibers, first, threads, lane->request);
     char own_wait[64];

@@ -1,0 +1,28 @@
+/* collective.h: where the lanes of a warp, and the warps of a block, wait for one another on fibers. */
+#ifndef CUSHIM_CORE_COLLECTIVE_H
+#define CUSHIM_CORE_COLLECTIVE_H
+
+#include "emu/core/exec/fibers.h"
+
+/* What a lane asks for, with its mask in the low half. CUDA leaves undefined what a lane gets that its own mask omits.
+ * It waits for nobody here, and so cannot hang. */
+static inline uint64_t cushim_collective_request(enum cushim_operation operation, uint32_t variant, uint32_t mask,
+                                                 uint32_t lane_bit)
+{
+    return (uint64_t)operation << 48 | (uint64_t)variant << 32 | (mask & lane_bit ? mask : lane_bit);
+}
+
+/* The results of a group that asks for one warp operation. */
+void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint32_t group);
+
+/* Completes the collective that a lane of the running warp waits in, if all its lanes are there. */
+void cushim_collective_try(struct cushim_fibers *fibers, const struct cushim_lane *member);
+/* A lane of the running warp has exited, which may be all that others were waiting for. */
+void cushim_collective_note_exit(struct cushim_fibers *fibers);
+/* Tells each counting lane which lanes share its request, and makes them ready. */
+void cushim_collective_count_active(struct cushim_warp *warp);
+/* Under a monitor, lets a warp operation that waits in vain go on with the lanes that it has. */
+bool cushim_collective_break_deadlock(struct cushim_fibers *fibers);
+__attribute__((noreturn)) void cushim_collective_report_deadlock(struct cushim_runner *runner);
+
+#endif
