@@ -126,7 +126,8 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     command->most_workers =
         grid->cooperative || is_shuffled ? UINT32_MAX : resident_blocks(cushim_xyz_volume(grid->block_size));
     command->is_heavy = is_heavy(grid, command->parts);
-    command->least_at_once = command->is_heavy ? 1 : LIGHT_CHUNK_BLOCKS;
+    /* It may turn out heavy after all, so each slot keeps its share. */
+    command->least_at_once = command->is_heavy ? 1 : smaller(LIGHT_CHUNK_BLOCKS, command->parts / settings->threads);
     command->needs_variables = cushim_variables_differ();
     return launch;
 }
