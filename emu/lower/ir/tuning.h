@@ -1,4 +1,4 @@
-/* tuning.h: the numbers by which the simd engine chooses between codes. Every choice gives the same results.
+/* tuning.h: the numbers by which the lowering chooses between codes. Every choice gives the same results.
  *
  * Under each group stand the programs to time after a change, and what another value does to their code for AVX2.
  * Counts are of IR instructions. They show that a number matters there, not that it is the best. "No benchmark" means
@@ -51,6 +51,13 @@ enum {
     FEW_SPINS = 2,               /* with more in a region, lanes yield at joins too, which keeps the pieces small */
     /* Each is a piece with slots of its own, slow to compile. With more in a region, the kernel runs on fibers. */
     MOST_DIVERGENT_COLLECTIVES = 200,
+
+    /* Rounds between the yields of a loop that may be waiting, which no benchmark has. A probe of a table, or a warp's
+     * 32 lanes contending for a word, is nearly always over within the first. */
+    SELDOM = 128,
+    RARELY = 65536,
+    /* A function this long is inlined at one call only: nested ones would otherwise multiply without bound. */
+    LARGEST_DUPLICATED_FUNCTION = 20000,
 };
 
 /* Cycles, from which costs.c decides whether lanes run a loop of scattered accesses in turn. For a round of

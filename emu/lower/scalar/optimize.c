@@ -3,12 +3,10 @@
  * Inlining then leaves each kernel one function, but for recursion, indirect calls and the library's slow paths. */
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/loop_hints.h"
+#include "emu/lower/ir/tuning.h"
 #include "emu/lower/passes.h"
 
 #include <stdlib.h>
-
-/* A function this long is inlined at one call only: nested ones would otherwise multiply without bound. */
-enum { LARGEST_DUPLICATED_FUNCTION = 20000 };
 
 static LLVMValueRef drop_hint(const struct ir *ir, LLVMValueRef instruction, void *data)
 {

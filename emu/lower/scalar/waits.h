@@ -3,11 +3,11 @@
 #define CUSHIM_LOWER_WAITS_H
 
 #include "emu/lower/ir/cfg.h"
+#include "emu/lower/ir/tuning.h"
 #include "emu/lower/ir/unit.h"
 
-/* Periods. A probe of a table, or a warp's 32 lanes contending for a word, is nearly always over within SELDOM rounds.
- */
-enum { EVERY_ROUND = 1, SELDOM = 128, RARELY = 65536 };
+/* A period, as are SELDOM and RARELY. */
+enum { EVERY_ROUND = 1 };
 
 struct wait {
     LLVMValueRef poll; /* the instruction likeliest to be what it waits on; null if it is proved not to wait */

@@ -5,12 +5,12 @@
 
 static void weigh(const struct ir *ir, LLVMValueRef branch, enum likelihood likelihood)
 {
-    enum { OFTEN = 1000, SELDOM = 1 };
+    enum { HEAVY = 1000, LIGHT = 1 };
     LLVMValueRef name = LLVMMetadataAsValue(ir->context, LLVMMDStringInContext2(ir->context, TEXT("branch_weights")));
     if (likelihood != EITHER)
         set_metadata(branch, "prof",
-                     VALUES(name, constant(ir->i32, likelihood == LIKELY ? OFTEN : SELDOM),
-                            constant(ir->i32, likelihood == LIKELY ? SELDOM : OFTEN)));
+                     VALUES(name, constant(ir->i32, likelihood == LIKELY ? HEAVY : LIGHT),
+                            constant(ir->i32, likelihood == LIKELY ? LIGHT : HEAVY)));
 }
 
 struct choice begin_if(const struct ir *ir, LLVMValueRef condition, enum likelihood likelihood)

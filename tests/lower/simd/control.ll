@@ -19,7 +19,8 @@ done:
 ; CHECK-NOT: icmp eq i32 {{.*}}, -1
 define ptx_kernel void @k(ptr %a, ptr %b) {
   %x = call i32 @x()
-  %i = call i32 @get(ptr %a, i32 %x)
+  %p = call ptr @at(ptr %a, i32 %x)
+  %i = load volatile i32, ptr %p
   %c = icmp eq i32 %x, 5
   br i1 %c, label %then, label %done
 then:
