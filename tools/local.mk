@@ -97,7 +97,7 @@ bin_cushim_cc_LDADD = tools/librewrite.a tools/libsupport.a
 bin_cushim_SOURCES = \
 	tools/cushim/commands.def \
 	tools/cushim/commands.h \
-	tools/cushim/comparison.c \
+	tools/cushim/verify_options.c \
 	tools/cushim/crosscheck.c \
 	tools/cushim/env.c \
 	tools/cushim/exec.c \
@@ -111,7 +111,8 @@ bin_cushim_SOURCES = \
 	tools/cushim/tracing.h \
 	tools/cushim/twin.c \
 	tools/cushim/verify.c
-bin_cushim_LDADD = tools/libsupport.a $(layer_archive) $(SYSTEM_LIBS)
+bin_cushim_LDADD = tools/libsupport.a $(tracer_archive) $(COMPRESSION_LIBS) $(SYSTEM_LIBS)
+EXTRA_bin_cushim_DEPENDENCIES = $(tracer_library)
 
 # Manual pages and completion both come from --help, so the tables of options and commands are their only source.
 

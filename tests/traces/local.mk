@@ -1,22 +1,18 @@
 # tests/traces/: the tests of cross-checking, and the traces that a GPU recorded for them.
 
-check_PROGRAMS += tests/unit/trace_elements tests/unit/trace_format
-TESTS += tests/unit/trace_elements tests/unit/trace_format
+check_PROGRAMS += tests/unit/trace_elements tests/unit/trace_format tests/unit/trace_verifiers
+TESTS += tests/unit/trace_elements tests/unit/trace_format tests/unit/trace_verifiers
 
-tests_unit_trace_elements_LDADD = $(layer_archive) $(SYSTEM_LIBS)
+tests_unit_trace_elements_LDADD = $(tracer_archive) $(SYSTEM_LIBS)
 
-# The reader is compiled again, so that the fuzzer has sanitizers.
-tests_unit_trace_format_SOURCES = \
-	runtime/trace/format/checksum.c \
-	runtime/trace/format/codec.c \
-	runtime/trace/format/file.c \
-	runtime/trace/format/format.c \
-	emu/support/demangle.c \
-	runtime/trace/format/names.c \
-	runtime/trace/format/reader.c \
-	runtime/trace/format/writer.c \
-	tests/unit/trace_format.c
-tests_unit_trace_format_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
+# The tracer is compiled again, so that the fuzzer has sanitizers, and so that leaks show.
+check_LIBRARIES = tests/traces/libsanitized.a
+tests_traces_libsanitized_a_SOURCES = $(tracer_sources) emu/support/demangle.c emu/support/ranges.c
+tests_traces_libsanitized_a_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
+tests_unit_trace_format_CFLAGS = $(tests_traces_libsanitized_a_CFLAGS)
+tests_unit_trace_format_LDADD = tests/traces/libsanitized.a $(tracer_archive) $(COMPRESSION_LIBS) $(SYSTEM_LIBS)
+tests_unit_trace_verifiers_CFLAGS = $(tests_traces_libsanitized_a_CFLAGS)
+tests_unit_trace_verifiers_LDADD = $(tests_unit_trace_format_LDADD)
 
 if EMULATION
 TESTS += tests/traces/run.py

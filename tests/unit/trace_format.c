@@ -1,9 +1,9 @@
 /* trace_format.c: what is written reads back, damage is always noticed, and no file upsets the reader.
  *
  * It is built with AddressSanitizer where the compiler has it. An argument gives the number of fuzzed files. */
-#include "runtime/trace/format/checksum.h"
 #include "runtime/trace/format/codec.h"
 #include "runtime/trace/format/file.h"
+#include "runtime/trace/format/hash.h"
 #include "runtime/trace/format/names.h"
 #include "runtime/trace/format/reader.h"
 #include "runtime/trace/format/writer.h"
@@ -15,6 +15,14 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+/* Where the libraries' headers are at hand, they must agree with our declarations. */
+#if __has_include(<zlib.h>) && __has_include(<zstd.h>)
+#include <zlib.h>
+#include <zstd.h>
+#else
+int compress(unsigned char *to, unsigned long *room, const unsigned char *from, unsigned long size);
+#endif
 
 enum { BUFFER_BYTES = 5000, ROOM = 4096, FUZZED_FILES = 30000 };
 
@@ -36,27 +44,31 @@ static void put(struct trace_writer *writer, struct trace_record record)
 static void put_data(struct trace_writer *writer, enum trace_codec codec, size_t size)
 {
     unsigned char room[BUFFER_BYTES];
-    struct trace_bytes plain = {contents, size}, packed = {room, cushim_trace_pack(codec, plain, room)};
-    if (cushim_trace_has_codec(codec))
-        put(writer, (struct trace_record){TRACE_DATA, .data = {1, 0, size, codec, codec ? packed : plain}});
+    struct trace_bytes plain = {contents, size}, packed = {room, sizeof room};
+    if (codec == TRACE_ZLIB)
+        assert(compress(room, &packed.size, contents, size) == 0);
+    else
+        packed.size = cushim_trace_pack(plain, room);
+    put(writer, (struct trace_record){TRACE_DATA, .data = {1, 0, size, codec, codec ? packed : plain}});
 }
 
 /* One of each record, and of each codec. */
 static struct image write_sample(uint32_t extra_type)
 {
     uint64_t sizes[] = {8, 4}, buffers[] = {1}, mappings[] = {UINT64_C(1) << 40, UINT64_MAX};
-    struct trace_call call = {{{3, 2, 1}, {256, 1, 1}, 64}, {sizes, 2}, {contents, 12}};
+    struct trace_call call = {{{3, 2, 1}, {256, 1, 1}, 64}, {sizes, .count = 2}, {contents, 12}};
     struct trace_writer writer = {.file = file};
     assert(ftruncate(file, 0) == 0 && cushim_trace_write_header(&writer));
     put(&writer, (struct trace_record){TRACE_ORIGIN, .origin = {"cushim", "sample", "emu", "none", TRACE_REVISION}});
     put(&writer,
         (struct trace_record){TRACE_BUFFER, .buffer = {TRACE_VARIABLE, 1 << 20, BUFFER_BYTES, 0, "_ZL5table"}});
-    put(&writer, (struct trace_record){TRACE_MAPPINGS, .mappings = {mappings, 2}});
+    put(&writer, (struct trace_record){TRACE_MAPPINGS, .mappings = {mappings, .count = 2}});
     put(&writer, (struct trace_record){.type = extra_type});
     put_data(&writer, TRACE_STORED, 20);
     put_data(&writer, TRACE_ZLIB, BUFFER_BYTES);
     put(&writer, (struct trace_record){TRACE_KERNEL, .kernel = {"_ZN4blas5scaleIfEEvPT_i"}});
-    put(&writer, (struct trace_record){TRACE_LAUNCH, .launch = {TRACE_KERNEL_LAUNCH, 1, 1, call, {buffers, 1}}});
+    put(&writer,
+        (struct trace_record){TRACE_LAUNCH, .launch = {TRACE_KERNEL_LAUNCH, 1, 1, call, {buffers, .count = 1}}});
     put_data(&writer, TRACE_ZSTD, BUFFER_BYTES);
     put(&writer, (struct trace_record){.type = TRACE_DONE});
     put(&writer, (struct trace_record){TRACE_FREE, .free = {1}});
@@ -71,7 +83,7 @@ static bool use(const struct trace_record *record, bool is_sample)
 {
     static unsigned char window[TRACE_WINDOW_BYTES];
     if (record->type == TRACE_DATA) {
-        assert(record->data.offset + record->data.size <= reader.buffer_sizes[record->data.buffer - 1]);
+        assert(record->data.offset + record->data.size <= reader.buffer_sizes.items[record->data.buffer - 1]);
         if (!cushim_trace_read_data(&reader, record, window))
             return false;
         assert(!is_sample || memcmp(window, contents, record->data.size) == 0);
@@ -85,7 +97,7 @@ static bool use(const struct trace_record *record, bool is_sample)
         bool has_arguments =
             cushim_trace_hash(call->arguments.data, call->arguments.size) == cushim_trace_hash(contents, 12);
         assert(!is_sample || (is_named && has_arguments && call->geometry.grid[1] == 2 &&
-                              call->argument_sizes.values[1] == 4 && record->launch.buffers.values[0] == 1));
+                              call->argument_sizes.items[1] == 4 && record->launch.buffers.items[0] == 1));
     }
     return true;
 }
@@ -138,7 +150,7 @@ static void mend_checksums(struct image *image)
     uint32_t crc = 0;
     for (size_t at = 0, size = TRACE_HEADER_BYTES - TRACE_CHECKSUM_BYTES;
          at + size + TRACE_CHECKSUM_BYTES <= image->size;) {
-        crc = cushim_trace_crc(crc, image->bytes + at, size);
+        crc = crc32(crc, image->bytes + at, size);
         cushim_trace_put32(image->bytes + at + size, crc);
         at += size + TRACE_CHECKSUM_BYTES;
         size = TRACE_FRAME_BYTES + (size_t)cushim_trace_get32(image->bytes + at + 4);
@@ -195,7 +207,6 @@ int main(int argc, char **argv)
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     for (size_t i = 0; i < sizeof contents; i++)
         contents[i] = (unsigned char)(i % 7 + 1);
-    assert(cushim_trace_crc(0, "123456789", 9) == 0xcbf43926);
 
     struct image sample = write_sample(TRACE_FIRST_OPTIONAL + 50);
     assert(reads(&sample, true));

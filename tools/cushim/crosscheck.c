@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 struct crosscheck {
-    struct comparison *comparison;
+    struct verify_options *verify_options;
     const char *reference; /* "cuda", or an engine */
     const char *trace, *source;
     struct words options, emulator_options, arguments;
@@ -22,7 +22,7 @@ static void parse(struct crosscheck *crosscheck, const char **words)
 {
     while (words && *words) {
         const char *value;
-        if (take_comparison_option(crosscheck->comparison, &words))
+        if (take_verify_option(crosscheck->verify_options, &words))
             continue;
         if ((value = take_option("--against", &words))) {
             crosscheck->reference = value;
@@ -110,7 +110,7 @@ int crosscheck_command(const struct arguments *arguments)
 {
     set_failure_status(TRACE_COULD_NOT_COMPARE);
     struct crosscheck crosscheck = {
-        .comparison = new_comparison(), .reference = "cuda", .arguments = arguments->program};
+        .verify_options = new_verify_options(), .reference = "cuda", .arguments = arguments->program};
     add(&crosscheck.emulator_options, "--backend=emu");
     parse(&crosscheck, arguments->own.items);
 
@@ -118,6 +118,6 @@ int crosscheck_command(const struct arguments *arguments)
     prefer_exact_math(&crosscheck);
     struct words reference = build(&crosscheck, &options), emulated = build(&crosscheck, &crosscheck.emulator_options);
     const char *trace = crosscheck.trace ? crosscheck.trace : scratch_path("trace");
-    record_trace(trace, &reference, STDERR_FILENO, crosscheck.comparison->wait_seconds);
-    return verify_trace(trace, &emulated, crosscheck.comparison);
+    record_trace(trace, &reference, STDERR_FILENO, crosscheck.verify_options->wait_seconds);
+    return verify_trace(trace, &emulated, crosscheck.verify_options);
 }

@@ -1,6 +1,6 @@
 /* show.c: cushim show lists a trace's launches and buffers, and checks all of it on the way. */
 #include "runtime/trace/format/names.h"
-#include "runtime/trace/report/report.h"
+#include "runtime/trace/report/finding.h"
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
 #include "tools/support/message.h"
@@ -23,7 +23,7 @@ static void show_origin(const struct trace_reader *reader, const struct trace_re
 
 static void show_buffer(const struct trace_reader *reader, const struct trace_record *record)
 {
-    printf("buffer %" PRIu64 ": %s", reader->buffer_count, cushim_trace_kind_name(record->buffer.kind));
+    printf("buffer %zu: %s", reader->buffer_sizes.count, cushim_trace_kind_name(record->buffer.kind));
     char *name = cushim_trace_plain_name(record->buffer.name);
     if (name && *name) {
         putchar(' ');
@@ -45,7 +45,7 @@ static void show_launch(const struct trace_reader *reader, const struct trace_re
     if (record->launch.thread > 1)
         printf(" from thread %" PRIu64, record->launch.thread);
     for (size_t i = 0; i < record->launch.buffers.count; i++)
-        printf("%s %" PRIu64, i ? "," : "; reaches", record->launch.buffers.values[i]);
+        printf("%s %" PRIu64, i ? "," : "; reaches", record->launch.buffers.items[i]);
 }
 
 static const char *describe_overlap(uint64_t overlap)
@@ -93,8 +93,8 @@ int show_command(const struct arguments *arguments)
     }
     if (reader.launches == 0)
         fail("%s holds no launches", path);
-    printf("%" PRIu64 " launches, %" PRIu64 " buffers, %" PRIu64 " bytes; the program %s\n", reader.launches,
-           reader.buffer_count, reader.file_bytes,
+    printf("%" PRIu64 " launches, %zu buffers, %" PRIu64 " bytes; the program %s\n", reader.launches,
+           reader.buffer_sizes.count, reader.file_bytes,
            describe_ending((struct ending){(int)record.end.exit_status, (int)record.end.signal}));
     cushim_trace_close(&reader);
     return EXIT_SUCCESS;

@@ -1,6 +1,7 @@
 /* tracing.c: runs a program with a mailbox through which its tracer takes orders and answers. */
 #include "tools/cushim/tracing.h"
 #include "tools/support/files.h"
+#include "tools/support/layout.h"
 #include "tools/support/message.h"
 #include "tools/support/process.h"
 #include "tools/support/scratch.h"
@@ -29,13 +30,15 @@ struct traced_run new_traced_run(void)
         fail("cannot map %s: %s", path, strerror(errno));
     close(file);
     mailbox->protocol = TRACE_MAILBOX_PROTOCOL;
-    return (struct traced_run){.mailbox = mailbox, .folder = folder_of(path)};
+    snprintf(mailbox->folder, sizeof mailbox->folder, "%s", folder_of(path));
+    snprintf(mailbox->tracer, sizeof mailbox->tracer, "%s", toolkit_path("libexec/cushim-tracer.so"));
+    return (struct traced_run){.mailbox = mailbox};
 }
 
 void run_traced(struct traced_run *traced, const struct words *command, int output)
 {
     int own_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    setenv(TRACE_FOLDER_VARIABLE, traced->folder, true);
+    setenv(TRACE_FOLDER_VARIABLE, traced->mailbox->folder, true);
     dup2(output, STDOUT_FILENO);
     traced->ending.status = run_to_end(command, &traced->ending.signal);
     dup2(own_output, STDOUT_FILENO);

@@ -2,22 +2,22 @@
 #ifndef TOOLS_CUSHIM_TRACING_H
 #define TOOLS_CUSHIM_TRACING_H
 
+#include "runtime/trace/format/mailbox.h"
 #include "runtime/trace/format/reader.h"
-#include "runtime/trace/mailbox.h"
 #include "tools/support/words.h"
 
 /* How verify and crosscheck compare and report. */
-struct comparison {
+struct verify_options {
     struct trace_rules rules;
     bool json;
     const char *pictures;
     double wait_seconds;
 };
 
-struct comparison *new_comparison(void);
+struct verify_options *new_verify_options(void);
 
 /* If **words is one of the comparison's options, applies it and moves past it. */
-bool take_comparison_option(struct comparison *comparison, const char ***words);
+bool take_verify_option(struct verify_options *options, const char ***words);
 
 /* The value of --wait. */
 double parse_wait(const char *text);
@@ -34,7 +34,6 @@ const char *describe_ending(struct ending ending);
 
 struct traced_run {
     struct trace_mailbox *mailbox; /* fill in the tool's part before running */
-    const char *folder;
     struct ending ending;
 };
 
@@ -52,6 +51,6 @@ void read_record(struct trace_reader *reader, const char *path, struct trace_rec
 
 /* Each returns the tool's exit status. */
 int record_trace(const char *path, const struct words *command, int output, double wait_seconds);
-int verify_trace(const char *path, const struct words *command, const struct comparison *comparison);
+int verify_trace(const char *path, const struct words *command, const struct verify_options *options);
 
 #endif

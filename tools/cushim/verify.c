@@ -1,7 +1,7 @@
 /* verify.c: cushim verify. The program's own tracer compares; this checks the trace first, and reports last. */
 #include "emu/support/json.h"
 #include "runtime/trace/format/names.h"
-#include "runtime/trace/report/report.h"
+#include "runtime/trace/report/finding.h"
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
 #include "tools/support/files.h"
@@ -34,8 +34,8 @@ static void check_rules_apply(const struct trace_rules *rules, const struct trac
 {
     for (size_t i = 1; i < rules->count; i++) {
         bool found = false;
-        for (uint64_t k = 0; k < reader->kernel_count && !found; k++)
-            found = cushim_trace_names_match(rules->each[i].kernel, cushim_trace_plain_name(reader->kernel_names[k]));
+        FOR_EACH (name, reader->kernel_names)
+            found = found || cushim_trace_names_match(rules->each[i].kernel, cushim_trace_plain_name(name));
         if (!found)
             warn_user("--kernel %s: the trace has no such kernel", rules->each[i].kernel);
     }
@@ -66,23 +66,23 @@ static struct survey survey_trace(const char *path, const struct trace_rules *ru
     return survey;
 }
 
-static void give_orders(struct verification *verification, const struct comparison *comparison)
+static void give_orders(struct verification *verification, const struct verify_options *options)
 {
     struct trace_mailbox *mailbox = verification->traced.mailbox;
     mailbox->verifying = true;
-    mailbox->json = comparison->json;
-    mailbox->rules = comparison->rules;
+    mailbox->json = options->json;
+    mailbox->rules = options->rules;
     mailbox->threads = verification->survey.threads;
     mailbox->has_library_calls = verification->survey.has_library_calls;
     mailbox->was_killed = verification->survey.ending.signal;
-    mailbox->wait_seconds = comparison->wait_seconds;
+    mailbox->wait_seconds = options->wait_seconds;
     snprintf(mailbox->trace, sizeof mailbox->trace, "%s", absolute_path(verification->path));
     snprintf(mailbox->tool, sizeof mailbox->tool, "%s", tool_path("cushim"));
-    if (!comparison->pictures)
+    if (!options->pictures)
         return;
-    if (mkdir(comparison->pictures, ACCESSPERMS) != 0 && !is_folder(comparison->pictures))
-        fail("cannot make the folder %s: %s", comparison->pictures, strerror(errno));
-    snprintf(mailbox->pictures, sizeof mailbox->pictures, "%s", absolute_path(comparison->pictures));
+    if (mkdir(options->pictures, ACCESSPERMS) != 0 && !is_folder(options->pictures))
+        fail("cannot make the folder %s: %s", options->pictures, strerror(errno));
+    snprintf(mailbox->pictures, sizeof mailbox->pictures, "%s", absolute_path(options->pictures));
 }
 
 /* Only the tool outlives the program, so this finding is its own. */
@@ -92,7 +92,7 @@ static void report_early_end(struct verification *verification)
     struct trace_reader reader;
     struct trace_record record = {0};
     open_trace(&reader, verification->path);
-    while (reader.launches <= mailbox->settled) {
+    while (reader.launches <= mailbox->retired) {
         cushim_trace_release(&record);
         read_record(&reader, verification->path, &record);
     }
@@ -135,7 +135,7 @@ static void report_ending(struct verification *verification)
 static void print_findings(struct verification *verification)
 {
     const struct trace_mailbox *mailbox = verification->traced.mailbox;
-    const char *path = format("%s/" TRACE_REPORT_FILE, verification->traced.folder);
+    const char *path = format("%s/" TRACE_REPORT_FILE, mailbox->folder);
     if (is_file(path)) {
         struct text report = read_file(path);
         fwrite(string_of(&report), 1, report.length, stdout);
@@ -225,17 +225,17 @@ static bool was_stopped(struct ending ending)
            ending.signal == SIGQUIT;
 }
 
-int verify_trace(const char *path, const struct words *command, const struct comparison *comparison)
+int verify_trace(const char *path, const struct words *command, const struct verify_options *options)
 {
-    struct verification verification = {path, survey_trace(path, &comparison->rules), .traced = new_traced_run()};
-    give_orders(&verification, comparison);
-    run_traced(&verification.traced, command, comparison->json ? STDERR_FILENO : STDOUT_FILENO);
+    struct verification verification = {path, survey_trace(path, &options->rules), .traced = new_traced_run()};
+    give_orders(&verification, options);
+    run_traced(&verification.traced, command, options->json ? STDERR_FILENO : STDOUT_FILENO);
     verification.trouble = trouble_with(&verification.traced, command);
     struct ending ending = verification.traced.ending;
     if (!verification.trouble && was_stopped(ending) && ending.signal != verification.survey.ending.signal)
         verification.trouble = format("%s %s", command->items[0], describe_ending(ending));
 
-    (comparison->json ? print_json : print_text)(&verification);
+    (options->json ? print_json : print_text)(&verification);
     if (fflush(stdout) != 0)
         fail("cannot write the report: %s", strerror(errno));
     if (verification.trouble)
@@ -248,10 +248,10 @@ int verify_trace(const char *path, const struct words *command, const struct com
 int verify_command(const struct arguments *arguments)
 {
     set_failure_status(TRACE_COULD_NOT_COMPARE);
-    struct comparison *comparison = new_comparison();
+    struct verify_options *options = new_verify_options();
     const char *path = NULL;
     for (const char **words = arguments->own.items; words && *words;) {
-        if (take_comparison_option(comparison, &words))
+        if (take_verify_option(options, &words))
             continue;
         if (**words == '-' || path)
             fail_with_usage();
@@ -259,5 +259,5 @@ int verify_command(const struct arguments *arguments)
     }
     if (!path || !arguments->program.count)
         fail_with_usage();
-    return verify_trace(path, &arguments->program, comparison);
+    return verify_trace(path, &arguments->program, options);
 }

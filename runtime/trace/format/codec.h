@@ -1,15 +1,18 @@
-/* codec.h: compression of recorded memory. */
+/* codec.h: compression of recorded memory, and the file's checksum. zstd and zlib do both. */
 #ifndef CUSHIM_TRACE_CODEC_H
 #define CUSHIM_TRACE_CODEC_H
 
 #include "runtime/trace/format/format.h"
 
-/* Whether this host has the codec's library. */
-bool cushim_trace_has_codec(enum trace_codec codec);
-const char *cushim_trace_codec_library(enum trace_codec codec);
+/* Every host with gcc has the two libraries, but GPU boxes often lack their headers. These signatures are part of the
+ * sonames that we link by. zstd's error codes are huge sizes; zlib returns 0 for success. */
+size_t ZSTD_compress(void *to, size_t room, const void *from, size_t size, int level);
+size_t ZSTD_decompress(void *to, size_t room, const void *from, size_t size);
+int uncompress(unsigned char *to, unsigned long *room, const unsigned char *from, unsigned long size);
+unsigned long crc32(unsigned long crc, const unsigned char *data, unsigned size);
 
-/* Returns the packed size, or 0 unless it is below plain.size, for which `to` has room. */
-size_t cushim_trace_pack(enum trace_codec codec, struct trace_bytes plain, unsigned char *to);
+/* Compresses with zstd. Returns the packed size, or 0 unless it is below plain.size, for which `to` has room. */
+size_t cushim_trace_pack(struct trace_bytes plain, unsigned char *to);
 
 /* Fails unless exactly `size` bytes come out. */
 bool cushim_trace_unpack(enum trace_codec codec, struct trace_bytes packed, unsigned char *to, size_t size);

@@ -87,13 +87,15 @@ static void code_string(struct coder *coder, const char **string)
 
 static void code_numbers(struct coder *coder, struct trace_numbers *numbers)
 {
-    code_count(coder, &numbers->count);
-    if (coder->decoding && !(numbers->values = calloc(numbers->count + 1, sizeof *numbers->values))) {
+    size_t count = numbers->count;
+    code_count(coder, &count);
+    if (coder->decoding && !RESERVE(numbers, count)) {
         coder->failed = true;
         return;
     }
+    numbers->count = count;
     for (size_t i = 0; i < numbers->count; i++)
-        code_number(coder, &numbers->values[i]);
+        code_number(coder, &numbers->items[i]);
 }
 
 static void code_call(struct coder *coder, struct trace_call *call)
@@ -183,10 +185,10 @@ bool cushim_trace_decode(struct trace_record *record, uint32_t type, unsigned ch
 void cushim_trace_release(struct trace_record *record)
 {
     if (record->type == TRACE_LAUNCH) {
-        free(record->launch.call.argument_sizes.values);
-        free(record->launch.buffers.values);
+        free(record->launch.call.argument_sizes.items);
+        free(record->launch.buffers.items);
     } else if (record->type == TRACE_MAPPINGS) {
-        free(record->mappings.values);
+        free(record->mappings.items);
     }
     free(record->payload);
     memset(record, 0, sizeof *record);

@@ -2,6 +2,8 @@
 #ifndef CUSHIM_TRACE_FORMAT_H
 #define CUSHIM_TRACE_FORMAT_H
 
+#include "emu/support/list.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -63,9 +65,10 @@ struct trace_bytes {
     size_t size;
 };
 
+/* A LIST with a name. */
 struct trace_numbers {
-    uint64_t *values;
-    size_t count;
+    uint64_t *items;
+    size_t count, capacity;
 };
 
 struct trace_geometry {
@@ -148,6 +151,19 @@ static inline uint64_t trace_object_handle(uint64_t address)
 static inline size_t trace_piece(uint64_t size, uint64_t offset, size_t most)
 {
     return size - offset < most ? size - offset : most;
+}
+
+/* Returns its argument, unless that is null. */
+static inline void *trace_allocated(void *memory)
+{
+    if (!memory)
+        cushim_out_of_memory();
+    return memory;
+}
+
+static inline void *trace_zeroed(size_t count, size_t item_bytes)
+{
+    return trace_allocated(calloc(count ? count : 1, item_bytes));
 }
 
 /* For qsort and bsearch: of two values, and of two items that start with a uint64_t. */

@@ -1,7 +1,6 @@
 /* reader.c: unframes records and checks them against all that came before. */
 #include "runtime/trace/format/reader.h"
 
-#include "runtime/trace/format/checksum.h"
 #include "runtime/trace/format/codec.h"
 #include "runtime/trace/format/file.h"
 
@@ -53,7 +52,7 @@ static bool take_summed(struct trace_reader *reader, void *to, size_t size)
 {
     if (!take(reader, to, size))
         return false;
-    reader->crc = cushim_trace_crc(reader->crc, to, size);
+    reader->crc = crc32(reader->crc, to, size);
     return true;
 }
 
@@ -91,10 +90,10 @@ bool cushim_trace_open(struct trace_reader *reader, const char *path)
 
 void cushim_trace_close(struct trace_reader *reader)
 {
-    for (uint64_t i = 0; i < reader->kernel_count; i++)
-        free(reader->kernel_names[i]);
-    free(reader->kernel_names);
-    free(reader->buffer_sizes);
+    FOR_EACH (name, reader->kernel_names)
+        free(name);
+    CLEAR(&reader->kernel_names);
+    CLEAR(&reader->buffer_sizes);
     if (reader->file >= 0)
         close(reader->file);
 }
@@ -116,20 +115,13 @@ static bool take_record(struct trace_reader *reader, struct trace_record *record
            damaged(reader, "a malformed record");
 }
 
-/* Tables double whenever their count reaches a power of two. */
-static void *with_room(void *table, uint64_t count, size_t item_bytes)
-{
-    return count & (count - 1) ? table : realloc(table, (count ? 2 * count : 1) * item_bytes);
-}
-
 static bool admit_kernel(struct trace_reader *reader, const struct trace_record *record)
 {
-    char **names = with_room(reader->kernel_names, reader->kernel_count, sizeof *names);
-    if (!names)
-        return unreadable(reader);
-    reader->kernel_names = names;
-    names[reader->kernel_count] = strdup(record->kernel.name);
-    return names[reader->kernel_count++] || unreadable(reader);
+    char *name = strdup(record->kernel.name);
+    if (name && TRY_APPEND(&reader->kernel_names, name))
+        return true;
+    free(name);
+    return unreadable(reader);
 }
 
 static bool admit_buffer(struct trace_reader *reader, const struct trace_record *record)
@@ -137,17 +129,12 @@ static bool admit_buffer(struct trace_reader *reader, const struct trace_record 
     uint64_t size = record->buffer.size;
     if (size == 0 || size > TRACE_MAX_BUFFER_BYTES || record->buffer.address > UINT64_MAX - size)
         return damaged(reader, "an impossible buffer");
-    uint64_t *sizes = with_room(reader->buffer_sizes, reader->buffer_count, sizeof *sizes);
-    if (!sizes)
-        return unreadable(reader);
-    reader->buffer_sizes = sizes;
-    sizes[reader->buffer_count++] = size;
-    return true;
+    return TRY_APPEND(&reader->buffer_sizes, size) || unreadable(reader);
 }
 
 static bool is_live(struct trace_reader *reader, uint64_t buffer)
 {
-    return (buffer - 1 < reader->buffer_count && reader->buffer_sizes[buffer - 1]) ||
+    return (buffer - 1 < reader->buffer_sizes.count && reader->buffer_sizes.items[buffer - 1]) ||
            damaged(reader, "an unknown buffer");
 }
 
@@ -155,7 +142,7 @@ static bool admit_free(struct trace_reader *reader, const struct trace_record *r
 {
     if (!is_live(reader, record->free.buffer))
         return false;
-    reader->buffer_sizes[record->free.buffer - 1] = 0;
+    reader->buffer_sizes.items[record->free.buffer - 1] = 0;
     return true;
 }
 
@@ -163,7 +150,7 @@ static bool admit_data(struct trace_reader *reader, const struct trace_record *r
 {
     if (!is_live(reader, record->data.buffer))
         return false;
-    uint64_t room = reader->buffer_sizes[record->data.buffer - 1];
+    uint64_t room = reader->buffer_sizes.items[record->data.buffer - 1];
     uint64_t offset = record->data.offset, size = record->data.size;
     if (size > TRACE_WINDOW_BYTES || size > room || offset > room - size || offset % TRACE_CHUNK_BYTES)
         return damaged(reader, "data outside its buffer");
@@ -174,9 +161,9 @@ static bool arguments_add_up(const struct trace_call *call)
 {
     uint64_t left = call->arguments.size;
     for (size_t i = 0; i < call->argument_sizes.count; i++) {
-        if (call->argument_sizes.values[i] > left)
+        if (call->argument_sizes.items[i] > left)
             return false;
-        left -= call->argument_sizes.values[i];
+        left -= call->argument_sizes.items[i];
     }
     return left == 0;
 }
@@ -185,10 +172,10 @@ static bool admit_launch(struct trace_reader *reader, const struct trace_record 
 {
     if (record->launch.kind >= TRACE_LAUNCH_KINDS)
         return newer(reader, "launch kind", record->launch.kind);
-    if (record->launch.kernel - 1 >= reader->kernel_count || !arguments_add_up(&record->launch.call))
+    if (record->launch.kernel - 1 >= reader->kernel_names.count || !arguments_add_up(&record->launch.call))
         return damaged(reader, "an impossible launch");
     for (size_t i = 0; i < record->launch.buffers.count; i++)
-        if (!is_live(reader, record->launch.buffers.values[i]))
+        if (!is_live(reader, record->launch.buffers.items[i]))
             return false;
     reader->launches++;
     reader->inside_launch = true;
@@ -244,14 +231,11 @@ bool cushim_trace_read(struct trace_reader *reader, struct trace_record *record)
 
 bool cushim_trace_read_data(struct trace_reader *reader, const struct trace_record *record, unsigned char *to)
 {
-    enum trace_codec codec = (enum trace_codec)record->data.codec;
-    if (!cushim_trace_has_codec(codec))
-        return refuse(reader, "needs %s, which this host lacks", cushim_trace_codec_library(codec));
-    return cushim_trace_unpack(codec, record->data.packed, to, record->data.size) ||
+    return cushim_trace_unpack((enum trace_codec)record->data.codec, record->data.packed, to, record->data.size) ||
            damaged(reader, "data that does not unpack");
 }
 
 const char *cushim_trace_kernel_name(const struct trace_reader *reader, const struct trace_record *launch)
 {
-    return reader->kernel_names[launch->launch.kernel - 1];
+    return reader->kernel_names.items[launch->launch.kernel - 1];
 }

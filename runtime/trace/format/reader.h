@@ -14,9 +14,9 @@ struct trace_reader {
     char problem[160]; /* after a failure: what follows the file's name in a message */
 
     /* What the records so far have told. */
-    char **kernel_names;    /* by number, less one */
-    uint64_t *buffer_sizes; /* likewise; 0 once freed */
-    uint64_t kernel_count, buffer_count, launches;
+    LIST(char *) kernel_names;   /* by number, less one */
+    LIST(uint64_t) buffer_sizes; /* likewise; 0 once freed */
+    uint64_t launches;
     bool has_origin, inside_launch;
 };
 

@@ -1,7 +1,6 @@
 /* writer.c: frames records. Each checksum continues the one before, so no record can be lost or moved unnoticed. */
 #include "runtime/trace/format/writer.h"
 
-#include "runtime/trace/format/checksum.h"
 #include "runtime/trace/format/codec.h"
 #include "runtime/trace/format/file.h"
 
@@ -11,7 +10,7 @@
 /* `bytes` has room for the checksum after its `size`. */
 static bool append_with_checksum(struct trace_writer *writer, unsigned char *bytes, size_t size)
 {
-    uint32_t crc = cushim_trace_crc(writer->position.crc, bytes, size);
+    uint32_t crc = crc32(writer->position.crc, bytes, size);
     cushim_trace_put32(bytes + size, crc);
     size += TRACE_CHECKSUM_BYTES;
     if (!cushim_trace_write_at(writer->file, writer->position.offset, bytes, size))
@@ -50,11 +49,10 @@ bool cushim_trace_write_data(struct trace_writer *writer, uint64_t buffer, uint6
     unsigned char *room = malloc(plain.size);
     if (!room)
         return false;
-    enum trace_codec codec = cushim_trace_has_codec(TRACE_ZSTD) ? TRACE_ZSTD : TRACE_ZLIB;
-    struct trace_bytes packed = {room, cushim_trace_pack(codec, plain, room)};
+    struct trace_bytes packed = {room, cushim_trace_pack(plain, room)};
     struct trace_record record = {
         .type = TRACE_DATA,
-        .data = {buffer, offset, plain.size, packed.size ? codec : TRACE_STORED, packed.size ? packed : plain},
+        .data = {buffer, offset, plain.size, packed.size ? TRACE_ZSTD : TRACE_STORED, packed.size ? packed : plain},
     };
     bool written = cushim_trace_write(writer, &record);
     free(room);

@@ -18,7 +18,7 @@ struct trace_writer {
 bool cushim_trace_write_header(struct trace_writer *writer);
 bool cushim_trace_write(struct trace_writer *writer, const struct trace_record *record);
 
-/* Writes at most TRACE_WINDOW_BYTES of a buffer, with the best codec that this host has. */
+/* Writes at most TRACE_WINDOW_BYTES of a buffer, compressed if that makes them fewer. */
 bool cushim_trace_write_data(struct trace_writer *writer, uint64_t buffer, uint64_t offset, struct trace_bytes plain);
 
 #endif

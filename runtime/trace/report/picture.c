@@ -20,8 +20,8 @@ static struct extents possible_extents(const struct trace_call *call, int axis)
 {
     struct extents extents = {0};
     const unsigned char *argument = call->arguments.data;
-    for (size_t i = 0; i < call->argument_sizes.count; argument += call->argument_sizes.values[i++])
-        if (call->argument_sizes.values[i] == 4 && cushim_trace_get32(argument) > 1 && extents.count < MOST_EXTENTS - 1)
+    for (size_t i = 0; i < call->argument_sizes.count; argument += call->argument_sizes.items[i++])
+        if (call->argument_sizes.items[i] == 4 && cushim_trace_get32(argument) > 1 && extents.count < MOST_EXTENTS - 1)
             extents.each[extents.count++] = cushim_trace_get32(argument);
     extents.each[extents.count++] = call->geometry.grid[axis] * call->geometry.block[axis];
     return extents;

@@ -3,20 +3,21 @@
  * An array has no address there, so each is given one, above all that a process has. */
 #include "runtime/trace/tap/cuda.h"
 
-#include "runtime/trace/session.h"
+#include "emu/support/ranges.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 /* An array, or a mipmapped array. */
 struct image {
-    struct span span; /* the one byte at its handle */
+    struct cushim_range range; /* the one byte at its handle */
     enum element_type type;
     size_t level_count;
     const void *levels[TRACE_MOST_LEVELS];
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards these two */
-static struct span_map images;
+static struct cushim_ranges images;
 static uint64_t next_address = UINT64_C(1) << 55;
 
 static size_t at_least_one(size_t size)
@@ -70,11 +71,11 @@ cudaError_t cushim_trace_cuda_copy_array(const struct trace_memory *array, size_
 static bool take_image(const void *handle, struct image *copy, bool remove)
 {
     pthread_mutex_lock(&lock);
-    struct image *image = cushim_trace_span_at(&images, (uintptr_t)handle);
+    struct image *image = cushim_ranges_find(&images, handle);
     if (image)
         *copy = *image;
     if (image && remove) {
-        cushim_trace_span_remove(&images, &image->span);
+        cushim_ranges_remove(&images, &image->range);
         free(image);
     }
     pthread_mutex_unlock(&lock);
@@ -85,11 +86,10 @@ static bool take_image(const void *handle, struct image *copy, bool remove)
 static void keep_image(const void *handle, struct image image)
 {
     take_image(handle, &(struct image){0}, true);
-    struct image *kept = cushim_trace_zeroed(1, sizeof *kept);
+    struct image *kept = trace_zeroed(1, sizeof *kept);
     *kept = image;
-    kept->span = (struct span){(uintptr_t)handle, 1};
     pthread_mutex_lock(&lock);
-    cushim_trace_span_insert(&images, &kept->span);
+    cushim_ranges_add(&images, &kept->range, handle, 1);
     pthread_mutex_unlock(&lock);
 }
 
@@ -163,10 +163,10 @@ static void *freeing(void *handle)
     struct image image;
     if (!handle || !cushim_trace_attach())
         return handle;
-    cushim_trace_settle();
+    TRACER(await_overlap);
     if (take_image(handle, &image, true))
         for (size_t i = 0; i < image.level_count; i++)
-            cushim_trace_freeing(image.levels[i]);
+            TRACER(freeing, image.levels[i]);
     return handle;
 }
 
@@ -204,18 +204,18 @@ static cudaError_t created(cudaError_t error, enum trace_buffer_kind kind, const
         for (size_t i = 0; i < image.level_count; i++)
             object.levels[i] = image.levels[i];
     } else if (kind == TRACE_SURFACE) {
-        cushim_trace_fail("cannot trace a surface on an array that is sparse, compressed, or from another API");
+        TAP_FAIL("cannot trace a surface on an array that is sparse, compressed, or from another API");
     }
     int device = 0;
     cudaGetDevice(&device);
-    cushim_trace_object_created(&cushim_trace_cuda_tap, device, &object);
+    TRACER(object_created, &cushim_trace_cuda_tap, device, &object);
     return error;
 }
 
 static unsigned long long destroying(unsigned long long handle)
 {
     if (cushim_trace_attach())
-        cushim_trace_object_destroyed(handle);
+        TRACER(object_destroyed, handle);
     return handle;
 }
 

@@ -4,8 +4,6 @@
  * run in the emulator's order: always the earliest created of those that are ready. */
 #include "runtime/trace/tap/cuda.h"
 
-#include "runtime/trace/session.h"
-
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -26,20 +24,19 @@ struct shadow {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the table; the program orders the uses of a graph */
-static struct shadow **shadows;
-static size_t shadow_count;
+static LIST(struct shadow *) shadows;
 
 static void check(cudaError_t error)
 {
     if (error)
-        cushim_trace_fail("cannot trace a graph on the GPU: %s", cudaGetErrorString(error));
+        TAP_FAIL("cannot trace a graph on the GPU: %s", cudaGetErrorString(error));
 }
 
 static struct nodes nodes_of(cudaGraph_t graph)
 {
     struct nodes nodes = {0};
     check(cudaGraphGetNodes(graph, NULL, &nodes.count));
-    nodes.each = cushim_trace_zeroed(nodes.count, sizeof(cudaGraphNode_t));
+    nodes.each = trace_zeroed(nodes.count, sizeof(cudaGraphNode_t));
     if (nodes.count)
         check(cudaGraphGetNodes(graph, nodes.each, &nodes.count));
     return nodes;
@@ -50,7 +47,7 @@ static size_t index_of(const struct nodes *nodes, cudaGraphNode_t node)
     for (size_t i = 0; i < nodes->count; i++)
         if (nodes->each[i] == node)
             return i;
-    cushim_trace_fail("cannot trace an update of a node in a child graph on the GPU");
+    TAP_FAIL("cannot trace an update of a node in a child graph on the GPU");
 }
 
 static struct shadow *shadow_of(cudaGraphExec_t executable, bool remove)
@@ -58,12 +55,12 @@ static struct shadow *shadow_of(cudaGraphExec_t executable, bool remove)
     if (!cushim_trace_attach())
         return NULL;
     pthread_mutex_lock(&lock);
-    size_t at = shadow_count;
-    while (at > 0 && shadows[at - 1]->executable != executable)
+    size_t at = shadows.count;
+    while (at > 0 && shadows.items[at - 1]->executable != executable)
         at--;
-    struct shadow *shadow = at ? shadows[at - 1] : NULL;
+    struct shadow *shadow = at ? shadows.items[at - 1] : NULL;
     if (shadow && remove)
-        shadows[at - 1] = shadows[--shadow_count];
+        shadows.items[at - 1] = shadows.items[--shadows.count];
     pthread_mutex_unlock(&lock);
     return shadow;
 }
@@ -72,14 +69,14 @@ static cudaError_t instantiated(cudaError_t error, const cudaGraphExec_t *execut
 {
     if (error || !cushim_trace_attach())
         return error;
-    struct shadow *shadow = cushim_trace_zeroed(1, sizeof *shadow);
+    struct shadow *shadow = trace_zeroed(1, sizeof *shadow);
     shadow->executable = *executable;
     if (cudaGraphClone(&shadow->clone, graph) != cudaSuccess)
-        cushim_trace_fail("cannot trace a graph with memory or conditional nodes on the GPU");
+        TAP_FAIL("cannot trace a graph with memory or conditional nodes on the GPU");
     shadow->names = nodes_of(graph);
-    shadow->disabled = cushim_trace_zeroed(shadow->names.count, sizeof *shadow->disabled);
+    shadow->disabled = trace_zeroed(shadow->names.count, sizeof *shadow->disabled);
     pthread_mutex_lock(&lock);
-    TRACE_APPEND(shadows, shadow_count, shadow);
+    APPEND(&shadows, shadow);
     pthread_mutex_unlock(&lock);
     return error;
 }
@@ -154,7 +151,7 @@ static cudaError_t cudaGraphChildGraphNodeSetParams(cudaGraphNode_t node, cudaGr
 {
     (void)node;
     (void)child;
-    cushim_trace_fail("cannot trace cudaGraphExecChildGraphNodeSetParams on the GPU");
+    TAP_FAIL("cannot trace cudaGraphExecChildGraphNodeSetParams on the GPU");
 }
 
 SETTER(NodeSetParams, (struct cudaGraphNodeParams * values), values)
@@ -237,7 +234,7 @@ static struct nodes dependencies_of(cudaGraphNode_t node)
 {
     struct nodes before = {0};
     check(cudaGraphNodeGetDependencies(node, NULL, NULL, &before.count));
-    before.each = cushim_trace_zeroed(before.count, sizeof(cudaGraphNode_t));
+    before.each = trace_zeroed(before.count, sizeof(cudaGraphNode_t));
     if (before.count)
         check(cudaGraphNodeGetDependencies(node, before.each, NULL, &before.count));
     return before;
@@ -292,7 +289,7 @@ static cudaError_t run_in_turn(struct run *run, size_t index, bool is_enabled)
     cudaStream_t stream = run->is_forked ? fork_for(run, index) : run->stream;
     cudaError_t error = is_enabled ? run_node(run->graph, run->nodes.each[index], stream) : cudaSuccess;
     run->done[index] = true;
-    run->is_forked |= cushim_trace_is_overlapping();
+    run->is_forked |= TRACER(is_overlapping);
     if (run->is_forked)
         run->ends[index] = mark(stream);
     if (stream != run->stream)
@@ -302,9 +299,9 @@ static cudaError_t run_in_turn(struct run *run, size_t index, bool is_enabled)
 
 static cudaError_t run_graph(cudaGraph_t graph, const bool *disabled, cudaStream_t stream)
 {
-    struct run run = {graph, nodes_of(graph), stream, .is_forked = cushim_trace_is_overlapping()};
-    run.done = cushim_trace_zeroed(run.nodes.count, sizeof *run.done);
-    run.ends = cushim_trace_zeroed(run.nodes.count, sizeof(cudaEvent_t));
+    struct run run = {graph, nodes_of(graph), stream, .is_forked = TRACER(is_overlapping)};
+    run.done = trace_zeroed(run.nodes.count, sizeof *run.done);
+    run.ends = trace_zeroed(run.nodes.count, sizeof(cudaEvent_t));
     run.start = run.is_forked ? mark(stream) : NULL;
     cudaError_t error = cudaSuccess;
     for (size_t next = 0; !error && next < run.nodes.count;) {

@@ -30,7 +30,7 @@ static void load_driver(void)
         *(void **)&kernel_parameter = dlsym(driver, "cuKernelGetParamInfo");
     }
     if (!query_stream || !kernel_name || !kernel_parameter)
-        cushim_trace_fail("tracing on a GPU needs NVIDIA's driver for CUDA 12.4 or later");
+        TAP_FAIL("tracing on a GPU needs NVIDIA's driver for CUDA 12.4 or later");
 }
 
 bool cushim_trace_cuda_is_capturing(void)
@@ -101,7 +101,7 @@ static bool begin(struct trace_launch *launch, const struct request *request)
         .stream = request->stream,
     };
     if (is_new(request->function)) /* loading it may wait for the device */
-        cushim_trace_settle();
+        TRACER(await_overlap);
     cudaKernel_t kernel = kernel_of(request->function);
     if (!kernel || kernel_name(&launch->kernel, kernel) != 0)
         return false;
@@ -109,7 +109,7 @@ static bool begin(struct trace_launch *launch, const struct request *request)
     cushim_trace_cuda_announce_variables();
     for (size_t i = 0, offset, size; request->arguments && kernel_parameter(kernel, i, &offset, &size) == 0; i++)
         cushim_trace_add_argument(launch, request->arguments[i], size);
-    return cushim_trace_begin(launch);
+    return TRACER(begin, launch);
 }
 
 static cudaError_t end(struct trace_launch *launch, cudaError_t error)

@@ -18,7 +18,7 @@ static bool begin(struct trace_launch *launch, const char *name, const void *out
     cudaGetDevice(&launch->device);
     cushim_trace_cuda_announce_variables();
     cushim_trace_add_argument(launch, &output, sizeof output);
-    return cushim_trace_begin(launch);
+    return TRACER(begin, launch);
 }
 
 static int end(struct trace_launch *launch, int status)

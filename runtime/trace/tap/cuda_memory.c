@@ -1,8 +1,6 @@
 /* cuda_memory.c: shows the tracer the allocations and variables on an NVIDIA GPU, and copies to and from them. */
 #include "runtime/trace/tap/cuda.h"
 
-#include "runtime/trace/session.h"
-
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -31,8 +29,8 @@ static pthread_mutex_t channels_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct channel channels[MOST_DEVICES];
 
 static pthread_mutex_t variables_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct variable *variables;
-static size_t variable_count, announced_count;
+static LIST(struct variable) variables;
+static size_t announced_count;
 static int announced_device;
 
 static int current_device(void)
@@ -132,8 +130,8 @@ const struct trace_tap cushim_trace_cuda_tap = {
 
 static void announce(enum trace_buffer_kind kind, void *address, size_t size, size_t pitch, const char *name)
 {
-    cushim_trace_allocated(
-        &(struct trace_memory){&cushim_trace_cuda_tap, current_device(), kind, address, size, pitch, .name = name});
+    TRACER(allocated,
+           &(struct trace_memory){&cushim_trace_cuda_tap, current_device(), kind, address, size, pitch, .name = name});
 }
 
 /* It is cleared on the emulator's side too, so that bytes which the program never writes agree. */
@@ -145,7 +143,7 @@ void cushim_trace_cuda_announce_new(struct trace_memory memory)
         memset(memory.address, 0, memory.size);
     else
         transfer(&memory, 0, NULL, NULL, 0);
-    cushim_trace_allocated(&memory);
+    TRACER(allocated, &memory);
 }
 
 static cudaError_t allocated(cudaError_t error, enum trace_buffer_kind kind, void *const *address, size_t size,
@@ -168,14 +166,14 @@ static cudaError_t allocated_in_order(cudaError_t error, void *const *address, s
 static void *freeing(void *address)
 {
     if (cushim_trace_attach())
-        cushim_trace_freeing(address);
+        TRACER(freeing, address);
     return address;
 }
 
 static void *freeing_at_once(void *address)
 {
     if (address && cushim_trace_attach())
-        cushim_trace_settle();
+        TRACER(await_overlap);
     return freeing(address);
 }
 
@@ -258,7 +256,7 @@ WRAPPER(cudaError_t, cudaDeviceReset, void)
 {
     if (cushim_trace_attach()) {
         pthread_mutex_lock(&variables_lock);
-        cushim_trace_forget_device(&cushim_trace_cuda_tap, current_device());
+        TRACER(forget_device, &cushim_trace_cuda_tap, current_device());
         announced_count = 0;
         pthread_mutex_unlock(&variables_lock);
         pthread_mutex_lock(&channels_lock);
@@ -275,7 +273,7 @@ static void remember(struct variable variable, bool is_extern)
     if (is_extern || !cushim_trace_attach())
         return;
     pthread_mutex_lock(&variables_lock);
-    TRACE_APPEND(variables, variable_count, variable);
+    APPEND(&variables, variable);
     pthread_mutex_unlock(&variables_lock);
 }
 
@@ -311,12 +309,12 @@ void cushim_trace_cuda_announce_variables(void)
 {
     pthread_mutex_lock(&variables_lock);
     if (announced_device != current_device()) {
-        cushim_trace_forget_variables(&cushim_trace_cuda_tap);
+        TRACER(forget_variables, &cushim_trace_cuda_tap);
         announced_device = current_device();
         announced_count = 0;
     }
-    for (; announced_count < variable_count; announced_count++) {
-        const struct variable *variable = &variables[announced_count];
+    for (; announced_count < variables.count; announced_count++) {
+        const struct variable *variable = &variables.items[announced_count];
         void *address = address_of(variable);
         if (address)
             announce(TRACE_VARIABLE, address, variable->size, 0, variable->name);

@@ -5,8 +5,7 @@
  * first; and if another gets in the way, the callback gives up, and the launch counts as not compared. */
 #include "runtime/trace/tap/cuda.h"
 
-#include "runtime/trace/session.h"
-
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -32,7 +31,7 @@ static void *watch(void *argument)
     bool has_faulted = cudaSetDevice(gate->device) || cudaEventSynchronize(gate->end);
     cudaEventDestroy(gate->end);
     gate->has_ended = true;
-    cushim_trace_finished(has_faulted);
+    TRACER(finished, has_faulted);
     gate->is_open = true;
     let_go(gate);
     return NULL;
@@ -49,24 +48,24 @@ static void CUDART_CB hold_back(cudaStream_t stream, cudaError_t status, void *a
         vain_looks = !gate->has_ended || (steps == before && steps % 2) ? vain_looks + 1 : 0;
     }
     if (!gate->is_open)
-        cushim_trace_let_through();
+        TRACER(outputs_escaped);
     let_go(gate);
 }
 
 void cushim_trace_cuda_follow(const struct trace_launch *launch)
 {
-    struct gate *gate = cushim_trace_zeroed(1, sizeof *gate);
+    struct gate *gate = trace_zeroed(1, sizeof *gate);
     gate->device = launch->device;
     gate->users = 2;
     if (cudaEventCreateWithFlags(&gate->end, cudaEventBlockingSync | cudaEventDisableTiming) ||
         cudaEventRecord(gate->end, launch->stream) || cudaStreamAddCallback(launch->stream, hold_back, gate, 0)) {
         free(gate);
-        cushim_trace_finished(true);
+        TRACER(finished, true);
         return;
     }
     pthread_t thread;
     if (pthread_create(&thread, NULL, watch, gate) != 0)
-        cushim_trace_fail("cannot start a thread");
+        TAP_FAIL("cannot start a thread");
     pthread_detach(thread);
 }
 
@@ -74,14 +73,13 @@ void cushim_trace_cuda_follow(const struct trace_launch *launch)
 
 static bool is_overlapping(void)
 {
-    return cushim_trace_attach() && cushim_trace_is_overlapping();
+    return cushim_trace_attach() && TRACER(is_overlapping);
 }
 
 /* Only for a while, since not every copy waits. */
 static void await(cudaStream_t stream)
 {
-    cushim_trace_stream_drains(&(struct trace_launch){&cushim_trace_cuda_tap, .stream = stream},
-                               cushim_trace_session.mailbox->wait_seconds);
+    TRACER(await_stream, &(struct trace_launch){&cushim_trace_cuda_tap, .stream = stream});
 }
 
 /* None has more than eight arguments, each of one word. */

@@ -3,9 +3,8 @@
 #include "emu/core/module/module.h"
 #include "emu/core/os/settings.h"
 #include "emu/core/sched/observer.h"
+#include "runtime/trace/tap/emu_twin.h"
 #include "runtime/trace/tap/tap.h"
-#include "runtime/trace/verify/tally.h"
-#include "runtime/trace/verify/twin.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -16,7 +15,6 @@
 static const struct trace_tap tap;
 
 static __thread struct trace_launch launch; /* has no tap unless this thread's launch is being traced */
-static void (*prepare_twin)(void);
 static bool inside_twin;
 
 static bool is_portable(const struct cushim_kernel *kernel)
@@ -78,26 +76,31 @@ static void finished(void *device, enum cushim_fault fault)
 {
     launch.device = (int)(intptr_t)device;
     cushim_inside_observer = true;
-    cushim_trace_finished(fault != CUSHIM_FAULT_NONE);
+    TRACER(finished, fault != CUSHIM_FAULT_NONE);
     cushim_inside_observer = false;
 }
 
 static void follow(const struct trace_launch *traced)
 {
     if (!cushim_queue_call(traced->stream, finished, (void *)(intptr_t)traced->device))
-        cushim_trace_fail("out of memory");
+        cushim_out_of_memory();
 }
 
-static void enter_twin(void)
+struct preparation {
+    void (*prepare)(void *data);
+    void *data;
+};
+
+static void enter_twin(void *data)
 {
+    const struct preparation *preparation = data;
     inside_twin = true;
-    prepare_twin();
+    preparation->prepare(preparation->data);
 }
 
-static bool run_twin(const struct trace_launch *traced, struct twin_watch *watch, void (*prepare)(void))
+static bool run_twin(const struct trace_launch *traced, struct twin_watch *watch, void (*prepare)(void *), void *data)
 {
-    prepare_twin = prepare;
-    return cushim_trace_run_twin(traced->own, watch, enter_twin);
+    return cushim_trace_run_twin(traced->own, watch, enter_twin, &(struct preparation){prepare, data});
 }
 
 static const struct trace_tap tap = {
@@ -134,8 +137,8 @@ static void allocated(const struct cushim_allocation *allocation)
     /* As on the GPU's side, so that bytes which the program never writes agree. */
     if (allocation->kind != CUSHIM_MEMORY_REGISTERED)
         clear(allocation->address, allocation->bytes);
-    cushim_trace_allocated(&(struct trace_memory){&tap, allocation->device, kinds[allocation->kind],
-                                                  allocation->address, allocation->bytes, .pitch = allocation->pitch});
+    TRACER(allocated, &(struct trace_memory){&tap, allocation->device, kinds[allocation->kind], allocation->address,
+                                             allocation->bytes, .pitch = allocation->pitch});
 }
 
 static void object_created(const struct cushim_image_object *created)
@@ -144,12 +147,17 @@ static void object_created(const struct cushim_image_object *created)
                                   cushim_trace_twin_types[created->type], created->level_count,
                                   .bytes = created->bytes};
     memcpy(object.levels, created->levels, created->level_count * sizeof *object.levels);
-    cushim_trace_object_created(&tap, created->device, &object);
+    TRACER(object_created, &tap, created->device, &object);
+}
+
+static void object_destroyed(uint64_t handle)
+{
+    TRACER(object_destroyed, handle);
 }
 
 static void freeing(const struct cushim_allocation *allocation)
 {
-    cushim_trace_freeing(allocation->address);
+    TRACER(freeing, allocation->address);
 }
 
 static void announce_variables_of(const struct cushim_module *module)
@@ -157,12 +165,12 @@ static void announce_variables_of(const struct cushim_module *module)
     for (uint32_t i = 0; i < module->variable_count; i++) {
         const struct cushim_variable *variable = &module->variables[i];
         if (variable->kind != CUSHIM_VARIABLE_COMMON_SHARED)
-            cushim_trace_allocated(&(struct trace_memory){&tap, 0, TRACE_VARIABLE, variable->address, variable->size,
-                                                          .name = variable->name});
+            TRACER(allocated, &(struct trace_memory){&tap, 0, TRACE_VARIABLE, variable->address, variable->size,
+                                                     .name = variable->name});
     }
 }
 
-/* Modules come and go with shared libraries, and a reset makes the session forget. */
+/* Modules come and go with shared libraries, and a reset makes the tracer forget. */
 static pthread_mutex_t variables_lock = PTHREAD_MUTEX_INITIALIZER;
 static uintptr_t announced_modules; /* a digest of their addresses */
 
@@ -175,7 +183,7 @@ static void announce_variables(void)
         if (module->variable_count)
             modules = modules * 31 + (uintptr_t)module;
     if (modules != announced_modules) {
-        cushim_trace_forget_variables(&tap);
+        TRACER(forget_variables, &tap);
         for (size_t i = 0; (module = cushim_module_at(i)); i++)
             announce_variables_of(module);
     }
@@ -186,7 +194,7 @@ static void announce_variables(void)
 static void resetting(int device)
 {
     pthread_mutex_lock(&variables_lock);
-    cushim_trace_forget_device(&tap, device);
+    TRACER(forget_device, &tap, device);
     announced_modules = 0;
     pthread_mutex_unlock(&variables_lock);
 }
@@ -224,7 +232,7 @@ static void before_launch(struct cushim_queue *queue, const struct cushim_grid *
         const struct cushim_parameter *parameter = &grid->kernel->parameters[i];
         cushim_trace_add_argument(&launch, (const char *)grid->parameters + parameter->offset, parameter->size);
     }
-    if (!cushim_trace_begin(&launch))
+    if (!TRACER(begin, &launch))
         launch.tap = NULL;
 }
 
@@ -247,16 +255,16 @@ static void before_call(int device, const char *name, const void *output)
     announce_variables();
     launch = (struct trace_launch){.tap = &tap, .device = device, .kind = TRACE_LIBRARY_CALL, .kernel = name};
     cushim_trace_add_argument(&launch, &output, sizeof output);
-    if (!cushim_trace_begin(&launch))
+    if (!TRACER(begin, &launch))
         launch.tap = NULL;
 }
 
 static void computed(const struct cushim_result *result)
 {
     const unsigned char *start = result->start;
-    cushim_trace_computed(&(struct trace_result){result->call, start, start + result->bytes,
-                                                 cushim_trace_twin_types[result->type], .is_coarse = result->is_coarse,
-                                                 .terms = result->terms});
+    TRACER(computed,
+           &(struct trace_result){result->call, start, start + result->bytes, cushim_trace_twin_types[result->type],
+                                  .is_coarse = result->is_coarse, .terms = result->terms});
 }
 
 /* As early as modules load: a program's own constructors may allocate and launch. It is not static, so that a program
@@ -272,7 +280,7 @@ __attribute__((constructor(101))) void cushim_trace_tap_emulator(void)
         .allocated = allocated,
         .freeing = freeing,
         .object_created = object_created,
-        .object_destroyed = cushim_trace_object_destroyed,
+        .object_destroyed = object_destroyed,
         .before_launch = before_launch,
         .after_launch = after_launch,
         .before_call = before_call,
@@ -282,6 +290,6 @@ __attribute__((constructor(101))) void cushim_trace_tap_emulator(void)
     };
     if (!cushim_trace_attach())
         return;
-    observer.needs_terms = cushim_trace_wants_results();
+    observer.needs_terms = cushim_tracer->mailbox->verifying;
     cushim_observe(&observer);
 }

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_TRACE_ROUNDING_H
 #define CUSHIM_TRACE_ROUNDING_H
 
-#include "runtime/trace/verify/tally.h"
+#include "runtime/trace/verify/classify.h"
 
 enum rounding {
     ROUNDING_EXPLAINS,

@@ -18,9 +18,6 @@ struct twin_request {
     unsigned patience; /* seconds without progress */
 };
 
-/* In the program. `prepare` is called in the child. */
-bool cushim_trace_run_twin(const struct cushim_grid *grid, struct twin_watch *watch, void (*prepare)(void));
-
 /* In the shared object. Sets watch->finished if the launch runs to its end. */
 void cushim_twin_run(const struct twin_request *request);
 
