@@ -31,6 +31,8 @@ def a_program_runs_on_aarch64(folder: Folder) -> None:
     require("--with-cross=aarch64-linux-gnu" not in build.stderr, "needs configure --with-cross")
     assert build.returncode == 0, build.stderr
     folder.prints(EXPECTED, "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "./a.out")
+    record = ("cushim", "record", "-o", "trace", "--", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "./a.out")
+    folder.refuses("trace it with a cushim that runs on that CPU", *record)
 
 
 main()

@@ -55,6 +55,20 @@ class Failures(unittest.TestCase):
         self.refused(run("cushim", "verify", good, "--", planted(), PLANT="kill"), "ended by a signal")
         self.refused(run("cushim", "verify", good, "--", "sh", "-c", '"$0"; "$0"', planted()), "more than one process")
 
+    def test_a_program_with_no_loader(self) -> None:
+        built = SCRATCH / "static"
+        linked = run("cushim-cc", "--backend=emu", "-Xcompiler", "-static", "version-1.cu", "-o", built)
+        self.assertEqual(linked.returncode, 0, linked.stderr)
+        self.assertEqual(run(built).returncode, 0)
+        self.refused(run("cushim", "record", "-o", SCRATCH / "static.trace", "--", built), "linked with -static")
+
+    def test_only_a_traced_program_needs_the_tracer(self) -> None:
+        loads = "cushim-tracer.so", "libzstd.so"
+        untraced = run(planted(), LD_DEBUG="files").stderr
+        traced = run("cushim", "verify", trace("planted", ENGINES[0]), "--", "env", "LD_DEBUG=files", planted()).stderr
+        self.assertEqual([(name in untraced, name in traced) for name in loads], [(False, True)] * 2)
+        self.assertNotIn("libz.so", untraced)
+
     def test_bad_options(self) -> None:
         for option in ["--ulp=-1", "--abs=nan", "--type=f33", "--type=0:f32", "--kernel=", "--bogus"]:
             result = run("cushim", "verify", option, trace("planted", ENGINES[0]), "--", planted())

@@ -58,6 +58,9 @@ static struct run start_run(const char *scratch, int index, bool verifying)
     mailbox->verifying = verifying;
     mailbox->threads = mailbox->rules.count = 1;
     struct run run = {mailbox, cushim_tracer_create(mailbox), trace_zeroed(ELEMENTS, sizeof(int)), index + 1};
+    /* As if freed unseen, these give way to the buffer that covers them. */
+    for (int i = 0; i < ELEMENTS; i += ELEMENTS / 3)
+        run.tracer->allocated(run.tracer, &(struct trace_memory){&tap, .address = run.values + i, sizeof(int)});
     run.tracer->allocated(run.tracer, &(struct trace_memory){&tap, .address = run.values, ELEMENTS * sizeof(int)});
     return run;
 }
