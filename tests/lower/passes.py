@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs passes of cushim-lower on small IR inputs, and has LLVM's FileCheck judge what they report and print.
 
-A line ";--- NAME" starts a case. Its input is its folder's common.ll, then what its file has before the first case, then
-its own text. The "; RUN:" lines of all three are cushim-lower's options, of which the last wins.
+A line ";--- NAME" starts a case. Its input is its folder's common.ll, then what its file has before the first case,
+then its own text. The "; RUN:" lines of all three are cushim-lower's options, of which the last wins.
 """
 
 import os
