@@ -13,7 +13,7 @@ AS_CASE([$have_emulation:$with_llvm],
 shift
 
 AC_MSG_CHECKING([for LLVM 19 or later, with clang])
-have_llvm=no
+have_llvm=no LIBCLANG=libclang.so
 for cushim_config; do
     LLVM_VERSION=`"$cushim_config" --version 2>/dev/null` || continue
     test "${LLVM_VERSION%%.*}" -ge 19 2>/dev/null || continue
@@ -29,6 +29,9 @@ AS_IF([test $have_llvm = yes], [
     LLVM_LINK=$cushim_dir/llvm-link
     LLVM_CPPFLAGS="-isystem $cushim_includedir"
     cushim_dir=`"$cushim_config" --libdir`
+    for cushim_file in "$cushim_dir"/libclang.so* "$cushim_dir"/libclang-@<:@0-9@:>@*.so*; do
+        AS_IF([test -f "$cushim_file"], [LIBCLANG=$cushim_file])
+    done
     LLVM_LIBS="-L$cushim_dir -Wl,-rpath,$cushim_dir "`"$cushim_config" --libs --system-libs | tr '\n' ' '`
     AS_IF([test "`"$cushim_config" --shared-mode`" = static], [LLVM_LIBS="$LLVM_LIBS -lstdc++"])
 ], [test "$with_llvm" != no && test "$with_llvm" != check], [
@@ -40,5 +43,6 @@ AC_SUBST([LLVM_LINK])
 AC_SUBST([LLVM_CPPFLAGS])
 AC_SUBST([LLVM_LIBS])
 AC_DEFINE_UNQUOTED([CUSHIM_CLANG], ["$CLANG"], [The clang that matches cushim-lower's LLVM, or empty.])
+AC_DEFINE_UNQUOTED([CUSHIM_LIBCLANG], ["$LIBCLANG"], [The library that reads that clang's diagnostics.])
 CUSHIM_FEATURE([LLVM], [$have_llvm], [the simd and fiber engines])
 ])

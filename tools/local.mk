@@ -41,6 +41,8 @@ tools_librewrite_a_SOURCES = \
 	tools/cc/rewrite/declaration.c \
 	tools/cc/rewrite/declaration.h \
 	tools/cc/rewrite/device_launches.c \
+	tools/cc/rewrite/diagnostics.c \
+	tools/cc/rewrite/diagnostics.h \
 	tools/cc/rewrite/encoding.c \
 	tools/cc/rewrite/encoding.h \
 	tools/cc/rewrite/launches.c \
@@ -55,6 +57,7 @@ tools_librewrite_a_SOURCES = \
 	tools/cc/rewrite/sources.c \
 	tools/cc/rewrite/sources.h \
 	tools/cc/rewrite/staging.c \
+	tools/cc/rewrite/templates.c \
 	tools/cc/rewrite/token.c \
 	tools/cc/rewrite/token.h
 
@@ -83,6 +86,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/nvcc.c \
 	tools/cc/options.c \
 	tools/cc/options.def \
+	tools/cc/passes.c \
 	tools/cc/portable.c \
 	tools/cc/prelude.c \
 	tools/cc/prelude.h \
@@ -92,7 +96,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/shell.c \
 	tools/cc/target.c \
 	tools/cc/target.h
-bin_cushim_cc_LDADD = tools/librewrite.a tools/libsupport.a
+bin_cushim_cc_LDADD = tools/librewrite.a tools/libsupport.a -ldl
 
 bin_cushim_SOURCES = \
 	tools/cushim/commands.def \

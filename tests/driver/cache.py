@@ -1,5 +1,6 @@
 """The cache of precompiled headers makes no difference to what is built, whatever state it is in."""
 
+import os
 import stat
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def uses_cache(folder: Folder, *options: str) -> bool:
 @test
 def it_is_private_and_gives_way_to_the_users_headers_and_to_damage(folder: Folder) -> None:
     cache = start(folder)
-    assert not uses_cache(folder)
+    assert not uses_cache(folder) and not uses_cache(folder)
     assert uses_cache(folder, "-MMD")
     assert ".pch" not in folder.read("main.d")
     assert all(not stat.S_IMODE(path.stat().st_mode) & 0o077 for path in [cache, *cache.iterdir()])
@@ -34,18 +35,24 @@ def it_is_private_and_gives_way_to_the_users_headers_and_to_damage(folder: Folde
     folder.refuses("the user's own", *COMPILE, "-Iown")
 
     for path in cache.glob("*.pch"):
-        path.write_bytes(path.read_bytes()[:1000])
+        made = path.stat()
+        path.write_bytes(path.read_bytes()[:1000].ljust(made.st_size, b"\0"))
+        os.utime(path, ns=(made.st_atime_ns, made.st_mtime_ns))
     assert "error" not in folder.run("cushim-cc", "--engine=fiber", "-c", "main.cu").stderr
     assert not list(cache.glob("*.pch"))
 
 
 @test
-def a_header_that_changes_is_read_again(folder: Folder) -> None:
-    start(folder)
-    assert [uses_cache(folder), uses_cache(folder)] == [False, True]
+def it_is_made_again_if_it_or_a_header_changes(folder: Folder) -> None:
+    cache = start(folder)
+    assert [uses_cache(folder) for _ in range(3)] == [False, False, True]
     folder.write("tiny/cuda_runtime.h", "#define ANSWER 2\n")
     folder.write("main.cu", "static_assert(ANSWER == 2);\n")
     assert folder.run(*COMPILE).stderr.count("-emit-pch") == 2
+    assert uses_cache(folder)
+    for path in cache.glob("*.pch"):
+        path.write_bytes(path.read_bytes()[:1000])
+    assert [uses_cache(folder), uses_cache(folder)] == [False, True]
 
 
 @test

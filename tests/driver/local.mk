@@ -20,6 +20,7 @@ driver_tests = \
 	tests/driver/memory.py \
 	tests/driver/other_cpus.py \
 	tests/driver/portable.py \
+	tests/driver/retries.py \
 	tests/driver/running.py \
 	tests/driver/sources.py
 

@@ -26,7 +26,7 @@ def every_encoding_reads_alike(folder: Folder) -> None:
         "latin.h": text.encode("latin-1"),
         "little.h": ("\ufeff" + launch("\U0001f600")).encode("utf-16-le"),
         "big.h": ("\ufeff" + text).encode("utf-16-be"),
-        "unmarked.h": text.encode("utf-16-le"),
+        "wide.h": text.encode("utf-32"),
         "pasted.h": text.replace(" ", "\u00a0").encode(),
         "pasted latin.h": text.replace(" ", "\u00a0").encode("latin-1"),
     }
@@ -37,6 +37,21 @@ def every_encoding_reads_alike(folder: Folder) -> None:
     for messages in each_prints(folder, "4:1 " * len(files), "main.cu"):
         assert re.findall(r"(pasted.*):2: warning: no-break", messages) == ["pasted.h", "pasted latin.h"], messages
         assert len(messages.splitlines()) == 2, messages
+
+
+@test
+def an_unreadable_encoding_is_named_if_the_file_is_used(folder: Folder) -> None:
+    for engine in FRONT_ENDS:
+        command = ("cushim-cc", f"--engine={engine}", "-c", "main.cu")
+        folder.write("main.cu", '#ifdef USED\n#include "odd.h"\n#endif\n')
+        for content, cause in (
+            ("int x;".encode("utf-16-le"), "as UTF-16 without a byte-order mark does; save it as UTF-8"),
+            ("int x;".encode("utf-16-be"), "as UTF-16 without a byte-order mark does; save it as UTF-8"),
+            (b"\xff\xfex\0\x00\xdc", "is marked as UTF-16LE, but is not so from byte 4 on"),
+        ):
+            folder.write("odd.h", content)
+            assert "odd.h:1:" in folder.refuses(cause, *command, "-DUSED").stderr
+        folder.run(*command)
 
 
 @test

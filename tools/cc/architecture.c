@@ -29,8 +29,7 @@ struct image {
 };
 
 struct images {
-    struct image *items;
-    size_t count;
+    LIST(struct image);
 };
 
 /* What CUDA has dropped stands for its oldest architecture, with PTX for later GPUs. */
@@ -40,13 +39,12 @@ static void add_image(struct images *images, const char *source, const char *cod
         return;
     if (capability_in(source) < OLDEST_CAPABILITY)
         source = code = format("compute_%d", OLDEST_CAPABILITY);
-    images->items = reallocate(images->items, (images->count + 1) * sizeof *images->items);
-    images->items[images->count++] = (struct image){source, code};
+    APPEND(images, (struct image){source, code});
 }
 
 static void add_codes(struct images *images, const char *source, const struct words *codes)
 {
-    FOR_EACH_WORD (code, codes)
+    FOR_EACH (code, *codes)
         add_image(images, source, code);
     if (codes->count)
         return;
@@ -59,7 +57,7 @@ static void add_generated_codes(struct images *images, const char *specification
 {
     struct words words = split(replace_all(specification, "\"", ""), "=,[] "), codes = {0};
     const char *source = "", *key = "";
-    FOR_EACH_WORD (word, &words)
+    FOR_EACH (word, words)
         if (equal(word, "arch") || equal(word, "code"))
             key = word;
         else if (equal(key, "arch"))
@@ -105,9 +103,9 @@ static struct images requested_images(const struct request *request)
 {
     struct images images = {0};
     struct words names = expand_architecture(request->architecture ? request->architecture : "");
-    FOR_EACH_WORD (name, &names)
+    FOR_EACH (name, names)
         add_codes(&images, name, &request->gpu_codes);
-    FOR_EACH_WORD (specification, &request->generated_codes)
+    FOR_EACH (specification, request->generated_codes)
         add_generated_codes(&images, specification);
     if (!images.count || (request->backend != BACKEND_EMU && !preference(request, best_image(request, &images))))
         add_codes(&images, format("sm_%d", EMULATED_CAPABILITY), &(struct words){0});
@@ -160,7 +158,7 @@ static unsigned oldest_known_to(const char *nvcc)
         struct words command = {0};
         add(&command, nvcc, "--list-gpu-arch");
         struct words names = split(output_of(&command), " \n");
-        FOR_EACH_WORD (name, &names)
+        FOR_EACH (name, names)
             if (!oldest || capability_in(name) < oldest)
                 oldest = capability_in(name);
     }
@@ -187,7 +185,7 @@ struct words nvcc_architectures(const struct request *request, const char *nvcc)
         add(&options, "-arch", request->architecture);
         add_each(&options, "-code", &request->gpu_codes);
     }
-    FOR_EACH_WORD (code, &request->generated_codes)
+    FOR_EACH (code, request->generated_codes)
         if (is_dropped(code, nvcc))
             dropped = true;
         else

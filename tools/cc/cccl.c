@@ -17,8 +17,8 @@ static bool names_cccl(const struct token *token)
 
 static bool is_users_header(const struct source *source, const struct token *token)
 {
-    for (const struct inclusion *inclusion = source->inclusions; inclusion; inclusion = inclusion->next)
-        if (inclusion->name == token)
+    FOR_EACH (inclusion, source->inclusions)
+        if (inclusion.name == token)
             return true;
     return false;
 }

@@ -1,19 +1,14 @@
-/* clang.c: run clang's device and host passes side by side, with no CUDA toolkit, and leave their IR unoptimised. */
+/* clang.c: clang's command for each side of a CUDA source, with no CUDA toolkit, and what else we ask of clang. */
 #include "config.h"
 
 #include "tools/cc/clang.h"
-#include "tools/cc/prelude.h"
 #include "tools/cc/rewrite/repairs.h"
 #include "tools/support/files.h"
 #include "tools/support/message.h"
 #include "tools/support/process.h"
 #include "tools/support/scratch.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum side { DEVICE, HOST, SIDE_COUNT };
 
 /* clang-format off */
 static const char *const cuda_options[] = {
@@ -61,34 +56,9 @@ static const char *const lenient_options[] = {
 /* The host's options reach device code only if they bear on how the source is read. */
 static bool concerns_both_sides(const char *option)
 {
-    static const char *const prefixes[] = {"-D",
-                                           "-U",
-                                           "-I",
-                                           "-i",
-                                           "-m",
-                                           "-std",
-                                           "-pthread",
-                                           "-dD",
-                                           "-dM",
-                                           "-C",
-                                           "-ftemplate",
-                                           "-fconstexpr",
-                                           "-fexceptions",
-                                           "-fno-exceptions",
-                                           "-frtti",
-                                           "-fno-rtti",
-                                           "-fsigned-char",
-                                           "-funsigned-char",
-                                           "-fshort-",
-                                           "-fpack-struct",
-                                           "-fms-",
-                                           "-fpermissive",
-                                           "--sysroot",
-                                           "--gcc-"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (starts_with(option, prefixes[i]))
-            return true;
-    return false;
+    return starts_with_any(option, "-D -U -I -i -m -std -pthread -dD -dM -C -ftemplate -fconstexpr -fexceptions "
+                                   "-fno-exceptions -frtti -fno-rtti -fsigned-char -funsigned-char -fshort- "
+                                   "-fpack-struct -fms- -fpermissive --sysroot --gcc-");
 }
 
 /* sccache asks -E to leave out line markers. The host's text keeps them, since line numbers end up in the object. */
@@ -102,7 +72,7 @@ static bool is_for_side(const char *option, enum side side)
 static void add_host_options(struct words *command, const struct request *request, enum side side)
 {
     bool taken = false;
-    FOR_EACH_WORD (option, &request->host_options) {
+    FOR_EACH (option, request->host_options) {
         /* A word with no dash is the value of the option before it. */
         if (option[0] == '-')
             taken = is_for_side(option, side);
@@ -138,7 +108,7 @@ static const char *clang_path(void)
     return CUSHIM_CLANG;
 }
 
-static struct words pass_command(const struct job *job, enum side side, const struct words *options)
+struct words clang_command(const struct job *job, enum side side, const struct words *options)
 {
     const struct request *request = job->request;
     struct words command = {0};
@@ -172,52 +142,7 @@ static struct words pass_command(const struct job *job, enum side side, const st
     return command;
 }
 
-struct pass {
-    const char *bitcode, *log, *rule;
-    pid_t process;
-    int status;
-    const char *messages;
-};
-
-/* Both passes over the sources as they now stand. */
-struct attempt {
-    struct pass device, host;
-};
-
-static struct pass start_pass(const struct job *job, enum side side, const struct words *options)
-{
-    struct pass pass = {.bitcode = scratch_path(side == HOST ? "host.bc" : "device.bc"), .log = scratch_path("log")};
-    struct words command = pass_command(job, side, options);
-    pass.rule = add_dependency_options(&command, job);
-    add(&command, "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", job->input, "-o", pass.bitcode);
-    pass.process = start_process(&command, NULL, pass.log);
-    return pass;
-}
-
-static void finish_pass(struct pass *pass)
-{
-    pass->status = wait_for_process(pass->process);
-    pass->messages = pass->process ? read_file(pass->log).bytes : "";
-}
-
-/* clang takes a full disk, or no memory, for a bug of its own. */
-static void stop_if_starved(const struct pass *pass)
-{
-    static const char unwritten[] = "IO failure on output stream: ";
-    if (!pass->status)
-        return;
-    const char *reason = strstr(pass->messages, unwritten);
-    if (reason)
-        fail("clang cannot write its output: %.*s", (int)strcspn(reason + strlen(unwritten), "\n"),
-             reason + strlen(unwritten));
-    if (strstr(pass->messages, "LLVM ERROR: out of memory"))
-        fail("clang ran out of memory");
-    /* If it had no room for its messages either, this says so. */
-    if (!*pass->messages)
-        write_file(pass->log, "\n", 1);
-}
-
-static struct words overlay_options(const struct source *sources)
+struct words overlay_options(const struct source *sources)
 {
     struct words options = {0};
     const char *overlay = stage_overlay(sources);
@@ -226,128 +151,10 @@ static struct words overlay_options(const struct source *sources)
     return options;
 }
 
-/* Options for one attempt, by side. */
-struct extras {
-    struct words options[SIDE_COUNT];
-};
-
-static struct attempt run_passes(const struct job *job, const struct source *sources, const struct extras *extras)
-{
-    struct words overlay = overlay_options(sources), options[SIDE_COUNT] = {0};
-    for (enum side side = DEVICE; side < SIDE_COUNT; side++) {
-        add_all(&options[side], &overlay);
-        add_all(&options[side], &extras->options[side]);
-    }
-    struct attempt attempt = {.device = start_pass(job, DEVICE, &options[DEVICE])};
-    if (!job->device_only)
-        attempt.host = start_pass(job, HOST, &options[HOST]);
-    finish_pass(&attempt.device);
-    finish_pass(&attempt.host);
-    stop_if_starved(&attempt.device);
-    stop_if_starved(&attempt.host);
-    return attempt;
-}
-
-/* Both passes read the whole source and mostly say the same, so one speaks for the two. */
-static const struct pass *speaker_of(const struct attempt *attempt)
-{
-    return attempt->device.status ? &attempt->device : &attempt->host;
-}
-
-/* Ends, because no repair is made twice. */
-static struct attempt run_with_repairs(const struct job *job, struct source *sources, const struct extras *extras)
-{
-    struct attempt attempt;
-    do
-        attempt = run_passes(job, sources, extras);
-    while (speaker_of(&attempt)->status &&
-           repair_sources(sources, format("%s%s", attempt.device.messages, attempt.host.messages)));
-    return attempt;
-}
-
-/* A prelude serves every source, wherever the user's own headers are. */
-static struct words prelude_command(const struct job *job, enum side side)
-{
-    struct request request = *job->request;
-    request.include_folders = request.system_folders = request.preincludes = (struct words){0};
-    struct job bare = *job;
-    bare.request = &request;
-    bare.input = "/dev/null";
-    return pass_command(&bare, side, &(struct words){0});
-}
-
-/* Folders and headers that come through the host compiler's options are not watched. */
-static bool may_use_preludes(const struct request *request)
-{
-    FOR_EACH_WORD (option, &request->host_options)
-        if (starts_with(option, "-I") || starts_with(option, "-i"))
-            return false;
-    return !request->dry_run;
-}
-
-static struct extras prepare_preludes(const struct job *job, struct prelude preludes[SIDE_COUNT])
-{
-    for (enum side side = DEVICE; side < (job->device_only ? HOST : SIDE_COUNT); side++) {
-        /* With a prelude, the source would not be the first of the dependencies. */
-        if (job->prerequisites && side == HOST)
-            continue;
-        struct words command = prelude_command(job, side);
-        preludes[side] = start_prelude(&command);
-    }
-    struct words folders = users_header_folders(job->request);
-    struct extras extras = {0};
-    for (enum side side = DEVICE; side < SIDE_COUNT; side++)
-        extras.options[side] = finish_prelude(&preludes[side], &folders);
-    return extras;
-}
-
-/* A failure is tried again without the preludes, so that what the user sees never depends on the cache. */
-static struct attempt run_with_preludes(const struct job *job, struct source *sources)
-{
-    struct prelude preludes[SIDE_COUNT] = {0};
-    struct extras none = {0}, extras = may_use_preludes(job->request) ? prepare_preludes(job, preludes) : none;
-    struct attempt attempt = run_with_repairs(job, sources, &extras);
-    if (!speaker_of(&attempt)->status || !(extras.options[DEVICE].count + extras.options[HOST].count))
-        return attempt;
-    attempt = run_with_repairs(job, sources, &none);
-    for (enum side side = DEVICE; side < SIDE_COUNT && !speaker_of(&attempt)->status; side++)
-        discard_prelude(&preludes[side]);
-    return attempt;
-}
-
-static bool has_templates(const struct source *sources)
-{
-    for (const struct source *source = sources; source; source = source->next)
-        FOR_EACH_TOKEN (token, &source->tokens)
-            if (token_is(token, "template"))
-                return true;
-    return false;
-}
-
-struct bitcode compile_to_bitcode(const struct job *job)
-{
-    struct source *sources = job_sources(job, DIALECT_CLANG);
-    struct attempt attempt = run_with_preludes(job, sources);
-    /* nvcc overlooks errors in templates that are never instantiated. Delaying them changes how names are looked up,
-     * so it is the last resort. */
-    if (speaker_of(&attempt)->status && has_templates(sources)) {
-        struct words delay = {0};
-        add(&delay, "-fdelayed-template-parsing");
-        struct attempt delayed = run_with_repairs(job, sources, &(struct extras){{delay, delay}});
-        if (!speaker_of(&delayed)->status)
-            attempt = delayed;
-    }
-    fputs(speaker_of(&attempt)->messages, stderr);
-    require_success(CUSHIM_CLANG, speaker_of(&attempt)->status);
-    read_rule(job, attempt.host.rule, NULL);
-    read_rule(job, attempt.device.rule, NULL);
-    return (struct bitcode){attempt.device.bitcode, attempt.host.bitcode};
-}
-
 void preprocess_with_clang(const struct job *job)
 {
     struct words options = overlay_options(job_sources(job, DIALECT_CLANG));
-    struct words host = pass_command(job, HOST, &options), device = pass_command(job, DEVICE, &options);
+    struct words host = clang_command(job, HOST, &options), device = clang_command(job, DEVICE, &options);
     struct job host_job = *job;
     host_job.output = scratch_path("host.ii");
     run_on_copies(&host, &host_job, NULL);

@@ -4,13 +4,20 @@
 
 #include "tools/cc/compile.h"
 
+enum side { DEVICE, HOST, SIDE_COUNT };
+
 struct bitcode {
     const char *device;
     const char *host; /* null if the job wants device code only */
 };
 
-/* Ends the tool with clang's messages if the source is wrong. */
+/* passes.c. The IR is unoptimised. Ends the tool with clang's messages if the source is wrong. */
 struct bitcode compile_to_bitcode(const struct job *job);
+
+/* clang.c. All of a command but its goal, input and output. */
+struct words clang_command(const struct job *job, enum side side, const struct words *options);
+/* The options by which clang reads the sources as they now stand. */
+struct words overlay_options(const struct source *sources);
 /* For -E and -M, which cover both passes. As with nvcc, it is the device's text that a compiler would see. */
 void preprocess_with_clang(const struct job *job);
 /* The instruction sets of the CPU that --cpu names, as "+a,+b". */

@@ -27,7 +27,7 @@ bool is_nvidia_folder(const char *folder)
 static struct words usable_folders(const struct words *folders, enum backend backend)
 {
     struct words usable = {0};
-    FOR_EACH_WORD (folder, folders)
+    FOR_EACH (folder, *folders)
         if (backend == BACKEND_HIP || !(is_nvidia_folder(folder) || is_same_file(folder, toolkit_path("include"))))
             add(&usable, folder);
     return usable;
@@ -81,7 +81,7 @@ void add_identity_macros(struct words *command, const struct job *job)
 /* nvcc cuts each of these values at commas. */
 static void add_values(struct words *command, const char *option, const struct words *values, enum backend backend)
 {
-    FOR_EACH_WORD (value, values) {
+    FOR_EACH (value, *values) {
         const char *escaped = backend == BACKEND_CUDA ? replace_all(value, ",", "\\,") : value;
         if (option)
             add(command, option);
@@ -104,7 +104,7 @@ void add_preprocessor_options(struct words *command, const struct request *reque
     struct words users_system_folders = usable_folders(&request->system_folders, backend);
     add_all(&system_folders, &users_system_folders);
     add(&system_folders, toolkit_path("layer"));
-    FOR_EACH_WORD (path, &request->preincludes)
+    FOR_EACH (path, request->preincludes)
         add(&preincludes, staged_path(sources, path));
 
     add_values(command, NULL, &request->macros, backend);

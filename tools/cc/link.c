@@ -20,15 +20,6 @@ static const char runtime_libraries[] = "cuda cudart cudadevrt culibos";
 /* The old SDK's helpers, which runtime/compat has as headers. */
 static const char sdk_libraries[] = "cutil shrutil";
 
-static bool starts_with_any(const char *name, const char *prefixes)
-{
-    struct words list = split(prefixes, " ");
-    FOR_EACH_WORD (prefix, &list)
-        if (starts_with(name, prefix))
-            return true;
-    return false;
-}
-
 static bool is_runtime_library(const char *name)
 {
     struct words names = split(runtime_libraries, " ");
@@ -37,7 +28,7 @@ static bool is_runtime_library(const char *name)
 
 static bool is_missing_sdk_library(const struct request *request, const char *name)
 {
-    FOR_EACH_WORD (folder, &request->library_folders)
+    FOR_EACH (folder, request->library_folders)
         if (is_file(format("%s/lib%s.a", folder, name)) || is_file(format("%s/lib%s.so", folder, name)))
             return false;
     return starts_with_any(name, sdk_libraries);
@@ -52,10 +43,10 @@ static void require_own_library(const char *name)
 
 static void add_users_libraries(struct words *command, const struct request *request, enum backend backend)
 {
-    FOR_EACH_WORD (folder, &request->library_folders)
+    FOR_EACH (folder, request->library_folders)
         if (backend != BACKEND_EMU || !is_nvidia_folder(folder))
             add(command, format("-L%s", folder));
-    FOR_EACH_WORD (library, &request->libraries) {
+    FOR_EACH (library, request->libraries) {
         const char *name = library + strlen("-l");
         if (backend == BACKEND_EMU)
             require_own_library(name);

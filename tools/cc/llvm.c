@@ -13,7 +13,7 @@
 static const char *host_level(const struct request *request)
 {
     const char *level = request->optimization ? request->optimization : "0";
-    FOR_EACH_WORD (option, &request->host_options)
+    FOR_EACH (option, request->host_options)
         if (starts_with(option, "-O"))
             level = option + strlen("-O");
     return format("-O%c", *level && strchr("0123", *level) ? *level : '2');

@@ -48,7 +48,7 @@ static void check_request(const struct request *request)
         check_ptxas_options(request);
     if (request->goal >= GOAL_OBJECT && request->output && request->inputs.count > 1)
         fail("%s with -o takes one source, not %zu", request->goal_option, request->inputs.count);
-    FOR_EACH_WORD (input, &request->inputs) {
+    FOR_EACH (input, request->inputs) {
         if (input[0] != '-' && access(input, R_OK) != 0)
             fail("cannot read %s: %s", input, strerror(errno));
         if (request->output && is_file(input) && is_same_file(input, request->output))
@@ -210,7 +210,7 @@ int main(int argc, char **argv)
         keep_scratch_in(request.keep_folder ? request.keep_folder : ".");
 
     struct words objects = {0};
-    FOR_EACH_WORD (input, &request.inputs)
+    FOR_EACH (input, request.inputs)
         add(&objects, build_input(&request, input));
     if (request.goal >= GOAL_OBJECT)
         return EXIT_SUCCESS;

@@ -9,7 +9,7 @@
 
 void add_nvcc_list(struct words *command, const char *option, const struct words *values)
 {
-    FOR_EACH_WORD (value, values)
+    FOR_EACH (value, *values)
         add(command, option,
             replace_all(replace_all(replace_all(shell_quoted(value), "\\", "\\\\"), "\"", "\\\""), ",", "\\,"));
 }

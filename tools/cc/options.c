@@ -90,7 +90,7 @@ static void append_whole(const struct use *use)
 static void append_list(const struct use *use)
 {
     struct words items = split(use->value, ",");
-    FOR_EACH_WORD (item, &items)
+    FOR_EACH (item, items)
         add(FIELD(struct words, use), format("%s%s", use->option->text, item));
 }
 
@@ -226,7 +226,7 @@ static void read_option_files(const struct use *use)
     if (++depth > MAX_OPTION_FILE_DEPTH)
         fail("option files nest more than %d deep at %s", MAX_OPTION_FILE_DEPTH, use->value);
     struct words paths = split_paths(use->value);
-    FOR_EACH_WORD (path, &paths)
+    FOR_EACH (path, paths)
         parse_arguments(use->request, split(read_file(path).bytes, " \t\r\n").items);
     depth--;
 }

@@ -1,7 +1,7 @@
 /* prelude.c: keeps a precompiled prelude in the cache for each clang command.
  *
- * Making one costs more than a compile, so a command gets it the second time that it is seen; the first leaves an empty
- * index. A full index is a stamp and then a line for each file that was read. */
+ * Making one costs more than a compile, so a command gets it after its second success; the first leaves an empty
+ * index. A full index is a stamp, and then a line each for the prelude, clang and every file that was read. */
 #include "tools/cc/prelude.h"
 #include "tools/cc/cache.h"
 #include "tools/support/files.h"
@@ -31,7 +31,7 @@ static const char *index_of(const char *listing)
 {
     struct words paths = lines_of(listing);
     uint64_t stamp = 0;
-    FOR_EACH_WORD (path, &paths) {
+    FOR_EACH (path, paths) {
         struct stat status = {0};
         stat(path, &status);
         stamp = digest(
@@ -42,48 +42,17 @@ static const char *index_of(const char *listing)
 
 static bool is_current(const char *index)
 {
-    const char *end_of_stamp = strchr(index, '\n');
+    const char *end_of_stamp = index ? strchr(index, '\n') : NULL;
     return end_of_stamp && equal(index, index_of(end_of_stamp + 1));
 }
 
-static void start_making(struct prelude *prelude, const struct words *options)
+struct prelude find_prelude(struct words command)
 {
-    prelude->listing = scratch_path("headers");
-    write_file(prelude->listing, format("%s\n", options->items[0]), strlen(options->items[0]) + 1);
-    struct words command = {0};
-    add_all(&command, options);
-    add(&command, "-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang", prelude->listing);
-    /* clang writes beside the output and renames, so other compiles never see half of it. */
-    add(&command, "-S", "-Xclang", "-emit-pch", "/dev/null", "-o", prelude->path);
-    prelude->process = start_process(&command, NULL, "/dev/null");
-}
-
-struct prelude start_prelude(const struct words *command)
-{
-    uint64_t key = digest(0, command_line(command));
+    uint64_t key = digest(0, command_line(&command));
     for (const char *const *name = search_variables; *name; name++)
         key = digest(key, getenv(*name) ? getenv(*name) : "");
-    struct prelude prelude = {.path = cache_path(key, ".pch"), .index = cache_path(key, ".index")};
-    if (!prelude.path || !prelude.index)
-        return (struct prelude){0};
-    const char *index = read_cached(prelude.index);
-    if (!index) {
-        write_cached(prelude.index, "");
-        trim_cache();
-        return (struct prelude){0};
-    }
-    if (!is_current(index) || !renew_cached(prelude.index) || !renew_cached(prelude.path))
-        start_making(&prelude, command);
-    return prelude;
-}
-
-static bool finish_making(const struct prelude *prelude)
-{
-    if (wait_for_process(prelude->process) != 0 || !renew_cached(prelude->path))
-        return false;
-    write_cached(prelude->index, index_of(read_file(prelude->listing).bytes));
-    trim_cache();
-    return true;
+    struct prelude prelude = {command, .path = cache_path(key, ".pch"), .index = cache_path(key, ".index")};
+    return prelude.path && prelude.index ? prelude : (struct prelude){0};
 }
 
 /* How a header was spelled is not listed, but none is more than two folders deep. */
@@ -98,31 +67,56 @@ static bool has_namesake(const char *folder, const char *header)
     return false;
 }
 
-static bool is_shadowed(const struct prelude *prelude, const struct words *folders)
-{
-    const char *index = read_cached(prelude->index);
-    struct words headers = lines_of(index ? index : "");
-    FOR_EACH_WORD (folder, folders)
-        FOR_EACH_WORD (header, &headers)
-            if (has_namesake(folder, header))
-                return true;
-    return !headers.count;
-}
-
-struct words finish_prelude(struct prelude *prelude, const struct words *folders)
+struct words prelude_options(const struct prelude *prelude, const struct words *folders)
 {
     struct words options = {0};
-    if (prelude->process && !finish_making(prelude))
-        discard_prelude(prelude);
-    else if (prelude->path && !is_shadowed(prelude, folders))
-        add(&options, "-include-pch", prelude->path, "-Wno-pch-vfs-diff");
+    const char *index = prelude->path ? read_cached(prelude->index) : NULL;
+    if (!is_current(index) || !renew_cached(prelude->index) || !renew_cached(prelude->path))
+        return options;
+    struct words headers = lines_of(index);
+    FOR_EACH (folder, *folders)
+        FOR_EACH (header, headers)
+            if (has_namesake(folder, header))
+                return options;
+    add(&options, "-include-pch", prelude->path, "-Wno-pch-vfs-diff");
     return options;
 }
 
-void discard_prelude(const struct prelude *prelude)
+void start_prelude(struct prelude *prelude)
 {
-    if (prelude->path) {
-        unlink(prelude->index);
-        unlink(prelude->path);
+    if (!prelude->path)
+        return;
+    const char *index = read_cached(prelude->index);
+    if (!index) {
+        write_cached(prelude->index, "");
+        trim_cache();
+    } else if (!is_current(index)) {
+        const char *first_lines = format("%s\n%s\n", prelude->path, prelude->command.items[0]);
+        prelude->listing = scratch_path("headers");
+        write_file(prelude->listing, first_lines, strlen(first_lines));
+        add(&prelude->command, "-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang",
+            prelude->listing);
+        /* clang writes beside the output and renames, so other compiles never see half of it. */
+        add(&prelude->command, "-S", "-Xclang", "-emit-pch", "/dev/null", "-o", prelude->path);
+        prelude->process = start_process(&prelude->command, NULL, "/dev/null");
     }
+}
+
+void finish_prelude(struct prelude *prelude)
+{
+    if (!prelude->process)
+        return;
+    if (wait_for_process(prelude->process) != 0 || !renew_cached(prelude->path)) {
+        discard_prelude(prelude);
+        return;
+    }
+    write_cached(prelude->index, index_of(read_file(prelude->listing).bytes));
+    trim_cache();
+}
+
+void discard_prelude(struct prelude *prelude)
+{
+    unlink(prelude->index);
+    unlink(prelude->path);
+    *prelude = (struct prelude){0};
 }

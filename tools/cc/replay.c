@@ -28,7 +28,7 @@ void show_replayable_command(const struct request *request)
     struct words command = {0};
     /* sccache skips a command that has no such macro. */
     add(&command, toolkit_path("libexec/cushim-replay"), "-D__NVCC__REPLAYED");
-    FOR_EACH_WORD (option, &request->options)
+    FOR_EACH (option, request->options)
         if (is_replayed(option))
             add(&command, option);
     /* It runs one that holds -E without caching it. As this option's value, the word does nothing else. */

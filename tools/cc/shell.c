@@ -11,7 +11,7 @@
 
 static void refuse_any(const char *compiler, const struct words *words, const char *characters)
 {
-    FOR_EACH_WORD (word, words)
+    FOR_EACH (word, *words)
         for (const char *c = word; *c; c++)
             if (*c == '\\' && c[1])
                 c++;
@@ -22,7 +22,7 @@ static void refuse_any(const char *compiler, const struct words *words, const ch
 static struct words paths_of(const struct request *request)
 {
     struct words paths = {0};
-    FOR_EACH_WORD (input, &request->inputs)
+    FOR_EACH (input, request->inputs)
         add(&paths, input[0] == '-' ? input : absolute_path(input));
     const char *singles[] = {request->output, request->output_folder, request->host_compiler, getenv("TMPDIR")};
     for (size_t i = 0; i < COUNT_OF(singles); i++)

@@ -46,7 +46,7 @@ static void parse(struct crosscheck *crosscheck, const char **words)
 
 static bool names_architecture(const struct words *options)
 {
-    FOR_EACH_WORD (option, options)
+    FOR_EACH (option, *options)
         if (starts_with(option, "-arch") || starts_with(option, "--gpu-arch") || starts_with(option, "-gencode") ||
             starts_with(option, "--generate-code"))
             return true;

@@ -46,7 +46,7 @@ struct words toolkit_environment(const struct words *options)
 {
     bool gpu = false;
     struct words flags = {0};
-    FOR_EACH_WORD (option, options) {
+    FOR_EACH (option, *options) {
         if (equal(option, "--check") || equal(option, "--exact-math"))
             add(&flags, option);
         else if (equal(option, "--backend=emu") || equal(option, "--backend=cuda"))
@@ -75,7 +75,7 @@ int env_command(const struct arguments *arguments)
     if (arguments->program.count)
         fail_with_usage();
     struct words settings = toolkit_environment(&arguments->own);
-    FOR_EACH_WORD (setting, &settings) {
+    FOR_EACH (setting, settings) {
         int name_length = (int)strcspn(setting, "=");
         printf("export %.*s=%s\n", name_length, setting, shell_quoted(setting + name_length + 1));
     }

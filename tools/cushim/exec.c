@@ -9,7 +9,7 @@ int exec_command(const struct arguments *arguments)
     if (!arguments->program.count)
         fail_with_usage();
     struct words settings = toolkit_environment(&arguments->own);
-    FOR_EACH_WORD (setting, &settings)
+    FOR_EACH (setting, settings)
         putenv((char *)setting);
     become(&arguments->program);
 }

@@ -74,7 +74,7 @@ static void refuse_unknown_options(const struct command *command, const struct w
     for (const char *word; (word = strsep(&help, " ,[]\n"));)
         if (word[0] == '-' && !equal(word, "--"))
             add(&known, word);
-    FOR_EACH_WORD (argument, arguments) {
+    FOR_EACH (argument, *arguments) {
         const char *option = format("%.*s", (int)strcspn(argument, "="), argument);
         if (known.count && option[0] == '-' && !has_word(&known, option)) {
             const char *advice = suggestion(option, &known);

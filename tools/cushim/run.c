@@ -9,7 +9,7 @@
 /* The program takes its first source's name, which is what it sees in argv[0]. */
 static const char *program_name(const struct words *options)
 {
-    FOR_EACH_WORD (option, options)
+    FOR_EACH (option, *options)
         if (option[0] != '-' && is_file(option) && *stem_of(option))
             return stem_of(option);
     return "program";

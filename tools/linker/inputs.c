@@ -68,7 +68,7 @@ bool mentions(const char *path, const char *symbol)
 
 const char *input_that_mentions(const struct words *arguments, const char *symbol)
 {
-    FOR_EACH_WORD (argument, arguments) {
+    FOR_EACH (argument, *arguments) {
         const char *path = starts_with(argument, "-l") ? library_file(arguments, argument) : argument;
         const char *name = library_name(argument);
         /* The runtimes define what their users mention. */

@@ -36,7 +36,7 @@ static bool is_runtime(const char *argument)
 
 static const char *runtime_file(const struct words *arguments)
 {
-    FOR_EACH_WORD (argument, arguments)
+    FOR_EACH (argument, *arguments)
         if (is_runtime(argument) && library_file(arguments, argument))
             return library_file(arguments, argument);
     return NULL;
@@ -52,7 +52,7 @@ static struct words emulator_arguments(const struct words *given)
         add(&arguments, "--push-state", "--no-as-needed", toolkit_path("lib64/libcudart-cushim.so"), "--pop-state");
     else
         add(&arguments, format("--dynamic-list=%s", toolkit_path("lib64/cudart.exports")));
-    FOR_EACH_WORD (argument, given) {
+    FOR_EACH (argument, *given) {
         add(&arguments, argument);
         /* NVIDIA's does without, so a program in C may not name it. */
         if (is_runtime(argument))
@@ -67,7 +67,7 @@ static struct words emulator_arguments(const struct words *given)
 static struct words gpu_arguments(const struct words *given)
 {
     struct words arguments = {0};
-    FOR_EACH_WORD (argument, given) {
+    FOR_EACH (argument, *given) {
         if (is_runtime(argument))
             add(&arguments, library_path("libcushim.a"));
         add(&arguments, argument);

@@ -13,7 +13,7 @@ bool is_own_library(const char *path)
 
 void refuse_nvidia_code(const struct words *arguments)
 {
-    FOR_EACH_WORD (argument, arguments) {
+    FOR_EACH (argument, *arguments) {
         const char *path = is_vendor_library(library_name(argument)) ? library_file(arguments, argument) : NULL;
         if (path && !is_own_library(path))
             fail("%s is NVIDIA's, and cannot work with the emulator; cushim's libraries are in %s", path,
@@ -30,7 +30,7 @@ void refuse_nvidia_code(const struct words *arguments)
 static struct words shared_libraries(const struct words *arguments)
 {
     struct words names = {0};
-    FOR_EACH_WORD (argument, arguments)
+    FOR_EACH (argument, *arguments)
         if (!ends_with(argument, "_static") && !ends_with(argument, ".a"))
             add(&names, library_name(argument));
     return names;

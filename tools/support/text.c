@@ -7,21 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *checked(void *memory)
+void require_memory(bool is_there)
 {
-    if (!memory)
+    if (!is_there)
         fail("out of memory");
-    return memory;
 }
 
 void *allocate(size_t bytes)
 {
-    return checked(calloc(1, bytes));
-}
-
-void *reallocate(void *old, size_t bytes)
-{
-    return checked(realloc(old, bytes));
+    void *memory = calloc(1, bytes);
+    require_memory(memory);
+    return memory;
 }
 
 char *format(const char *pattern, ...)
@@ -31,7 +27,8 @@ char *format(const char *pattern, ...)
     char *string;
     int length = vasprintf(&string, pattern, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : string);
+    require_memory(length >= 0);
+    return string;
 }
 
 bool equal(const char *a, const char *b)
@@ -42,6 +39,17 @@ bool equal(const char *a, const char *b)
 bool starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool starts_with_any(const char *string, const char *prefixes)
+{
+    while (*prefixes) {
+        size_t length = strcspn(prefixes, " ");
+        if (strncmp(string, prefixes, length) == 0)
+            return true;
+        prefixes += length + (prefixes[length] == ' ');
+    }
+    return false;
 }
 
 bool ends_with(const char *string, const char *suffix)
@@ -62,10 +70,8 @@ char *replace_all(const char *string, const char *old, const char *replacement)
 
 void append_bytes(struct text *text, const char *bytes, size_t length)
 {
-    if (!text->bytes || text->length + length >= text->capacity) {
-        text->capacity = 2 * (text->length + length) + 16;
-        text->bytes = reallocate(text->bytes, text->capacity);
-    }
+    text->bytes = cushim_grown(text->bytes, &text->capacity, text->length + length + 1, 1);
+    require_memory(text->length + length < text->capacity);
     memcpy(text->bytes + text->length, bytes, length);
     text->length += length;
     text->bytes[text->length] = '\0';

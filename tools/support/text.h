@@ -7,14 +7,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Takes the answer of RESERVE or the like. */
+void require_memory(bool is_there);
 /* Zeroed. */
 __attribute__((returns_nonnull)) void *allocate(size_t bytes);
-__attribute__((returns_nonnull)) void *reallocate(void *old, size_t bytes);
 
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *format(const char *pattern, ...);
 
 bool equal(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
+/* `prefixes` has a space between them. */
+bool starts_with_any(const char *string, const char *prefixes);
 bool ends_with(const char *string, const char *suffix);
 char *replace_all(const char *string, const char *old, const char *replacement);
 

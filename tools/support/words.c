@@ -8,9 +8,7 @@
 void add_array(struct words *list, const char *const *items)
 {
     for (; items && *items; items++) {
-        /* The capacity doubles each time that the count reaches a power of two. */
-        if ((list->count & (list->count - 1)) == 0)
-            list->items = (const char **)reallocate((void *)list->items, (2 * list->count + 2) * sizeof *list->items);
+        require_memory(RESERVE(list, 2));
         list->items[list->count++] = *items;
         list->items[list->count] = NULL;
     }
@@ -23,13 +21,13 @@ void add_all(struct words *list, const struct words *more)
 
 void add_each(struct words *list, const char *option, const struct words *more)
 {
-    FOR_EACH_WORD (word, more)
+    FOR_EACH (word, *more)
         add(list, option, word);
 }
 
 bool has_word(const struct words *list, const char *word)
 {
-    FOR_EACH_WORD (item, list)
+    FOR_EACH (item, *list)
         if (equal(item, word))
             return true;
     return false;
@@ -65,7 +63,7 @@ const char *shell_quoted(const char *word)
 const char *command_line(const struct words *command)
 {
     struct text line = {0};
-    FOR_EACH_WORD (word, command) {
+    FOR_EACH (word, *command) {
         append(&line, line.length ? " " : "");
         append(&line, shell_quoted(word));
     }

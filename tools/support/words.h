@@ -2,17 +2,12 @@
 #ifndef TOOLS_SUPPORT_WORDS_H
 #define TOOLS_SUPPORT_WORDS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "emu/support/list.h"
 
 /* It starts as {0}, and keeps a null after its last item. The strings are not copied. */
 struct words {
-    const char **items;
-    size_t count;
+    LIST(const char *);
 };
-
-#define FOR_EACH_WORD(word, list)                                                                                      \
-    for (const char *word, *const *word##_at = (list)->items; word##_at && (word = *word##_at); word##_at++)
 
 /* add(&list, "a", "b") appends each argument. */
 #define add(list, ...) add_array(list, (const char *const[]){__VA_ARGS__, NULL})

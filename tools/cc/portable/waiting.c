@@ -25,7 +25,7 @@ struct waiting {
 
 static bool is_listed(const struct words *names, const struct token *token)
 {
-    FOR_EACH_WORD (name, names)
+    FOR_EACH (name, *names)
         if (token_is(token, name))
             return true;
     return false;

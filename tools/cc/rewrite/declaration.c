@@ -25,12 +25,18 @@ static struct token *skip_preamble(struct token *token)
     }
 }
 
-struct token *declaration_start(struct token *token)
+static struct token *preamble_start(struct token *token)
 {
     while (!separates(token->previous)) {
         struct token *previous = token->previous;
         token = token_is_any(previous, ") ] }") ? previous->partner : previous;
     }
+    return token;
+}
+
+struct token *declaration_start(struct token *token)
+{
+    token = preamble_start(token);
     /* In a macro's body the declaration starts after the macro's name and parameters. */
     if (token->directive == token && token_is(token->next, "define")) {
         struct token *name = token->next->next;
@@ -57,6 +63,17 @@ struct token *enclosing_function(struct token *token)
     for (struct token *bracket = token->parent; !token_ends(bracket); bracket = bracket->parent)
         if (token_is(bracket, "{") && starts_function(declaration_start(bracket)))
             outermost = declaration_start(bracket);
+    return outermost;
+}
+
+struct token *enclosing_template(struct token *token)
+{
+    struct token *outermost = &no_token;
+    for (; !token_ends(token); token = token->parent) {
+        struct token *keyword = find_in_declaration(preamble_start(token), "template");
+        if (token_is(keyword->next, "<"))
+            outermost = keyword;
+    }
     return outermost;
 }
 

@@ -1,69 +1,62 @@
-/* encoding.c: undo the encodings in which Windows editors save sources. */
+/* encoding.c: undo the encodings in which Windows editors save sources, as their byte-order marks name them. */
 #include "tools/cc/rewrite/encoding.h"
 
-#include <stdint.h>
+#include <iconv.h>
+#include <string.h>
 
-enum {
-    BYTE_ORDER_MARK = 0xfeff,
-    REPLACEMENT_CHARACTER = 0xfffd,
-    HIGH_SURROGATE = 0xd800,
-    LOW_SURROGATE = 0xdc00,
-    SURROGATE_MASK = 0xfc00,
+/* One of UTF-32's starts as one of UTF-16's does, so it comes first. */
+static const struct mark {
+    const char *bytes;
+    size_t length;
+    const char *encoding;
+} marks[] = {
+    {"\xff\xfe\0\0", 4, "UTF-32LE"},
+    {"\0\0\xfe\xff", 4, "UTF-32BE"},
+    {"\xff\xfe", 2, "UTF-16LE"},
+    {"\xfe\xff", 2, "UTF-16BE"},
 };
 
 static const char utf8_mark[] = "\xef\xbb\xbf";
 
-static uint32_t unit_at(const struct text *text, size_t index, bool big_endian)
+/* The compiler reports it, and so only if it reads the file: we follow every #include, even under a false #if. */
+static struct text refusal(const char *reason)
 {
-    if (2 * index + 1 >= text->length)
-        return 0;
-    const unsigned char *bytes = (const unsigned char *)text->bytes + 2 * index;
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
+    struct text text = {0};
+    append(&text, format("#error \"%s; save it as UTF-8\"\n", reason));
+    return text;
 }
 
-/* Without a mark, two ASCII characters at the start give UTF-16 away. */
-static bool is_utf16(const struct text *text, bool big_endian)
+static struct text decode(const struct text *text, const struct mark *mark)
 {
-    uint32_t first = unit_at(text, 0, big_endian), second = unit_at(text, 1, big_endian);
-    return first == BYTE_ORDER_MARK || (first && first < 0x80 && second && second < 0x80);
-}
-
-static void append_utf8(struct text *text, uint32_t code)
-{
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    char bytes[4];
-    for (size_t i = more; i > 0; i--, code >>= 6)
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-    bytes[0] = (char)(leads[more] | code);
-    append_bytes(text, bytes, more + 1);
-}
-
-static struct text from_utf16(const struct text *text, bool big_endian)
-{
-    struct text result = {0};
-    for (size_t i = unit_at(text, 0, big_endian) == BYTE_ORDER_MARK; i < text->length / 2; i++) {
-        uint32_t code = unit_at(text, i, big_endian);
-        if ((code & SURROGATE_MASK) == HIGH_SURROGATE &&
-            (unit_at(text, i + 1, big_endian) & SURROGATE_MASK) == LOW_SURROGATE)
-            code = 0x10000 + ((code - HIGH_SURROGATE) << 10) + (unit_at(text, ++i, big_endian) - LOW_SURROGATE);
-        else if ((code & SURROGATE_MASK) == HIGH_SURROGATE || (code & SURROGATE_MASK) == LOW_SURROGATE)
-            code = REPLACEMENT_CHARACTER;
-        append_utf8(&result, code);
-    }
-    return result;
+    size_t unread = text->length - mark->length, capacity = 2 * unread + 1, room = capacity;
+    char *input = text->bytes + mark->length, *bytes = allocate(capacity), *output = bytes;
+    iconv_t converter = iconv_open("UTF-8", mark->encoding);
+    if (converter == (iconv_t)-1)
+        return refusal(format("this file is in %s, which this system's iconv lacks", mark->encoding));
+    iconv(converter, &input, &unread, &output, &room);
+    iconv_close(converter);
+    if (unread)
+        return refusal(
+            format("this file is marked as %s, but is not so from byte %zu on", mark->encoding, text->length - unread));
+    return (struct text){bytes, capacity - room, capacity};
 }
 
 bool normalize_encoding(struct text *text)
 {
-    if (is_utf16(text, false) || is_utf16(text, true)) {
-        *text = from_utf16(text, !is_utf16(text, false));
+    for (const struct mark *mark = marks; mark < marks + COUNT_OF(marks); mark++)
+        if (text->length >= mark->length && memcmp(text->bytes, mark->bytes, mark->length) == 0) {
+            *text = decode(text, mark);
+            return true;
+        }
+    /* Compilers would warn of each zero byte, and bury the cause. */
+    if (text->length >= 2 && memchr(text->bytes, '\0', 2)) {
+        *text = refusal("this file has a zero byte in its first character, as UTF-16 without a byte-order mark does");
         return true;
     }
+    /* What follows this mark is left alone, since old comments in Latin-1 do no harm. */
     if (!starts_with(string_of(text), utf8_mark))
         return false;
-    struct text rest = {0};
-    append_bytes(&rest, text->bytes + sizeof utf8_mark - 1, text->length - (sizeof utf8_mark - 1));
-    *text = rest;
+    text->length -= strlen(utf8_mark);
+    memmove(text->bytes, text->bytes + strlen(utf8_mark), text->length + 1);
     return true;
 }

@@ -4,7 +4,8 @@
 
 #include "tools/support/text.h"
 
-/* Turns UTF-16 into UTF-8 and drops a byte-order mark. Returns whether the text changed. */
+/* Drops a byte-order mark, and turns the encoding that it names into UTF-8. Text that cannot be read becomes an #error
+ * that says why. Returns whether the text changed. */
 bool normalize_encoding(struct text *text);
 
 #endif

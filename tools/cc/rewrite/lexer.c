@@ -152,12 +152,9 @@ static void scan(struct tokens *tokens)
 {
     const char *start = tokens->text.bytes;
     struct scanner scanner = {start, start + tokens->text.length, start, 1, true};
-    size_t capacity = 0, place_in_directive = 0;
+    size_t place_in_directive = 0;
     for (bool header_expected = false;; tokens->count++) {
-        if (tokens->count == capacity) {
-            capacity = 2 * capacity + 256;
-            tokens->items = reallocate(tokens->items, capacity * sizeof *tokens->items);
-        }
+        require_memory(RESERVE(tokens, 1));
         struct token *token = &tokens->items[tokens->count];
         skip_blanks(&scanner);
         if (scanner.at >= scanner.end) {

@@ -1,23 +1,29 @@
-/* repairs.c: a table of clang's objections to code that nvcc takes, each with the edit that meets it. */
+/* repairs.c: a table of clang's objections to code that nvcc takes, each with the edit that meets it.
+ *
+ * A serialized diagnostic says exactly where it is and which error it belongs to, but has no number, and these errors
+ * have no warning flag. So its text must tell its kind. */
 #include "tools/cc/rewrite/repairs.h"
 #include "tools/cc/rewrite/declaration.h"
 #include "tools/cc/rewrite/rules.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* A line that a message points at: the error's own, or that of one of its notes. */
-struct place {
-    struct token *first, *error_line; /* the first tokens of this line and of the error's */
-    struct token *token;              /* at the message's column */
-    const char *error, *note;         /* `note` is null at the error's own line */
-    struct place *next;
-};
+#define FOR_EACH_ON_LINE(each, place)                                                                                  \
+    for (struct token *each = first_on_line(place); !token_ends(each) && each->line == (place)->token->line; each++)
 
-#define FOR_EACH_ON_LINE(token, place)                                                                                 \
-    for (struct token *token = (place)->first; !token_ends(token) && token->line == (place)->first->line; token++)
+static struct token *first_on_line(const struct diagnostic *place)
+{
+    struct token *token = place->token;
+    while (!token_ends(token) && token > place->source->tokens.items && token[-1].line == token->line)
+        token--;
+    return token;
+}
+
+static bool is_error_or_note(const struct diagnostic *place, const char *note)
+{
+    return place == place->error || starts_with(place->text, note);
+}
 
 /* The last part of the first quoted name in a message: "f" of 'space::f<int>'. */
 static const char *quoted_name(const char *message)
@@ -33,13 +39,13 @@ static const char *quoted_name(const char *message)
 }
 
 /* The function that the error names, or else the line's first token. */
-static struct token *named_token(const struct place *place)
+static struct token *named_token(const struct diagnostic *place)
 {
-    const char *name = quoted_name(place->error);
+    const char *name = quoted_name(place->error->text);
     FOR_EACH_ON_LINE (token, place)
         if (token_is(token, name))
             return token;
-    return place->first;
+    return first_on_line(place);
 }
 
 static bool add_specifier(struct token *start, const char *specifier)
@@ -52,61 +58,60 @@ static bool add_specifier(struct token *start, const char *specifier)
 
 /* nvcc lets a __host__ __device__ function call what only one side has, so long as the other side never runs it.
  * clang allows that in inline functions alone. */
-static bool make_caller_inline(const struct place *place, const char *macro)
+static bool make_caller_inline(const struct diagnostic *place, const char *macro)
 {
-    if (place->note && !starts_with(place->note, "called by"))
+    if (!is_error_or_note(place, "called by"))
         return false;
     struct token *function = enclosing_function(named_token(place));
     return token_ends(find_in_declaration(function, "__global__ inline __forceinline__")) &&
            add_specifier(function, macro);
 }
 
-static bool inline_on_device(const struct place *place)
+static bool inline_on_device(const struct diagnostic *place)
 {
     return make_caller_inline(place, INLINE_ON_DEVICE);
 }
 
-static bool inline_on_host(const struct place *place)
+static bool inline_on_host(const struct diagnostic *place)
 {
     return make_caller_inline(place, INLINE_ON_HOST);
 }
 
 /* To nvcc, a function has the qualifiers of all its declarations. */
-static bool merge_qualifiers(const struct place *place)
+static bool merge_qualifiers(const struct diagnostic *place)
 {
-    if (place->note && !starts_with(place->note, "previous"))
+    if (!is_error_or_note(place, "previous"))
         return false;
-    const char *qualifiers = strstr(place->error, "__global__") ? "__global__" : "__host__ __device__";
+    const char *qualifiers = strstr(place->error->text, "__global__") ? "__global__" : "__host__ __device__";
     return add_specifier(declaration_start(named_token(place)), qualifiers);
 }
 
 /* The same for a member that is declared __device__ in its class, and defined outside it with no qualifier. */
-static bool inherit_qualifiers(const struct place *place)
+static bool inherit_qualifiers(const struct diagnostic *place)
 {
-    if (!place->note || !place->error_line || !equal(place->note, "member declaration nearly matches"))
+    if (!equal(place->text, "member declaration nearly matches"))
         return false;
     struct token *declaration = declaration_start(named_token(place));
-    struct token *definition =
-        declaration_start(named_token(&(struct place){.first = place->error_line, .error = place->error}));
+    struct token *definition = declaration_start(named_token(place->error));
     bool declared = !token_ends(find_in_declaration(declaration, "__device__"));
     bool defined = !token_ends(find_in_declaration(definition, "__device__"));
-    if (declared == defined)
+    if (declared == defined || token_ends(definition))
         return false;
     add_specifier(declaration, "__host__ __device__");
     return add_specifier(definition, "__host__ __device__");
 }
 
-static bool skip_shared_constructors(const struct place *place)
+static bool skip_shared_constructors(const struct diagnostic *place)
 {
     bool repaired = false;
     FOR_EACH_ON_LINE (token, place)
-        if (token->kind == TOKEN_NAME && (!place->note || starts_with(place->note, "expanded from")))
+        if (token->kind == TOKEN_NAME && is_error_or_note(place, "expanded from"))
             repaired |= leave_unconstructed(find_in_declaration(declaration_start(token), "__shared__"));
     return repaired;
 }
 
 /* For the launches that rewrite_device_launches cannot place: in a macro, or in a function that a macro qualifies. */
-static bool hide_launches(const struct place *place)
+static bool hide_launches(const struct diagnostic *place)
 {
     bool repaired = false;
     FOR_EACH_ON_LINE (token, place)
@@ -114,10 +119,11 @@ static bool hide_launches(const struct place *place)
     return repaired;
 }
 
-/* The patterns are as for file names. A repair is of a whole place, or else of its token. */
+/* The patterns are as for file names. A repair is tried at the error and at each note: on that line, or at that token.
+ */
 static const struct repair {
     const char *error;
-    bool (*repair_place)(const struct place *place);
+    bool (*repair_place)(const struct diagnostic *place);
     bool (*repair_token)(struct token *token);
     const char *note; /* where that token is, if not at the error or in a macro that it expands */
 } repairs[] = {
@@ -141,81 +147,20 @@ static const struct repair {
      .note = "jump bypasses variable initialization"},
 };
 
-static bool apply(const struct repair *repair, const struct place *place)
+static bool apply(const struct repair *repair, const struct diagnostic *place)
 {
-    if (fnmatch(repair->error, place->error, 0) != 0)
+    if (token_ends(place->token) || fnmatch(repair->error, place->error->text, 0) != 0)
         return false;
     if (repair->repair_place)
         return repair->repair_place(place);
-    bool meant = repair->note ? place->note && equal(place->note, repair->note)
-                              : !place->note || starts_with(place->note, "expanded from");
+    bool meant = repair->note ? equal(place->text, repair->note) : is_error_or_note(place, "expanded from");
     return meant && repair->repair_token(place->token);
 }
 
-static struct token *first_on_line(const struct source *source, unsigned long line)
-{
-    FOR_EACH_TOKEN (token, &source->tokens)
-        if (token->line == line)
-            return token;
-    return NULL;
-}
-
-/* Sets the place's tokens, or returns false. `location` is "FILE:LINE:COLUMN". */
-static bool locate(struct place *place, struct source *sources, char *location)
-{
-    char *column = strrchr(location, ':');
-    if (!column)
-        return false;
-    *column = '\0';
-    char *line = strrchr(location, ':');
-    if (!line || !isdigit((unsigned char)line[1]))
-        return false;
-    *line = '\0';
-    const struct source *source = find_source(sources, location);
-    place->first = source ? first_on_line(source, strtoul(line + 1, NULL, 10)) : NULL;
-    if (!place->first)
-        return false;
-    place->token = token_at_column(&source->tokens, place->first, strtoul(column + 1, NULL, 10));
-    if (!place->note)
-        place->error_line = place->first;
-    return true;
-}
-
-/* Cuts "LOCATION: SEVERITY: TEXT" after its location, and returns the text; or null for another severity. */
-static const char *cut_message(char *line, const char *severity)
-{
-    char *found = strstr(line, format(": %s: ", severity));
-    if (!found)
-        return NULL;
-    *found = '\0';
-    return found + strlen(": : ") + strlen(severity);
-}
-
-/* All are found before any is repaired, since an edit moves the columns that follow it. */
-static struct place *find_places(struct source *sources, const char *messages)
-{
-    struct place *places = NULL, **end = &places, place = {.error = ""};
-    for (char *rest = format("%s", messages), *line; (line = strsep(&rest, "\n"));) {
-        const char *error = cut_message(line, "error");
-        if (error)
-            place = (struct place){.error = error};
-        else if (cut_message(line, "warning"))
-            place.error = "";
-        else if (!(place.note = cut_message(line, "note")))
-            continue;
-        if (!*place.error || !locate(&place, sources, line))
-            continue;
-        *end = allocate(sizeof place);
-        **end = place;
-        end = &(*end)->next;
-    }
-    return places;
-}
-
-bool repair_sources(struct source *sources, const char *messages)
+bool repair_sources(const struct diagnostics *diagnostics)
 {
     bool repaired = false;
-    for (const struct place *place = find_places(sources, messages); place; place = place->next)
+    FOR_EACH (place, *diagnostics)
         for (size_t i = 0; i < COUNT_OF(repairs); i++)
             repaired |= apply(&repairs[i], place);
     return repaired;

@@ -2,13 +2,15 @@
 #ifndef TOOLS_CC_REWRITE_REPAIRS_H
 #define TOOLS_CC_REWRITE_REPAIRS_H
 
-#include "tools/cc/rewrite/sources.h"
+#include "tools/cc/rewrite/diagnostics.h"
 
 /* Repairs use these two macros. Each must be `inline` in the pass that it names, and empty in the other. */
 #define INLINE_ON_DEVICE "CUSHIM_INLINE_ON_DEVICE"
 #define INLINE_ON_HOST "CUSHIM_INLINE_ON_HOST"
 
-/* Edits the code that clang refuses in `messages` and nvcc would take. Returns whether there was any. */
-bool repair_sources(struct source *sources, const char *messages);
+/* Edits the code that clang refused and nvcc would take. Returns whether there was any that had not been edited yet. */
+bool repair_sources(const struct diagnostics *diagnostics);
+/* templates.c. Whether any of the errors might go if clang read each function template only when it is instantiated. */
+bool delay_may_cure(const struct source *sources, const struct diagnostics *diagnostics);
 
 #endif

@@ -69,7 +69,7 @@ static bool is_readable(const char *path)
 
 static const char *search_folders(const char *name, const struct words *folders)
 {
-    FOR_EACH_WORD (folder, folders) {
+    FOR_EACH (folder, *folders) {
         const char *path = format("%s/%s", folder, name);
         if (is_readable(path))
             return path;
@@ -88,9 +88,7 @@ static void follow(struct source *sources, struct source *includer, struct token
     bool beside = (header[0] == '"' || name[0] == '/') && is_readable(path);
     if (!beside && !(path = search_folders(name, search->folders)))
         return;
-    struct inclusion *inclusion = allocate(sizeof *inclusion);
-    *inclusion = (struct inclusion){token, add_source(sources, path), beside, includer->inclusions};
-    includer->inclusions = inclusion;
+    APPEND(&includer->inclusions, (struct inclusion){token, add_source(sources, path), beside});
 }
 
 /* For `#include MACRO`: each header that the macro is defined as, on the command line or in a file. */
@@ -98,7 +96,7 @@ static struct words headers_of_macro(const struct source *sources, const char *m
 {
     struct words headers = {0};
     const char *definition = format("-D%s=", macro);
-    FOR_EACH_WORD (option, search->macros)
+    FOR_EACH (option, *search->macros)
         if (starts_with(option, definition))
             add(&headers, option + strlen(definition));
     for (const struct source *source = sources; source; source = source->next)
@@ -118,7 +116,7 @@ static void follow_inclusions(struct source *sources, struct source *includer, c
             follow(sources, includer, token, token_spelling(token), search);
         } else if (token->kind == TOKEN_NAME && token_ends(token->next)) {
             struct words headers = headers_of_macro(sources, token_spelling(token), search);
-            FOR_EACH_WORD (header, &headers)
+            FOR_EACH (header, headers)
                 follow(sources, includer, headers.count == 1 ? token : token->next, header, search);
         }
     }
@@ -127,7 +125,7 @@ static void follow_inclusions(struct source *sources, struct source *includer, c
 struct source *read_sources(const char *path, const struct search_path *search)
 {
     struct source *sources = read_source(path);
-    FOR_EACH_WORD (name, search->preincludes) {
+    FOR_EACH (name, *search->preincludes) {
         const char *found = is_readable(name) ? name : search_folders(name, search->folders);
         if (found)
             add_source(sources, found);

@@ -20,7 +20,6 @@ struct inclusion {
     struct token *name; /* the header's, or the macro's that stands for it */
     struct source *source;
     bool beside_includer; /* found in the including file's folder, not on the search path */
-    struct inclusion *next;
 };
 
 struct source {
@@ -29,7 +28,7 @@ struct source {
     ino_t inode;
     struct tokens tokens;
     bool recoded;
-    struct inclusion *inclusions;
+    LIST(struct inclusion) inclusions;
     const char *copy; /* set by stage_copies */
     struct source *next;
 };

@@ -48,8 +48,8 @@ const char *stage_overlay(const struct source *sources)
 
 static bool includes_copy(const struct source *source)
 {
-    for (const struct inclusion *inclusion = source->inclusions; inclusion; inclusion = inclusion->next)
-        if (inclusion->source->copy)
+    FOR_EACH (inclusion, source->inclusions)
+        if (inclusion.source->copy)
             return true;
     return false;
 }
@@ -72,10 +72,10 @@ static void choose_copies(struct source *sources)
 /* A copy has left its folder, so it names its neighbours in full. #line gives it its own name back. */
 static void write_copy(struct source *source)
 {
-    for (const struct inclusion *inclusion = source->inclusions; inclusion; inclusion = inclusion->next) {
-        const struct source *included = inclusion->source;
-        if (included->copy || inclusion->beside_includer)
-            replace_token(inclusion->name,
+    FOR_EACH (inclusion, source->inclusions) {
+        const struct source *included = inclusion.source;
+        if (included->copy || inclusion.beside_includer)
+            replace_token(inclusion.name,
                           format("\"%s\"", included->copy ? included->copy : absolute_path(included->path)));
     }
     struct text copy = {0}, text = edited_text(&source->tokens);

@@ -1,6 +1,7 @@
 /* token.c: walking and editing tokens. */
 #include "tools/cc/rewrite/token.h"
 
+#include <stdint.h>
 #include <string.h>
 
 struct token no_token = {.kind = TOKEN_END,
@@ -135,21 +136,6 @@ char *cut_tokens(struct token *first, const struct token *end)
     return replace_all(replace_all(lines, "\\\n", ""), "\n", " ");
 }
 
-struct token *token_at_column(const struct tokens *tokens, struct token *first, size_t column)
-{
-    const char *newline = memrchr(tokens->text.bytes, '\n', (size_t)(first->start - tokens->text.bytes));
-    const char *copied = newline ? newline + 1 : tokens->text.bytes;
-    struct text line = {0};
-    for (struct token *token = first; !token_ends(token) && token->line == first->line; token++) {
-        append_bytes(&line, copied, (size_t)(token->start - copied));
-        append_token(&line, token);
-        if (line.length >= column)
-            return token;
-        copied = token->start + token->length;
-    }
-    return &no_token;
-}
-
 bool has_edits(const struct tokens *tokens)
 {
     FOR_EACH_TOKEN (token, tokens)
@@ -158,18 +144,35 @@ bool has_edits(const struct tokens *tokens)
     return false;
 }
 
+/* Appends the edited text, up to the token that takes it past `offset`, and returns that token. */
+static struct token *append_edited(struct text *text, const struct tokens *tokens, size_t offset)
+{
+    const char *copied = tokens->text.bytes;
+    for (struct token *token = tokens->items;; token++) {
+        append_bytes(text, copied, (size_t)(token->start - copied));
+        append_token(text, token);
+        /* A lone CR must not meet the LF of a line that has been emptied. */
+        if (token->replacement && text->length && text->bytes[text->length - 1] == '\r')
+            append(text, " ");
+        if (token_ends(token))
+            return &no_token;
+        if (text->length > offset)
+            return token;
+        copied = token->start + token->length;
+    }
+}
+
+struct token *token_at_offset(const struct tokens *tokens, size_t offset)
+{
+    struct text text = {0};
+    struct token *token = append_edited(&text, tokens, offset);
+    free(text.bytes);
+    return token;
+}
+
 struct text edited_text(const struct tokens *tokens)
 {
     struct text text = {0};
-    const char *copied = tokens->text.bytes;
-    for (size_t i = 0; i <= tokens->count; i++) {
-        const struct token *token = &tokens->items[i];
-        append_bytes(&text, copied, (size_t)(token->start - copied));
-        append_token(&text, token);
-        /* A lone CR must not meet the LF of a line that has been emptied. */
-        if (token->replacement && text.length && text.bytes[text.length - 1] == '\r')
-            append(&text, " ");
-        copied = token->start + token->length;
-    }
+    append_edited(&text, tokens, SIZE_MAX);
     return text;
 }

@@ -35,8 +35,7 @@ extern struct token no_token;
 
 struct tokens {
     struct text text;
-    struct token *items; /* in the file's order, followed by a TOKEN_END */
-    size_t count;
+    LIST(struct token); /* in the file's order, followed by a TOKEN_END */
 };
 
 #define FOR_EACH_TOKEN(token, tokens) for (struct token *token = (tokens)->items; token->kind != TOKEN_END; token++)
@@ -65,10 +64,9 @@ void replace_token(struct token *token, const char *text);
 /* Removes the tokens from `first` up to but not including `end`, and returns them as edited, on one line. */
 char *cut_tokens(struct token *first, const struct token *end);
 
-/* The token that covers a column, counted from 1, of the edited line that `first` starts; or a TOKEN_END. */
-struct token *token_at_column(const struct tokens *tokens, struct token *first, size_t column);
-
 bool has_edits(const struct tokens *tokens);
 struct text edited_text(const struct tokens *tokens);
+/* The token that covers a byte of that text, or a TOKEN_END. */
+struct token *token_at_offset(const struct tokens *tokens, size_t offset);
 
 #endif
