@@ -6,6 +6,10 @@ tests_driver_rewriter_SOURCES = tests/driver/rewriter.c $(fuzz_target)
 tests_driver_rewriter_LDADD = tools/librewrite.a tools/libsupport.a
 TESTS += tests/driver/rewriter
 
+check_PROGRAMS += tests/unit/support
+tests_unit_support_LDADD = $(layer_archive) $(SYSTEM_LIBS)
+TESTS += tests/unit/support
+
 driver_tests = \
 	tests/driver/build_caches.py \
 	tests/driver/build_systems.py \

@@ -1,5 +1,6 @@
 """Sources as people bring them build to the same program, and errors name their true files and lines."""
 
+import os
 import re
 
 from harness import FRONT_ENDS, Folder, main, test
@@ -84,6 +85,13 @@ def odd_paths_pass_through_no_shell(folder: Folder) -> None:
     folder.write(name, KERNEL + 'int main() {\n#include "launch.h"\ncudaDeviceSynchronize(); puts(__FILE__); }\n')
     each_prints(folder, f"4:1 {name}\n", name)
     assert folder.files() == ["mes noyaux"]
+
+
+@test
+def a_path_need_not_be_utf_8(folder: Folder) -> None:
+    name = os.fsdecode(b"caf\xe9.cu")
+    folder.write(name, f"{KERNEL}int main() {{ {launch()} cudaDeviceSynchronize(); }}\n")
+    each_prints(folder, "6:1 ", name)
 
 
 @test

@@ -98,7 +98,7 @@ static const char *output_of_source(const struct request *request, const char *i
 }
 
 /* To standard output if there is no path. */
-static void deliver(const char *path, const char *text)
+static void write_output(const char *path, const char *text)
 {
     if (path && !equal(path, "-"))
         write_file(path, text, strlen(text));
@@ -106,7 +106,7 @@ static void deliver(const char *path, const char *text)
         fputs(text, stdout);
 }
 
-static void deliver_dependencies(const struct job *job)
+static void write_dependencies(const struct job *job)
 {
     const struct request *request = job->request;
     const char *target = in_output_folder(request, format("%s.o", stem_of(job->input))), *path = request->output;
@@ -116,16 +116,16 @@ static void deliver_dependencies(const struct job *job)
     }
     if (ccache_guard())
         add_prerequisite(job, ccache_guard());
-    deliver(request->dependency_file ? request->dependency_file : path,
-            rule_for(job, request->dependency_target ? request->dependency_target : target));
+    write_output(request->dependency_file ? request->dependency_file : path,
+                 rule_for(job, request->dependency_target ? request->dependency_target : target));
 }
 
 /* Caches take this text for all that decides the object. Line markers disturb no other reader. */
-static void deliver_preprocessed(const struct job *job)
+static void write_preprocessed(const struct job *job)
 {
     const char *guard = ccache_guard() ? format("# 1 \"%s\"\n", ccache_guard()) : "";
-    deliver(job->request->output,
-            format("# 1 \"<%s>\"\n%s%s", identity_of(job->request), guard, read_file(job->output).bytes));
+    write_output(job->request->output,
+                 format("# 1 \"<%s>\"\n%s%s", identity_of(job->request), guard, read_file(job->output).bytes));
 }
 
 /* Beside the object, or in the output folder if that is a temporary one. */
@@ -150,9 +150,9 @@ static const char *build_input(const struct request *request, const char *input)
         job.coverage_stem = coverage_stem(&job);
     compile(&job);
     if (request->goal == GOAL_PREPROCESS && !request->dry_run)
-        deliver_preprocessed(&job);
+        write_preprocessed(&job);
     if (job.prerequisites && !request->dry_run)
-        deliver_dependencies(&job);
+        write_dependencies(&job);
     finish_output();
     return job.output;
 }

@@ -368,7 +368,7 @@ static void put_host_macros_first(struct request *request)
 }
 
 /* What depends on several options, or on the last use of one. */
-static void settle(struct request *request)
+static void resolve_interactions(struct request *request)
 {
     /* Builds written for nvcc ask the host's compiler for it, which never sees a CUDA source on these engines. */
     if (request->backend == BACKEND_EMU && request->engine != ENGINE_PORTABLE)
@@ -401,7 +401,7 @@ struct request parse_request(const char *const *arguments)
     /* NVIDIA's nvcc would add them a second time. */
     unsetenv("NVCC_PREPEND_FLAGS");
     unsetenv("NVCC_APPEND_FLAGS");
-    settle(&request);
+    resolve_interactions(&request);
     if (first_unknown && !request.forward_unknown)
         refuse_unknown(first_unknown);
     return request;

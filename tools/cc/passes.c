@@ -62,7 +62,7 @@ static void start_pass(struct pass *pass, const struct job *job, enum side side,
 }
 
 /* clang takes a full disk, or no memory, for a bug of its own, and writes no diagnostic. */
-static void stop_if_starved(const struct pass *pass)
+static void exit_if_out_of_resources(const struct pass *pass)
 {
     static const char unwritten[] = "IO failure on output stream: ";
     const char *reason = strstr(pass->messages, unwritten);
@@ -107,7 +107,7 @@ static bool prepare_retry(struct pass *passes, struct source *sources, bool *del
     for (struct pass *pass = passes; pass < passes + SIDE_COUNT; pass++) {
         if (!pass->status)
             continue;
-        stop_if_starved(pass);
+        exit_if_out_of_resources(pass);
         size_t first = diagnostics.count;
         read_diagnostics(&diagnostics, pass->diagnostics, sources);
         if (pass->prelude_options.count && blames_prelude(&diagnostics, first)) {
@@ -140,10 +140,10 @@ struct bitcode compile_to_bitcode(const struct job *job)
     while (!run_passes(passes, job, sources, delayed) && prepare_retry(passes, sources, &delayed))
         continue;
 
-    /* Both passes read the whole source and mostly say the same, so one speaks for the two. */
-    const struct pass *speaker = &passes[passes[DEVICE].status ? DEVICE : HOST];
-    fputs(speaker->messages, stderr);
-    require_success(CUSHIM_CLANG, speaker->status);
+    /* Both passes read the whole source and mostly say the same, so only one is shown. */
+    const struct pass *shown = &passes[passes[DEVICE].status ? DEVICE : HOST];
+    fputs(shown->messages, stderr);
+    require_success(CUSHIM_CLANG, shown->status);
 
     /* Only now, so that a source with a mistake never waits for the cache. */
     for (enum side side = DEVICE; side < SIDE_COUNT; side++)

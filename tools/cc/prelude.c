@@ -56,7 +56,7 @@ struct prelude find_prelude(struct words command)
 }
 
 /* How a header was spelled is not listed, but none is more than two folders deep. */
-static bool has_namesake(const char *folder, const char *header)
+static bool shadows(const char *folder, const char *header)
 {
     const char *name = name_of(header);
     for (int depth = 0; depth < 3; depth++, header = folder_of(header)) {
@@ -76,7 +76,7 @@ struct words prelude_options(const struct prelude *prelude, const struct words *
     struct words headers = lines_of(index);
     FOR_EACH (folder, *folders)
         FOR_EACH (header, headers)
-            if (has_namesake(folder, header))
+            if (shadows(folder, header))
                 return options;
     add(&options, "-include-pch", prelude->path, "-Wno-pch-vfs-diff");
     return options;

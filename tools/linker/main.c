@@ -78,7 +78,7 @@ static struct words gpu_arguments(const struct words *given)
 }
 
 /* Null if the link is none of our business. */
-static const char *const *mended_arguments(const struct words *given)
+static const char *const *rewritten_arguments(const struct words *given)
 {
     /* cushim-cc and pkg-config's flags see to a GPU's link themselves, and it may hold the emulator's kernels too. */
     if (has_word(given, "--wrap=__cudaRegisterFunction") || has_word(given, "-r"))
@@ -95,8 +95,8 @@ int main(int argc, char **argv)
     program_invocation_short_name = "cushim";
     const char *const *original = (const char *const *)argv + (argc > 0);
     struct words given = expand_response_files(original), command = {0};
-    const char *const *mended = mended_arguments(&given);
+    const char *const *rewritten = rewritten_arguments(&given);
     add(&command, system_linker());
-    add_array(&command, mended ? mended : original);
+    add_array(&command, rewritten ? rewritten : original);
     become(&command);
 }

@@ -67,7 +67,7 @@ static const char *mangled_name(const struct declaration *declaration, struct sp
     return format("_ZN%sE", mangled);
 }
 
-static void announce(const struct unit *unit, const struct declaration *declaration)
+static void register_variables(const struct unit *unit, const struct declaration *declaration)
 {
     const char *kind = declaration_has(declaration, "__managed__")    ? "MANAGED"
                        : declaration_has(declaration, "__constant__") ? "CONSTANT"
@@ -99,7 +99,7 @@ void rewrite_variables(struct unit *unit)
                 refer_to_dynamic_shared(declaration);
         } else if (is_at_namespace_scope(declaration->text.first) && !declaration->is_template &&
                    !declaration_has(declaration, "constexpr typedef")) {
-            announce(unit, declaration);
+            register_variables(unit, declaration);
         }
     }
 }

@@ -1,8 +1,8 @@
 /* waiting.c: lets other threads run wherever a thread may be counting on them.
  *
  * Spellings cannot prove that a loop does not wait, so every loop yields now and then. They only choose how often.
- * A name is restless if reading it may show another thread's work: it is declared volatile, or is an atomic, or is a
- * device function that uses a restless name. An assignment from a volatile element is done by a warp's lanes in step.
+ * A name is polled if reading it may show another thread's work: it is declared volatile, or is an atomic, or is a
+ * device function that uses a polled name. An assignment from a volatile element is done by a warp's lanes in lockstep.
  * Names are matched by spelling, in all scopes: a spare yield is harmless. */
 #include "tools/cc/portable/passes.h"
 #include "tools/support/words.h"
@@ -11,14 +11,14 @@ static const char polling_words[] = "volatile __ldcv __ldcg __nanosleep load exc
                                     "compare_exchange_strong try_wait try_wait_parity test_wait try_acquire";
 static const char *const atomic_prefixes[] = {"atomic", "__atomic_", "__nv_atomic_", "__mbarrier_t"};
 
-/* The rounds between a loop's yields, if it uses a restless name and if not. */
+/* The rounds between a loop's yields, if it uses a polled name and if not. */
 enum { SHORT_PERIOD = 64, LONG_PERIOD = 16384 };
 
 struct waiting {
     struct unit *unit;
     struct words volatiles, functions;
     struct span body; /* of the function that is being rewritten */
-    bool body_jumps, body_keeps_step;
+    bool body_jumps, body_is_lockstep;
     unsigned loop_count;
     bool has_warned;
 };
@@ -46,7 +46,7 @@ static bool starts_statement(const struct token *token)
 }
 
 /* An atomic whose result is dropped shows nothing. */
-static bool is_restless(const struct waiting *waiting, const struct token *token)
+static bool is_polled(const struct waiting *waiting, const struct token *token)
 {
     if (token->kind != TOKEN_NAME)
         return false;
@@ -57,10 +57,10 @@ static bool is_restless(const struct waiting *waiting, const struct token *token
            is_listed(&waiting->functions, token);
 }
 
-static bool uses_restless_name(const struct waiting *waiting, struct span span)
+static bool uses_polled_name(const struct waiting *waiting, struct span span)
 {
     FOR_EACH_IN (token, span)
-        if (is_restless(waiting, token))
+        if (is_polled(waiting, token))
             return true;
     return false;
 }
@@ -103,12 +103,12 @@ static const struct token *name_of(const struct entity *function)
     return function->declaration.name.end->previous;
 }
 
-static void find_restless_functions(struct waiting *waiting)
+static void find_polling_functions(struct waiting *waiting)
 {
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_ENTITY (entity, waiting->unit)
-            if (entity->is_device_code && uses_restless_name(waiting, entity->declaration.body))
+            if (entity->is_device_code && uses_polled_name(waiting, entity->declaration.body))
                 changed |= list_name(&waiting->functions, name_of(entity));
     }
 }
@@ -145,7 +145,7 @@ static const char *make_poll(struct waiting *waiting, struct token *keyword, str
         block = block->parent;
     unsigned number = waiting->loop_count++;
     insert_after(block, format("unsigned int cushim_rounds_%u = 0; ", number));
-    bool is_likely = uses_restless_name(waiting, watched);
+    bool is_likely = uses_polled_name(waiting, watched);
     waiting->unit->polls |= is_likely;
     return format("cushim::portable::poll(++cushim_rounds_%u, %d)", number, is_likely ? SHORT_PERIOD : LONG_PERIOD);
 }
@@ -190,7 +190,7 @@ static bool mentions(struct span span, const struct token *name)
     return false;
 }
 
-/* A loop that steps what it tests is likely to count, unless that test or step is restless. */
+/* A loop that steps what it tests is likely to count, unless that test or step is polled. */
 static void poll_in_for(struct waiting *waiting, struct token *keyword)
 {
     struct token *closing = keyword->next->partner;
@@ -212,7 +212,7 @@ static void poll_at_goto(struct waiting *waiting, struct token *keyword)
     insert_before(keyword, format("switch (+%s) default: ", make_poll(waiting, keyword, waiting->body)));
 }
 
-static void assign_in_step(struct waiting *waiting, struct token *first)
+static void assign_in_lockstep(struct waiting *waiting, struct token *first)
 {
     struct span expression = {first, token_find(first, "; , ?")}, value = assigned_value(expression);
     if (token_is(expression.end, "?"))
@@ -230,7 +230,7 @@ static void assign_in_step(struct waiting *waiting, struct token *first)
             &waiting->unit->tokens, first, "warning",
             "warp-synchronous volatile code: the portable engine keeps lanes in step only at assignments like this "
             "one; add __syncwarp(), or use the simd or fiber engine");
-    waiting->has_warned = waiting->body_keeps_step = true;
+    waiting->has_warned = waiting->body_is_lockstep = true;
 }
 
 /* OpenMP takes only loops of a set form. */
@@ -243,7 +243,7 @@ static bool follows_openmp(const struct token *keyword)
 static void rewrite_body(struct waiting *waiting, struct span body, bool is_constexpr)
 {
     waiting->body = body;
-    waiting->body_jumps = waiting->body_keeps_step = false;
+    waiting->body_jumps = waiting->body_is_lockstep = false;
     FOR_EACH_IN (token, body)
         waiting->body_jumps |= token_is_any(token, "goto switch");
     FOR_EACH_IN (token, body) {
@@ -256,11 +256,11 @@ static void rewrite_body(struct waiting *waiting, struct span body, bool is_cons
             poll_at_goto(waiting, token);
         else if (!is_constexpr && token->kind == TOKEN_NAME && starts_statement(token) &&
                  token_is_any(token->next, "[ = +") && !token_is_any(token, "return auto"))
-            assign_in_step(waiting, token);
+            assign_in_lockstep(waiting, token);
     }
 }
 
-/* Adds the restless functions that one calls, and those that they call. */
+/* Adds the polling functions that one calls, and those that they call. */
 static void list_callees(const struct waiting *waiting, const struct entity *caller, struct words *callees)
 {
     FOR_EACH_IN (token, caller->declaration.body) {
@@ -277,7 +277,7 @@ static void list_callees(const struct waiting *waiting, const struct entity *cal
 static void poll_in_recursion(struct waiting *waiting, const struct entity *function)
 {
     struct words callees = {0};
-    if (!waiting->body_keeps_step && is_listed(&waiting->functions, name_of(function)))
+    if (!waiting->body_is_lockstep && is_listed(&waiting->functions, name_of(function)))
         list_callees(waiting, function, &callees);
     if (!is_listed(&callees, name_of(function)))
         return;
@@ -289,7 +289,7 @@ void rewrite_waiting(struct unit *unit)
 {
     struct waiting waiting = {.unit = unit};
     find_volatiles(&waiting);
-    find_restless_functions(&waiting);
+    find_polling_functions(&waiting);
     FOR_EACH_ENTITY (entity, unit) {
         if (!entity->is_device_code)
             continue;

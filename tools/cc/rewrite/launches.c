@@ -45,7 +45,7 @@ struct token *start_of_kernel(struct token *chevron)
     return token;
 }
 
-static void close_up(struct token *first, const char *triple)
+static void join_chevrons(struct token *first, const char *triple)
 {
     if (token_touches_next(first) && token_touches_next(first->next))
         return;
@@ -59,8 +59,8 @@ void rewrite_chevrons(struct tokens *tokens)
     struct chevrons chevrons;
     FOR_EACH_TOKEN (token, tokens)
         if (find_chevrons(token, &chevrons)) {
-            close_up(chevrons.opening, "<<<");
-            close_up(chevrons.closing, ">>>");
+            join_chevrons(chevrons.opening, "<<<");
+            join_chevrons(chevrons.closing, ">>>");
         }
 }
 

@@ -30,7 +30,7 @@ static struct token *first_dimension(const struct token *end)
 
 /* nvcc takes `extern __shared__ int values[32]`, or a scalar, as an ordinary definition. With a size of 0 or 1 the
  * program means to run on into the dynamic bytes, which follow the static ones. */
-static void settle_extern(struct token *shared, struct token *keyword, const struct token *semicolon)
+static void rewrite_extern(struct token *shared, struct token *keyword, const struct token *semicolon)
 {
     bool all_sized = true;
     for (struct token *end = shared; end != semicolon && !token_ends(end);) {
@@ -55,7 +55,7 @@ void rewrite_shared_variables(struct tokens *tokens)
         if (device)
             replace_token(device, "");
         if (find_specifier(token, "extern") && !token_ends(semicolon))
-            settle_extern(token, find_specifier(token, "extern"), semicolon);
+            rewrite_extern(token, find_specifier(token, "extern"), semicolon);
     }
 }
 
