@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 enum {
-    CUSHIM_ABI_VERSION = 2,
+    CUSHIM_ABI_VERSION = 3,
     CUSHIM_WARP_SIZE = 32,
     CUSHIM_MAX_BLOCK_THREADS = 1024,
     /* A block's shared memory is a window: the kernel's own variables and the dynamic bytes, which take at most
@@ -74,12 +74,12 @@ struct cushim_thread {
     struct cushim_xyz index; /* threadIdx */
     uint32_t rank;           /* position in the block, x fastest */
     struct cushim_block *block;
-    const char *site;     /* "file:line" of the primitive that it called last, or null */
-    uint64_t stack_bytes; /* what its recursions would take on a GPU */
+    const struct cushim_place *place; /* of the primitive that it called last, or null */
+    uint64_t stack_bytes;             /* what its recursions would take on a GPU */
 };
 
 /* The thread that this pthread runs. Under a cushim_block_entry it points to one scratch record, whose index, rank and
- * site the kernel fills in before it calls out for a lane. */
+ * place the kernel fills in before it calls out for a lane. */
 extern __thread struct cushim_thread *cushim_current_thread;
 
 /* What a translation unit holds */
@@ -252,13 +252,13 @@ struct cushim_absences {
     uint32_t lanes[CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE];
     struct cushim_absence {
         uint32_t waiting, absent;
-        const char *site;
+        const struct cushim_place *place;
     } latest[CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE];
 };
 
 /* Adds some. Ends the launch if they went without the `waiting` lanes before. */
 void cushim_absences_note(struct cushim_absences *absences, uint32_t warp, uint32_t waiting, uint32_t absent,
-                          const char *site);
+                          const struct cushim_place *place);
 /* Clears them, and ends the launch if one has not exited. `parked` holds lanes by barrier and warp; if it is null, all
  * threads are parked or none is. */
 void cushim_absences_settle(struct cushim_absences *absences, const uint32_t *parked, uint32_t barriers, uint32_t warps,

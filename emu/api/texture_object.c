@@ -36,11 +36,11 @@ static struct object *find(unsigned long long number, const struct cushim_api_ki
     return cushim_api_handle_is(object, kind) ? object : NULL;
 }
 
-static enum cushim_twin_type channel_type(const struct cudaChannelFormatDesc *format)
+static enum cushim_type channel_type(const struct cudaChannelFormatDesc *format)
 {
     if (format->f == cudaChannelFormatKindFloat)
-        return format->x == 16 ? CUSHIM_TWIN_F16 : CUSHIM_TWIN_F32;
-    return format->x == 8 ? CUSHIM_TWIN_I8 : format->x == 16 ? CUSHIM_TWIN_I16 : CUSHIM_TWIN_I32;
+        return format->x == 16 ? CUSHIM_TYPE_F16 : CUSHIM_TYPE_F32;
+    return format->x == 8 ? CUSHIM_TYPE_I8 : format->x == 16 ? CUSHIM_TYPE_I16 : CUSHIM_TYPE_I32;
 }
 
 /* Observers learn of the whole resource, whatever a view leaves out. */

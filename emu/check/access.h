@@ -1,12 +1,13 @@
-/* access.h: the full checks on a load or store, behind the quick ones of abi_check.h's hooks. */
+/* access.h: the full checks on an access, behind the quick ones of events.c, and on the use of what it read. */
 #ifndef CUSHIM_CHECK_ACCESS_H
 #define CUSHIM_CHECK_ACCESS_H
 
-#include "emu/abi/check.h"
+#include "emu/core/exec/readers.h"
 
-struct cushim_checked cushim_check_read_slowly(struct cushim_site *site, char *address, const char *root,
-                                               uint64_t extent);
-struct cushim_checked cushim_check_write_slowly(struct cushim_site *site, char *address, const char *root,
-                                                uint64_t extent, uint64_t value, cushim_taint taint);
+/* Takes a CUSHIM_EVENT_ACCESS of the thread that is being checked. */
+cushim_lane_reader cushim_check_access;
+
+/* `taint` is where the value came from. */
+void cushim_check_use(struct cushim_site *site, struct cushim_site *taint);
 
 #endif

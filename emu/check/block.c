@@ -1,9 +1,15 @@
-/* block.c: the clocks of a block's threads, and the checks on where they meet. */
+/* block.c: the clocks of a block's threads, and the checks on their barriers and collectives.
+ *
+ *     if (lane < 16) sum += __shfl_down_sync(0xffffffff, sum, 8);
+ *     __syncthreads();
+ *
+ * This hangs a GPU, though it would not if the upper lanes exited instead. Fibers wait to see which they do, and say
+ * that they are stuck. Lockstep goes ahead at once, so the shuffle is noted as a shortfall, and reported if one of the
+ * absent lanes turns up at a barrier, or at a collective that waits for the lanes which went without it. */
 #include "emu/check/block.h"
 
 #include "emu/check/lock.h"
 #include "emu/check/report.h"
-#include "emu/core/exec/runner.h"
 #include "emu/core/os/pages.h"
 #include "emu/support/arithmetic.h"
 
@@ -47,19 +53,21 @@ static void clear_shared(struct cushim_checked_block *block, size_t start, size_
         memset(block->shadow.cells + first * CUSHIM_CELLS_PER_WORD, 0, words * CELL_BYTES);
 }
 
-void cushim_block_starts(struct cushim_runner *runner)
+void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *note)
 {
     cushim_findings_release();
     if (!cushim_checked_block)
         cushim_checked_block = create_state();
     struct cushim_checked_block *block = cushim_checked_block;
-    const struct cushim_grid *grid = runner->grid;
-    const struct cushim_job *job = grid->annotation;
-    const struct cushim_xyz index = runner->block.index;
+    const struct cushim_job *job = note;
+    const struct cushim_xyz index = running->index;
     /* Within a job, a cell of an earlier block is known by its number. */
     bool numbers_may_repeat = block->job != job || !job->count;
 
+    block->event = NULL;
     block->job = job;
+    block->grid = grid;
+    block->index = index;
     block->thread_count = job->block_threads;
     block->first = job->first;
     if (job->count)
@@ -67,13 +75,13 @@ void cushim_block_starts(struct cushim_runner *runner)
     block->bound = 0;
     block->publications = NULL;
     block->has_diverged = false;
-    block->window = runner->block.shared;
+    block->window = running->shared;
     block->own_bytes = (uint64_t)grid->kernel->dynamic_shared_offset + grid->dynamic_shared_bytes;
     clear_shared(block, 0, block->own_bytes, numbers_may_repeat);
     clear_shared(block, CUSHIM_SHARED_COMMON_START, block->common_bytes, numbers_may_repeat);
     memset(block->threads, 0, block->thread_count * sizeof *block->threads);
     for (size_t i = 0; i < divide_up(block->thread_count, CUSHIM_WARP_SIZE); i++) {
-        block->warps[i].bound = 0;
+        block->warps[i].bound = block->warps[i].waiting = block->warps[i].shortfall_count = 0;
         block->warps[i].has_lane_bounds = block->warps[i].has_warp_bounds = false;
     }
 }
@@ -81,7 +89,7 @@ void cushim_block_starts(struct cushim_runner *runner)
 uint32_t cushim_block_bound_of(uint32_t rank)
 {
     const struct cushim_checked_block *block = cushim_checked_block;
-    uint32_t own = cushim_current_thread->rank;
+    uint32_t own = block->rank;
     const struct cushim_checked_warp *warp = &block->warps[own / CUSHIM_WARP_SIZE];
     uint64_t bound = larger(block->bound, warp->has_warp_bounds ? warp->warp_bounds[rank / CUSHIM_WARP_SIZE] : 0);
     if (rank / CUSHIM_WARP_SIZE != own / CUSHIM_WARP_SIZE)
@@ -91,7 +99,7 @@ uint32_t cushim_block_bound_of(uint32_t rank)
     return (uint32_t)larger(bound, warp->bound);
 }
 
-/* What threads that meet learn from one another. */
+/* What threads that synchronise learn from one another. */
 struct knowledge {
     uint32_t clock, observed;
     bool has_fenced[CUSHIM_SCOPE_COUNT];
@@ -130,135 +138,178 @@ static void sync_some_lanes(struct cushim_checked_warp *warp, uint32_t lanes, ui
         memcpy(warp->lane_bounds[lane], pooled, sizeof pooled);
 }
 
-void cushim_block_lanes_met(const struct cushim_fibers *fibers, enum cushim_operation operation, uint32_t lanes)
+static void report_shortfall(uint32_t warp, const struct cushim_shortfall *shortfall, uint32_t stuck)
 {
     struct cushim_checked_block *block = cushim_checked_block;
-    size_t number = (size_t)(fibers->warp - fibers->warps);
-    struct cushim_checked_thread *threads = &block->threads[number * CUSHIM_WARP_SIZE];
-    if (operation == CUSHIM_OPERATION_SHUFFLE) {
-        FOR_EACH_BIT (lane, lanes) {
-            uint32_t source = fibers->warp->lanes[lane].operand;
-            threads[lane].received = lanes >> source & 1 ? threads[source].offered : threads[lane].waits_at;
-        }
-    } else if (operation == CUSHIM_OPERATION_SYNC) {
-        /* A mask may name lanes that have exited, and waits for that. */
-        uint32_t named = (uint32_t)fibers->warp->lanes[lowest_bit(lanes)].request;
-        uint32_t present =
-            low_bits((uint32_t)smaller(block->thread_count - number * CUSHIM_WARP_SIZE, CUSHIM_WARP_SIZE));
-        struct knowledge pooled = {0};
-        FOR_EACH_BIT (lane, named & present)
-            gather(&pooled, &threads[lane]);
-        FOR_EACH_BIT (lane, lanes)
-            teach(&pooled, &threads[lane]);
-        if ((named & present) == present)
-            block->warps[number].bound = pooled.clock;
-        else
-            sync_some_lanes(&block->warps[number], named & present, pooled.clock);
-    }
-}
-
-void cushim_block_lanes_stuck(const struct cushim_thread *waiter, uint32_t missing)
-{
-    const struct cushim_checked_thread *threads = cushim_checked_block->threads;
-    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_WARP_MASK, threads[waiter->rank].waits_at, false);
+    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_WARP_MASK, shortfall->site);
     if (!finding)
         return;
-    struct cushim_thread *running = cushim_current_thread;
-    cushim_current_thread = (struct cushim_thread *)waiter;
-    cushim_finding_state(finding, "the mask names lanes 0x%08x, which never come", missing);
-    cushim_current_thread = running;
-    uint32_t first_lane = waiter->rank - waiter->rank % CUSHIM_WARP_SIZE;
-    cushim_finding_relate(finding, threads[first_lane + lowest_bit(missing)].waits_at, "lane %u waits here meanwhile",
-                          lowest_bit(missing));
+    uint32_t first_lane = warp * CUSHIM_WARP_SIZE, checked = block->rank;
+    block->rank = first_lane + lowest_bit(shortfall->lanes);
+    cushim_finding_state(finding, "the mask names lanes 0x%08x, which never come", stuck);
+    block->rank = checked;
+    const struct cushim_site *other = block->threads[first_lane + lowest_bit(stuck)].waits_at;
+    cushim_finding_relate(finding, other ? other->place : NULL, "lane %u waits here meanwhile", lowest_bit(stuck));
     cushim_finding_advise(finding,
                           "take the mask from __ballot_sync of the condition, or let the whole warp make the call");
 }
 
-static void report_divergence(const struct cushim_thread *first, const struct cushim_thread *other)
+/* Reports and drops the shortfalls whose absent lanes now wait for those that went without them. */
+static void judge_shortfalls(uint32_t number)
 {
-    const struct cushim_checked_thread *threads = cushim_checked_block->threads;
-    struct cushim_thread *running = cushim_current_thread;
+    struct cushim_checked_warp *warp = &cushim_checked_block->warps[number];
+    const struct cushim_checked_thread *threads = &cushim_checked_block->threads[(size_t)number * CUSHIM_WARP_SIZE];
+    uint32_t kept = 0;
+    for (const struct cushim_shortfall *each = warp->shortfalls; each < warp->shortfalls + warp->shortfall_count;
+         each++) {
+        uint32_t stuck = 0;
+        FOR_EACH_BIT (lane, each->absent & warp->waiting)
+            if (threads[lane].mask & each->lanes && threads[lane].mask >> lane & 1)
+                stuck |= UINT32_C(1) << lane;
+        if (stuck)
+            report_shortfall(number, each, stuck);
+        else
+            warp->shortfalls[kept++] = *each;
+    }
+    warp->shortfall_count = kept;
+}
+
+/* A loop may repeat one many times. */
+static void note_shortfall(struct cushim_checked_warp *warp, const struct cushim_shortfall *shortfall)
+{
+    for (uint32_t i = 0; i < warp->shortfall_count; i++)
+        if (memcmp(&warp->shortfalls[i], shortfall, sizeof *shortfall) == 0)
+            return;
+    if (warp->shortfall_count < CUSHIM_MOST_SHORTFALLS)
+        warp->shortfalls[warp->shortfall_count++] = *shortfall;
+}
+
+void cushim_block_collective_ends(const struct cushim_collective *collective)
+{
+    struct cushim_checked_block *block = cushim_checked_block;
+    struct cushim_checked_warp *warp = &block->warps[collective->warp];
+    uint32_t first_lane = collective->warp * CUSHIM_WARP_SIZE, lanes = collective->lanes;
+    struct cushim_checked_thread *threads = &block->threads[first_lane];
+    uint32_t present = low_bits((uint32_t)smaller(block->thread_count - first_lane, CUSHIM_WARP_SIZE));
+    uint32_t named = collective->mask & present;
+
+    judge_shortfalls(collective->warp);
+    warp->waiting &= ~lanes;
+    struct cushim_shortfall shortfall = {threads[lowest_bit(lanes)].waits_at, lanes, named & ~lanes};
+    if (collective->stuck)
+        report_shortfall(collective->warp, &shortfall, collective->stuck);
+    else if (shortfall.absent)
+        note_shortfall(warp, &shortfall);
+
+    if (collective->operation == CUSHIM_OPERATION_SHUFFLE) {
+        FOR_EACH_BIT (lane, lanes) {
+            uint32_t source = threads[lane].source;
+            threads[lane].received = lanes >> source & 1 ? threads[source].offered : (uintptr_t)threads[lane].waits_at;
+        }
+    } else if (collective->operation == CUSHIM_OPERATION_SYNC) {
+        /* A mask may name lanes that have exited, and waits for that. */
+        struct knowledge pooled = {0};
+        FOR_EACH_BIT (lane, named)
+            gather(&pooled, &threads[lane]);
+        FOR_EACH_BIT (lane, lanes)
+            teach(&pooled, &threads[lane]);
+        if (named == present)
+            warp->bound = pooled.clock;
+        else
+            sync_some_lanes(warp, named, pooled.clock);
+    }
+}
+
+static void report_divergence(uint32_t first, uint32_t other)
+{
+    struct cushim_checked_block *block = cushim_checked_block;
+    block->has_diverged = true;
     struct cushim_finding *finding =
-        cushim_finding_begin(CUSHIM_KIND_BARRIER_DIVERGENCE, threads[first->rank].waits_at, false);
+        cushim_finding_begin(CUSHIM_KIND_BARRIER_DIVERGENCE, block->threads[first].waits_at);
     if (!finding)
         return;
-    cushim_current_thread = (struct cushim_thread *)first;
+    block->rank = first;
     cushim_finding_state(finding, "threads of one block wait at different barriers");
-    cushim_current_thread = running;
-    cushim_finding_relate(finding, threads[other->rank].waits_at, "thread [%u,%u,%u] waits here meanwhile",
-                          other->index.x, other->index.y, other->index.z);
+    struct cushim_xyz index = cushim_index_at(other, block->grid->block_size);
+    cushim_finding_relate(finding, block->threads[other].waits_at->place, "thread [%u,%u,%u] waits here meanwhile",
+                          index.x, index.y, index.z);
     cushim_finding_advise(finding,
                           "move the barrier out of the branch, or make the condition the same for the whole block");
 }
 
-static void check_convergence(const struct cushim_fibers *fibers)
+static void check_convergence(const struct cushim_checked_block *block)
 {
-    const struct cushim_checked_thread *threads = cushim_checked_block->threads;
-    const struct cushim_thread *first = NULL;
-    FOR_EACH_BIT (warp, fibers->live_warps)
-        FOR_EACH_BIT (lane, fibers->warps[warp].live) {
-            const struct cushim_thread *thread = &fibers->warps[warp].lanes[lane].thread;
-            first = first ? first : thread;
-            if (threads[thread->rank].waits_at != threads[first->rank].waits_at && threads[thread->rank].waits_at &&
-                threads[first->rank].waits_at) {
-                cushim_checked_block->has_diverged = true;
-                report_divergence(first, thread);
+    const struct cushim_site *expected = NULL;
+    uint32_t first = 0;
+    for (uint32_t warp = 0; warp < divide_up(block->thread_count, CUSHIM_WARP_SIZE); warp++)
+        FOR_EACH_BIT (lane, block->warps[warp].waiting) {
+            uint32_t rank = warp * CUSHIM_WARP_SIZE + lane;
+            const struct cushim_site *site = block->threads[rank].waits_at;
+            if (site == expected || !(site->flags & CUSHIM_SITE_BLOCK_BARRIER))
+                continue;
+            if (expected) {
+                report_divergence(first, rank);
                 return;
             }
+            expected = site;
+            first = rank;
         }
 }
 
-static void sync_some_warps(struct cushim_checked_block *block, const struct cushim_barrier *barrier, uint32_t clock)
+static void sync_some_warps(struct cushim_checked_block *block, const struct cushim_opening *opening, uint32_t clock)
 {
-    uint32_t pooled[CUSHIM_MAX_WARPS] = {0};
-    FOR_EACH_BIT (warp, barrier->arrived) {
-        for (int other = 0; block->warps[warp].has_warp_bounds && other < CUSHIM_MAX_WARPS; other++)
+    uint32_t pooled[CUSHIM_BLOCK_WARPS] = {0};
+    FOR_EACH_BIT (warp, opening->arrived) {
+        for (int other = 0; block->warps[warp].has_warp_bounds && other < CUSHIM_BLOCK_WARPS; other++)
             pooled[other] = (uint32_t)larger(pooled[other], block->warps[warp].warp_bounds[other]);
         pooled[warp] = clock;
     }
-    FOR_EACH_BIT (warp, barrier->waiting) {
+    FOR_EACH_BIT (warp, opening->waiting) {
         memcpy(block->warps[warp].warp_bounds, pooled, sizeof pooled);
         block->warps[warp].has_warp_bounds = true;
     }
 }
 
-void cushim_block_barrier_opens(const struct cushim_fibers *fibers, uint32_t id)
+void cushim_block_barrier_opens(const struct cushim_opening *opening)
 {
     struct cushim_checked_block *block = cushim_checked_block;
-    const struct cushim_barrier *barrier = &fibers->barriers[id];
-    bool is_for_all = barrier->waiting == fibers->live_warps;
-    if (id == 0 && is_for_all)
-        check_convergence(fibers);
+    if (opening->id == 0 && opening->is_for_all)
+        check_convergence(block);
+    FOR_EACH_BIT (warp, opening->arrived & low_bits((uint32_t)divide_up(block->thread_count, CUSHIM_WARP_SIZE))) {
+        judge_shortfalls(warp);
+        block->warps[warp].shortfall_count = 0;
+        if (opening->waiting >> warp & 1)
+            block->warps[warp].waiting = 0;
+    }
     cushim_findings_release();
 
     struct knowledge pooled = {0};
     for (uint32_t rank = 0; rank < block->thread_count; rank++)
-        if (is_for_all || barrier->arrived >> rank / CUSHIM_WARP_SIZE & 1)
+        if (opening->is_for_all || opening->arrived >> rank / CUSHIM_WARP_SIZE & 1)
             gather(&pooled, &block->threads[rank]);
     for (uint32_t rank = 0; rank < block->thread_count; rank++)
-        if (barrier->arrived >> rank / CUSHIM_WARP_SIZE & 1)
+        if (opening->arrived >> rank / CUSHIM_WARP_SIZE & 1)
             teach(&pooled, &block->threads[rank]);
-    if (is_for_all)
+    if (opening->is_for_all)
         block->bound = pooled.clock;
     else
-        sync_some_warps(block, barrier, pooled.clock);
+        sync_some_warps(block, opening, pooled.clock);
 }
 
-void cushim_check_meet(struct cushim_site *site, uint32_t mask, cushim_taint offered)
+void cushim_block_arrive(struct cushim_site *site, uint32_t mask, uint32_t source, uint64_t offered)
 {
+    struct cushim_checked_block *block = cushim_checked_block;
     struct cushim_checked_thread *thread = cushim_checked_thread();
+    uint32_t lane = block->rank % CUSHIM_WARP_SIZE;
+    block->warps[block->rank / CUSHIM_WARP_SIZE].waiting |= UINT32_C(1) << lane;
     thread->waits_at = site;
+    thread->mask = mask;
+    thread->source = source % CUSHIM_WARP_SIZE;
     thread->offered = offered;
-    uint32_t lane = cushim_current_thread->rank % CUSHIM_WARP_SIZE;
-    struct cushim_finding *finding = mask >> lane & 1 ? NULL : cushim_finding_begin(CUSHIM_KIND_WARP_MASK, site, false);
+    struct cushim_finding *finding = mask >> lane & 1 ? NULL : cushim_finding_begin(CUSHIM_KIND_WARP_MASK, site);
     if (!finding)
         return;
     cushim_finding_state(finding, "lane %u calls with mask 0x%08x, which leaves it out", lane, mask);
     cushim_finding_advise(
         finding, "name every caller in the mask (the whole warp is 0xffffffff), or keep the others from calling");
-}
-
-cushim_taint cushim_check_shuffled(void)
-{
-    return cushim_checked_thread()->received;
 }

@@ -2,7 +2,6 @@
 #include "emu/check/bounds.h"
 
 #include "emu/check/describe.h"
-#include "emu/core/exec/runner.h"
 #include "emu/support/arithmetic.h"
 
 #include <inttypes.h>
@@ -19,7 +18,7 @@ static const struct cushim_target invalid = {.is_valid = false}, unshadowed = {.
 
 static const char *verb_of(const struct access *access)
 {
-    return access->site->flags & CUSHIM_ACCESS_WRITES ? "write" : "read";
+    return access->site->flags & CUSHIM_SITE_WRITES ? "write" : "read";
 }
 
 static bool fits(const struct access *access, const char *start, uint64_t size)
@@ -27,16 +26,21 @@ static bool fits(const struct access *access, const char *start, uint64_t size)
     return cushim_lies_within(access->pointer.address, access->bytes, start, size);
 }
 
+static bool is_in_window(const char *address, uint64_t bytes)
+{
+    return cushim_lies_within(address, bytes, cushim_checked_block->window, CUSHIM_SHARED_WINDOW_BYTES);
+}
+
 static struct cushim_target report_overrun(const struct access *access, const char *start, uint64_t size,
                                            const struct cushim_object *object)
 {
-    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_OUT_OF_BOUNDS, access->site, false);
+    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_OUT_OF_BOUNDS, access->site);
     if (!finding)
         return invalid;
     char text[CUSHIM_DESCRIPTION_BYTES];
     bool is_dynamic = access->pointer.extent == CUSHIM_EXTENT_DYNAMIC_SHARED;
     const char *what = is_dynamic ? "dynamic shared memory" : cushim_describe_memory(access->site, object, text);
-    if (!is_dynamic && !object && !access->site->object && cushim_space_of(start) != CUSHIM_SPACE_SHARED)
+    if (!is_dynamic && !object && !access->site->object && !is_in_window(start, 1))
         what = "an array";
     cushim_finding_state(finding, "%" PRIu64 "-byte %s at offset %td of %s, which ends at %" PRIu64, access->bytes,
                          verb_of(access), access->pointer.address - start, what, size);
@@ -49,7 +53,7 @@ static struct cushim_target report_overrun(const struct access *access, const ch
 
 static struct cushim_target report_freed(const struct access *access, const struct cushim_object *object)
 {
-    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_USE_AFTER_FREE, access->site, false);
+    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_USE_AFTER_FREE, access->site);
     if (!finding)
         return invalid;
     cushim_finding_state(finding, "%s of a %" PRIu64 "-byte allocation that has been freed", verb_of(access),
@@ -63,7 +67,7 @@ static struct cushim_target report_stray(const struct access *access)
 {
     bool is_null = (uintptr_t)access->pointer.root < NULL_PAGE_BYTES;
     struct cushim_finding *finding =
-        cushim_finding_begin(is_null ? CUSHIM_KIND_OUT_OF_BOUNDS : CUSHIM_KIND_HOST_POINTER, access->site, false);
+        cushim_finding_begin(is_null ? CUSHIM_KIND_OUT_OF_BOUNDS : CUSHIM_KIND_HOST_POINTER, access->site);
     if (!finding)
         return invalid;
     cushim_finding_state(finding, is_null ? "%s at %p, through a null pointer" : "%s at %p, which is not device memory",
@@ -114,23 +118,15 @@ struct cushim_target cushim_locate(struct cushim_site *site, struct cushim_point
     if (target.is_valid)
         return target;
     const struct access access = {site, pointer, bytes};
-    const struct cushim_runner *runner = cushim_current_runner();
-    const struct cushim_grid *grid = runner->grid;
+    const struct cushim_grid *grid = cushim_checked_block->grid;
     uint64_t extent = pointer.extent == CUSHIM_EXTENT_DYNAMIC_SHARED ? grid->dynamic_shared_bytes : pointer.extent;
     if (pointer.extent != CUSHIM_EXTENT_UNKNOWN && !fits(&access, pointer.root, extent))
         return report_overrun(&access, pointer.root, extent, NULL);
 
-    if (cushim_lies_within(pointer.root, 1, runner->block.shared, CUSHIM_SHARED_WINDOW_BYTES) ||
-        fits(&access, runner->block.shared, CUSHIM_SHARED_WINDOW_BYTES))
+    if (is_in_window(pointer.root, 1) || is_in_window(pointer.address, bytes))
         return in_window(&access);
-    if (cushim_context_holds(runner->context, pointer.address) ||
-        fits(&access, grid->parameters, grid->kernel->parameter_bytes))
+    if (cushim_is_on_kernel_stack(pointer.address) || fits(&access, grid->parameters, grid->kernel->parameter_bytes))
         return unshadowed;
     const struct cushim_object *object = object_of(pointer);
     return object ? in_object(&access, object) : report_stray(&access);
-}
-
-void cushim_check_overrun(struct cushim_site *site, char *address, const char *root, uint64_t extent)
-{
-    report_overrun(&(struct access){site, {address, root, extent}, site->bytes}, root, extent, NULL);
 }

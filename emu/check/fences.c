@@ -36,7 +36,7 @@ static _Atomic uint32_t *flag_at(const void *address)
     return &fences.flags[scramble((uintptr_t)address / sizeof(uint32_t)) % FLAG_SLOTS];
 }
 
-void cushim_check_fence(uint32_t is_for_block)
+void cushim_fences_fence(bool is_for_block)
 {
     struct cushim_checked_thread *thread = cushim_checked_thread();
     thread->fenced[CUSHIM_SCOPE_BLOCK] = ++thread->clock;
@@ -63,13 +63,13 @@ static struct cushim_publications *publications_of(struct cushim_checked_block *
     return block->publications;
 }
 
-void cushim_check_publish(const void *address)
+void cushim_fences_release(const void *address)
 {
     struct cushim_checked_block *block = cushim_checked_block;
     const struct cushim_checked_thread *thread = cushim_checked_thread();
     if (!thread->fenced[CUSHIM_SCOPE_BLOCK])
         return;
-    uint32_t rank = cushim_current_thread->rank, first_lane = rank - rank % CUSHIM_WARP_SIZE;
+    uint32_t rank = block->rank, first_lane = rank - rank % CUSHIM_WARP_SIZE;
     cushim_check_lock(&fences.lock);
     *flag_at(address) = ++fences.count;
     struct cushim_publications *published = publications_of(block);
@@ -82,7 +82,7 @@ void cushim_check_publish(const void *address)
     cushim_check_unlock(&fences.lock);
 }
 
-void cushim_check_observe(const void *address)
+void cushim_fences_acquire(const void *address)
 {
     raise_to(&cushim_checked_thread()->observed, *flag_at(address));
 }

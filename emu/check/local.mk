@@ -1,5 +1,5 @@
 emu_sources += \
-    emu/abi/check.h \
+    emu/abi/events.h \
     emu/check/access.c \
     emu/check/access.h \
     emu/check/allocations.c \
@@ -10,6 +10,8 @@ emu_sources += \
     emu/check/bounds.h \
     emu/check/describe.c \
     emu/check/describe.h \
+    emu/check/events.c \
+    emu/check/events.h \
     emu/check/fences.c \
     emu/check/fences.h \
     emu/check/kinds.def \
@@ -17,14 +19,13 @@ emu_sources += \
     emu/check/lock.h \
     emu/check/objects.c \
     emu/check/objects.h \
-    emu/check/quick.c \
+    emu/check/places.c \
+    emu/check/places.h \
     emu/check/race.c \
     emu/check/race.h \
     emu/check/report.c \
     emu/check/report.h \
     emu/check/sarif.c \
-    emu/check/sites.c \
-    emu/check/sites.h \
     emu/check/start.c \
     emu/check/streams.c \
     emu/check/streams.h \

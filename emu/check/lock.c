@@ -1,7 +1,7 @@
 /* lock.c: locks and memory for the checker, which runs inside kernels as well as on the host. */
 #include "emu/check/lock.h"
 
-#include "emu/core/exec/runner.h"
+#include "emu/core/exec/readers.h"
 #include "emu/core/os/pages.h"
 #include "emu/core/os/report.h"
 
@@ -13,10 +13,8 @@ static __thread bool was_shielded;
 
 void cushim_check_lock(pthread_mutex_t *lock)
 {
-    if (!depth++ && cushim_current_thread) {
-        was_shielded = cushim_current_runner()->is_shielded;
-        cushim_runner_shield(cushim_current_runner(), true);
-    }
+    if (!depth++ && cushim_current_thread)
+        was_shielded = cushim_shield_kernel(true);
     pthread_mutex_lock(lock);
 }
 
@@ -24,7 +22,7 @@ void cushim_check_unlock(pthread_mutex_t *lock)
 {
     pthread_mutex_unlock(lock);
     if (!--depth && cushim_current_thread)
-        cushim_runner_shield(cushim_current_runner(), was_shielded);
+        cushim_shield_kernel(was_shielded);
 }
 
 static void *required(void *memory)
@@ -38,11 +36,6 @@ static void *required(void *memory)
 void *cushim_check_allocate(size_t bytes)
 {
     return required(calloc(1, bytes));
-}
-
-void *cushim_check_reallocate(void *memory, size_t bytes)
-{
-    return required(realloc(memory, bytes));
 }
 
 void *cushim_check_reserve(size_t bytes)

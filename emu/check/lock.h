@@ -12,7 +12,6 @@ void cushim_check_unlock(pthread_mutex_t *lock);
 /* Zeroed memory, from the heap or as pages that cost nothing until touched. Without it nothing can be checked, so these
  * end the program. */
 void *cushim_check_allocate(size_t bytes);
-void *cushim_check_reallocate(void *memory, size_t bytes);
 void *cushim_check_reserve(size_t bytes);
 
 #endif

@@ -8,6 +8,8 @@
 #include "emu/core/os/pages.h"
 #include "emu/support/arithmetic.h"
 
+#include <string.h>
+
 #define GRANULE_BYTES (UINT64_C(1) << CUSHIM_GRANULE_BITS)
 
 enum { CELL_BYTES_PER_BYTE = CUSHIM_CELLS_PER_WORD * sizeof(uint64_t) / CUSHIM_WORD_BYTES, CACHED_OBJECTS = 8 };
@@ -15,18 +17,12 @@ enum { CELL_BYTES_PER_BYTE = CUSHIM_CELLS_PER_WORD * sizeof(uint64_t) / CUSHIM_W
 struct cushim_arena cushim_arena;
 struct cushim_span cushim_check_device_range;
 
-/* Memory outside the arena, which takes a place in it only for its shadow. */
-struct outsider {
-    struct cushim_object object;
-    struct outsider *next;
-};
-
 static struct {
     pthread_mutex_t lock; /* guards the rest, and writes to the granules */
     char *cells, *written;
-    uint64_t page_granules; /* objects start on pages of their own, so that freeing can hand those back */
-    uint64_t next[2];       /* the granule to try next, in each half */
-    struct outsider *outsiders;
+    uint64_t page_granules;         /* objects start on pages of their own, so that freeing can hand those back */
+    uint64_t next[2];               /* the granule to try next, in each half */
+    struct cushim_ranges outsiders; /* memory outside the arena, which takes room in it only for its shadow */
 } objects = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Systems with 39 bits of address space get a smaller arena. */
@@ -100,7 +96,7 @@ struct cushim_object *cushim_object_create(uint64_t bytes, bool is_device_only, 
     return is_placed ? object : NULL;
 }
 
-void cushim_object_free(struct cushim_object *object, struct cushim_site *site)
+void cushim_object_free(struct cushim_object *object, const struct cushim_place *freed_at)
 {
     uint64_t bytes = round_up(object->bytes, objects.page_granules * GRANULE_BYTES);
     if (cushim_arena_find(object->start) == object)
@@ -109,7 +105,7 @@ void cushim_object_free(struct cushim_object *object, struct cushim_site *site)
         cushim_pages_discard(object->shadow.cells, bytes * CELL_BYTES_PER_BYTE);
     if (object->shadow.written)
         cushim_pages_discard(object->shadow.written, bytes / CUSHIM_WORD_BYTES);
-    object->freed_at = site;
+    object->freed_at = freed_at;
     object->is_freed = true;
 }
 
@@ -123,25 +119,44 @@ static bool holds(const struct cushim_object *object, const void *address)
     return object && (uintptr_t)address - (uintptr_t)object->start < object->bytes && !object->is_freed;
 }
 
+static struct cushim_object *known_outsider(const void *address)
+{
+    struct cushim_object *object = cushim_ranges_find(&objects.outsiders, address);
+    return holds(object, address) ? object : NULL;
+}
+
+/* It takes over from what had these addresses before. Those records stay, since threads have them in their caches. */
 static struct cushim_object *add_outsider(const struct cushim_object *model, bool may_race)
 {
-    struct outsider *outsider = cushim_check_allocate(sizeof *outsider);
-    outsider->object = *model;
+    struct cushim_object *object = memcpy(cushim_check_allocate(sizeof *object), model, sizeof *object);
     if (may_race)
-        place(&outsider->object, 1, false);
-    outsider->next = objects.outsiders;
-    objects.outsiders = outsider;
-    return &outsider->object;
+        place(object, 1, false);
+    while (object->bytes && !cushim_ranges_add(&objects.outsiders, &object->range, object->start, object->bytes)) {
+        struct cushim_range *former = cushim_ranges_find(&objects.outsiders, object->start);
+        cushim_ranges_remove(&objects.outsiders,
+                             former ? former : cushim_ranges_next(&objects.outsiders, object->start));
+    }
+    return object;
 }
 
 void cushim_objects_add_constants(const struct cushim_span *constants, uint64_t count)
 {
     cushim_check_lock(&objects.lock);
-    for (uint64_t i = 0; i < count; i++)
-        add_outsider(
-            &(struct cushim_object){(char *)constants[i].address, constants[i].bytes, .kind = CUSHIM_OBJECT_CONSTANT},
-            false);
+    /* The linker may have made one string the tail of another. */
+    for (const struct cushim_span *each = constants; each < constants + count; each++)
+        if (!known_outsider(each->address))
+            add_outsider(
+                &(struct cushim_object){.start = (char *)each->address, each->bytes, .kind = CUSHIM_OBJECT_CONSTANT},
+                false);
     cushim_check_unlock(&objects.lock);
+}
+
+static struct cushim_object *outsider_after(const void *address)
+{
+    cushim_check_lock(&objects.lock);
+    struct cushim_object *object = cushim_ranges_next(&objects.outsiders, address);
+    cushim_check_unlock(&objects.lock);
+    return object;
 }
 
 static const void *library_of(const void *address)
@@ -157,20 +172,9 @@ void cushim_objects_forget_library(const struct cushim_module *module)
     for (size_t i = 0; (other = cushim_module_at(i)); i++)
         if (other != module && library_of(other) == library)
             return;
-    cushim_check_lock(&objects.lock);
-    struct outsider *outsider = objects.outsiders;
-    cushim_check_unlock(&objects.lock);
-    for (; outsider; outsider = outsider->next)
-        if (library_of(outsider->object.start) == library)
-            outsider->object.is_freed = true;
-}
-
-static struct cushim_object *known_outsider(const void *address)
-{
-    struct outsider *outsider = objects.outsiders;
-    while (outsider && !holds(&outsider->object, address))
-        outsider = outsider->next;
-    return outsider ? &outsider->object : NULL;
+    for (struct cushim_object *object = outsider_after(NULL); object; object = outsider_after(object->start))
+        if (library_of(object->start) == library)
+            object->is_freed = true;
 }
 
 /* The heap calls us under its own lock, so it is asked under another than ours. */
@@ -186,11 +190,12 @@ static struct cushim_object *find_outsider(const void *address)
     struct cushim_object *object = known_outsider(address);
     /* Each device has its own contents at a variable's one address, so only with one can they race. */
     if (!object && variable)
-        object = add_outsider(&(struct cushim_object){variable->address, variable->size, .kind = CUSHIM_OBJECT_VARIABLE,
-                                                      .name = variable->name},
-                              cushim_gpu_count() == 1);
+        object = add_outsider(
+            &(struct cushim_object){
+                .start = variable->address, variable->size, .kind = CUSHIM_OBJECT_VARIABLE, .name = variable->name},
+            cushim_gpu_count() == 1);
     if (!object && is_registered)
-        object = add_outsider(&(struct cushim_object){registered.address, .bytes = registered.bytes}, true);
+        object = add_outsider(&(struct cushim_object){.start = registered.address, .bytes = registered.bytes}, true);
     cushim_check_unlock(&objects.lock);
     cushim_check_unlock(&asking);
     return object;

@@ -5,9 +5,9 @@
 #ifndef CUSHIM_CHECK_OBJECTS_H
 #define CUSHIM_CHECK_OBJECTS_H
 
-#include "emu/abi/abi.h"
-#include "emu/abi/check.h"
+#include "emu/abi/events.h"
 #include "emu/core/memory/heap.h"
+#include "emu/support/ranges.h"
 
 enum { CUSHIM_WORD_BYTES = 4, CUSHIM_CELLS_PER_WORD = 3, CUSHIM_GRANULE_BITS = 14 };
 
@@ -25,12 +25,13 @@ enum cushim_object_kind {
 };
 
 struct cushim_object {
+    struct cushim_range range; /* only outside the arena */
     char *start;
     uint64_t bytes;
     struct cushim_shadow shadow;
     enum cushim_object_kind kind;
     _Atomic bool is_freed;
-    struct cushim_site *allocated_at, *freed_at;
+    const struct cushim_place *allocated_at, *freed_at;
     const char *name; /* of a variable, mangled */
     void *token;      /* of a kernel's allocation: what it takes of the device heap */
 };
@@ -55,7 +56,7 @@ void cushim_objects_start(void);
 void cushim_objects_add_constants(const struct cushim_span *constants, uint64_t count);
 /* Returns null if the range is full. */
 struct cushim_object *cushim_object_create(uint64_t bytes, bool is_device_only, bool starts_unwritten);
-void cushim_object_free(struct cushim_object *object, struct cushim_site *site);
+void cushim_object_free(struct cushim_object *object, const struct cushim_place *freed_at);
 /* As a library's last module is unloaded, forgets its variables and constants. */
 void cushim_objects_forget_library(const struct cushim_module *module);
 /* Forgets every access that the shadows hold. */

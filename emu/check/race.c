@@ -1,33 +1,23 @@
-/* race.c: finding accesses that nothing orders. */
+/* race.c: finding accesses that nothing orders.
+ *
+ * Each access is compared with the three that its word remembers, and then takes a cell. Writing thread@clock:
+ *
+ *                                       last write   reads        the block's bound
+ *     thread 1:  s[0] = 5;              1@0                       0
+ *     all:       __syncthreads();                                 1
+ *     thread 2:  x = s[0];              1@0          2@1          1      the write's stamp is below the bound
+ *     thread 3:  y = s[0];              1@0          2@1  3@1     1
+ *     thread 3:  s[0] = 6;              3@1          2@1  3@1     1      a race: 2@1 is not, nor is it its own
+ *
+ * The bound decides most pairs. Only for the rest are streams, __syncwarp, named barriers and fences consulted. */
 #include "emu/check/race.h"
 
 #include "emu/check/describe.h"
 #include "emu/check/fences.h"
-#include "emu/check/lock.h"
-#include "emu/check/sites.h"
-#include "emu/core/exec/runner.h"
 #include "emu/core/os/report.h"
-
-enum { SITE_LIMIT = 1 << CUSHIM_CELL_SITE_BITS, UNNUMBERED_SITE = SITE_LIMIT - 1 };
 
 /* The bytes that each part stands for. */
 static const uint8_t bytes_of_part[8] = {0xf, 0x3, 0xc, 0x1, 0x2, 0x4, 0x8, 0x6};
-
-static struct cushim_site *numbered_sites[SITE_LIMIT];
-
-uint32_t cushim_site_number(struct cushim_site *site)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static uint32_t count;
-    cushim_check_lock(&lock);
-    if (!site->number) {
-        uint32_t number = count + 1 < UNNUMBERED_SITE ? ++count : UNNUMBERED_SITE;
-        numbered_sites[number] = number == UNNUMBERED_SITE ? NULL : cushim_site_keep(site);
-        __atomic_store_n(&site->number, number, __ATOMIC_RELAXED);
-    }
-    cushim_check_unlock(&lock);
-    return site->number;
-}
 
 static uint32_t thread_of(uint64_t cell)
 {
@@ -80,14 +70,9 @@ static const char *advice_for(const struct cushim_touch *touch, const struct cus
     if (rank >= cushim_checked_block->thread_count)
         return "blocks cannot wait for each other at __syncthreads: use a second buffer or launch, an atomic, or "
                "__threadfence before a flag";
-    if (rank / CUSHIM_WARP_SIZE != cushim_current_thread->rank / CUSHIM_WARP_SIZE)
+    if (rank / CUSHIM_WARP_SIZE != cushim_checked_block->rank / CUSHIM_WARP_SIZE)
         return "put __syncthreads between the two accesses, or use an atomic";
     return "put __syncthreads or __syncwarp between the two accesses, or use an atomic; lanes do not run in lockstep";
-}
-
-static struct cushim_xyz unflatten(uint32_t number, struct cushim_xyz size)
-{
-    return (struct cushim_xyz){number % size.x, number / size.x % size.y, number / size.x / size.y};
 }
 
 static const char *verb_of(uint64_t cell)
@@ -97,12 +82,12 @@ static const char *verb_of(uint64_t cell)
 
 __attribute__((cold)) static void report(const struct cushim_touch *touch, uint64_t cell)
 {
-    struct cushim_site *other = numbered_sites[cell % SITE_LIMIT];
+    const struct cushim_place *other = cushim_place_numbered(cell % (1 << CUSHIM_PLACE_NUMBER_BITS));
     if (other && cushim_is_suppressed(CUSHIM_KIND_RACE, other))
         return;
     const struct cushim_job *job = job_of(touch, thread_of(cell));
     const struct cushim_object *object = touch->is_shared ? NULL : cushim_object_find(touch->address);
-    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_RACE, touch->site, false);
+    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_RACE, touch->site);
     if (!finding)
         return;
     char text[CUSHIM_DESCRIPTION_BYTES];
@@ -111,8 +96,8 @@ __attribute__((cold)) static void report(const struct cushim_touch *touch, uint6
                          job == touch->job ? "another thread" : "another stream");
     if (job->kernel) {
         uint32_t number = thread_of(cell) - job->first;
-        struct cushim_xyz thread = unflatten(number % job->block_threads, job->block_size);
-        struct cushim_xyz block = unflatten(number / job->block_threads, job->grid_size);
+        struct cushim_xyz thread = cushim_index_at(number % job->block_threads, job->block_size);
+        struct cushim_xyz block = cushim_index_at(number / job->block_threads, job->grid_size);
         cushim_finding_relate(finding, other, "that %s, by thread [%u,%u,%u] of block [%u,%u,%u] in %s", verb_of(cell),
                               thread.x, thread.y, thread.z, block.x, block.y, block.z,
                               cushim_report_name(job->kernel->name, text, sizeof text));

@@ -1,16 +1,16 @@
 /* race.h: finding accesses that nothing orders.
  *
  * Each word remembers three accesses, a cell each: the last write, and two reads by different threads (or writes to its
- * other bytes). So whoever writes next meets at least one reader other than itself. */
+ * other bytes). So whoever writes next finds at least one reader other than itself. */
 #ifndef CUSHIM_CHECK_RACE_H
 #define CUSHIM_CHECK_RACE_H
 
 #include "emu/check/block.h"
+#include "emu/check/places.h"
 
-/* A cell, from the top: the thread's number, its stamp, and then these. */
+/* A cell, from the top: the thread's number, its stamp, these, and the number of its place. */
 enum {
-    CUSHIM_CELL_SITE_BITS = 13,
-    CUSHIM_CELL_PART_SHIFT = CUSHIM_CELL_SITE_BITS, /* three bits, for which bytes of the word */
+    CUSHIM_CELL_PART_SHIFT = CUSHIM_PLACE_NUMBER_BITS, /* three bits, for which bytes of the word */
     CUSHIM_CELL_WRITES = 1 << 16,
     CUSHIM_CELL_STRONG = 1 << 17, /* atomic, or as good as: it does not race with its like */
     CUSHIM_CELL_STAMP_SHIFT = 18,
@@ -25,8 +25,6 @@ struct cushim_touch {
     bool is_shared;
     bool changes_nothing; /* it writes what is there already */
 };
-
-uint32_t cushim_site_number(struct cushim_site *site);
 
 static inline uint64_t cushim_numbered_cell(uint32_t site_number, uint32_t thread_number, uint32_t clock)
 {

@@ -3,9 +3,9 @@
 
 #include "emu/check/block.h"
 #include "emu/check/lock.h"
-#include "emu/check/sites.h"
-#include "emu/core/exec/runner.h"
+#include "emu/check/places.h"
 #include "emu/core/os/report.h"
+#include "emu/support/place.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -20,7 +20,6 @@ struct shortcuts {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list, and keeps reports whole */
 static struct cushim_finding *findings, **findings_end = &findings;
 static __thread bool holds_findings;
-static struct cushim_site nowhere = {.file = "cushim", .path = "", .function = ""};
 
 const char *cushim_kind_name(enum cushim_kind kind)
 {
@@ -32,11 +31,11 @@ const char *cushim_kind_name(enum cushim_kind kind)
     return names[kind];
 }
 
-static struct cushim_finding *find_at_line(enum cushim_kind kind, const struct cushim_site *site, bool is_warning)
+static struct cushim_finding *find_at_line(enum cushim_kind kind, const struct cushim_place *place, bool is_warning)
 {
     struct cushim_finding *finding = findings;
     while (finding && (finding->kind != kind || finding->is_warning != is_warning ||
-                       finding->site->line != site->line || strcmp(finding->site->path, site->path) != 0))
+                       finding->place->line != place->line || strcmp(finding->place->path, place->path) != 0))
         finding = finding->next;
     return finding;
 }
@@ -46,32 +45,26 @@ static bool may_follow_from_divergence(enum cushim_kind kind)
     return (kind == CUSHIM_KIND_RACE || kind == CUSHIM_KIND_UNINITIALIZED) && cushim_current_thread;
 }
 
-struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim_site *site, bool is_warning)
+/* `site`, if there is one, gets a shortcut to the finding. */
+static struct cushim_finding *begin(enum cushim_kind kind, const struct cushim_place *place, bool is_warning,
+                                    struct cushim_site *site)
 {
-    if (may_follow_from_divergence(kind) && cushim_checked_block->has_diverged)
-        return NULL;
-    site = site ? site : &nowhere;
-    struct shortcuts *shortcuts = __atomic_load_n(&site->findings, __ATOMIC_ACQUIRE);
-    struct cushim_finding *finding = shortcuts ? shortcuts->by_kind[kind] : NULL;
-    if (finding && finding->is_warning == is_warning && !finding->is_dropped) {
-        finding->count++;
-        return NULL;
-    }
-
     cushim_check_lock(&lock);
-    finding = find_at_line(kind, site, is_warning);
+    struct cushim_finding *finding = find_at_line(kind, place, is_warning);
     bool is_new = !finding;
     if (is_new) {
         finding = cushim_check_allocate(sizeof *finding);
-        *finding = (struct cushim_finding){kind, cushim_site_keep(site), is_warning,
-                                           .is_suppressed = cushim_is_suppressed(kind, site)};
+        *finding = (struct cushim_finding){kind, cushim_place_keep(place), is_warning,
+                                           .is_suppressed = cushim_is_suppressed(kind, place)};
         *findings_end = finding;
         findings_end = &finding->next;
     }
     finding->count++;
-    shortcuts = site->findings ? site->findings : cushim_check_allocate(sizeof *shortcuts);
-    shortcuts->by_kind[kind] = finding;
-    __atomic_store_n(&site->findings, shortcuts, __ATOMIC_RELEASE);
+    if (site) {
+        struct shortcuts *shortcuts = site->findings ? site->findings : cushim_check_allocate(sizeof *shortcuts);
+        shortcuts->by_kind[kind] = finding;
+        __atomic_store_n(&site->findings, shortcuts, __ATOMIC_RELEASE);
+    }
 
     if (!is_new || finding->is_suppressed) {
         cushim_check_unlock(&lock);
@@ -82,24 +75,39 @@ struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim
     return finding;
 }
 
-static void print_place(FILE *text, const struct cushim_site *site)
+struct cushim_finding *cushim_finding_begin_at(enum cushim_kind kind, const struct cushim_place *place, bool is_warning)
 {
-    fputs(site->file, text);
-    if (site->line)
-        fprintf(text, ":%u", site->line);
+    return begin(kind, place ? place : &cushim_nowhere, is_warning, NULL);
 }
 
-static void quote_source(FILE *text, const struct cushim_site *site)
+struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim_site *site)
 {
-    FILE *source = site->line ? fopen(site->path, "re") : NULL;
+    if (may_follow_from_divergence(kind) && cushim_checked_block->has_diverged)
+        return NULL;
+    struct shortcuts *shortcuts = site ? __atomic_load_n(&site->findings, __ATOMIC_ACQUIRE) : NULL;
+    struct cushim_finding *finding = shortcuts ? shortcuts->by_kind[kind] : NULL;
+    if (!finding || finding->is_dropped)
+        return begin(kind, site ? site->place : &cushim_nowhere, false, site);
+    finding->count++;
+    return NULL;
+}
+
+static void print_place(FILE *text, const struct cushim_place *place)
+{
+    fputs(cushim_spell_place(place, (char[CUSHIM_PLACE_BYTES]){0}), text);
+}
+
+static void quote_source(FILE *text, const struct cushim_place *place)
+{
+    FILE *source = place->line ? fopen(place->path, "re") : NULL;
     if (!source)
         return;
     char *line = NULL;
     size_t capacity = 0;
     uint32_t number = 0;
-    while (number < site->line && getline(&line, &capacity, source) > 0)
+    while (number < place->line && getline(&line, &capacity, source) > 0)
         number++;
-    if (number == site->line)
+    if (number == place->line)
         fprintf(text, " %5u | %.*s\n", number, (int)strcspn(line, "\r\n"), line);
     free(line);
     fclose(source);
@@ -107,14 +115,13 @@ static void quote_source(FILE *text, const struct cushim_site *site)
 
 static void print_thread(FILE *text)
 {
-    const struct cushim_thread *thread = cushim_current_thread;
-    if (!thread)
+    if (!cushim_current_thread)
         return;
     char name[256];
-    const struct cushim_xyz block = thread->block->index;
-    fprintf(text, "    by thread [%u,%u,%u] of block [%u,%u,%u] in %s\n", thread->index.x, thread->index.y,
-            thread->index.z, block.x, block.y, block.z,
-            cushim_report_name(cushim_current_runner()->grid->kernel->name, name, sizeof name));
+    const struct cushim_checked_block *block = cushim_checked_block;
+    const struct cushim_xyz thread = cushim_index_at(block->rank, block->grid->block_size);
+    fprintf(text, "    by thread [%u,%u,%u] of block [%u,%u,%u] in %s\n", thread.x, thread.y, thread.z, block->index.x,
+            block->index.y, block->index.z, cushim_report_name(block->grid->kernel->name, name, sizeof name));
 }
 
 void cushim_finding_state(struct cushim_finding *finding, const char *format, ...)
@@ -125,29 +132,29 @@ void cushim_finding_state(struct cushim_finding *finding, const char *format, ..
         finding->message = NULL;
     va_end(arguments);
 
-    print_place(finding->text, finding->site);
+    print_place(finding->text, finding->place);
     fprintf(finding->text, ": %s: %s: %s\n", finding->is_warning ? "warning" : "error", cushim_kind_name(finding->kind),
             finding->message ? finding->message : format);
-    quote_source(finding->text, finding->site);
+    quote_source(finding->text, finding->place);
     print_thread(finding->text);
-    for (const struct cushim_site *frame = finding->site; finding->site->caller && frame; frame = frame->caller)
-        fprintf(finding->text, "    %s %s at %s:%u\n", frame == finding->site ? "in" : "called from", frame->function,
+    for (const struct cushim_place *frame = finding->place; finding->place->caller && frame; frame = frame->caller)
+        fprintf(finding->text, "    %s %s at %s:%u\n", frame == finding->place ? "in" : "called from", frame->function,
                 frame->file, frame->line);
 }
 
-void cushim_finding_relate(struct cushim_finding *finding, const struct cushim_site *site, const char *format, ...)
+void cushim_finding_relate(struct cushim_finding *finding, const struct cushim_place *place, const char *format, ...)
 {
-    if (site && !finding->other)
-        finding->other = cushim_site_keep(site);
-    print_place(finding->text, site ? site : &nowhere);
+    if (place && !finding->other)
+        finding->other = cushim_place_keep(place);
+    print_place(finding->text, place ? place : &cushim_nowhere);
     fputs(": note: ", finding->text);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(finding->text, format, arguments);
     va_end(arguments);
     fputc('\n', finding->text);
-    if (site && (site->line != finding->site->line || strcmp(site->path, finding->site->path) != 0))
-        quote_source(finding->text, site);
+    if (place && (place->line != finding->place->line || strcmp(place->path, finding->place->path) != 0))
+        quote_source(finding->text, place);
 }
 
 static void print(struct cushim_finding *finding)
@@ -161,7 +168,8 @@ void cushim_finding_advise(struct cushim_finding *finding, const char *advice)
 {
     fprintf(finding->text, "    likely fix: %s\n", advice);
     if (finding->text != stderr && fclose(finding->text) == 0) {
-        if (may_follow_from_divergence(finding->kind) && cushim_current_runner()->engine != CUSHIM_ENGINE_CALLS) {
+        if (may_follow_from_divergence(finding->kind) &&
+            cushim_checked_block->grid->kernel->flags & CUSHIM_KERNEL_SWITCHES) {
             finding->held_by = cushim_checked_block;
             holds_findings = true;
         } else {
@@ -208,7 +216,7 @@ bool cushim_findings_summarize(void)
         if (finding->is_suppressed)
             continue;
         fprintf(stderr, "  %10" PRIuFAST64 " x %s at ", atomic_load(&finding->count), cushim_kind_name(finding->kind));
-        print_place(stderr, finding->site);
+        print_place(stderr, finding->place);
         fputc('\n', stderr);
     }
     cushim_sarif_write(findings);

@@ -5,7 +5,7 @@
 #ifndef CUSHIM_CHECK_REPORT_H
 #define CUSHIM_CHECK_REPORT_H
 
-#include "emu/abi/check.h"
+#include "emu/abi/events.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -20,11 +20,11 @@ enum cushim_kind {
 
 struct cushim_finding {
     enum cushim_kind kind;
-    const struct cushim_site *site;
+    const struct cushim_place *place;
     bool is_warning, is_suppressed;
     atomic_uint_fast64_t count;
-    char *message;                   /* the first line's, after the kind */
-    const struct cushim_site *other; /* the other access or the allocation, or null */
+    char *message;                    /* the first line's, after the kind */
+    const struct cushim_place *other; /* the other access or the allocation, or null */
     struct cushim_finding *next;
     const struct cushim_checked_block *held_by;
     atomic_bool is_dropped;
@@ -37,14 +37,17 @@ struct cushim_finding {
 
 const char *cushim_kind_name(enum cushim_kind kind);
 
-/* Counts a finding; `site` may be null. If it is new and not suppressed, returns it for the calls below, which must end
+/* Counts an error; `site` may be null. If it is new and not suppressed, returns it for the calls below, which must end
  * with cushim_finding_advise. */
-struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim_site *site, bool is_warning);
-/* The first line, the source, the running thread and the call stack. */
+struct cushim_finding *cushim_finding_begin(enum cushim_kind kind, struct cushim_site *site);
+/* The same where there is no site to remember it, so each repeat takes a lock. `place` may be null too. */
+struct cushim_finding *cushim_finding_begin_at(enum cushim_kind kind, const struct cushim_place *place,
+                                               bool is_warning);
+/* The first line, the source, the thread that is being checked and the call stack. */
 __attribute__((format(printf, 2, 3))) void cushim_finding_state(struct cushim_finding *finding, const char *format,
                                                                 ...);
 __attribute__((format(printf, 3, 4))) void
-cushim_finding_relate(struct cushim_finding *finding, const struct cushim_site *site, const char *format, ...);
+cushim_finding_relate(struct cushim_finding *finding, const struct cushim_place *place, const char *format, ...);
 void cushim_finding_advise(struct cushim_finding *finding, const char *advice);
 
 /* Prints or drops what the running block holds. */
@@ -55,7 +58,7 @@ bool cushim_findings_summarize(void);
 
 /* suppressions.c. Loading ends the program if the file is bad. */
 void cushim_suppressions_load(void);
-bool cushim_is_suppressed(enum cushim_kind kind, const struct cushim_site *site);
+bool cushim_is_suppressed(enum cushim_kind kind, const struct cushim_place *place);
 
 /* sarif.c */
 void cushim_sarif_write(const struct cushim_finding *first);

@@ -27,13 +27,13 @@ static void write_uri(FILE *file, const char *path)
     fputc('"', file);
 }
 
-static void write_location(FILE *file, const char *property, const struct cushim_site *site)
+static void write_location(FILE *file, const char *property, const struct cushim_place *place)
 {
-    if (!site || !site->line)
+    if (!place || !place->line)
         return;
     fprintf(file, ",\n   \"%s\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": ", property);
-    write_uri(file, site->path);
-    fprintf(file, "}, \"region\": {\"startLine\": %u}}}]", site->line);
+    write_uri(file, place->path);
+    fprintf(file, "}, \"region\": {\"startLine\": %u}}}]", place->line);
 }
 
 static void write_result(FILE *file, const struct cushim_finding *finding)
@@ -44,7 +44,7 @@ static void write_result(FILE *file, const struct cushim_finding *finding)
             cushim_kind_name(finding->kind), finding->is_warning ? "warning" : "error", atomic_load(&finding->count));
     cushim_write_json_string(file, finding->message ? finding->message : cushim_kind_name(finding->kind));
     fputc('}', file);
-    write_location(file, "locations", finding->site);
+    write_location(file, "locations", finding->place);
     write_location(file, "relatedLocations", finding->other);
     fputc('}', file);
 }

@@ -1,8 +1,9 @@
 /* start.c: attaches the checker to the core when the first checked module is loaded, and sums up at exit. */
 #include "emu/check/allocations.h"
 #include "emu/check/block.h"
+#include "emu/check/events.h"
+#include "emu/check/places.h"
 #include "emu/check/report.h"
-#include "emu/check/sites.h"
 #include "emu/check/transfers.h"
 #include "emu/core/module/module.h"
 #include "emu/core/os/report.h"
@@ -12,20 +13,28 @@
 
 enum { FINDING_STATUS = 66 };
 
-static const void *annotate(struct cushim_queue *queue, const struct cushim_grid *grid)
+static const void *launching(struct cushim_queue *queue, const struct cushim_grid *grid)
 {
     return cushim_job_submit(queue, grid);
 }
 
 static const struct cushim_allocator allocator = {cushim_allocations_acquire, cushim_allocations_release};
 
-static const struct cushim_monitor monitor = {
-    .annotate = annotate,
+static void block_ends(const struct cushim_block *block)
+{
+    (void)block;
+    cushim_findings_release();
+}
+
+static const struct cushim_reader reader = {
+    .launching = launching,
     .block_starts = cushim_block_starts,
-    .block_ends = cushim_findings_release,
-    .lanes_met = cushim_block_lanes_met,
-    .lanes_stuck = cushim_block_lanes_stuck,
+    .block_ends = block_ends,
+    .read = cushim_check_event,
+    .read_lane = cushim_check_lane,
+    .collective_ends = cushim_block_collective_ends,
     .barrier_opens = cushim_block_barrier_opens,
+    .reports_faults = true,
 };
 
 static struct cushim_observer observer = {
@@ -41,7 +50,7 @@ static struct cushim_observer observer = {
 
 static void forget(const struct cushim_module *module)
 {
-    cushim_sites_forget();
+    cushim_places_forget();
     cushim_jobs_outlive(module);
     cushim_objects_forget_library(module);
 }
@@ -58,12 +67,15 @@ void cushim_check_start(const struct cushim_span *constants, uint64_t count)
                                       "build the main program with --check too");
             _exit(2);
         }
+        if (!cushim_subscribe(&reader)) {
+            cushim_report_error(NULL, "--check cannot start, since too many others already follow the kernels");
+            _exit(2);
+        }
         checked_process = getpid();
         cushim_suppressions_load();
         cushim_objects_start();
         cushim_observe(&observer);
         cushim_module_watch(&watcher);
-        cushim_monitor = &monitor;
         cushim_heap_allocator = &allocator;
     }
     cushim_objects_add_constants(constants, count);

@@ -1,13 +1,20 @@
-/* streams.c: which launches and copies are ordered before which, by a vector clock for each queue. */
+/* streams.c: which launches and copies are ordered before which, by a vector clock for each queue.
+ *
+ *     a<<<1, 100, 0, s>>>();          threads 1 to 100      s = {s: 101}
+ *     cudaEventRecord(e, s);                                e = {s: 101}
+ *     b<<<1, 50, 0, s>>>();           threads 101 to 150    s = {s: 151}
+ *     cudaStreamWaitEvent(t, e);
+ *     c<<<1, 10, 0, t>>>();           threads 151 to 160    t = {s: 101, t: 161}, so c follows a but not b */
 #include "emu/check/streams.h"
 
 #include "emu/check/fences.h"
 #include "emu/check/lock.h"
 #include "emu/check/objects.h"
-#include "emu/check/sites.h"
+#include "emu/check/places.h"
 #include "emu/core/os/report.h"
 #include "emu/core/sched/command.h"
 #include "emu/support/arithmetic.h"
+#include "emu/support/list.h"
 
 #include <search.h>
 #include <string.h>
@@ -15,22 +22,19 @@
 /* A queue or a marker. One that takes a dead one's address takes its record too, which can only hide a race. */
 struct clock {
     const void *owner;
-    int place, device;
+    int slot, device;
     bool is_primary, is_coupled;
     struct cushim_progress progress;
     const struct cushim_progress *shared; /* the copy that its jobs point to */
-    struct clock *next_queue;
 };
 
 static struct {
     pthread_mutex_t lock; /* guards the rest */
     void *queues, *markers;
-    struct clock *first_queue;
-    int queue_count;
+    LIST(struct clock *) queue_list;
     struct cushim_progress host, submitted; /* all host threads count as one */
     uint32_t next_number;
-    struct cushim_job **jobs;
-    size_t job_count;
+    LIST(struct cushim_job *) jobs;
 } streams = {.lock = PTHREAD_MUTEX_INITIALIZER, .next_number = 1};
 
 static int by_owner(const void *a, const void *b)
@@ -45,31 +49,30 @@ static struct clock *clock_of(void **tree, const void *owner)
     if (found)
         return *found;
     struct clock *clock = cushim_check_allocate(sizeof *clock);
-    *clock = (struct clock){.owner = owner, .place = -1};
+    *clock = (struct clock){.owner = owner, .slot = -1};
     tsearch(clock, tree, by_owner);
     return clock;
 }
 
 static void join(struct cushim_progress *into, const struct cushim_progress *from)
 {
-    for (int place = 0; place < CUSHIM_STREAM_PLACES; place++)
-        into->below[place] = (uint32_t)larger(into->below[place], from->below[place]);
+    for (int slot = 0; slot < CUSHIM_STREAM_SLOTS; slot++)
+        into->below[slot] = (uint32_t)larger(into->below[slot], from->below[slot]);
 }
 
 /* The queue's clock, brought up to what its next command will follow. */
 static struct clock *advance(const struct cushim_queue *queue)
 {
     struct clock *clock = clock_of(&streams.queues, queue);
-    if (clock->place < 0) {
-        clock->place = streams.queue_count++ % CUSHIM_STREAM_PLACES;
-        clock->next_queue = streams.first_queue;
-        streams.first_queue = clock;
+    if (clock->slot < 0) {
+        clock->slot = (int)(streams.queue_list.count % CUSHIM_STREAM_SLOTS);
+        APPEND(&streams.queue_list, clock);
     }
     clock->device = cushim_queue_device(queue);
     clock->is_primary = queue->is_primary;
     clock->is_coupled = queue->is_coupled;
     join(&clock->progress, &streams.host);
-    for (const struct clock *other = streams.first_queue; other; other = other->next_queue)
+    FOR_EACH (other, streams.queue_list)
         if (other->device == clock->device &&
             (clock->is_primary ? other->is_coupled : clock->is_coupled && other->is_primary))
             join(&clock->progress, &other->progress);
@@ -78,18 +81,18 @@ static struct clock *advance(const struct cushim_queue *queue)
 
 static void order(struct cushim_job *job, struct clock *clock)
 {
-    job->place = clock->place;
+    job->slot = clock->slot;
     job->all_ordered_below = job->first;
-    for (int place = 0; place < CUSHIM_STREAM_PLACES; place++)
-        if (place != clock->place && clock->progress.below[place] < streams.submitted.below[place])
-            job->all_ordered_below = (uint32_t)smaller(job->all_ordered_below, clock->progress.below[place]);
+    for (int slot = 0; slot < CUSHIM_STREAM_SLOTS; slot++)
+        if (slot != clock->slot && clock->progress.below[slot] < streams.submitted.below[slot])
+            job->all_ordered_below = (uint32_t)smaller(job->all_ordered_below, clock->progress.below[slot]);
 
     struct cushim_progress others = clock->progress;
-    others.below[clock->place] = 0;
+    others.below[clock->slot] = 0;
     if (!clock->shared || memcmp(clock->shared, &others, sizeof others) != 0)
         clock->shared = memcpy(cushim_check_allocate(sizeof others), &others, sizeof others);
     job->follows = clock->shared;
-    clock->progress.below[clock->place] = streams.submitted.below[clock->place] = job->first + job->count;
+    clock->progress.below[clock->slot] = streams.submitted.below[clock->slot] = job->first + job->count;
 }
 
 static void reset_clock(const void *node, VISIT visit, int depth)
@@ -112,15 +115,7 @@ static void start_numbers_over(void)
     twalk(streams.markers, reset_clock);
     streams.host = streams.submitted = (struct cushim_progress){0};
     streams.next_number = 1;
-    streams.job_count = 0;
-}
-
-static void remember(struct cushim_job *job)
-{
-    if ((streams.job_count & (streams.job_count - 1)) == 0)
-        streams.jobs =
-            cushim_check_reallocate(streams.jobs, larger(2 * streams.job_count, 1) * sizeof(struct cushim_job *));
-    streams.jobs[streams.job_count++] = job;
+    streams.jobs.count = 0;
 }
 
 /* Reports need only a kernel's name. */
@@ -128,8 +123,7 @@ void cushim_jobs_outlive(const struct cushim_module *module)
 {
     struct cushim_kernel *kept = NULL;
     cushim_check_lock(&streams.lock);
-    for (size_t i = 0; i < streams.job_count; i++) {
-        struct cushim_job *job = streams.jobs[i];
+    FOR_EACH (job, streams.jobs) {
         size_t index = ((uintptr_t)job->kernel - (uintptr_t)module->kernels) / sizeof *kept;
         if (index >= module->kernel_count)
             continue;
@@ -144,7 +138,7 @@ const struct cushim_job *cushim_job_submit(struct cushim_queue *queue, const str
 {
     cushim_check_lock(&streams.lock);
     struct cushim_job *job = cushim_check_allocate(sizeof *job);
-    *job = (struct cushim_job){.block_threads = 1, .place = -1};
+    *job = (struct cushim_job){.block_threads = 1, .slot = -1};
     double threads = 1;
     if (grid) {
         job->kernel = grid->kernel;
@@ -163,7 +157,7 @@ const struct cushim_job *cushim_job_submit(struct cushim_queue *queue, const str
     streams.next_number += job->count;
     if (queue)
         order(job, advance(queue));
-    remember(job);
+    APPEND(&streams.jobs, job);
     cushim_check_unlock(&streams.lock);
     return job;
 }
@@ -171,20 +165,20 @@ const struct cushim_job *cushim_job_submit(struct cushim_queue *queue, const str
 const struct cushim_job *cushim_job_of_thread(uint32_t number)
 {
     cushim_check_lock(&streams.lock);
-    size_t low = 0, high = streams.job_count;
+    size_t low = 0, high = streams.jobs.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(streams.jobs[middle]->first <= number ? &low : &high) = middle;
+        *(streams.jobs.items[middle]->first <= number ? &low : &high) = middle;
     }
-    const struct cushim_job *job = streams.jobs[low];
+    const struct cushim_job *job = streams.jobs.items[low];
     cushim_check_unlock(&streams.lock);
     return job;
 }
 
 bool cushim_job_follows(const struct cushim_job *job, const struct cushim_job *other)
 {
-    return job->place < 0 || other->place < 0 || job->place == other->place ||
-           other->first < job->follows->below[other->place];
+    return job->slot < 0 || other->slot < 0 || job->slot == other->slot ||
+           other->first < job->follows->below[other->slot];
 }
 
 void cushim_streams_mark(struct cushim_queue *queue, struct cushim_marker *marker)
@@ -207,7 +201,7 @@ void cushim_streams_waited(int device, struct cushim_queue *queue, struct cushim
     if (marker || queue)
         join(&streams.host, marker ? &clock_of(&streams.markers, marker)->progress : &advance(queue)->progress);
     else
-        for (const struct clock *each = streams.first_queue; each; each = each->next_queue)
+        FOR_EACH (each, streams.queue_list)
             if (each->device == device)
                 join(&streams.host, &each->progress);
     if (memcmp(&streams.host, &streams.submitted, sizeof streams.host) == 0)

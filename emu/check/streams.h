@@ -5,15 +5,15 @@
 #ifndef CUSHIM_CHECK_STREAMS_H
 #define CUSHIM_CHECK_STREAMS_H
 
-#include "emu/abi/check.h"
+#include "emu/abi/events.h"
 #include "emu/core/sched/queue.h"
 
-/* Queues beyond this many share their places, which hides races between them but invents none. */
-enum { CUSHIM_STREAM_PLACES = 64 };
+/* Queues beyond this many share their slots, which hides races between them but invents none. */
+enum { CUSHIM_STREAM_SLOTS = 64 };
 
 /* For each queue, the number below which its threads are known to have finished. */
 struct cushim_progress {
-    uint32_t below[CUSHIM_STREAM_PLACES];
+    uint32_t below[CUSHIM_STREAM_SLOTS];
 };
 
 /* A launch, copy or fill. */
@@ -21,7 +21,7 @@ struct cushim_job {
     uint32_t first, count; /* its threads' numbers; none for a grid that is too large to number */
     uint32_t block_threads;
     uint32_t all_ordered_below;
-    int place;                             /* of its queue; -1 from device code, which is taken to be ordered */
+    int slot;                              /* of its queue; -1 from device code, which is taken to be ordered */
     const struct cushim_progress *follows; /* but for its own queue */
     const struct cushim_kernel *kernel;    /* null for a copy or fill */
     struct cushim_xyz grid_size, block_size;

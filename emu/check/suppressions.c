@@ -1,9 +1,10 @@
 /* suppressions.c: the file that CUSHIM_SUPPRESSIONS names, with a line KIND:PATTERN for each finding that is meant.
  *
  * The pattern is a shell's, and may match a function, a file or a file:line of any frame of the call stack. */
-#include "emu/check/lock.h"
+#include "emu/check/places.h"
 #include "emu/check/report.h"
 #include "emu/core/os/report.h"
+#include "emu/support/list.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -12,11 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct suppression {
+struct suppression {
     enum cushim_kind kind;
-    struct suppression *next;
-    char pattern[];
-} *suppressions;
+    const char *pattern;
+};
+
+static LIST(struct suppression) suppressions;
 
 static char *trimmed(char *text)
 {
@@ -37,10 +39,7 @@ static bool add(char *line)
     for (int kind = 0; *pattern && kind < CUSHIM_KIND_COUNT; kind++) {
         if (strcmp(trimmed(line), cushim_kind_name(kind)) != 0)
             continue;
-        struct suppression *suppression = cushim_check_allocate(sizeof *suppression + strlen(pattern) + 1);
-        *suppression = (struct suppression){kind, suppressions};
-        memcpy(suppression->pattern, pattern, strlen(pattern));
-        suppressions = suppression;
+        APPEND(&suppressions, (struct suppression){kind, cushim_text_keep(pattern)});
         return true;
     }
     return false;
@@ -59,9 +58,8 @@ void cushim_suppressions_load(void)
         line[strcspn(line, "#")] = '\0';
         char *text = trimmed(line + (number == 1 ? strspn(line, byte_order_mark) : 0));
         if (*text && !add(text)) {
-            char site[PATH_MAX];
-            snprintf(site, sizeof site, "%s:%u", path, number);
-            cushim_report_error(site, "a suppression is KIND:PATTERN, such as race:reduce.cu:12 or leak:main");
+            cushim_report_error(&(struct cushim_place){.file = path, .line = number},
+                                "a suppression is KIND:PATTERN, such as race:reduce.cu:12 or leak:main");
             _exit(2);
         }
     }
@@ -82,19 +80,19 @@ static bool matches_tail(const char *pattern, const char *path)
     return false;
 }
 
-static bool matches(const char *pattern, const struct cushim_site *site)
+static bool matches(const char *pattern, const struct cushim_place *place)
 {
-    char place[PATH_MAX];
-    snprintf(place, sizeof place, "%s:%u", site->path, site->line);
-    return fnmatch(pattern, site->function, 0) == 0 || matches_tail(pattern, site->path) ||
-           matches_tail(pattern, place);
+    char line[PATH_MAX];
+    snprintf(line, sizeof line, "%s:%u", place->path, place->line);
+    return fnmatch(pattern, place->function, 0) == 0 || matches_tail(pattern, place->path) ||
+           matches_tail(pattern, line);
 }
 
-bool cushim_is_suppressed(enum cushim_kind kind, const struct cushim_site *site)
+bool cushim_is_suppressed(enum cushim_kind kind, const struct cushim_place *place)
 {
-    for (const struct suppression *each = suppressions; each; each = each->next)
-        for (const struct cushim_site *frame = site; frame && each->kind == kind; frame = frame->caller)
-            if (matches(each->pattern, frame))
+    FOR_EACH (each, suppressions)
+        for (const struct cushim_place *frame = place; frame && each.kind == kind; frame = frame->caller)
+            if (matches(each.pattern, frame))
                 return true;
     return false;
 }

@@ -3,8 +3,8 @@
 
 #include "emu/check/bounds.h"
 #include "emu/check/lock.h"
+#include "emu/check/places.h"
 #include "emu/check/race.h"
-#include "emu/check/sites.h"
 #include "emu/check/written.h"
 #include "emu/support/arithmetic.h"
 
@@ -12,19 +12,19 @@
 
 struct pending {
     struct cushim_transfer transfer; /* from nowhere, for a fill */
-    struct cushim_site *site;
+    struct cushim_site site;
     const struct cushim_job *job;
 };
 
-static struct cushim_target touch_row(const struct pending *pending, const struct cushim_object *object,
-                                      const char *row, uint32_t flags)
+static struct cushim_target touch_row(struct pending *pending, const struct cushim_object *object, const char *row,
+                                      uint32_t flags)
 {
     uint64_t bytes = pending->transfer.box.row_bytes;
     if (!object || object->is_freed || !cushim_lies_within(row, bytes, object->start, object->bytes))
         return (struct cushim_target){.is_valid = false};
     struct cushim_target target = {object->shadow, (uint64_t)(row - object->start), true, false};
-    struct cushim_touch touch = {pending->site, pending->job, row,
-                                 .cell = cushim_cell(pending->site, pending->job->first, 0, flags)};
+    struct cushim_touch touch = {&pending->site, pending->job, row,
+                                 .cell = cushim_cell(&pending->site, pending->job->first, 0, flags)};
     if (target.shadow.cells)
         CUSHIM_FOR_EACH_WORD (word, target.offset, bytes)
             cushim_race_check(&target.shadow.cells[word * CUSHIM_CELLS_PER_WORD], &touch,
@@ -47,15 +47,15 @@ static void check(void *data, enum cushim_fault fault)
             cushim_copy_written(target.shadow.written, target.offset, source.shadow.written, source.offset,
                                 transfer->box.row_bytes);
         }
+    free(pending->site.findings);
     free(pending);
 }
 
 void cushim_transfers_copying(struct cushim_queue *queue, const struct cushim_transfer *transfer)
 {
-    static struct cushim_site unknown = {.file = "cushim", .path = "", .function = ""};
-    struct cushim_site *site = cushim_site_of_host();
+    const struct cushim_place *place = cushim_place_of_host();
     struct pending *pending = cushim_check_allocate(sizeof *pending);
-    *pending = (struct pending){*transfer, site ? site : &unknown, cushim_job_submit(queue, NULL)};
+    *pending = (struct pending){*transfer, {.place = place ? place : &cushim_nowhere}, cushim_job_submit(queue, NULL)};
     if (!cushim_queue_call(queue, check, pending))
         free(pending);
 }

@@ -10,9 +10,10 @@ emu_sources += \
 	emu/core/exec/gpu.c \
 	emu/core/exec/gpu.h \
 	emu/core/exec/grid.h \
-	emu/core/exec/monitor.h \
 	emu/core/exec/output.c \
 	emu/core/exec/output.h \
+	emu/core/exec/readers.c \
+	emu/core/exec/readers.h \
 	emu/core/exec/runner.c \
 	emu/core/exec/runner.h \
 	emu/core/exec/window.c \

@@ -1,19 +1,21 @@
 /* absences.c: tells, from the lanes that the simd engine went ahead without, where a GPU would have hung. */
 #include "emu/core/exec/runner.h"
+#include "emu/support/place.h"
 
 void cushim_absences_note(struct cushim_absences *absences, uint32_t warp, uint32_t waiting, uint32_t absent,
-                          const char *site)
+                          const struct cushim_place *place)
 {
     struct cushim_absence *latest = &absences->latest[warp];
+    char where[CUSHIM_PLACE_BYTES];
     if (absences->lanes[warp] && latest->absent & waiting && latest->waiting & absent)
         cushim_runner_fail(
-            cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, site,
+            cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, place,
             "deadlock: lanes 0x%08x of warp %u wait here for lanes 0x%08x, which wait for them at a warp "
             "function of another kind or mask (%s)",
-            waiting, warp, latest->waiting, latest->site);
+            waiting, warp, latest->waiting, cushim_spell_place(latest->place, where));
     absences->any = true;
     absences->lanes[warp] |= absent;
-    *latest = (struct cushim_absence){waiting, absent, site};
+    *latest = (struct cushim_absence){waiting, absent, place};
 }
 
 void cushim_absences_settle(struct cushim_absences *absences, const uint32_t *parked, uint32_t barriers, uint32_t warps,
@@ -28,7 +30,7 @@ void cushim_absences_settle(struct cushim_absences *absences, const uint32_t *pa
         absences->lanes[warp] = 0;
         if (lanes)
             cushim_runner_fail(
-                cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, absences->latest[warp].site,
+                cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, absences->latest[warp].place,
                 "deadlock: a warp function's mask names lanes 0x%08x of warp %u, which wait at a barrier", lanes, warp);
     }
 }

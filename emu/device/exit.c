@@ -11,13 +11,13 @@ void cushim_exit_thread(void)
         cushim_fibers_exit();
     if (runner->engine == CUSHIM_ENGINE_CALLS)
         siglongjmp(runner->next_call, 1);
-    cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, cushim_current_thread->site,
+    cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, cushim_current_thread->place,
                        "a thread cannot exit from a function that simd code calls; use --engine=fiber");
 }
 
 void cushim_trap(void)
 {
-    cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_TRAP, cushim_current_thread->site, "trap");
+    cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_TRAP, cushim_current_thread->place, "trap");
 }
 
 void cushim_assert_fail(const char *expression, const char *file, uint32_t line, const char *function)

@@ -19,9 +19,9 @@ void cushim_grid_barrier(void)
 {
     struct cushim_worker *worker = cushim_current_worker();
     struct cushim_launch_command *launch = (struct cushim_launch_command *)worker->command;
-    const char *site = cushim_current_thread->site;
+    const struct cushim_place *place = cushim_current_thread->place;
     if (!launch->grid.cooperative)
-        cushim_runner_fail(&worker->runner, CUSHIM_FAULT_TRAP, site,
+        cushim_runner_fail(&worker->runner, CUSHIM_FAULT_TRAP, place,
                            "a grid can synchronise only in a cooperative launch");
     unsigned generation = launch->generation;
     if (++launch->arrived == launch->command.parts) {
@@ -38,7 +38,7 @@ void cushim_grid_barrier(void)
             break;
         cushim_runner_check_for_stop(&worker->runner);
         if (has_lost_block)
-            cushim_runner_fail(&worker->runner, CUSHIM_FAULT_DEADLOCK, site,
+            cushim_runner_fail(&worker->runner, CUSHIM_FAULT_DEADLOCK, place,
                                "deadlock: the grid cannot synchronise, as one of its blocks has exited");
         if (has_slept_long || worker->state != CUSHIM_WORKER_BLOCKED)
             cushim_yield_slot(worker, CUSHIM_WORKER_BLOCKED);

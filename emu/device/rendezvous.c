@@ -1,5 +1,6 @@
 /* rendezvous.c: warp operations for the simd engine's lanes that came by different ways, with the rules of fibers. */
 #include "emu/core/exec/collective.h"
+#include "emu/core/exec/readers.h"
 #include "emu/support/arithmetic.h"
 
 void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, uint32_t operation, uint32_t variant,
@@ -13,7 +14,7 @@ void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, ui
     }
 }
 
-static void complete(struct cushim_rendezvous *table, uint64_t request, uint32_t group)
+static void complete(struct cushim_rendezvous *table, uint64_t request, uint32_t group, uint32_t running_lanes)
 {
     struct cushim_lane lanes[CUSHIM_WARP_SIZE];
     FOR_EACH_BIT (i, group)
@@ -22,8 +23,18 @@ static void complete(struct cushim_rendezvous *table, uint64_t request, uint32_t
     cushim_collective_compute(request, lanes, group);
     FOR_EACH_BIT (i, group)
         table->results[i] = lanes[i].result;
+    if (cushim_readers.count)
+        cushim_collective_tell_readers(request, cushim_current_thread->rank / CUSHIM_WARP_SIZE, group, running_lanes);
     table->waiting &= ~group;
     table->absent |= (uint32_t)request & ~group;
+}
+
+static uint32_t lanes_requesting(const struct cushim_rendezvous *table, uint32_t among, uint64_t request)
+{
+    uint32_t found = 0;
+    FOR_EACH_BIT (i, among)
+        found |= (uint32_t)(table->requests[i] == request) << i;
+    return found;
 }
 
 uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t running_lanes)
@@ -31,18 +42,20 @@ uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t runn
     table->absent = 0;
     for (uint32_t rest = table->waiting; rest;) {
         uint64_t request = table->requests[lowest_bit(rest)];
-        uint32_t present = 0;
-        FOR_EACH_BIT (i, rest)
-            present |= (uint32_t)(table->requests[i] == request) << i;
+        uint32_t present = lanes_requesting(table, rest, request);
         rest &= ~present;
         if (present == ((uint32_t)request & running_lanes))
-            complete(table, request, present);
+            complete(table, request, present, running_lanes);
     }
-    if (table->waiting == running_lanes)
-        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, cushim_current_thread->site,
+    if (table->waiting != running_lanes)
+        return table->waiting;
+    if (!cushim_readers.report_faults)
+        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, cushim_current_thread->place,
                            "deadlock: lanes 0x%08x of a warp wait for one another at warp functions that differ in "
                            "kind or mask",
                            running_lanes);
+    uint64_t request = table->requests[lowest_bit(running_lanes)];
+    complete(table, request, lanes_requesting(table, running_lanes, request), running_lanes);
     return table->waiting;
 }
 

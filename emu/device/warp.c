@@ -14,7 +14,7 @@ uint32_t cushim_barrier_count(uint32_t predicate)
 static uint32_t checked_id(uint32_t id)
 {
     if (id >= CUSHIM_BARRIER_COUNT)
-        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_INSTRUCTION, cushim_current_thread->site,
+        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_INSTRUCTION, cushim_current_thread->place,
                            "there is no barrier %u", id);
     return id;
 }

@@ -134,25 +134,25 @@ bool cushim_library_reaches(const void *address)
     return cudaGetDevice(&device) == cudaSuccess && cushim_reach_around(device, address, false).bytes;
 }
 
-static enum cushim_twin_type part_of(cudaDataType type)
+static enum cushim_type part_of(cudaDataType type)
 {
     switch (type) {
     case CUDA_R_16F:
-        return CUSHIM_TWIN_F16;
+        return CUSHIM_TYPE_F16;
     case CUDA_R_16BF:
-        return CUSHIM_TWIN_BF16;
+        return CUSHIM_TYPE_BF16;
     case CUDA_R_32F:
     case CUDA_C_32F:
-        return CUSHIM_TWIN_F32;
+        return CUSHIM_TYPE_F32;
     case CUDA_R_64F:
     case CUDA_C_64F:
-        return CUSHIM_TWIN_F64;
+        return CUSHIM_TYPE_F64;
     case CUDA_R_32I:
-        return CUSHIM_TWIN_I32;
+        return CUSHIM_TYPE_I32;
     case CUDA_R_64I:
-        return CUSHIM_TWIN_I64;
+        return CUSHIM_TYPE_I64;
     default:
-        return CUSHIM_TWIN_I8;
+        return CUSHIM_TYPE_I8;
     }
 }
 

@@ -39,17 +39,20 @@ lower_sources += \
 	emu/lower/front/clang/kernels.c \
 	emu/lower/front/clang/launches.c \
 	emu/lower/front/clang/variables.c \
-	emu/lower/instrument/check/device.c \
-	emu/lower/instrument/check/host.c \
-	emu/lower/instrument/check/instrument.h \
-	emu/lower/instrument/check/roots.c \
-	emu/lower/instrument/check/sites.c \
-	emu/lower/instrument/check/taints.c \
+	emu/lower/instrument/accesses.c \
+	emu/lower/instrument/accesses.h \
 	emu/lower/instrument/coverage.c \
+	emu/lower/instrument/events.c \
 	emu/lower/instrument/guards.c \
 	emu/lower/instrument/guards.h \
+	emu/lower/instrument/host.c \
+	emu/lower/instrument/instrument.h \
+	emu/lower/instrument/origins.c \
 	emu/lower/instrument/recursion.c \
+	emu/lower/instrument/sites.c \
+	emu/lower/instrument/taints.c \
 	emu/lower/instrument/twin.c \
+	emu/lower/instrument/types.c \
 	emu/lower/ir/calls.c \
 	emu/lower/ir/calls.h \
 	emu/lower/ir/cfg.c \
@@ -67,6 +70,8 @@ lower_sources += \
 	emu/lower/ir/offsets.h \
 	emu/lower/ir/parameters.c \
 	emu/lower/ir/parameters.h \
+	emu/lower/ir/place.c \
+	emu/lower/ir/place.h \
 	emu/lower/ir/primitives.c \
 	emu/lower/ir/primitives.def \
 	emu/lower/ir/primitives.h \

@@ -24,8 +24,7 @@ unit_pass align_objects, wrap_shared_indices, lay_out_shared, mark_polling_loops
 
 /* instrument */
 unit_pass count_host_lines, count_device_lines, guard_accesses, count_recursion;
-unit_pass instrument_twin;
-unit_pass note_host_lines, instrument_host, keep_constant_overruns, instrument_device, finish_instrumenting;
+unit_pass prepare_twin, keep_constant_overruns, emit_events, lower_events, note_host_lines, instrument_host;
 /* Adds to the module's constructor, at the builder. */
 void start_checker(const struct unit *unit);
 

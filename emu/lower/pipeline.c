@@ -112,7 +112,10 @@ static const struct pass passes[] = {
     {FRONT,   DEBUG,                      PASS(describe_for_debugger)},
     {FRONT,   ALWAYS,                     PASS(flatten_variables)},
     {FRONT,   ALWAYS,                     PASS(wrap_kernels)},
-    {FRONT,   TWIN,                       PASS(instrument_twin)},
+    {FRONT,   TWIN,                       PASS(prepare_twin)},
+    {FRONT,   TWIN,                       LLVM(inline_for_twin, "function(mem2reg),always-inline,cgscc(inline),globaldce,"
+                                               "function(mem2reg,adce)")},
+    {FRONT,   TWIN,                       PASS(emit_events)},
     {FRONT,   EXACT,                      PASS(make_approximations_opaque)},
     {FRONT,   EXACT,                      PASS(canonicalize_library_nans)},
     {FRONT,   ALWAYS,                     PASS(link_library)},
@@ -142,7 +145,7 @@ static const struct pass passes[] = {
                                                    "cgscc(devirt<4>(inline,function(sroa))),globaldce")},
     {KERNELS, ALWAYS,                     PASS(lower_index_variables)},
     {KERNELS, CHECK,                      LLVM(promote_indices, "function(sroa,instsimplify)")},
-    {KERNELS, CHECK,                      PASS(instrument_device)},
+    {KERNELS, CHECK,                      PASS(emit_events)},
 
     /* NVVM's optimiser. The first runs only once: dead code that it leaves keeps a branch from becoming a select. */
     {KERNELS, NVVM,                       PORTABLE(merge_common_values, "sroa,early-cse")},
@@ -196,7 +199,6 @@ static const struct pass passes[] = {
     {KERNELS, PTXAS_FUSES,                EACH_FUNCTION(contract_as_ptxas)},
     {KERNELS, ALWAYS,                     EACH_FUNCTION(forbid_fusion)},
     {KERNELS, EXACT,                      PASS(canonicalize_nans)},
-    {KERNELS, CHECK,                      PASS(finish_instrumenting)},
 
     /* Only what -ftz spares may still be fused, and so with one another alone, as by ptxas. */
     {KERNELS, FLUSH,                      PASS(flush_subnormals)},
@@ -241,6 +243,8 @@ static const struct pass passes[] = {
     {KERNELS, SIMD,                       LLVM_ON(tidy_entries, simd_functions, "dce")},
 
     /* The code that runs as one thread. */
+    {KERNELS, CHECK,                      PASS(lower_events)},
+    {KERNELS, TWIN,                       PASS(lower_events)},
     {KERNELS, ALWAYS,                     PASS(guard_divisions)},
     {KERNELS, NOT(CHECK),                 PASS(guard_accesses)},
     {KERNELS, ALWAYS,                     PASS(count_recursion)},

@@ -11,6 +11,7 @@ support_sources += \
 	emu/support/json.c \
 	emu/support/json.h \
 	emu/support/list.h \
+	emu/support/place.h \
 	emu/support/ranges.c \
 	emu/support/ranges.h \
 	emu/support/source_lines.c \

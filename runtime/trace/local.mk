@@ -87,7 +87,6 @@ trace_sources += \
 
 if EMULATION
 trace_sources += \
-	emu/abi/twin.h \
 	runtime/trace/tap/emu_twin.c \
 	runtime/trace/tap/emu_twin.h \
 	runtime/trace/verify/twin.h \

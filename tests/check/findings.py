@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""--check reports each planted bug at its line and nothing else, and obeys its environment variables."""
+"""--check reports each planted bug at its line and nothing else, on both engines, and obeys its settings."""
 
 import json
 import re
@@ -9,19 +9,35 @@ from marks import HERE, build, comments, line_of
 
 FINDING_STATUS = 66
 FINDING = re.compile(r"^\S+?:(\d+): ((?:error|warning): [a-z-]+): ", re.MULTILINE)
+OTHER_ACCESS = re.compile(r"^\S+?:(\d+): note: that (?:read|write), ", re.MULTILINE)
 
 
 def findings(result: Result) -> list[tuple[int, str]]:
     return sorted((int(line), finding) for line, finding in FINDING.findall(result.stderr))
 
 
+def blamed_lines(result: Result) -> set[tuple[int, str]]:
+    """A race is reported at whichever access ran second, with a note on the first."""
+    return {*findings(result), *((int(line), "error: race") for line in OTHER_ACCESS.findall(result.stderr))}
+
+
 def marked_findings(name: str) -> list[tuple[int, str]]:
     return [(line, text) for line, text in comments(name).items() if text.startswith(("error: ", "warning: "))]
 
 
+def run_on_both_engines(folder: Folder, name: str) -> Result:
+    """Returns the run on fibers, once simd has run every kernel and found the same."""
+    build(folder, name, "--check", "--engine=simd", "-arch=sm_90")
+    on_fibers = folder.attempt("env", "CUSHIM_FIBERS=1", "./program")
+    on_simd = folder.attempt("env", "CUSHIM_WARN_FIBERS=1", "./program")
+    assert "on fibers" not in on_simd.stderr, on_simd.stderr
+    assert blamed_lines(on_simd) == blamed_lines(on_fibers), f"{on_simd.stderr}\n{on_fibers.stderr}"
+    assert on_simd.returncode == on_fibers.returncode
+    return on_fibers
+
+
 def run_marked(folder: Folder, name: str) -> Result:
-    build(folder, name, "--check")
-    result = folder.attempt("./program")
+    result = run_on_both_engines(folder, name)
     assert findings(result) == marked_findings(name), f"{marked_findings(name)}\n{result.stderr}"
     assert result.returncode == FINDING_STATUS
     return result
@@ -32,8 +48,7 @@ def add_defect(name: str) -> None:
 
     def judge(folder: Folder) -> None:
         kind = (HERE / name).read_text().split("\n")[0].removeprefix("// defect: ")
-        build(folder, name, "--check")
-        result = folder.attempt("./program")
+        result = run_on_both_engines(folder, name)
         errors = [(line, finding) for line, finding in findings(result) if finding.startswith("error")]
         if kind == "none":
             assert not errors and result.returncode == 0, result.stderr
@@ -63,6 +78,19 @@ def heap_padding_and_shuffles(folder: Folder) -> None:
     assert "a value from __shared__ 'bins' is used" in report, report
     for allocation in ("wide", "heap"):
         assert f"values.cu:{line_of('values.cu', allocation)}: note: allocated here" in report, report
+
+
+@test
+def lanes_that_act_together(folder: Folder) -> None:
+    # An invalid source reads as zeros, and the valid lanes of the same copy go ahead.
+    assert run_marked(folder, "lockstep.cu").stdout == "cudaSuccess 6 0 3\n"
+    assert folder.attempt("./program").stdout == "cudaSuccess 6 0 3\n"
+
+
+@test
+def lanes_run_apart_by_default(folder: Folder) -> None:
+    build(folder, "apart.cu", "--check")
+    assert findings(folder.attempt("./program")) == marked_findings("apart.cu")
 
 
 def check_suppressions(folder: Folder, race: int) -> None:
@@ -103,6 +131,7 @@ def check_seeds(folder: Folder) -> None:
 @test
 def suppressions_sarif_and_seeds(folder: Folder) -> None:
     run_marked(folder, "tickets.cu")
+    build(folder, "tickets.cu", "--check")
     check_suppressions(folder, line_of("tickets.cu", "error: race"))
     check_sarif(folder)
     check_seeds(folder)

@@ -115,7 +115,8 @@ TEST(a_fault_stops_the_other_blocks, .says = "error: trap", .unsanitized = true)
 static void miss_shuffle(void *unused)
 {
     (void)unused;
-    cushim_current_thread->site = LANE < 16 ? "a.cu:3" : "a.cu:5";
+    static const struct cushim_place places[] = {{"a.cu", .line = 3}, {"a.cu", .line = 5}};
+    cushim_current_thread->place = &places[LANE >= 16];
     if (LANE < 16)
         cushim_warp_shuffle(ALL_LANES, 0, 0);
     cushim_barrier();

@@ -68,7 +68,8 @@ void count_thread(void *counter)
 
 void spin_until_set(void *flag)
 {
-    cushim_current_thread->site = "spin.cu:7";
+    static const struct cushim_place place = {"spin.cu", .line = 7};
+    cushim_current_thread->place = &place;
     while (!atomic_load((atomic_uint *)flag))
         cushim_spin();
 }

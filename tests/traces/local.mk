@@ -67,6 +67,7 @@ EXTRA_DIST += \
 	tests/traces/images-without-arrays.trace \
 	tests/traces/images.cu \
 	tests/traces/libraries.cu \
+	tests/traces/lockstep.cu \
 	tests/traces/plant.h \
 	tests/traces/planted.cu \
 	tests/traces/run.py \
@@ -80,6 +81,7 @@ EXTRA_DIST += \
 	tests/traces/test_images.py \
 	tests/traces/test_recorded.py \
 	tests/traces/test_reports.py \
+	tests/traces/test_twin_engines.py \
 	tests/traces/test_waiting.py \
 	tests/traces/version-1.cu \
 	tests/traces/version-1.trace \

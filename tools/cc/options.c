@@ -370,6 +370,12 @@ static void put_host_macros_first(struct request *request)
 /* What depends on several options, or on the last use of one. */
 static void resolve_interactions(struct request *request)
 {
+    if (request->engine == ENGINE_UNCHOSEN) {
+        imply(&(struct use){.request = request}, "--engine=" CUSHIM_DEFAULT_ENGINE);
+        /* Some bugs show only if a warp's lanes run apart. */
+        if (request->check && request->engine == ENGINE_SIMD)
+            request->engine = ENGINE_FIBER;
+    }
     /* Builds written for nvcc ask the host's compiler for it, which never sees a CUDA source on these engines. */
     if (request->backend == BACKEND_EMU && request->engine != ENGINE_PORTABLE)
         request->coverage |= has_word(&request->host_options, "--coverage");
@@ -386,6 +392,7 @@ static void resolve_interactions(struct request *request)
 struct request parse_request(const char *const *arguments)
 {
     struct request request = {.language = LANGUAGE_UNKNOWN,
+                              .engine = ENGINE_UNCHOSEN,
                               .cudart = "static",
                               .default_stream = "legacy",
                               .fast_compile = "0",
@@ -393,7 +400,7 @@ struct request parse_request(const char *const *arguments)
                               .fuse = true,
                               .precise_division = true,
                               .precise_roots = true};
-    imply(&(struct use){.request = &request}, "--backend=" CUSHIM_DEFAULT_BACKEND " --engine=" CUSHIM_DEFAULT_ENGINE);
+    imply(&(struct use){.request = &request}, "--backend=" CUSHIM_DEFAULT_BACKEND);
     add(&request.environment, request.host_compiler);
     parse_variable(&request, "NVCC_PREPEND_FLAGS");
     parse_arguments(&request, arguments);

@@ -17,7 +17,7 @@ enum goal {
 
 /* These three follow the order of their choices in options.def. */
 enum backend { BACKEND_EMU, BACKEND_CUDA, BACKEND_HIP, BACKEND_ALL };
-enum engine { ENGINE_SIMD, ENGINE_FIBER, ENGINE_PORTABLE };
+enum engine { ENGINE_SIMD, ENGINE_FIBER, ENGINE_PORTABLE, ENGINE_UNCHOSEN };
 enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_UNKNOWN };
 
 struct request {

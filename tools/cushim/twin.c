@@ -12,8 +12,12 @@
 static const char *lower(const char *bitcode, bool relocatable)
 {
     const char *object = scratch_path("twin.o");
+    /* A twin is built for all of a file's kernels and for any size of block, which takes several times as long on simd.
+     */
+    const char *simd = getenv("CUSHIM_TWIN_SIMD");
     struct words command = {0};
-    add(&command, toolkit_path("libexec/cushim-lower"), "--twin", "--engine=fiber", format("--device=%s", bitcode),
+    add(&command, toolkit_path("libexec/cushim-lower"), "--twin",
+        simd && equal(simd, "1") ? "--engine=simd" : "--engine=fiber", format("--device=%s", bitcode),
         format("--library=%s", toolkit_path("libexec/device.bc")), "-o", object);
     if (relocatable)
         add(&command, "--rdc");

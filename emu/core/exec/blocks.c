@@ -3,7 +3,7 @@
 
 #include "emu/core/exec/crash.h"
 #include "emu/core/exec/fibers.h"
-#include "emu/core/exec/monitor.h"
+#include "emu/core/exec/readers.h"
 #include "emu/core/memory/kernel_heap.h"
 #include "emu/core/memory/reach.h"
 #include "emu/core/module/module.h"
@@ -70,16 +70,14 @@ static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_en
         runner->chunk.next++;
         block->index = index;
         runner->blocks_started++;
-        if (cushim_monitor)
-            cushim_monitor->block_starts(runner);
+        cushim_readers_start_block(runner->grid, block);
         if (block_entry)
             block_entry(parameters, block);
         else if (runner->engine == CUSHIM_ENGINE_FIBERS)
             cushim_fibers_run_block(runner);
         else
             call_threads(runner);
-        if (cushim_monitor)
-            cushim_monitor->block_ends();
+        CUSHIM_TELL_READERS(block_ends, block);
         if (atomic_load_explicit(&counts_blocks, memory_order_relaxed))
             ended_blocks++;
         cushim_xyz_step(&index, &block->grid_size);
@@ -197,7 +195,7 @@ void cushim_blocks_run(struct cushim_runner *runner, const struct cushim_grid *g
     runner->block_threads = (uint32_t)cushim_xyz_volume(grid->block_size);
     runner->seed = cushim_settings()->seed;
     runner->take_chunk = take_chunk;
-    runner->thread.site = NULL;
+    runner->thread.place = NULL;
     runner->thread.stack_bytes = 0;
     runner->recent_reaches[false].count = runner->recent_reaches[true].count = 0;
     atomic_store_explicit(&runner->stop.has_timed_out, false, memory_order_relaxed);

@@ -10,8 +10,9 @@
  * A barrier is a collective of each whole warp, after which the warp arrives as one, as in the hardware. */
 #include "emu/core/exec/collective.h"
 
-#include "emu/core/exec/monitor.h"
+#include "emu/core/exec/readers.h"
 #include "emu/support/arithmetic.h"
+#include "emu/support/place.h"
 
 #include <stdio.h>
 
@@ -47,8 +48,8 @@ static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
     if (barrier->expected ? (uint32_t)__builtin_popcount(barrier->arrived) < barrier->expected
                           : fibers->live_warps & ~barrier->arrived)
         return;
-    if (cushim_monitor)
-        cushim_monitor->barrier_opens(fibers, id);
+    CUSHIM_TELL_READERS(barrier_opens, &(struct cushim_opening){id, barrier->arrived, barrier->waiting,
+                                                                barrier->waiting == fibers->live_warps});
     FOR_EACH_BIT (i, barrier->waiting) {
         fibers->warps[i].ready = fibers->warps[i].live;
         if (barrier->votes)
@@ -143,6 +144,13 @@ void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint
     }
 }
 
+void cushim_collective_tell_readers(uint64_t request, uint32_t warp, uint32_t group, uint32_t live)
+{
+    uint32_t mask = (uint32_t)request;
+    CUSHIM_TELL_READERS(collective_ends, &(struct cushim_collective){operation_of(request), warp, group, mask,
+                                                                     .stuck = mask & live & ~group});
+}
+
 __attribute__((noinline)) static void complete(struct cushim_fibers *fibers, uint32_t group,
                                                const struct cushim_lane *member)
 {
@@ -153,8 +161,8 @@ __attribute__((noinline)) static void complete(struct cushim_fibers *fibers, uin
         return;
     }
     cushim_collective_compute(member->request, warp->lanes, group);
-    if (cushim_monitor)
-        cushim_monitor->lanes_met(fibers, operation_of(member->request), group);
+    if (cushim_readers.count)
+        cushim_collective_tell_readers(member->request, member->thread.rank / CUSHIM_WARP_SIZE, group, warp->live);
     warp->ready |= group;
 }
 
@@ -235,11 +243,10 @@ static struct cushim_lane *find_culprit(struct cushim_fibers *fibers)
 bool cushim_collective_break_deadlock(struct cushim_fibers *fibers)
 {
     const struct cushim_lane *lane = find_culprit(fibers);
-    if (!cushim_monitor || operation_of(lane->request) >= CUSHIM_OPERATION_BARRIER)
+    if (!cushim_readers.report_faults || operation_of(lane->request) >= CUSHIM_OPERATION_BARRIER)
         return false;
     struct cushim_warp *warp = fibers->warp = &fibers->warps[lane->thread.rank / CUSHIM_WARP_SIZE];
     uint32_t group = lanes_requesting(warp, warp->waiting, lane->request);
-    cushim_monitor->lanes_stuck(&lane->thread, (uint32_t)lane->request & warp->live & ~group);
     complete(fibers, group, lane);
     return true;
 }
@@ -254,14 +261,15 @@ void cushim_collective_report_deadlock(struct cushim_runner *runner)
     const struct cushim_lane *other = find_other(fibers, first, threads, lane->request);
     char own_wait[64];
     char other_wait[64];
+    char where[CUSHIM_PLACE_BYTES];
     describe(lane->request, own_wait, sizeof own_wait);
     cushim_current_thread = &lane->thread;
     if (!other)
-        cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, lane->thread.site,
+        cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, lane->thread.place,
                            "deadlock: %s waits for more threads than are left", own_wait);
     const struct cushim_thread *absent = &other->thread;
-    cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, lane->thread.site,
+    cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, lane->thread.place,
                        "deadlock: %s cannot finish while thread [%u,%u,%u] waits at %s (%s)", own_wait, absent->index.x,
                        absent->index.y, absent->index.z, describe(other->request, other_wait, sizeof other_wait),
-                       absent->site ? absent->site : "line unknown");
+                       absent->place ? cushim_spell_place(absent->place, where) : "line unknown");
 }

@@ -14,6 +14,8 @@ static inline uint64_t cushim_collective_request(enum cushim_operation operation
 
 /* The results of a group that asks for one warp operation. */
 void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint32_t group);
+/* Any lane of `live` that the group has named and goes without is stuck. */
+void cushim_collective_tell_readers(uint64_t request, uint32_t warp, uint32_t group, uint32_t live);
 
 /* Completes the collective that a lane of the running warp waits in, if all its lanes are there. */
 void cushim_collective_try(struct cushim_fibers *fibers, const struct cushim_lane *member);
@@ -21,7 +23,7 @@ void cushim_collective_try(struct cushim_fibers *fibers, const struct cushim_lan
 void cushim_collective_note_exit(struct cushim_fibers *fibers);
 /* Tells each counting lane which lanes share its request, and makes them ready. */
 void cushim_collective_count_active(struct cushim_warp *warp);
-/* Under a monitor, lets a warp operation that waits in vain go on with the lanes that it has. */
+/* If a reader reports it, lets a warp operation that waits in vain go on with the lanes that it has. */
 bool cushim_collective_break_deadlock(struct cushim_fibers *fibers);
 __attribute__((noreturn)) void cushim_collective_report_deadlock(struct cushim_runner *runner);
 

@@ -53,18 +53,17 @@ void cushim_crash_explain(const struct cushim_runner *runner, const struct cushi
     char what[TEXT_BYTES];
     describe_crash(runner, what, sizeof what);
     /* A kernel that overstays and notices it has just noted where it waits. */
-    const char *noted = crash->fault == CUSHIM_FAULT_TIMEOUT ? thread->site : NULL;
-    char *line = noted && !crash->instruction
-                     ? NULL
-                     : cushim_report_code_site(runner->stop.trail.instructions, runner->stop.trail.count);
-    const char *site = line ? line : noted;
-    if (!site && crash->instruction) {
+    const struct cushim_place *noted = crash->fault == CUSHIM_FAULT_TIMEOUT ? thread->place : NULL;
+    struct cushim_place stopped = {0};
+    if (!noted || crash->instruction)
+        stopped = cushim_report_code_place(runner->stop.trail.instructions, runner->stop.trail.count);
+    const struct cushim_place *place = stopped.line ? &stopped : noted;
+    if (!place && crash->instruction) {
         char where[TEXT_BYTES / 2];
         snprintf(what + strlen(what), sizeof what - strlen(what), " at %s",
                  cushim_report_code_address(crash->instruction, where, sizeof where));
     }
-    cushim_runner_explain(runner, runner->engine == CUSHIM_ENGINE_SIMD ? NULL : thread, site, what);
-    free(line);
+    cushim_runner_explain(runner, runner->engine == CUSHIM_ENGINE_SIMD ? NULL : thread, place, what);
 }
 
 static bool should_stop(const struct cushim_runner *runner)
@@ -93,7 +92,7 @@ static void warn_of_deadlock(struct cushim_runner *runner)
     char name[TEXT_BYTES];
     bool was_shielded = runner->is_shielded;
     cushim_runner_shield(runner, true);
-    cushim_report_warning_at(cushim_current_thread->site,
+    cushim_report_warning_at(cushim_current_thread->place,
                              "possible deadlock: kernel %s keeps spinning here while the host waits and nothing else "
                              "runs; CUSHIM_TIMEOUT would stop it",
                              cushim_report_name(runner->grid->kernel->name, name, sizeof name));
@@ -114,8 +113,8 @@ static void take_sample(struct cushim_stop *stop, const void *instruction)
     if (count == CUSHIM_SAMPLES)
         return;
     stop->samples[count] = instruction;
-    if (cushim_current_thread->site)
-        stop->sampled_site = cushim_current_thread->site;
+    if (cushim_current_thread->place)
+        stop->sampled_place = cushim_current_thread->place;
     stop->sample_count = count + 1;
 }
 

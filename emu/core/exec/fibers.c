@@ -132,7 +132,7 @@ static void run_threads(void *data)
         finish_thread(runner, fiber);
     for (;;) {
         const struct cushim_grid *grid = runner->grid;
-        cushim_current_thread->site = NULL;
+        cushim_current_thread->place = NULL;
         grid->kernel->run_thread(grid->parameters);
         finish_thread(runner, fiber);
     }
@@ -189,7 +189,7 @@ uint32_t cushim_fibers_collective(enum cushim_operation operation, uint32_t vari
     struct cushim_lane *lane = cushim_current_lane();
     struct cushim_runner *runner = cushim_current_runner();
     if (runner->engine != CUSHIM_ENGINE_FIBERS)
-        cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, lane->thread.site,
+        cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, lane->thread.place,
                            "a barrier or warp function was reached in code that was compiled not to wait");
     struct cushim_warp *warp = runner->fibers->warp;
     uint32_t bit = cushim_lane_bit(&lane->thread);

@@ -1,7 +1,6 @@
 /* gpu.c: the devices' limits and sticky faults. */
 #include "emu/core/exec/gpu.h"
 
-#include "emu/core/exec/monitor.h"
 #include "emu/core/memory/kernel_heap.h"
 #include "emu/core/os/report.h"
 
@@ -14,8 +13,6 @@ static const size_t default_limits[CUSHIM_LIMIT_COUNT] = {
 
 /* Each is kept as its difference from the default, so that zeros stand for a fresh device. */
 static atomic_size_t limit_changes[CUSHIM_MAX_DEVICES][CUSHIM_LIMIT_COUNT];
-
-const struct cushim_monitor *cushim_monitor;
 
 int cushim_gpu_count(void)
 {

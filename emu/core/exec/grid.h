@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+enum { CUSHIM_MOST_READERS = 4 };
+
 /* No size is zero, and a block has at most CUSHIM_MAX_BLOCK_THREADS. */
 struct cushim_grid {
     const struct cushim_kernel *kernel;
@@ -16,7 +18,7 @@ struct cushim_grid {
      */
     const void *parameters;
     void *const *arguments;
-    const void *annotation; /* the monitor's own; leave it null */
+    const void *notes[CUSHIM_MOST_READERS]; /* each reader's own; leave them null */
 };
 
 /* Whether its blocks may run in any order, and several at a time. */

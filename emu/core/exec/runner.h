@@ -37,7 +37,7 @@ struct cushim_stop {
     /* Where it was when it was interrupted and went on. */
     const void *samples[CUSHIM_SAMPLES];
     atomic_size_t sample_count;
-    const char *_Atomic sampled_site;
+    const struct cushim_place *_Atomic sampled_place;
 };
 
 /* What the running launch has been allowed to use beyond its block's reach. */
@@ -97,11 +97,13 @@ static inline uint32_t cushim_runner_switch(struct cushim_runner *runner, struct
 /* Leaves the kernel for good, after a fault. */
 __attribute__((noreturn)) void cushim_runner_abandon(struct cushim_runner *runner);
 /* Raises a fault, explains it with the kernel's name and the running thread if it is the first, and abandons. */
-__attribute__((noreturn, format(printf, 4, 5))) void
-cushim_runner_fail(struct cushim_runner *runner, enum cushim_fault fault, const char *site, const char *format, ...);
+__attribute__((noreturn, format(printf, 4, 5))) void cushim_runner_fail(struct cushim_runner *runner,
+                                                                        enum cushim_fault fault,
+                                                                        const struct cushim_place *place,
+                                                                        const char *format, ...);
 
 /* Says what went wrong in the running block. `thread` is null when no one thread is to blame. */
-void cushim_runner_explain(const struct cushim_runner *runner, const struct cushim_thread *thread, const char *site,
-                           const char *what);
+void cushim_runner_explain(const struct cushim_runner *runner, const struct cushim_thread *thread,
+                           const struct cushim_place *place, const char *what);
 
 #endif

@@ -1,7 +1,7 @@
 /* window.c: maps the window once, and moves its start instead of its guard, which would take a system call. */
 #include "emu/core/exec/window.h"
 
-#include "emu/core/memory/heap.h"
+#include "emu/core/exec/readers.h"
 #include "emu/core/os/pages.h"
 #include "emu/support/arithmetic.h"
 
@@ -34,8 +34,8 @@ void cushim_window_unmap(struct cushim_window *window)
 
 char *cushim_window_start(const struct cushim_window *window, const struct cushim_grid *grid)
 {
-    /* The checker reports an overrun itself, and lets the kernel go on. */
-    if (cushim_heap_allocator)
+    /* Such a reader reports an overrun itself, and lets the kernel go on. */
+    if (cushim_readers.report_faults)
         return window->guard - CUSHIM_SHARED_OWN_BYTES;
     const struct cushim_kernel *kernel = grid->kernel;
     uint64_t end = kernel->dynamic_shared_offset + grid->dynamic_shared_bytes;

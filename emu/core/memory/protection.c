@@ -54,10 +54,9 @@ static void explain_host_access(const struct cushim_signal *signal)
         return;
     struct cushim_trail trail;
     cushim_trail_follow(&trail, signal->instruction);
-    char *site = cushim_report_code_site(trail.instructions, trail.count);
-    cushim_report_error(site, "host code touches device memory at %p; use cudaMemcpy, or cudaMallocManaged",
-                        signal->address);
-    free(site);
+    struct cushim_place place = cushim_report_code_place(trail.instructions, trail.count);
+    cushim_report_error(place.line ? &place : NULL,
+                        "host code touches device memory at %p; use cudaMemcpy, or cudaMallocManaged", signal->address);
 }
 
 void cushim_protection_waive(void)

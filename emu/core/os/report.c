@@ -3,6 +3,7 @@
 
 #include "emu/core/os/image.h"
 #include "emu/support/demangle.h"
+#include "emu/support/place.h"
 #include "emu/support/source_lines.h"
 
 #include <execinfo.h>
@@ -14,19 +15,19 @@
 
 enum { MESSAGE_BYTES = 2048 };
 
-__attribute__((format(printf, 3, 0))) static void report(const char *site, const char *severity, const char *format,
-                                                         va_list arguments)
+__attribute__((format(printf, 3, 0))) static void report(const struct cushim_place *place, const char *severity,
+                                                         const char *format, va_list arguments)
 {
-    char message[MESSAGE_BYTES];
+    char message[MESSAGE_BYTES], where[CUSHIM_PLACE_BYTES];
     vsnprintf(message, sizeof message, format, arguments);
-    fprintf(stderr, "%s: %s: %s\n", site ? site : "cushim", severity, message);
+    fprintf(stderr, "%s: %s: %s\n", place ? cushim_spell_place(place, where) : "cushim", severity, message);
 }
 
-void cushim_report_error(const char *site, const char *format, ...)
+void cushim_report_error(const struct cushim_place *place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(site, "error", format, arguments);
+    report(place, "error", format, arguments);
     va_end(arguments);
 }
 
@@ -38,11 +39,11 @@ void cushim_report_warning(const char *format, ...)
     va_end(arguments);
 }
 
-void cushim_report_warning_at(const char *site, const char *format, ...)
+void cushim_report_warning_at(const struct cushim_place *place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(site, "warning", format, arguments);
+    report(place, "warning", format, arguments);
     va_end(arguments);
 }
 
@@ -91,10 +92,9 @@ static void keep_first_line(const struct cushim_place *place, void *data)
         *kept = *place;
 }
 
-char *cushim_report_code_site(const void *const *instructions, size_t count)
+struct cushim_place cushim_report_code_place(const void *const *instructions, size_t count)
 {
     struct cushim_place place = {0};
     cushim_visit_source_lines(instructions, count, keep_first_line, &place);
-    char *site;
-    return place.line && asprintf(&site, "%s:%u", place.file, place.line) >= 0 ? site : NULL;
+    return place;
 }

@@ -2,12 +2,16 @@
 #ifndef CUSHIM_CORE_REPORT_H
 #define CUSHIM_CORE_REPORT_H
 
+#include "emu/abi/abi.h"
+
 #include <stddef.h>
 
-/* `site` is "file:line", or null when no line of the user's is to blame. */
-__attribute__((format(printf, 2, 3))) void cushim_report_error(const char *site, const char *format, ...);
+/* `place` is null when no line of the user's is to blame. */
+__attribute__((format(printf, 2, 3))) void cushim_report_error(const struct cushim_place *place, const char *format,
+                                                               ...);
 __attribute__((format(printf, 1, 2))) void cushim_report_warning(const char *format, ...);
-__attribute__((format(printf, 2, 3))) void cushim_report_warning_at(const char *site, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void cushim_report_warning_at(const struct cushim_place *place,
+                                                                    const char *format, ...);
 
 /* An instruction and the calls that led there: it may lie inside the core or the C library. */
 struct cushim_trail {
@@ -27,7 +31,7 @@ const char *cushim_report_name(const char *mangled_name, char *text, size_t text
 
 /* Spells an instruction's address as addr2line takes it: "FILE+0xOFFSET". Returns `text`. */
 const char *cushim_report_code_address(const void *address, char *text, size_t text_bytes);
-/* The "file:line" of the first instruction that is the user's, to be freed; or null. Slow. */
-char *cushim_report_code_site(const void *const *instructions, size_t count);
+/* The place of the first instruction that is the user's; its line is 0 if none is. Slow. */
+struct cushim_place cushim_report_code_place(const void *const *instructions, size_t count);
 
 #endif

@@ -2,7 +2,7 @@
 #include "emu/core/sched/launch.h"
 
 #include "emu/core/exec/blocks.h"
-#include "emu/core/exec/monitor.h"
+#include "emu/core/exec/readers.h"
 #include "emu/core/module/variables.h"
 #include "emu/core/os/signals.h"
 #include "emu/core/sched/worker.h"
@@ -111,8 +111,7 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     launch->grid = *grid;
     launch->grid.parameters = parameters;
     launch->grid.arguments = NULL;
-    if (cushim_monitor && !grid->annotation)
-        launch->grid.annotation = cushim_monitor->annotate(NULL, grid);
+    cushim_readers_annotate(NULL, &launch->grid);
     const struct cushim_settings *settings = cushim_settings();
     if (settings->warns_of_fibers && !cushim_blocks_find_simd(grid))
         warn_of_fibers(grid);

@@ -6,7 +6,7 @@
 #ifndef CUSHIM_CORE_OBSERVER_H
 #define CUSHIM_CORE_OBSERVER_H
 
-#include "emu/abi/twin.h"
+#include "emu/abi/events.h"
 #include "emu/core/memory/heap.h"
 #include "emu/core/sched/queue.h"
 
@@ -15,7 +15,7 @@ struct cushim_result {
     const char *call; /* the function's name */
     const void *start;
     size_t bytes;
-    enum cushim_twin_type type;
+    enum cushim_type type;
     bool is_coarse; /* a GPU may compute it with fewer bits than the type has */
     double terms;   /* the summed sizes of each element's own terms; 0 if it is no sum, or if nobody needs them */
 };
@@ -25,7 +25,7 @@ struct cushim_image_object {
     uint64_t handle;
     int device;
     bool is_surface;
-    enum cushim_twin_type type; /* of its channels */
+    enum cushim_type type; /* of its channels */
     size_t level_count;
     const void *const *levels; /* where each array starts, or its place in plain memory */
     size_t bytes;              /* that it covers of plain memory, or 0 */

@@ -24,7 +24,8 @@ static struct {
     const void *code; /* of the kernel */
     const void *instructions[CUSHIM_SAMPLES];
     size_t count;
-    char name[TEXT_BYTES], site[TEXT_BYTES];
+    char name[TEXT_BYTES], file[TEXT_BYTES];
+    uint32_t line;
 } overtime;
 
 /* A sample in the C library may have a line too, which is not the user's. */
@@ -49,7 +50,7 @@ void cushim_overtime_watch(struct cushim_worker *worker)
         overtime.ticket = command->ticket;
         overtime.looks = 0;
         stop->sample_count = 0;
-        stop->sampled_site = NULL;
+        stop->sampled_place = NULL;
         overtime.worker = worker;
     }
     if (worker != overtime.worker || command->ticket != overtime.ticket)
@@ -66,7 +67,9 @@ void cushim_overtime_watch(struct cushim_worker *worker)
         memcpy(overtime.instructions, stop->samples, overtime.count * sizeof *stop->samples);
         overtime.code = (const void *)(uintptr_t)command->kernel->run_thread;
         cushim_report_name(command->kernel->name, overtime.name, sizeof overtime.name);
-        snprintf(overtime.site, sizeof overtime.site, "%s", stop->sampled_site ? stop->sampled_site : "cushim");
+        const struct cushim_place *noted = stop->sampled_place;
+        snprintf(overtime.file, sizeof overtime.file, "%s", noted ? noted->file : "cushim");
+        overtime.line = noted ? noted->line : 0;
     }
 }
 
@@ -80,10 +83,9 @@ void cushim_overtime_report(void)
     overtime.is_ready = false;
     cushim_schedule_unlock();
     keep_samples_beside(overtime.code);
-    char *line = cushim_report_code_site(overtime.instructions, overtime.count);
-    cushim_report_warning_at(line ? line : overtime.site,
+    struct cushim_place sampled = cushim_report_code_place(overtime.instructions, overtime.count);
+    cushim_report_warning_at(sampled.line ? &sampled : &(struct cushim_place){overtime.file, .line = overtime.line},
                              "kernel %s is still running after %g s; CUSHIM_TIMEOUT would stop it", overtime.name,
                              (double)cushim_settings()->warning_nanoseconds / SECOND);
-    free(line);
     cushim_schedule_lock();
 }

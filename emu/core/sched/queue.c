@@ -1,8 +1,8 @@
 /* queue.c: submits commands, keeps the order between primary and coupled queues, and waits. */
 #include "emu/core/sched/queue.h"
 
-#include "emu/core/exec/monitor.h"
 #include "emu/core/exec/output.h"
+#include "emu/core/exec/readers.h"
 #include "emu/core/memory/protection.h"
 #include "emu/core/os/image.h"
 #include "emu/core/sched/launch.h"
@@ -139,8 +139,7 @@ static bool submit(struct cushim_queue *queue, struct cushim_command *command)
 static bool launch_observed(struct cushim_queue *queue, const struct cushim_grid *grid)
 {
     struct cushim_grid annotated = *grid;
-    if (cushim_monitor)
-        annotated.annotation = cushim_monitor->annotate(queue, grid);
+    cushim_readers_annotate(queue, &annotated);
     /* The hooks need the packed parameters for longer than the submitted command may live. */
     struct cushim_launch_command *model = cushim_launch_command_create(&annotated);
     if (!model)
@@ -155,7 +154,7 @@ static bool launch_observed(struct cushim_queue *queue, const struct cushim_grid
 
 bool cushim_queue_launch(struct cushim_queue *queue, const struct cushim_grid *grid)
 {
-    if (cushim_observers)
+    if (cushim_observers || cushim_readers.count)
         return launch_observed(queue, grid);
     return submit(queue, (struct cushim_command *)cushim_launch_command_create(grid));
 }

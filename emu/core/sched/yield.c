@@ -13,7 +13,7 @@ void cushim_yield_slot(struct cushim_worker *worker, enum cushim_worker_state st
     bool is_starved = cushim_pool_is_starved();
     cushim_schedule_unlock();
     if (is_starved)
-        cushim_runner_fail(&worker->runner, CUSHIM_FAULT_RESOURCES, cushim_current_thread->site,
+        cushim_runner_fail(&worker->runner, CUSHIM_FAULT_RESOURCES, cushim_current_thread->place,
                            "waiting for work that cannot start, as the system allows no more threads");
     cushim_runner_shield(&worker->runner, false);
 }

@@ -3,7 +3,6 @@
  * Leaves: a turn before each volatile access and printf, the line noted before each call
  * that the core may have to report, and each kernel's flags and local_bytes set. */
 #include "emu/lower/ir/calls.h"
-#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/passes.h"
@@ -24,11 +23,11 @@ static LLVMValueRef take_turns(const struct ir *ir, LLVMValueRef instruction, vo
     return NULL;
 }
 
-static LLVMValueRef note_site(const struct ir *ir, LLVMValueRef instruction, void *data)
+static LLVMValueRef note_place(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
     (void)data;
     if (has_trait(instruction, WAITS | HAS_SITE) && primitive_of(instruction) != PRIMITIVE_TAKE_TURNS)
-        build_set_site(ir, build_current_thread(ir), site_of(instruction));
+        build_set_place(ir, build_current_thread(ir), instruction);
     return NULL;
 }
 
@@ -56,7 +55,7 @@ void prepare_for_fibers(struct unit *unit)
     value_list functions = thread_functions(unit);
     FOR_EACH (function, functions) {
         rewrite_function(&unit->device, function, take_turns, NULL);
-        rewrite_function(&unit->device, function, note_site, NULL);
+        rewrite_function(&unit->device, function, note_place, NULL);
         /* A large frame must touch its stack's guard page rather than step over it. */
         add_string_attribute(function, "probe-stack", "inline-asm");
         if (*unit->target.simd_features)

@@ -26,18 +26,6 @@
 
 #define PRIVATE_ATTRIBUTE "cushim-private"
 
-/* The runtime's functions that go through their first argument. */
-static const struct {
-    const char *name;
-    unsigned bytes;
-} atomics[] = {
-    {"cushim_atomic_add_float", 4},
-    {"cushim_atomic_increment", 4},
-    {"cushim_atomic_decrement", 4},
-    {"cushim_atomic_exchange_128", 16},
-    {"cushim_atomic_compare_exchange_128", 16},
-};
-
 void mark_private(LLVMValueRef function, unsigned index)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
@@ -91,44 +79,28 @@ static bool plan(const struct ir *ir, const struct cfg *cfg, LLVMValueRef instru
     return guard->root || guard->variable || guard->probe;
 }
 
-static struct guard for_transfer(LLVMValueRef call, unsigned index)
+static struct guard guard_of(const struct ir *ir, const struct memory_access *access)
 {
-    LLVMValueRef length = operand(call, 2);
+    LLVMValueRef length = access->length;
+    uint32_t alignment = length                            ? transfer_alignment(access->instruction, access->index)
+                         : address_of(access->instruction) ? access_alignment(ir, access->instruction)
+                                                           : (uint32_t)size_of(ir, access->type);
     return (struct guard){
-        .address = operand(call, index),
-        .length = LLVMIsAConstantInt(length) && !LLVMIsNull(length) ? NULL : length,
-        .demands = (transfer_alignment(call, index) - 1) | (index ? 0 : CUSHIM_GUARD_WRITES),
+        .address = access->address,
+        .length = length && LLVMIsAConstantInt(length) && !LLVMIsNull(length) ? NULL : length,
+        .demands = (alignment - 1) | (access->flags & CUSHIM_SITE_WRITES ? CUSHIM_GUARD_WRITES : 0),
     };
 }
 
-static size_t list_accesses(const struct ir *ir, LLVMValueRef instruction, struct guard *guards)
-{
-    if (address_of(instruction)) {
-        uint32_t writes = opcode_of(instruction) == LLVMLoad ? 0 : CUSHIM_GUARD_WRITES;
-        *guards = (struct guard){address_of(instruction), .demands = (access_alignment(ir, instruction) - 1) | writes};
-        return 1;
-    }
-    bool copies = is_call_to(instruction, "llvm.memcpy.") || is_call_to(instruction, "llvm.memmove.");
-    if (copies || is_call_to(instruction, "llvm.memset.")) {
-        for (unsigned i = 0; i <= copies; i++)
-            guards[i] = for_transfer(instruction, i);
-        return 1 + copies;
-    }
-    for (size_t i = 0; is_call_to(instruction, "cushim_atomic_") && i < COUNT_OF(atomics); i++)
-        if (strcmp(name_of(callee_of(instruction)), atomics[i].name) == 0) {
-            *guards = (struct guard){operand(instruction, 0), .demands = (atomics[i].bytes - 1) | CUSHIM_GUARD_WRITES};
-            return 1;
-        }
-    return 0;
-}
-
 size_t plan_guards(const struct ir *ir, const struct cfg *cfg, LLVMValueRef instruction,
-                   struct guard guards[MOST_GUARDS])
+                   struct guard guards[MOST_ACCESSES])
 {
+    struct memory_access accesses[MOST_ACCESSES];
     size_t count = 0;
-    for (size_t i = 0, accesses = list_accesses(ir, instruction, guards); i < accesses; i++)
-        if (LLVMTypeOf(guards[i].address) == ir->pointer && plan(ir, cfg, instruction, &guards[i]))
-            guards[count++] = guards[i];
+    for (size_t i = 0, found = find_accesses(ir, instruction, accesses); i < found; i++) {
+        guards[count] = guard_of(ir, &accesses[i]);
+        count += LLVMTypeOf(accesses[i].address) == ir->pointer && plan(ir, cfg, instruction, &guards[count]);
+    }
     return count;
 }
 
@@ -237,7 +209,7 @@ static void guard_function(const struct ir *ir, LLVMValueRef function)
     LIST(struct planned) plans = {0};
     value_list instructions = instructions_of(function);
     FOR_EACH (instruction, instructions) {
-        struct guard guards[MOST_GUARDS];
+        struct guard guards[MOST_ACCESSES];
         for (size_t i = 0, count = plan_guards(ir, NULL, instruction, guards); i < count; i++)
             APPEND(&plans, (struct planned){instruction, guards[i]});
     }

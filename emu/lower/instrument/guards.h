@@ -2,9 +2,8 @@
 #ifndef CUSHIM_LOWER_GUARDS_H
 #define CUSHIM_LOWER_GUARDS_H
 
+#include "emu/lower/instrument/accesses.h"
 #include "emu/lower/ir/cfg.h"
-
-enum { MOST_GUARDS = 2 };
 
 struct guard {
     LLVMValueRef address;
@@ -20,7 +19,7 @@ struct guard {
 
 /* Returns how many guards an instruction needs. With a `cfg`, a guard uses no value from a loop that has ended. */
 size_t plan_guards(const struct ir *ir, const struct cfg *cfg, LLVMValueRef instruction,
-                   struct guard guards[MOST_GUARDS]);
+                   struct guard guards[MOST_ACCESSES]);
 
 /* Says that a parameter, from 0, points to the block's shared memory or to the thread's own arrays. */
 void mark_private(LLVMValueRef function, unsigned index);

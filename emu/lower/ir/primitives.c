@@ -1,6 +1,7 @@
 /* primitives.c: recognising and calling the functions of primitives.def. */
 #include "emu/lower/ir/primitives.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const struct {
@@ -27,6 +28,17 @@ enum primitive primitive_of(LLVMValueRef value)
 bool has_trait(LLVMValueRef value, unsigned traits)
 {
     return primitives[primitive_of(value)].traits & traits;
+}
+
+enum cushim_operation collective_operation(LLVMValueRef call)
+{
+    static const enum cushim_operation operations[] = {
+        [PRIMITIVE_WARP_SYNC] = CUSHIM_OPERATION_SYNC,     [PRIMITIVE_WARP_SHUFFLE] = CUSHIM_OPERATION_SHUFFLE,
+        [PRIMITIVE_WARP_BALLOT] = CUSHIM_OPERATION_BALLOT, [PRIMITIVE_WARP_MATCH] = CUSHIM_OPERATION_MATCH,
+        [PRIMITIVE_WARP_REDUCE] = CUSHIM_OPERATION_REDUCE,
+    };
+    assert(has_trait(call, IS_COLLECTIVE));
+    return operations[primitive_of(call)];
 }
 
 unsigned constant_argument(LLVMValueRef call, unsigned index)

@@ -21,9 +21,23 @@ enum primitive_trait {
     HAS_SITE = 32,     /* the core may report its line, as it may that of any which waits */
 };
 
+/* Whether to emit the event, and then what cushim_emit_lane takes. */
+enum event_argument {
+    EVENT_CONDITION,
+    EVENT_SITE,
+    EVENT_ADDRESS,
+    EVENT_ROOT,
+    EVENT_EXTENT,
+    EVENT_VALUE,
+    EVENT_OPERAND,
+    EVENT_ARGUMENTS
+};
+
 /* The primitive that a value calls. */
 enum primitive primitive_of(LLVMValueRef value);
 bool has_trait(LLVMValueRef value, unsigned traits);
+/* What a call with the trait IS_COLLECTIVE does. */
+enum cushim_operation collective_operation(LLVMValueRef call);
 /* A primitive's argument that is a constant by contract. */
 unsigned constant_argument(LLVMValueRef call, unsigned index);
 

@@ -1,6 +1,8 @@
 /* thread_state.c: reading and writing the core's records of the running thread and block. */
 #include "emu/lower/ir/thread_state.h"
 
+#include "emu/lower/ir/place.h"
+
 LLVMValueRef build_current_thread(const struct ir *ir)
 {
     LLVMValueRef variable = LLVMGetNamedGlobal(ir->module, "cushim_current_thread");
@@ -11,9 +13,9 @@ LLVMValueRef build_current_thread(const struct ir *ir)
     return build_load(ir, ir->pointer, variable);
 }
 
-void build_set_site(const struct ir *ir, LLVMValueRef thread, const char *site)
+void build_set_place(const struct ir *ir, LLVMValueRef thread, LLVMValueRef instruction)
 {
-    build_store(ir, constant_string(ir, site), build_offset(ir, thread, offsetof(struct cushim_thread, site)));
+    build_store(ir, place_constant(ir, instruction), build_offset(ir, thread, offsetof(struct cushim_thread, place)));
 }
 
 static int64_t axis_offset(size_t field, unsigned axis)

@@ -7,7 +7,8 @@
 
 LLVMValueRef build_current_thread(const struct ir *ir);
 LLVMValueRef build_current_block(const struct ir *ir);
-void build_set_site(const struct ir *ir, LLVMValueRef thread, const char *site);
+/* Notes the place of an instruction, in case the core has to report it. */
+void build_set_place(const struct ir *ir, LLVMValueRef thread, LLVMValueRef instruction);
 
 /* A register from CUSHIM_BLOCK_X on, from a struct cushim_block. */
 LLVMValueRef build_block_register(const struct ir *ir, LLVMValueRef block, enum cushim_register which);

@@ -1,5 +1,4 @@
 /* barriers.c: widen what stands in a region for its barriers and spins: slots, suspending and yielding. */
-#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
@@ -58,7 +57,7 @@ static void yield_lanes(struct widener *w, LLVMValueRef call)
 {
     add_to(w->ir, LLVMOr, pending_address(w, w->region, constant_argument(call, 0)), w->mask);
     add_to(w->ir, LLVMOr, yielded_address(w), w->mask);
-    build_set_site(w->ir, build_current_thread(w->ir), site_of(call));
+    build_set_place(w->ir, build_current_thread(w->ir), call);
 }
 
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)

@@ -1,5 +1,4 @@
 /* call.c: widen calls: primitives, intrinsics that have a vector form, and lane by lane all the rest. */
-#include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/widen.h"
 
@@ -66,7 +65,7 @@ static LLVMValueRef call_as_thread(struct lane_loop *loop, LLVMValueRef call)
     build_store(ir, build_binary(ir, LLVMAdd, rank_base(w), loop->lane),
                 build_thread_register_address(ir, thread, CUSHIM_THREAD_RANK));
     if (has_trait(call, HAS_SITE))
-        build_set_site(ir, thread, site_of(call));
+        build_set_place(ir, thread, call);
     return repeat_in_lane(loop, call);
 }
 
@@ -115,9 +114,11 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_STILL_WAITS:
         return widen_rendezvous_primitive(w, call);
     case PRIMITIVE_SPIN_BLOCK:
-        build_set_site(w->ir, build_current_thread(w->ir), site_of(call));
+        build_set_place(w->ir, build_current_thread(w->ir), call);
         build_copy(w->ir, call);
         return (struct wide){0};
+    case PRIMITIVE_EVENT:
+        return widen_event(w, call);
     case PRIMITIVE_ATOMIC_ADD_FLOAT:
         return (struct wide){.vector = widen_atomic(w, call)};
     default:

@@ -151,6 +151,7 @@ static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
     LLVMValueRef bytes = constant(ir->i64, size_of(ir, LLVMGetAllocatedType(state->waiting)));
     LLVMBuildMemCpy(ir->builder, state->waiting, 1, state->arriving, 1, bytes);
     clear(ir, state->arriving);
+    emit_barrier_event(w);
     pass_barrier(w);
     run_warps(w, (struct phase){1, w->version->regions.count});
     LLVMBuildCondBr(ir->builder, build_is_nonzero(ir, build_load(ir, ir->i32, state->next)), round, done);
@@ -166,6 +167,8 @@ static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
 
     FOR_EACH (region, w->version->regions) {
         position_at_end(ir, starts.items[region_index]);
+        if (region_index)
+            emit_barrier_event(w);
         pass_barrier(w);
         run_warps(w, (struct phase){region_index, region_index + 1});
         LLVMValueRef jump = LLVMBuildSwitch(ir->builder, build_load(ir, ir->i32, w->state->next), done, 1);

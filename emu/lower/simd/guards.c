@@ -93,7 +93,9 @@ static void check_each_lane(struct widener *w, const struct guard *guard)
 void guard_warp(struct widener *w, LLVMValueRef instruction)
 {
     const struct ir *ir = w->ir;
-    struct guard guards[MOST_GUARDS];
+    if (w->version->options->check)
+        return;
+    struct guard guards[MOST_ACCESSES];
     for (size_t i = 0, count = plan_guards(ir, &w->region->tree.cfg, instruction, guards); i < count; i++) {
         const struct guard *guard = &guards[i];
         LLVMValueRef suspect = guard->root ? test_root(w, guard) : guard->variable ? test_variable(w, guard) : NULL;

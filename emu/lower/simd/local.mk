@@ -15,6 +15,7 @@ lower_sources += \
 	emu/lower/simd/divergence.c \
 	emu/lower/simd/division.c \
 	emu/lower/simd/entry.c \
+	emu/lower/simd/events.c \
 	emu/lower/simd/geometry.c \
 	emu/lower/simd/geometry.h \
 	emu/lower/simd/guards.c \

@@ -6,7 +6,7 @@
  * A GPU hangs there, though it goes on if the other lanes exit. Lockstep cannot tell which they will do, so it notes
  * the missing lanes, and looks for them among the suspended ones once all warps have run. Where they may reach a
  * matching collective instead, rendezvous.c has left a test for them and a wait, which are widened here too. */
-#include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/place.h"
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
@@ -24,13 +24,16 @@ LLVMValueRef build_missing_lanes(const struct ir *ir)
 void note_missing_lanes(struct widener *w, LLVMValueRef call, LLVMValueRef waiting, LLVMValueRef missing)
 {
     const struct ir *ir = w->ir;
+    /* The checker finds them among the events, and lets the kernel go on. */
+    if (w->version->options->check)
+        return;
     LLVMValueRef lanes = build_offset(ir, w->state->missing_lanes, offsetof(struct cushim_absences, lanes));
     LLVMValueRef known = build_load(ir, ir->i32, build_element(ir, ir->i32, lanes, w->warp));
     missing = build_binary(ir, LLVMAnd, missing, existing_lanes(w));
     LLVMValueRef is_news = build_compare(ir, LLVMIntNE, build_binary(ir, LLVMOr, known, missing), known);
     struct choice choice = begin_if(ir, is_news, UNLIKELY);
     build_call(ir, "cushim_absences_note", ir->void_type,
-               VALUES(w->state->missing_lanes, w->warp, waiting, missing, constant_string(ir, site_of(call))));
+               VALUES(w->state->missing_lanes, w->warp, waiting, missing, place_constant(ir, call)));
     end_if(ir, &choice, NULL);
     w->state->may_miss_lanes = w->version->regions.count > 1;
 }
@@ -77,7 +80,8 @@ static LLVMValueRef resolve(struct widener *w, LLVMValueRef call)
 {
     const struct ir *ir = w->ir;
     LLVMValueRef running = build_binary(ir, LLVMOr, w->mask, build_load(ir, ir->i32, yielded_address(w)));
-    build_set_site(ir, build_current_thread(ir), site_of(call));
+    build_set_place(ir, build_current_thread(ir), call);
+    note_warp_for_events(w);
     LLVMValueRef table = base_of(w, operand(call, 0), 0);
     LLVMValueRef waiting = build_call(ir, "cushim_rendezvous_settle", ir->i32, VALUES(table, running));
     note_missing_lanes(w, call, constant(ir->i32, 0),

@@ -34,14 +34,8 @@ static LLVMValueRef build_local(const struct table *table, uint64_t offset, uint
 /* enter(table, operation, variant, mask, value, operand), as cushim_rendezvous_enter takes them. */
 static void build_entry(const struct table *table, LLVMValueRef collective)
 {
-    static const enum cushim_operation operations[] = {
-        [PRIMITIVE_WARP_SYNC] = CUSHIM_OPERATION_SYNC,     [PRIMITIVE_WARP_SHUFFLE] = CUSHIM_OPERATION_SHUFFLE,
-        [PRIMITIVE_WARP_BALLOT] = CUSHIM_OPERATION_BALLOT, [PRIMITIVE_WARP_MATCH] = CUSHIM_OPERATION_MATCH,
-        [PRIMITIVE_WARP_REDUCE] = CUSHIM_OPERATION_REDUCE,
-    };
     const struct ir *ir = table->ir;
-    assert(primitive_of(collective) < COUNT_OF(operations));
-    enum cushim_operation operation = operations[primitive_of(collective)];
+    enum cushim_operation operation = collective_operation(collective);
     LLVMValueRef zero = constant(ir->i32, 0), variant = zero, extra = zero;
     LLVMValueRef value = operation == CUSHIM_OPERATION_SYNC ? zero : operand(collective, 1);
     if (operation == CUSHIM_OPERATION_SHUFFLE)

@@ -16,9 +16,7 @@ static void note_fibers(const struct unit *unit, const struct kernel *kernel, co
 void plan_versions(struct unit *unit)
 {
     FOR_EACH (kernel, unit->kernels) {
-        const char *obstacle = unit->options.debug   ? "-G was given"
-                               : unit->options.check ? "--check was given"
-                                                     : find_obstacle(unit, kernel);
+        const char *obstacle = unit->options.debug ? "-G was given" : find_obstacle(unit, kernel);
         if (obstacle) {
             note_fibers(unit, kernel, obstacle);
             continue;
@@ -26,7 +24,8 @@ void plan_versions(struct unit *unit)
         geometry_list geometries = choose_geometries(unit, kernel);
         FOR_EACH (geometry, geometries) {
             struct version *version = allocate(1, sizeof *version);
-            *version = (struct version){.kernel = kernel, .target = &unit->target, .geometry = geometry};
+            *version = (struct version){
+                .kernel = kernel, .options = &unit->options, .target = &unit->target, .geometry = geometry};
             APPEND(&unit->versions, version);
         }
     }

@@ -34,6 +34,7 @@ struct slot {
 
 struct version {
     struct kernel *kernel;
+    const struct options *options;
     const struct target *target;
     struct geometry geometry;
     LLVMValueRef body;   /* its own copy of the kernel, until that is cut up */

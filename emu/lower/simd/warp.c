@@ -113,6 +113,8 @@ LLVMValueRef members_of(const struct widener *w, LLVMValueRef mask)
 
 struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call)
 {
+    if (has_trait(call, IS_COLLECTIVE))
+        emit_collective_event(w, call);
     if (has_trait(call, IS_COLLECTIVE) && !is_full(w->mask))
         note_missing_lanes(
             w, call, has_one_mask(w, call) ? w->mask : constant(w->ir->i32, 0),

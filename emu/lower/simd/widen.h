@@ -35,6 +35,7 @@ struct widener {
     struct block_state *state;
     value_list buffers;   /* scratch vectors for lane loops */
     LLVMValueRef records; /* and scratch for records.c */
+    LLVMValueRef event;   /* and a struct cushim_event, once one is needed */
 
     struct map neighbours; /* access to struct neighbours */
     struct map values;     /* scalar instruction to struct wide */
@@ -119,6 +120,13 @@ LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction);
 
 /* guards.c: ends the launch if an active lane's access would fault on a GPU. */
 void guard_warp(struct widener *w, LLVMValueRef instruction);
+
+/* events.c. These three do nothing unless the code is instrumented. The last is for a call of the core that may
+ * complete a collective. */
+void emit_barrier_event(const struct widener *w);
+void emit_collective_event(struct widener *w, LLVMValueRef call);
+void note_warp_for_events(const struct widener *w);
+struct wide widen_event(struct widener *w, LLVMValueRef call);
 
 /* Each of these returns the instruction's result. */
 struct wide widen_operation(struct widener *w, LLVMValueRef instruction); /* operations.c */

@@ -12,10 +12,10 @@ const struct element_traits cushim_trace_elements[ELEMENT_TYPES] = {
 #undef ELEMENT
 };
 
-const enum element_type cushim_trace_twin_types[CUSHIM_TWIN_TYPES] = {
-    [CUSHIM_TWIN_POINTER] = ELEMENT_POINTER, [CUSHIM_TWIN_I8] = ELEMENT_I8,   [CUSHIM_TWIN_I16] = ELEMENT_I16,
-    [CUSHIM_TWIN_I32] = ELEMENT_I32,         [CUSHIM_TWIN_I64] = ELEMENT_I64, [CUSHIM_TWIN_F16] = ELEMENT_F16,
-    [CUSHIM_TWIN_BF16] = ELEMENT_BF16,       [CUSHIM_TWIN_F32] = ELEMENT_F32, [CUSHIM_TWIN_F64] = ELEMENT_F64,
+const enum element_type cushim_trace_twin_types[CUSHIM_TYPE_COUNT] = {
+    [CUSHIM_TYPE_POINTER] = ELEMENT_POINTER, [CUSHIM_TYPE_I8] = ELEMENT_I8,   [CUSHIM_TYPE_I16] = ELEMENT_I16,
+    [CUSHIM_TYPE_I32] = ELEMENT_I32,         [CUSHIM_TYPE_I64] = ELEMENT_I64, [CUSHIM_TYPE_F16] = ELEMENT_F16,
+    [CUSHIM_TYPE_BF16] = ELEMENT_BF16,       [CUSHIM_TYPE_F32] = ELEMENT_F32, [CUSHIM_TYPE_F64] = ELEMENT_F64,
 };
 
 static uint64_t sign_bit(enum element_type type)

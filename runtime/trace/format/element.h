@@ -4,7 +4,7 @@
 #ifndef CUSHIM_TRACE_ELEMENT_H
 #define CUSHIM_TRACE_ELEMENT_H
 
-#include "emu/abi/twin.h"
+#include "emu/abi/events.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -27,7 +27,7 @@ struct element_traits {
 };
 
 extern const struct element_traits cushim_trace_elements[ELEMENT_TYPES];
-extern const enum element_type cushim_trace_twin_types[CUSHIM_TWIN_TYPES];
+extern const enum element_type cushim_trace_twin_types[CUSHIM_TYPE_COUNT];
 
 struct element_pair {
     enum element_type type;

@@ -81,12 +81,12 @@ static bool order_of_terms_explains(const struct watched_chunk *watched, const s
 
 static enum difference cause_of(const struct evidence *evidence, const struct element *element)
 {
-    enum cushim_twin_action action = element->site && !evidence->is_input ? element->site->action : CUSHIM_TWIN_STORE;
+    enum cushim_action action = element->site && !evidence->is_input ? element->site->action : CUSHIM_ACTION_STORE;
     const struct watched_chunk *watched = evidence->watched;
     bool is_rounding = element->rounding == ROUNDING_EXPLAINS;
-    bool is_sum = action == CUSHIM_TWIN_FLOAT_ADD || action == CUSHIM_TWIN_COMPARE_SWAP;
-    bool is_race = action == CUSHIM_TWIN_EXCHANGE ||
-                   (action == CUSHIM_TWIN_COMPARE_SWAP && !cushim_trace_is_float(element->pair.type));
+    bool is_sum = action == CUSHIM_ACTION_FLOAT_ADD || action == CUSHIM_ACTION_COMPARE_SWAP;
+    bool is_race = action == CUSHIM_ACTION_EXCHANGE ||
+                   (action == CUSHIM_ACTION_COMPARE_SWAP && !cushim_trace_is_float(element->pair.type));
     if (is_race && watched && watched->offered[element->at])
         return DIFFERENCE_ORDER;
     if (is_sum && (is_rounding || (watched && order_of_terms_explains(watched, element))))
@@ -153,7 +153,7 @@ bool cushim_trace_classify(struct chunk *chunk, const struct evidence *evidence,
         const struct watch_site *site = site_of(evidence, at);
         if (evidence->is_input && evidence->watched && !site) {
             has_unread = true;
-        } else if (site && site->type == CUSHIM_TWIN_PADDING) {
+        } else if (site && site->type == CUSHIM_TYPE_PADDING) {
             chunk->own[at] = chunk->expected[at];
         } else {
             struct element element = element_at(&around, evidence, judged, at);

@@ -314,7 +314,7 @@ static bool profile_suffices(const struct batch *batch, const struct chunk *chun
     const struct store_profile *profile = profile_for(batch->comparison, batch->operand);
     if (!profile)
         return false;
-    bool is_plain = profile->site.action == CUSHIM_TWIN_STORE;
+    bool is_plain = profile->site.action == CUSHIM_ACTION_STORE;
     bool is_enough =
         is_plain && (profile->seen_in == batch->comparison->number || profile->failures >= WATCHED_FAILURES);
     return is_enough ? !cushim_trace_needs_shaking(chunk, evidence) : cushim_trace_all_tolerated(chunk, evidence);

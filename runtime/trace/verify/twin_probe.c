@@ -3,9 +3,13 @@
  * It is linked only into a twin's shared object. Blocks run in parallel: plain stores to one byte race here only where
  * they race in the kernel, and everything else takes the lock. */
 #include "emu/core/exec/blocks.h"
+#include "emu/core/exec/readers.h"
 #include "emu/core/module/module.h"
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
+#include "emu/support/list.h"
+#include "emu/support/place.h"
+#include "emu/support/ranges.h"
 #include "runtime/trace/format/element.h"
 #include "runtime/trace/verify/twin.h"
 
@@ -22,7 +26,7 @@ enum { SITE_CACHE_SLOTS = 1 << 14 };
 /* Where a watched buffer is found. A variable is at two addresses: the twin's own copy, and the program's, to which
  * pointers in memory lead. */
 struct range {
-    uint64_t address;
+    struct cushim_range addresses;
     struct watched_buffer *buffer;
 };
 
@@ -30,63 +34,65 @@ static struct twin_watch *watch;
 static const char *kernel_name;
 static struct range ranges[2 * WATCH_CHUNKS];
 static size_t range_count;
+static struct cushim_ranges by_address;
 
-/* No thread yields between an addition and the compare-and-swap that stores it. */
 static __thread struct {
-    uint64_t result, left, right;
-} latest_rounding;
-static __thread uint64_t expected_value;
+    const struct cushim_event *event; /* that is being read, or null for a lane that came alone */
+    uint32_t lane;
+    /* Each lane's latest. No other warp runs between an addition and the compare-and-swap that stores it. */
+    struct rounding {
+        uint64_t result, left, right;
+    } roundings[CUSHIM_WARP_SIZE];
+} running;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static const char *site_texts[WATCH_SITES];
+static const struct cushim_place *site_places[WATCH_SITES];
 static _Atomic uint16_t site_cache[SITE_CACHE_SLOTS];
 
-static bool is_site(uint16_t number, const char *text, uint32_t action, uint32_t type)
+static bool is_site(uint16_t number, const struct cushim_place *place, uint32_t action, uint32_t type)
 {
-    return site_texts[number] == text && watch->sites[number].action == action && watch->sites[number].type == type;
+    const struct cushim_place *known = site_places[number];
+    return known && known->file == place->file && known->line == place->line && watch->sites[number].action == action &&
+           watch->sites[number].type == type;
 }
 
 /* Once the table is full, further sites share its last entry, which has no type and no line. */
-static uint16_t add_site(const char *text, uint32_t action, uint32_t type)
+static uint16_t add_site(const struct cushim_place *place, uint32_t action, uint32_t type)
 {
     pthread_mutex_lock(&lock);
     uint16_t number = 1;
-    while (number <= watch->site_count && !is_site(number, text, action, type))
+    while (number <= watch->site_count && !is_site(number, place, action, type))
         number++;
     if (number > watch->site_count && number < WATCH_SITES - 1) {
-        size_t length = strlen(text), excess = length < WATCH_SITE_BYTES ? 0 : length - (WATCH_SITE_BYTES - 1);
+        char text[CUSHIM_PLACE_BYTES];
+        size_t length = strlen(cushim_spell_place(place, text));
         watch->sites[number] = (struct watch_site){.action = action, .type = type};
-        snprintf(watch->sites[number].where, WATCH_SITE_BYTES, "%s", text + excess);
-        site_texts[number] = text;
+        size_t kept = smaller(length, WATCH_SITE_BYTES - 1);
+        memcpy(watch->sites[number].where, text + length - kept, kept);
+        site_places[number] = place;
         watch->site_count = number;
     }
     pthread_mutex_unlock(&lock);
     return number;
 }
 
-static uint16_t site_number(const char *text, uint32_t action, uint32_t type)
+static uint16_t site_number(const struct cushim_place *place, uint32_t action, uint32_t type)
 {
     _Atomic uint16_t *slot =
-        &site_cache[((uintptr_t)text * 67 + (uintptr_t)action * CUSHIM_TWIN_TYPES + type) % SITE_CACHE_SLOTS];
+        &site_cache[((uintptr_t)place * 67 + (uintptr_t)action * CUSHIM_TYPE_COUNT + type) % SITE_CACHE_SLOTS];
     uint16_t number = *slot;
-    if (!is_site(number, text, action, type))
-        *slot = number = add_site(text, action, type);
+    if (!is_site(number, place, action, type))
+        *slot = number = add_site(place, action, type);
     return number;
 }
 
-static const struct range *range_at(uint64_t address)
+static void add_range(const void *start, struct watched_buffer *buffer)
 {
-    size_t low = 0, high = range_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (address < ranges[middle].address)
-            high = middle;
-        else if (address - ranges[middle].address >= ranges[middle].buffer->size)
-            low = middle + 1;
-        else
-            return &ranges[middle];
+    struct range *range = &ranges[range_count];
+    if (range_count < COUNT_OF(ranges) && cushim_ranges_add(&by_address, &range->addresses, start, buffer->size)) {
+        range->buffer = buffer;
+        range_count++;
     }
-    return NULL;
 }
 
 static struct watched_chunk *chunk_at(const struct watched_buffer *buffer, uint64_t offset)
@@ -114,11 +120,11 @@ static void note_store(struct watched_buffer *buffer, uint16_t site)
 
 static void mark(struct watched_chunk *chunk, size_t from, size_t to, uint32_t action, uint32_t type, uint16_t site)
 {
-    bool reads = action != CUSHIM_TWIN_STORE && type != CUSHIM_TWIN_PADDING;
+    bool reads = action != CUSHIM_ACTION_STORE && type != CUSHIM_TYPE_PADDING;
     for (size_t at = from; at < to; at++) {
         if (reads && !chunk->read_by[at] && !chunk->stored_by[at])
             chunk->read_by[at] = site;
-        if (action != CUSHIM_TWIN_LOAD)
+        if (action != CUSHIM_ACTION_LOAD)
             chunk->stored_by[at] = site;
     }
 }
@@ -141,57 +147,76 @@ static void drop_terms(struct watched_chunk *chunk, size_t from, size_t to)
             chunk->sums[place].terms = 0;
 }
 
+/* An event comes before any of its lanes has acted, and they will do so lowest first. */
+static uint64_t after_earlier_swaps(const void *address, uint64_t bits)
+{
+    const struct cushim_event *event = running.event;
+    FOR_EACH_BIT (lane, event ? event->lanes & ((UINT32_C(1) << running.lane) - 1) : 0)
+        if (event->addresses[lane] == address && event->operands[lane] == bits)
+            bits = event->values[lane];
+    return bits;
+}
+
 /* A compare-and-swap adds a term if it stores what the thread has just computed from the value that it expects. */
 static void note_atomic(struct watched_chunk *chunk, size_t at, const void *address, size_t bytes, uint32_t action,
-                        uint64_t value)
+                        uint64_t value, uint64_t expected)
 {
-    if (action != CUSHIM_TWIN_FLOAT_ADD && action != CUSHIM_TWIN_UPDATE &&
+    if (action != CUSHIM_ACTION_FLOAT_ADD && action != CUSHIM_ACTION_UPDATE &&
         (bytes > sizeof value || memcmp(chunk->recorded + at, &value, bytes) == 0))
         memset(chunk->offered + at, true, bytes);
     if (bytes != sizeof(float) && bytes != sizeof(double))
         return;
     enum element_type type = bytes == sizeof(float) ? ELEMENT_F32 : ELEMENT_F64;
+    bool swaps = action == CUSHIM_ACTION_COMPARE_SWAP;
     uint64_t old_bits = cushim_trace_load(type, address);
+    old_bits = swaps ? after_earlier_swaps(address, old_bits) : old_bits;
     double old = cushim_trace_float_value(type, old_bits), operand = cushim_trace_float_value(type, value);
-    bool swaps = action == CUSHIM_TWIN_COMPARE_SWAP;
-    if (swaps && old_bits != expected_value)
+    if (swaps && old_bits != expected)
         return;
-    if (action == CUSHIM_TWIN_FLOAT_ADD)
+    const struct rounding *latest = &running.roundings[running.lane];
+    if (action == CUSHIM_ACTION_FLOAT_ADD)
         note_term(chunk, at, old, operand);
-    else if (swaps && value == latest_rounding.result &&
-             (old_bits == latest_rounding.left || old_bits == latest_rounding.right))
+    else if (swaps && value == latest->result && (old_bits == latest->left || old_bits == latest->right))
         note_term(chunk, at, old, operand - old);
     else
         drop_terms(chunk, at, at + bytes);
 }
 
-void cushim_twin_access(const void *address, uint64_t bytes, uint32_t action, uint32_t type, uint64_t value,
-                        const char *site)
+static void note_field(const struct cushim_site *site, const char *start, struct cushim_field field, uint64_t value,
+                       uint64_t expected)
 {
-    const struct range *range = watch->shakes ? NULL : range_at((uintptr_t)address);
+    const char *address = start + field.offset;
+    const struct range *range = cushim_ranges_find(&by_address, address);
     if (!range)
         return;
-    uint16_t number = site_number(site, action, type);
-    if (action != CUSHIM_TWIN_LOAD)
+    uint32_t action = site->action;
+    uint16_t number = site_number(site->place, action, field.type);
+    if (action != CUSHIM_ACTION_LOAD)
         note_store(range->buffer, number);
-    for (uint64_t offset = (uintptr_t)address - range->address, end = offset + bytes; offset < end;) {
+    for (uint64_t offset = (uintptr_t)address - range->addresses.start, end = offset + field.bytes; offset < end;) {
         size_t from = offset % TRACE_CHUNK_BYTES, room = TRACE_CHUNK_BYTES - from;
         size_t count = end - offset < room ? end - offset : room;
         struct watched_chunk *chunk = chunk_at(range->buffer, offset);
         offset += count;
         if (!chunk)
             continue;
-        mark(chunk, from, from + count, action, type, number);
-        if (action == CUSHIM_TWIN_STORE)
+        mark(chunk, from, from + count, action, field.type, number);
+        if (action == CUSHIM_ACTION_STORE)
             drop_terms(chunk, from, from + count);
-        else if (action != CUSHIM_TWIN_LOAD && count == bytes)
-            note_atomic(chunk, from, address, bytes, action, value);
+        else if (action != CUSHIM_ACTION_LOAD && count == field.bytes)
+            note_atomic(chunk, from, address, count, action, value, expected);
     }
 }
 
-void cushim_twin_expects(uint64_t value)
+static void note_access(const struct cushim_site *site, const char *address, uint64_t value, uint64_t operand)
 {
-    expected_value = value;
+    uint64_t bytes = site->flags & CUSHIM_SITE_BULK ? operand : site->bytes;
+    if (!site->field_count)
+        note_field(site, address, (struct cushim_field){0, bytes, CUSHIM_TYPE_UNKNOWN}, value, operand);
+    for (uint32_t i = 0; i < site->field_count; i++)
+        note_field(site, address, site->fields[i], value, operand);
+    if (site->flags & CUSHIM_SITE_USES_RESULT && !watch->order_site)
+        watch->order_site = site_number(site->place, CUSHIM_ACTION_UPDATE, CUSHIM_TYPE_UNKNOWN);
 }
 
 /* Whole numbers and short fractions, among which arithmetic is exact. Indices are computed with them. */
@@ -212,27 +237,47 @@ static bool is_rounding_constant(enum element_type type, uint64_t bits)
 }
 
 /* One instruction moves equal results alike, so that ties stay ties. */
-uint64_t cushim_twin_rounded(uint64_t result, uint64_t left, uint64_t right, uint32_t twin_type)
+static uint64_t shake(const struct cushim_site *site, uint64_t result, uint64_t left, uint64_t right)
 {
-    if (!watch->shakes) {
-        latest_rounding = (__typeof__(latest_rounding)){result, left, right};
-        return result;
-    }
-    enum element_type type = twin_type == CUSHIM_TWIN_F32 ? ELEMENT_F32 : ELEMENT_F64;
+    enum element_type type = site->bytes == sizeof(float) ? ELEMENT_F32 : ELEMENT_F64;
     if ((is_round(type, result) && is_round(type, left) && is_round(type, right)) || is_rounding_constant(type, left) ||
         is_rounding_constant(type, right))
         return result;
-    uint64_t instruction = (uintptr_t)__builtin_return_address(0) - (uintptr_t)ranges;
+    uint64_t instruction = (uint64_t)site->place->line << 32 | site->serial;
     uint64_t chance = scramble(scramble(instruction * (WATCH_SHAKES + 1) + watch->shakes) ^ result);
     uint64_t moved = result + chance % (2 * WATCH_SHAKE_ULP + 1) - WATCH_SHAKE_ULP;
     bool stays_finite = isfinite(cushim_trace_error((struct element_pair){type, result, moved}));
     return stays_finite && cushim_trace_float_value(type, result) != 0 ? moved : result;
 }
 
-void cushim_twin_order_matters(const char *site)
+static struct cushim_answer take_lane(struct cushim_site *site, char *address, const char *root, uint64_t extent,
+                                      uint64_t value, uint64_t operand)
 {
-    if (!watch->order_site && !watch->shakes)
-        watch->order_site = site_number(site, CUSHIM_TWIN_UPDATE, CUSHIM_TWIN_UNTYPED);
+    (void)root;
+    if (site->kind == CUSHIM_EVENT_ROUNDING && watch->shakes)
+        operand = shake(site, operand, extent, value);
+    else if (site->kind == CUSHIM_EVENT_ROUNDING)
+        running.roundings[running.lane] = (struct rounding){operand, extent, value};
+    else if (site->kind == CUSHIM_EVENT_ACCESS && !watch->shakes)
+        note_access(site, address, value, operand);
+    return (struct cushim_answer){address, operand};
+}
+
+static struct cushim_answer read_lane(struct cushim_site *site, char *address, const char *root, uint64_t extent,
+                                      uint64_t value, uint64_t operand)
+{
+    running.lane = cushim_current_thread->rank % CUSHIM_WARP_SIZE;
+    return take_lane(site, address, root, extent, value, operand);
+}
+
+static void read_event(struct cushim_event *event)
+{
+    running.event = event;
+    FOR_EACH_BIT (lane, event->lanes) {
+        running.lane = lane;
+        cushim_read_lane_of(event, lane, take_lane);
+    }
+    running.event = NULL;
 }
 
 void cushim_twin_padding(const char *kernel, uint32_t parameter, uint32_t offset, uint32_t bytes)
@@ -256,8 +301,8 @@ static void copy_variable(const struct cushim_variable *original, const struct c
             continue;
         memcpy(copy->address, original->address, copy->size);
         for (uint32_t j = 0; j < watch->buffer_count; j++)
-            if (watch->buffers[j].address == (uintptr_t)original->address && range_count < (size_t)2 * WATCH_CHUNKS)
-                ranges[range_count++] = (struct range){(uintptr_t)copy->address, &watch->buffers[j]};
+            if (watch->buffers[j].address == (uintptr_t)original->address)
+                add_range(copy->address, &watch->buffers[j]);
     }
 }
 
@@ -275,11 +320,10 @@ static void keep_what_is_left(void)
     for (int copies = 0; copies < 2; copies++)
         for (const struct range *range = ranges; range < ranges + range_count; range++) {
             const struct watched_buffer *buffer = range->buffer;
-            if ((range->address != buffer->address) != copies)
+            if ((range->addresses.start != buffer->address) != copies)
                 continue;
             for (uint32_t i = buffer->first_chunk; i < buffer->first_chunk + buffer->chunk_count; i++)
-                memcpy(watch->chunks[i].left[watch->shakes],
-                       (const char *)(uintptr_t)range->address + watch->offsets[i],
+                memcpy(watch->chunks[i].left[watch->shakes], (const char *)range->addresses.start + watch->offsets[i],
                        trace_piece(buffer->size, watch->offsets[i], TRACE_CHUNK_BYTES));
         }
 }
@@ -298,16 +342,16 @@ static bool finishes(struct cushim_queue *queue, bool may_wait, unsigned patienc
 
 void cushim_twin_run(const struct twin_request *request)
 {
+    static const struct cushim_reader reader = {.read = read_event, .read_lane = read_lane};
     watch = request->watch;
     kernel_name = request->grid->kernel->name;
-    if (!cushim_module_at(request->module_count - 1))
+    if (!cushim_module_at(request->module_count - 1) || !cushim_subscribe(&reader))
         return;
     for (uint32_t i = 0; i < watch->buffer_count; i++)
-        ranges[range_count++] = (struct range){watch->buffers[i].address, &watch->buffers[i]};
+        add_range((const void *)(uintptr_t)watch->buffers[i].address, &watch->buffers[i]);
     for (size_t i = 0; i < request->module_count; i++)
         for (uint32_t j = 0; j < request->modules[i]->variable_count; j++)
             copy_variable(&request->modules[i]->variables[j], cushim_module_at(i));
-    qsort(ranges, range_count, sizeof *ranges, trace_by_number);
 
     struct cushim_grid grid = *request->grid;
     grid.kernel = find_kernel(cushim_module_at(request->kernel_module));

@@ -3,7 +3,7 @@
 #ifndef CUSHIM_TRACE_WATCH_H
 #define CUSHIM_TRACE_WATCH_H
 
-#include "emu/abi/twin.h"
+#include "emu/abi/events.h"
 #include "runtime/trace/format/format.h"
 
 enum { WATCH_CHUNKS = 4096, WATCH_SITES = 4096, WATCH_SITE_BYTES = 240, WATCH_PADDINGS = 256, WATCH_SUM_BYTES = 4 };
@@ -14,8 +14,8 @@ enum { WATCH_SHAKES = 8, WATCH_SHAKE_ULP = 4 };
 
 /* One kind of access at one line. Sites are numbered from 1, so that 0 means none. */
 struct watch_site {
-    enum cushim_twin_action action;
-    enum cushim_twin_type type;
+    enum cushim_action action;
+    enum cushim_type type;
     char where[WATCH_SITE_BYTES];
 };
 

@@ -3,11 +3,15 @@
  *
  * Lines are noted before optimisation, which would inline the runtime's C++ wrappers. Accesses are tested after it, so
  * that the host's own loops stay vectorised. */
-#include "emu/lower/instrument/check/instrument.h"
+#include "emu/lower/instrument/instrument.h"
 #include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/place.h"
+#include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
 
 #include <string.h>
+
+#define TEST_NAME "cushim.test_host_access"
 
 /* Functions of the C library, with a bit for each argument that they read or write through. */
 static const struct {
@@ -35,9 +39,9 @@ static LLVMValueRef note_line(const struct ir *ir, LLVMValueRef instruction, voi
     const char *name = called_name(instruction);
     if ((!strstr(name, "cuda") && !starts_with(name, "cu")) || !frame_of(instruction).is_users)
         return NULL;
-    LLVMValueRef variable = declared(ir, "cushim_check_host_site", ir->pointer);
+    LLVMValueRef variable = declared(ir, "cushim_check_host_place", ir->pointer);
     LLVMSetThreadLocal(variable, true);
-    build_store(ir, build_plain_site(ir, instruction, 0), variable);
+    build_store(ir, place_constant(ir, instruction), variable);
     return NULL;
 }
 
@@ -51,18 +55,33 @@ static bool is_hosts_own(LLVMValueRef root)
     return LLVMIsAAllocaInst(root) || LLVMIsAGlobalValue(root) || is_call_to(root, "llvm.threadlocal");
 }
 
-static void test_pointer(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef pointer, bool writes)
+/* test(site, pointer). Once it is inlined, that is a branch, which LLVM-C could not have put in the middle of a block.
+ */
+static void define_test(const struct ir *ir)
 {
-    if (LLVMTypeOf(pointer) != ir->pointer || all_roots_are(pointer, is_hosts_own))
-        return;
+    LLVMValueRef test = begin_function(ir, TEST_NAME, ir->void_type, TYPES(ir->pointer, ir->pointer));
+    add_attribute(test, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    LLVMValueRef site = LLVMGetParam(test, 0), pointer = LLVMGetParam(test, 1);
     LLVMValueRef range = declared(ir, "cushim_check_device_range", LLVMArrayType2(ir->i64, 2));
     LLVMValueRef start = build_load(ir, ir->i64, range);
     LLVMValueRef bytes = build_load(ir, ir->i64, build_offset(ir, range, offsetof(struct cushim_span, bytes)));
     LLVMValueRef offset = build_binary(ir, LLVMSub, build_cast(ir, LLVMPtrToInt, pointer, ir->i64), start);
-    build_call_if(ir, "cushim_check_host_access",
-                  VALUES(build_compare(ir, LLVMIntULT, offset, bytes),
-                         build_plain_site(ir, instruction, writes ? CUSHIM_ACCESS_WRITES : CUSHIM_ACCESS_READS),
-                         pointer));
+    LLVMBasicBlockRef stray = new_block(ir, "stray"), end = new_block(ir, "end");
+    LLVMBuildCondBr(ir->builder, build_compare(ir, LLVMIntULT, offset, bytes), stray, end);
+    position_at_end(ir, stray);
+    LLVMValueRef call = build_call(ir, "cushim_check_host_access", ir->void_type, VALUES(site, pointer));
+    add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "cold", 0);
+    LLVMBuildBr(ir->builder, end);
+    position_at_end(ir, end);
+    LLVMBuildRetVoid(ir->builder);
+}
+
+static void test_pointer(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef pointer, bool writes)
+{
+    if (LLVMTypeOf(pointer) != ir->pointer || all_roots_are(pointer, is_hosts_own))
+        return;
+    struct cushim_site site = {.flags = writes ? CUSHIM_SITE_WRITES : CUSHIM_SITE_READS};
+    build_call(ir, TEST_NAME, ir->void_type, VALUES(build_site(ir, instruction, site), pointer));
 }
 
 static bool is_named(const char *name, const char *function)
@@ -85,6 +104,7 @@ static LLVMValueRef test_access(const struct ir *ir, LLVMValueRef instruction, v
 
 void instrument_host(struct unit *unit)
 {
+    define_test(&unit->host);
     rewrite_module(&unit->host, test_access, NULL);
-    inline_conditional_calls(&unit->target, unit->host.module);
+    run_passes(&unit->target, unit->host.module, "always-inline");
 }

@@ -2,27 +2,27 @@
  *
  * Moving such a value is no fault, so a taint passes through phis, selects, casts and the shifts and masks with which
  * LLVM takes a struct apart and puts it together. It ends at a local array and at a call that is not inlined. */
-#include "emu/lower/instrument/check/instrument.h"
+#include "emu/lower/instrument/instrument.h"
 #include "emu/lower/ir/primitives.h"
 
-LLVMValueRef taint_of(const struct taints *taints, LLVMValueRef value)
+LLVMValueRef taint_of(const struct instrumenter *in, LLVMValueRef value)
 {
-    LLVMValueRef taint = map_get(&taints->by_value, value);
-    return taint ? taint : LLVMConstNull(taints->ir->pointer);
+    LLVMValueRef taint = map_get(&in->taints, value);
+    return taint ? taint : constant(in->ir->i64, 0);
 }
 
-void set_taint(struct taints *taints, LLVMValueRef value, LLVMValueRef taint)
+void set_taint(struct instrumenter *in, LLVMValueRef value, LLVMValueRef taint)
 {
-    map_put(&taints->by_value, value, taint);
+    map_put(&in->taints, value, taint);
 }
 
-void check_use(const struct taints *taints, LLVMValueRef instruction, LLVMValueRef value)
+void check_use(struct instrumenter *in, LLVMValueRef instruction, LLVMValueRef value)
 {
-    const struct ir *ir = taints->ir;
-    LLVMValueRef taint = taint_of(taints, value);
+    const struct ir *ir = in->ir;
+    LLVMValueRef taint = taint_of(in, value);
     if (!LLVMIsNull(taint))
-        build_call_if(ir, "cushim_check_use",
-                      VALUES(build_is_nonzero(ir, taint), build_plain_site(ir, instruction, 0), taint));
+        build_event(in, instruction, (struct cushim_site){.kind = CUSHIM_EVENT_USE},
+                    (struct event){build_is_nonzero(ir, taint), .operand = taint});
 }
 
 static bool is_used_only_by(LLVMValueRef value, LLVMOpcode opcode)
@@ -70,13 +70,13 @@ static bool only_moves(LLVMValueRef instruction)
 
 /* A shuffle of a wide value taints all its words alike, so the last one that is put in speaks for them all. Of other
  * taints nothing is passed on: one unwritten member does not spoil a struct. */
-static void follow_insertion(struct taints *taints, LLVMValueRef insertion)
+static void follow_insertion(struct instrumenter *in, LLVMValueRef insertion)
 {
     LLVMValueRef word = operand(insertion, 1);
     while (only_moves(word))
         word = operand(word, 0);
     if (primitive_of(word) == PRIMITIVE_WARP_SHUFFLE)
-        set_taint(taints, insertion, taint_of(taints, word));
+        set_taint(in, insertion, taint_of(in, word));
 }
 
 static bool is_insertion(LLVMValueRef instruction)
@@ -86,36 +86,35 @@ static bool is_insertion(LLVMValueRef instruction)
            (opcode_of(operand(instruction, 1)) == LLVMZExt || only_moves(operand(instruction, 1)));
 }
 
-void follow_taints(struct taints *taints, LLVMValueRef instruction)
+void follow_taints(struct instrumenter *in, LLVMValueRef instruction)
 {
-    const struct ir *ir = taints->ir;
+    const struct ir *ir = in->ir;
     LLVMOpcode opcode = opcode_of(instruction);
     if (opcode == LLVMPHI) {
-        set_taint(taints, instruction, LLVMBuildPhi(ir->builder, ir->pointer, ""));
-        APPEND(&taints->phis, instruction);
+        set_taint(in, instruction, LLVMBuildPhi(ir->builder, ir->i64, ""));
+        APPEND(&in->tainted_phis, instruction);
     } else if (opcode == LLVMSelect) {
-        check_use(taints, instruction, operand(instruction, 0));
-        LLVMValueRef yes = taint_of(taints, operand(instruction, 1)), no = taint_of(taints, operand(instruction, 2));
+        check_use(in, instruction, operand(instruction, 0));
+        LLVMValueRef yes = taint_of(in, operand(instruction, 1)), no = taint_of(in, operand(instruction, 2));
         bool is_scalar = LLVMTypeOf(operand(instruction, 0)) == ir->i1;
-        set_taint(taints, instruction,
-                  yes == no || !is_scalar ? yes : build_select(ir, operand(instruction, 0), yes, no));
+        set_taint(in, instruction, yes == no || !is_scalar ? yes : build_select(ir, operand(instruction, 0), yes, no));
     } else if (only_moves(instruction)) {
-        set_taint(taints, instruction, taint_of(taints, operand(instruction, 0)));
+        set_taint(in, instruction, taint_of(in, operand(instruction, 0)));
     } else if (is_insertion(instruction)) {
-        follow_insertion(taints, instruction);
+        follow_insertion(in, instruction);
     } else if (!clears_field(instruction) && opcode != LLVMInsertValue && opcode != LLVMExtractValue &&
                opcode != LLVMRet) {
         for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-            check_use(taints, instruction, operand(instruction, i));
+            check_use(in, instruction, operand(instruction, i));
     }
 }
 
-void connect_taint_phis(struct taints *taints)
+void connect_taint_phis(struct instrumenter *in)
 {
-    FOR_EACH (phi, taints->phis)
+    FOR_EACH (phi, in->tainted_phis)
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-            LLVMValueRef taint = taint_of(taints, LLVMGetIncomingValue(phi, i));
+            LLVMValueRef taint = taint_of(in, LLVMGetIncomingValue(phi, i));
             LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
-            LLVMAddIncoming(taint_of(taints, phi), &taint, &from, 1);
+            LLVMAddIncoming(taint_of(in, phi), &taint, &from, 1);
         }
 }

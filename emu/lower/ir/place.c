@@ -1,0 +1,45 @@
+/* place.c: the struct cushim_place of an instruction.
+ *
+ * A large kernel names the same few files and callers thousands of times. Each constant is named after its contents, so
+ * the module's own table of symbols finds it again. */
+#include "emu/lower/ir/place.h"
+
+#include "emu/lower/ir/diagnostic.h"
+
+#include <stdlib.h>
+
+LLVMValueRef shared_string(const struct ir *ir, const char *text)
+{
+    if (!text)
+        return LLVMConstNull(ir->pointer);
+    char *name = format_string("cushim.text.%s", text);
+    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, name);
+    if (!global)
+        rename_value(global = constant_string(ir, text), name);
+    free(name);
+    return global;
+}
+
+static LLVMValueRef place_of_frame(const struct ir *ir, struct frame frame)
+{
+    LLVMValueRef caller =
+        frame.caller ? place_of_frame(ir, frame_at(ir->context, frame.caller)) : LLVMConstNull(ir->pointer);
+    char *name = format_string("cushim.place.%s:%u:%s<%s", frame.path, frame.line, frame.function, name_of(caller));
+    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, name);
+    if (!global) {
+        LLVMValueRef members[] = {shared_string(ir, frame.file), shared_string(ir, frame.path),
+                                  shared_string(ir, frame.function), caller, constant(ir->i32, frame.line)};
+        LLVMValueRef record = LLVMConstStructInContext(ir->context, members, COUNT_OF(members), false);
+        global = LLVMAddGlobal(ir->module, LLVMTypeOf(record), name);
+        LLVMSetInitializer(global, record);
+        LLVMSetGlobalConstant(global, true);
+        LLVMSetLinkage(global, LLVMPrivateLinkage);
+    }
+    free(name);
+    return global;
+}
+
+LLVMValueRef place_constant(const struct ir *ir, LLVMValueRef where)
+{
+    return place_of_frame(ir, frame_of(where));
+}
