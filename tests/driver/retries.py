@@ -73,6 +73,17 @@ def an_undeclared_name_costs_two_runs_whatever_the_cache_holds(folder: Folder) -
 
 
 @test
+def errors_that_follow_from_clangs_guess_at_a_name_cost_nothing_more(folder: Folder) -> None:
+    start(folder)
+    for source in (
+        "template <class T> __global__ void k(T *p) { *p = cuont; }\nvoid run(int *p) { k<<<1, 1>>>(p); }",
+        "template <class T> T half(T x) { return x / 2; }\nint main() { half(cuont); }",
+    ):
+        result = build(folder, f"__host__ __device__ void count();\n{source}")
+        assert runs(result) == 2 and "did you mean 'count'" in errors(result)[0], result.stderr
+
+
+@test
 def a_missing_header_costs_two_runs(folder: Folder) -> None:
     start(folder)
     result = build(folder, "#define GENERIC template <class T>\n#include <missing.h>")
@@ -94,7 +105,9 @@ def only_the_error_that_remains_is_shown(folder: Folder) -> None:
     repairable = "__device__ int low(void *p) { return (int)p; }\n"
     for cured, most_runs in ((BROKEN_TEMPLATE, 4), (repairable, 4), (BROKEN_TEMPLATE + repairable, 6)):
         result = build(folder, cured + UNDECLARED["host code"])
-        assert errors(result) == ["use of undeclared identifier 'undeclared'"] and runs(result) <= most_runs, result.stderr
+        assert errors(result) == ["use of undeclared identifier 'undeclared'"] and runs(result) <= most_runs, (
+            result.stderr
+        )
 
 
 @test

@@ -76,17 +76,31 @@ static bool is_surely_undeclared(const struct source *sources, const struct diag
            is_surely_instantiated(sources, header);
 }
 
+static bool arose_in_instantiation(const struct diagnostics *diagnostics, const struct diagnostic *error)
+{
+    FOR_EACH (note, *diagnostics)
+        if (note->error == error && starts_with(note->text, "in instantiation of"))
+            return true;
+    return false;
+}
+
 bool delay_may_cure(const struct source *sources, const struct diagnostics *diagnostics)
 {
     if (!has_templates(sources, false))
         return false;
+    const struct diagnostic *incurable = NULL;
     FOR_EACH (error, *diagnostics) {
         if (error->error != error || !error->has_file || equal(error->category, "Lexical or Preprocessor Issue"))
             continue;
         struct token *header = enclosing_template(error->token);
+        /* clang goes on with its guess at a misspelt name, and then objects to that. */
+        if (incurable && (arose_in_instantiation(diagnostics, error) ||
+                          (error->source && header == enclosing_template(incurable->token))))
+            continue;
         if (!error->source || has_templates(sources, true) || is_included_in_template(sources, error->source) ||
             (!token_ends(header) && !is_surely_undeclared(sources, error, header)))
             return true;
+        incurable = error;
     }
     return !diagnostics->count;
 }
