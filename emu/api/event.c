@@ -56,7 +56,7 @@ static void destroy_if_on(void *object, int device)
     if (event->device != device)
         return;
     release_marker(event->marker);
-    cushim_api_list_clear(&event->captured_nodes);
+    CLEAR(&event->captured_nodes);
     cushim_api_handle_destroy(event);
 }
 

@@ -4,7 +4,6 @@
 
 #include "emu/api/error.h"
 #include "emu/api/handle.h"
-#include "emu/api/list.h"
 #include "emu/core/sched/queue.h"
 
 struct CUevent_st {
@@ -14,7 +13,7 @@ struct CUevent_st {
     /* The API's lock guards the rest. */
     struct cushim_marker *marker;
     unsigned long long capture_id; /* or 0 */
-    struct cushim_api_list captured_nodes;
+    cushim_api_nodes captured_nodes;
 };
 
 bool cushim_api_is_event(cudaEvent_t event);

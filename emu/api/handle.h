@@ -5,8 +5,11 @@
 #ifndef CUSHIM_API_HANDLE_H
 #define CUSHIM_API_HANDLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "emu/support/list.h"
+
+#include <cuda_runtime_api.h>
+
+typedef LIST(cudaGraphNode_t) cushim_api_nodes;
 
 /* The first member of each object. */
 struct cushim_api_handle {

@@ -41,8 +41,6 @@ api_sources += \
     emu/api/launch.h \
     emu/api/limit.c \
     emu/api/limit.h \
-    emu/api/list.c \
-    emu/api/list.h \
     emu/api/managed.c \
     emu/api/managed.h \
     emu/api/memory.c \

@@ -4,7 +4,6 @@
 
 #include "emu/api/error.h"
 #include "emu/api/handle.h"
-#include "emu/api/list.h"
 #include "emu/core/sched/queue.h"
 
 enum cushim_api_stream_role { CUSHIM_API_CREATED_STREAM, CUSHIM_API_LEGACY_STREAM, CUSHIM_API_PER_THREAD_STREAM };
@@ -18,8 +17,8 @@ struct CUstream_st {
     unsigned long long id;
     /* The API's lock guards the rest, but `capture` may be tested without it. */
     _Atomic(struct cushim_api_capture *) capture;
-    struct cushim_api_list capture_tips; /* the nodes that its next captured operation follows */
-    cudaGraphEdgeData *capture_edges;    /* as last handed to the program */
+    cushim_api_nodes capture_tips;    /* the nodes that its next captured operation follows */
+    cudaGraphEdgeData *capture_edges; /* as last handed to the program */
     cudaLaunchAttributeValue attributes[cudaLaunchAttributeMemSyncDomain + 1];
 };
 

@@ -33,6 +33,15 @@
         has_room;                                                                                                      \
     })
 
+/* Appends `length` items from another array. */
+#define TRY_EXTEND(list, array, length)                                                                                \
+    ({                                                                                                                 \
+        bool has_room = RESERVE(list, length);                                                                         \
+        for (size_t copied = 0; has_room && copied < (length); copied++)                                               \
+            (list)->items[(list)->count++] = (array)[copied];                                                          \
+        has_room;                                                                                                      \
+    })
+
 /* For code that has no caller to tell. */
 #define APPEND(list, ...) (TRY_APPEND(list, __VA_ARGS__) ? (void)0 : cushim_out_of_memory())
 

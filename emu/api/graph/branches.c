@@ -32,20 +32,19 @@ cudaError_t cushim_api_order_after(struct cushim_queue *later, struct cushim_que
 static bool has_several_roots(cudaGraph_t graph)
 {
     for (size_t i = 1; i < graph->nodes.count; i++)
-        if (!cushim_api_node_at(&graph->nodes, i)->dependencies.count)
+        if (!graph->nodes.items[i]->dependencies.count)
             return true;
     return false;
 }
 
 static bool needs_marker(cudaGraphNode_t node)
 {
-    return node->dependents.count > 1 ||
-           (node->dependents.count && cushim_api_node_at(&node->dependents, 0)->dependencies.count > 1);
+    return node->dependents.count > 1 || (node->dependents.count && node->dependents.items[0]->dependencies.count > 1);
 }
 
 static struct placed_node *dependency(const struct branching *branching, cudaGraphNode_t node, size_t index)
 {
-    return &branching->placed[cushim_api_node_at(&node->dependencies, index)->position];
+    return &branching->placed[node->dependencies.items[index]->position];
 }
 
 /* Finds the node a queue that follows its dependencies. */

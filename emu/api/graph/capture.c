@@ -14,7 +14,7 @@ struct cushim_api_capture {
     bool owns_graph, spoiled;
     enum cudaStreamCaptureMode mode;
     const struct cushim_api_thread *thread; /* that began it */
-    struct cushim_api_list streams;         /* the one that began it, then those that joined */
+    LIST(cudaStream_t) streams;             /* the one that began it, then those that joined */
     struct cushim_api_capture *next;
 };
 
@@ -45,17 +45,23 @@ static struct cushim_api_capture *capture_of(cudaEvent_t event)
 }
 
 /* Waiting for an event only appends to a stream's tips. They are made distinct here, when they are needed. */
-static struct cushim_api_list *distinct_tips(cudaStream_t stream)
+static cushim_api_nodes *distinct_tips(cudaStream_t stream)
 {
-    struct cushim_api_list *tips = &stream->capture_tips;
+    cushim_api_nodes *tips = &stream->capture_tips;
     for (size_t i = tips->count; i-- > 0;)
-        cushim_api_node_at(tips, i)->scratch = i;
+        tips->items[i]->scratch = i;
     size_t count = 0;
     for (size_t i = 0; i < tips->count; i++)
-        if (cushim_api_node_at(tips, i)->scratch == i)
+        if (tips->items[i]->scratch == i)
             tips->items[count++] = tips->items[i];
     tips->count = count;
     return tips;
+}
+
+static bool assign(cushim_api_nodes *list, const cudaGraphNode_t *nodes, size_t count)
+{
+    list->count = 0;
+    return TRY_EXTEND(list, nodes, count);
 }
 
 /* Capturing */
@@ -67,11 +73,11 @@ cudaError_t cushim_api_capture_operation(cudaStream_t stream, const struct cushi
     if (err)
         return err;
     struct cushim_api_capture *capture = stream->capture;
-    struct cushim_api_list *tips = distinct_tips(stream);
+    cushim_api_nodes *tips = distinct_tips(stream);
     cudaGraphNode_t node;
-    err = cushim_api_node_add(&node, capture->graph, (cudaGraphNode_t *)tips->items, tips->count, operation);
+    err = cushim_api_node_add(&node, capture->graph, tips->items, tips->count, operation);
     if (!err)
-        err = cushim_api_memory_result(cushim_api_list_assign(tips, (void *[]){node}, 1));
+        err = cushim_api_memory_result(assign(tips, &node, 1));
     return err ? spoil(capture, err) : cudaSuccess;
 }
 
@@ -82,8 +88,8 @@ cudaError_t cushim_api_capture_record(cudaStream_t stream, cudaEvent_t event)
     if (err)
         return err;
     struct cushim_api_capture *capture = stream->capture;
-    const struct cushim_api_list *tips = distinct_tips(stream);
-    if (!cushim_api_list_assign(&event->captured_nodes, tips->items, tips->count))
+    const cushim_api_nodes *tips = distinct_tips(stream);
+    if (!assign(&event->captured_nodes, tips->items, tips->count))
         return spoil(capture, cudaErrorMemoryAllocation);
     event->capture_id = capture->id;
     return cudaSuccess;
@@ -93,7 +99,7 @@ static cudaError_t join(cudaStream_t stream, struct cushim_api_capture *capture)
 {
     if (stream->role == CUSHIM_API_LEGACY_STREAM)
         return spoil(capture, cudaErrorStreamCaptureImplicit);
-    if (!cushim_api_list_append(&capture->streams, stream))
+    if (!TRY_APPEND(&capture->streams, stream))
         return spoil(capture, cudaErrorMemoryAllocation);
     stream->capture = capture;
     return cudaSuccess;
@@ -113,8 +119,7 @@ cudaError_t cushim_api_capture_wait(cudaStream_t stream, cudaEvent_t event)
     cudaError_t err = own ? cudaSuccess : join(stream, capture);
     if (!err)
         err = check_active(stream);
-    if (!err &&
-        !cushim_api_list_extend(&stream->capture_tips, event->captured_nodes.items, event->captured_nodes.count))
+    if (!err && !TRY_EXTEND(&stream->capture_tips, event->captured_nodes.items, event->captured_nodes.count))
         err = spoil(capture, cudaErrorMemoryAllocation);
     return err;
 }
@@ -148,11 +153,9 @@ typedef bool capture_test(const struct cushim_api_capture *capture, int device);
 
 static bool has_stream(const struct cushim_api_capture *capture, int device, unsigned unwanted_flags)
 {
-    for (size_t i = 0; i < capture->streams.count; i++) {
-        cudaStream_t stream = capture->streams.items[i];
+    FOR_EACH (stream, capture->streams)
         if (stream->device == device && !(stream->flags & unwanted_flags))
             return true;
-    }
     return false;
 }
 
@@ -217,15 +220,15 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode
 static void detach(cudaStream_t stream)
 {
     stream->capture = NULL;
-    cushim_api_list_clear(&stream->capture_tips);
+    CLEAR(&stream->capture_tips);
     free(stream->capture_edges);
     stream->capture_edges = NULL;
 }
 
 static void end_capture(struct cushim_api_capture *capture)
 {
-    for (size_t i = 0; i < capture->streams.count; i++)
-        detach(capture->streams.items[i]);
+    FOR_EACH (stream, capture->streams)
+        detach(stream);
     if (capture->spoiled && capture->owns_graph && cushim_api_is_graph(capture->graph))
         cushim_api_graph_destroy(capture->graph);
     if (captures == capture)
@@ -233,7 +236,7 @@ static void end_capture(struct cushim_api_capture *capture)
     for (struct cushim_api_capture *each = captures; each; each = each->next)
         if (each->next == capture)
             each->next = capture->next;
-    cushim_api_list_clear(&capture->streams);
+    CLEAR(&capture->streams);
     free(capture);
 }
 
@@ -262,8 +265,7 @@ static cudaError_t begin_capture(cudaStream_t stream, cudaGraph_t graph, const c
         .next = captures,
     };
     captures = capture;
-    if (capture->graph && !join(stream, capture) &&
-        cushim_api_list_assign(&stream->capture_tips, (void *const *)dependencies, count))
+    if (capture->graph && !join(stream, capture) && assign(&stream->capture_tips, dependencies, count))
         return cudaSuccess;
     capture->spoiled = true;
     end_capture(capture);
@@ -285,21 +287,20 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
 }
 
 /* Sets the scratch of these nodes and of all that they follow, and clears that of the graph's others. */
-static bool mark_ancestors(cudaGraph_t graph, const struct cushim_api_list *nodes)
+static bool mark_ancestors(cudaGraph_t graph, const cushim_api_nodes *nodes)
 {
-    for (size_t i = 0; i < graph->nodes.count; i++)
-        cushim_api_node_at(&graph->nodes, i)->scratch = 0;
-    struct cushim_api_list waiting = {0};
-    bool succeeded = cushim_api_list_assign(&waiting, nodes->items, nodes->count);
+    FOR_EACH (node, graph->nodes)
+        node->scratch = 0;
+    cushim_api_nodes waiting = {0};
+    bool succeeded = assign(&waiting, nodes->items, nodes->count);
     while (succeeded && waiting.count > 0) {
         cudaGraphNode_t node = waiting.items[--waiting.count];
         if (node->scratch)
             continue;
         node->scratch = 1;
-        for (size_t i = 0; succeeded && i < node->dependencies.count; i++)
-            succeeded = cushim_api_list_append(&waiting, node->dependencies.items[i]);
+        succeeded = TRY_EXTEND(&waiting, node->dependencies.items, node->dependencies.count);
     }
-    cushim_api_list_clear(&waiting);
+    CLEAR(&waiting);
     return succeeded;
 }
 
@@ -310,9 +311,9 @@ static cudaError_t check_joined(const struct cushim_api_capture *capture)
     if (capture->streams.count > 1 && !mark_ancestors(capture->graph, &origin->capture_tips))
         return cushim_api_result(cudaErrorMemoryAllocation);
     for (size_t i = 1; i < capture->streams.count; i++) {
-        const struct cushim_api_list *tips = &((cudaStream_t)capture->streams.items[i])->capture_tips;
+        const cushim_api_nodes *tips = &capture->streams.items[i]->capture_tips;
         for (size_t j = 0; j < tips->count; j++)
-            if (!cushim_api_node_at(tips, j)->scratch)
+            if (!tips->items[j]->scratch)
                 return cushim_api_result(cudaErrorStreamCaptureUnjoined);
     }
     return cudaSuccess;
@@ -352,7 +353,7 @@ void cushim_api_capture_leave(cudaStream_t stream)
         capture->spoiled = true;
         end_capture(capture);
     } else {
-        cushim_api_list_remove(&capture->streams, stream);
+        REMOVE(&capture->streams, stream);
         detach(stream);
     }
 }
@@ -398,7 +399,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
     if (dependencies || edges || count)
         distinct_tips(stream);
     if (dependencies)
-        *dependencies = (const cudaGraphNode_t *)stream->capture_tips.items;
+        *dependencies = stream->capture_tips.items;
     if (edges)
         *edges = describe_edges(stream);
     if (count)
@@ -426,5 +427,5 @@ cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNo
         return err;
     if (flags == cudaStreamSetCaptureDependencies)
         stream->capture_tips.count = 0;
-    return cushim_api_memory_result(cushim_api_list_extend(&stream->capture_tips, (void *const *)dependencies, count));
+    return cushim_api_memory_result(TRY_EXTEND(&stream->capture_tips, dependencies, count));
 }

@@ -48,7 +48,7 @@ static size_t take_oldest(struct ready *ready)
 
 /* Fills `order` with the nodes, always taking next the oldest whose dependencies are placed; a cycle stops it short.
  * Meanwhile a node's position is its age, and its scratch counts its dependencies that are not placed. */
-static size_t place_nodes(void **order, struct ready *ready, const struct cushim_api_list *nodes)
+static size_t place_nodes(cudaGraphNode_t *order, struct ready *ready, const cushim_api_nodes *nodes)
 {
     for (size_t i = 0; i < nodes->count; i++) {
         cudaGraphNode_t node = nodes->items[i];
@@ -61,8 +61,7 @@ static size_t place_nodes(void **order, struct ready *ready, const struct cushim
         cudaGraphNode_t node = nodes->items[take_oldest(ready)];
         node->position = placed;
         order[placed++] = node;
-        for (size_t i = 0; i < node->dependents.count; i++) {
-            cudaGraphNode_t dependent = node->dependents.items[i];
+        FOR_EACH (dependent, node->dependents) {
             if (--dependent->scratch == 0)
                 add_ready(ready, dependent->position);
         }
@@ -70,11 +69,11 @@ static size_t place_nodes(void **order, struct ready *ready, const struct cushim
     return placed;
 }
 
-static cudaError_t sort_nodes(struct cushim_api_list *nodes)
+static cudaError_t sort_nodes(cushim_api_nodes *nodes)
 {
     if (nodes->count == 0)
         return cudaSuccess;
-    void **order = malloc(nodes->count * sizeof *order);
+    cudaGraphNode_t *order = malloc(nodes->count * sizeof *order);
     struct ready ready = {malloc(nodes->count * sizeof *ready.ages), 0};
     cudaError_t err = order && ready.ages ? cushim_api_require(place_nodes(order, &ready, nodes) == nodes->count)
                                           : cushim_api_result(cudaErrorMemoryAllocation);
@@ -88,11 +87,9 @@ static cudaError_t sort_nodes(struct cushim_api_list *nodes)
 static cudaError_t sort_graph(cudaGraph_t graph)
 {
     cudaError_t err = sort_nodes(&graph->nodes);
-    for (size_t i = 0; !err && i < graph->nodes.count; i++) {
-        const struct cushim_api_list *bodies = &cushim_api_node_at(&graph->nodes, i)->bodies;
-        for (size_t j = 0; !err && j < bodies->count; j++)
-            err = sort_graph(bodies->items[j]);
-    }
+    FOR_EACH (node, graph->nodes)
+        FOR_EACH (body, node->bodies)
+            err = err ? err : sort_graph(body);
     return err;
 }
 
@@ -203,8 +200,7 @@ static bool have_same_dependencies(cudaGraphNode_t old, cudaGraphNode_t node)
 {
     bool same = old->dependencies.count == node->dependencies.count;
     for (size_t i = 0; same && i < node->dependencies.count; i++)
-        same =
-            cushim_api_node_at(&old->dependencies, i)->position == cushim_api_node_at(&node->dependencies, i)->position;
+        same = old->dependencies.items[i]->position == node->dependencies.items[i]->position;
     return same;
 }
 

@@ -99,8 +99,7 @@ static void drop_index(cudaGraph_t graph)
 
 static bool build_index(cudaGraph_t graph)
 {
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        cudaGraphNode_t node = graph->nodes.items[i];
+    FOR_EACH (node, graph->nodes) {
         if (node->origin_serial && !tsearch(node, &graph->by_origin, by_origin)) {
             drop_index(graph);
             return false;
@@ -122,9 +121,9 @@ cudaGraphNode_t cushim_api_graph_find_copy(cudaGraph_t clone, cudaGraphNode_t or
 
 bool cushim_api_link_nodes(cudaGraphNode_t from, cudaGraphNode_t to)
 {
-    if (!cushim_api_list_append(&from->dependents, to))
+    if (!TRY_APPEND(&from->dependents, to))
         return false;
-    if (cushim_api_list_append(&to->dependencies, from))
+    if (TRY_APPEND(&to->dependencies, from))
         return true;
     from->dependents.count--;
     return false;
@@ -134,7 +133,7 @@ bool cushim_api_node_add_body(cudaGraphNode_t node, cudaGraph_t body)
 {
     if (!body)
         return false;
-    if (!cushim_api_list_append(&node->bodies, body)) {
+    if (!TRY_APPEND(&node->bodies, body)) {
         cushim_api_graph_destroy(body);
         return false;
     }
@@ -145,23 +144,23 @@ bool cushim_api_node_add_body(cudaGraphNode_t node, cudaGraph_t body)
 /* Leaves its graph and its neighbours pointing to it. */
 static void free_node(cudaGraphNode_t node)
 {
-    for (size_t i = 0; i < node->bodies.count; i++)
-        cushim_api_graph_destroy(node->bodies.items[i]);
+    FOR_EACH (body, node->bodies)
+        cushim_api_graph_destroy(body);
     release_operation(&node->operation);
-    cushim_api_list_clear(&node->bodies);
-    cushim_api_list_clear(&node->dependencies);
-    cushim_api_list_clear(&node->dependents);
+    CLEAR(&node->bodies);
+    CLEAR(&node->dependencies);
+    CLEAR(&node->dependents);
     free(node->attributes);
     cushim_api_handle_destroy(node);
 }
 
 void cushim_api_node_destroy(cudaGraphNode_t node)
 {
-    for (size_t i = 0; i < node->dependencies.count; i++)
-        cushim_api_list_remove(&cushim_api_node_at(&node->dependencies, i)->dependents, node);
-    for (size_t i = 0; i < node->dependents.count; i++)
-        cushim_api_list_remove(&cushim_api_node_at(&node->dependents, i)->dependencies, node);
-    cushim_api_list_remove(&node->graph->nodes, node);
+    FOR_EACH (dependency, node->dependencies)
+        REMOVE(&dependency->dependents, node);
+    FOR_EACH (dependent, node->dependents)
+        REMOVE(&dependent->dependencies, node);
+    REMOVE(&node->graph->nodes, node);
     tdelete(node, &node->graph->by_origin, by_origin);
     node->graph->memory_nodes -= uses_memory(&node->operation);
     free_node(node);
@@ -176,7 +175,7 @@ static cudaGraphNode_t append_node(cudaGraph_t graph, const struct cushim_api_op
     node->graph = graph;
     node->operation.type = cudaGraphNodeTypeEmpty;
     node->position = graph->nodes.count;
-    if (!cushim_api_node_assign(node, operation) || !cushim_api_list_append(&graph->nodes, node)) {
+    if (!cushim_api_node_assign(node, operation) || !TRY_APPEND(&graph->nodes, node)) {
         free_node(node);
         return NULL;
     }
@@ -229,13 +228,13 @@ cudaGraph_t cushim_api_graph_create(void)
 void cushim_api_graph_destroy(cudaGraph_t graph)
 {
     drop_index(graph);
-    for (size_t i = 0; i < graph->nodes.count; i++)
-        free_node(graph->nodes.items[i]);
-    for (size_t i = 0; i < graph->conditions.count; i++)
-        release_condition(graph->conditions.items[i]);
+    FOR_EACH (node, graph->nodes)
+        free_node(node);
+    FOR_EACH (condition, graph->conditions)
+        release_condition(condition);
     cushim_api_user_objects_release(&graph->user_objects);
-    cushim_api_list_clear(&graph->nodes);
-    cushim_api_list_clear(&graph->conditions);
+    CLEAR(&graph->nodes);
+    CLEAR(&graph->conditions);
     cushim_api_handle_destroy(graph);
 }
 
@@ -254,8 +253,8 @@ static bool clone_node(cudaGraph_t graph, cudaGraphNode_t original, bool same_or
             return false;
         memcpy(node->attributes, original->attributes, bytes);
     }
-    for (size_t i = 0; i < original->bodies.count; i++)
-        if (!cushim_api_node_add_body(node, cushim_api_graph_clone(original->bodies.items[i], same_origins)))
+    FOR_EACH (body, original->bodies)
+        if (!cushim_api_node_add_body(node, cushim_api_graph_clone(body, same_origins)))
             return false;
     return true;
 }
@@ -263,15 +262,14 @@ static bool clone_node(cudaGraph_t graph, cudaGraphNode_t original, bool same_or
 static bool clone_contents(cudaGraph_t graph, cudaGraph_t original, bool same_origins)
 {
     for (size_t i = 0; i < original->nodes.count; i++) {
-        cushim_api_node_at(&original->nodes, i)->scratch = i;
+        original->nodes.items[i]->scratch = i;
         if (!clone_node(graph, original->nodes.items[i], same_origins))
             return false;
     }
     for (size_t i = 0; i < original->nodes.count; i++) {
-        const struct cushim_api_list *dependencies = &cushim_api_node_at(&original->nodes, i)->dependencies;
+        const cushim_api_nodes *dependencies = &original->nodes.items[i]->dependencies;
         for (size_t j = 0; j < dependencies->count; j++)
-            if (!cushim_api_link_nodes(graph->nodes.items[cushim_api_node_at(dependencies, j)->scratch],
-                                       graph->nodes.items[i]))
+            if (!cushim_api_link_nodes(graph->nodes.items[dependencies->items[j]->scratch], graph->nodes.items[i]))
                 return false;
     }
     return cushim_api_user_objects_share(&graph->user_objects, &original->user_objects);
@@ -288,8 +286,7 @@ cudaGraph_t cushim_api_graph_clone(cudaGraph_t original, bool same_origins)
 
 bool cushim_api_graph_is_unique(cudaGraph_t graph)
 {
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        cudaGraphNode_t node = graph->nodes.items[i];
+    FOR_EACH (node, graph->nodes) {
         if (uses_memory(&node->operation) || node->operation.type == cudaGraphNodeTypeConditional)
             return true;
         if (node->operation.type == cudaGraphNodeTypeGraph && cushim_api_graph_is_unique(node->bodies.items[0]))
@@ -355,7 +352,7 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
     if (!handle || !cushim_api_is_graph(graph) || (flags & ~cudaGraphCondAssignDefault))
         return cushim_api_result(cudaErrorInvalidValue);
     struct cushim_api_condition *condition = malloc(sizeof *condition);
-    if (!condition || !cushim_api_list_append(&graph->conditions, condition)) {
+    if (!condition || !TRY_APPEND(&graph->conditions, condition)) {
         free(condition);
         return cushim_api_result(cudaErrorMemoryAllocation);
     }

@@ -2,8 +2,7 @@
 #ifndef CUSHIM_API_GRAPH_GRAPH_H
 #define CUSHIM_API_GRAPH_GRAPH_H
 
-#include "emu/api/handle.h"
-#include "emu/api/list.h"
+#include "emu/api/graph/user_object.h"
 #include "emu/api/operation.h"
 
 /* What a conditional node tests. Its address is the program's handle, through which kernels store the value. */
@@ -19,10 +18,10 @@ struct CUgraphNode_st {
     uint64_t serial;
     cudaGraph_t graph;
     struct cushim_api_operation operation;
-    struct cushim_api_list bodies;                   /* the graphs of a child or conditional node, which it owns */
-    struct cushim_api_list dependencies, dependents; /* nodes */
-    cudaLaunchAttributeValue *attributes;            /* a kernel's, by their ID; null until one is set */
-    cudaGraphNode_t origin;                          /* what it was cloned from, which may be gone */
+    LIST(cudaGraph_t) bodies; /* the graphs of a child or conditional node, which it owns */
+    cushim_api_nodes dependencies, dependents;
+    cudaLaunchAttributeValue *attributes; /* a kernel's, by their ID; null until one is set */
+    cudaGraphNode_t origin;               /* what it was cloned from, which may be gone */
     uint64_t origin_serial;
     bool disabled;
     size_t position; /* among the nodes of a snapshot */
@@ -31,10 +30,10 @@ struct CUgraphNode_st {
 
 struct CUgraph_st {
     struct cushim_api_handle handle;
-    struct cushim_api_list nodes;        /* in the order of creation; in a snapshot, in the order of running */
-    struct cushim_api_list conditions;   /* those that were created for it */
-    struct cushim_api_list user_objects; /* an entry for each reference */
-    void *by_origin;                     /* a search tree of the nodes that have one; null until it is needed */
+    cushim_api_nodes nodes; /* in the order of creation; in a snapshot, in the order of running */
+    LIST(struct cushim_api_condition *) conditions; /* those that were created for it */
+    cushim_api_user_objects user_objects;           /* an entry for each reference */
+    void *by_origin; /* a search tree of the nodes that have one; null until it is needed */
     size_t memory_nodes;
     cudaGraphNode_t owner;    /* whose body it is, or null */
     cudaGraphExec_t instance; /* kept only for a graph that may have just one */
@@ -47,11 +46,6 @@ bool cushim_api_is_node(cudaGraphNode_t node);
 static inline bool cushim_api_node_is(cudaGraphNode_t node, enum cudaGraphNodeType type)
 {
     return cushim_api_is_node(node) && node->operation.type == type;
-}
-
-static inline cudaGraphNode_t cushim_api_node_at(const struct cushim_api_list *nodes, size_t index)
-{
-    return nodes->items[index];
 }
 
 /* Null if the host is out of memory. A clone's nodes have the originals as origins, or else the same origins. */

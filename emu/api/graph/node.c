@@ -129,7 +129,7 @@ static cudaError_t add_conditional(cudaGraphNode_t *node, const struct site *sit
     for (unsigned i = 0; i < params->size; i++)
         if (!cushim_api_node_add_body(*node, cushim_api_graph_create()))
             return give_up(*node);
-    params->phGraph_out = (cudaGraph_t *)(*node)->bodies.items;
+    params->phGraph_out = (*node)->bodies.items;
     return cudaSuccess;
 }
 

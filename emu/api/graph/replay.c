@@ -96,11 +96,10 @@ typedef void node_visitor(cudaGraphNode_t node, struct survey *survey);
 static void visit_nodes(cudaGraph_t graph, node_visitor *visit, struct survey *survey)
 {
     survey->must_outlast |= graph->user_objects.count > 0;
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        cudaGraphNode_t node = graph->nodes.items[i];
+    FOR_EACH (node, graph->nodes) {
         visit(node, survey);
-        for (size_t j = 0; j < node->bodies.count; j++)
-            visit_nodes(node->bodies.items[j], visit, survey);
+        FOR_EACH (body, node->bodies)
+            visit_nodes(body, visit, survey);
     }
 }
 

@@ -33,14 +33,14 @@ static size_t finish(const struct listing *listing, cudaGraphEdgeData *edges)
     return listing->count;
 }
 
-static cudaError_t list_nodes(const struct cushim_api_list *list, bool roots_only, cudaGraphNode_t *nodes,
+static cudaError_t list_nodes(const cushim_api_nodes *list, bool roots_only, cudaGraphNode_t *nodes,
                               cudaGraphEdgeData *edges, size_t *count)
 {
     if (!list || !count || (edges && !nodes))
         return cushim_api_result(cudaErrorInvalidValue);
     struct listing listing = {nodes, nodes ? *count : 0, 0};
     for (size_t i = 0; i < list->count; i++)
-        if (!roots_only || cushim_api_node_at(list, i)->dependencies.count == 0)
+        if (!roots_only || list->items[i]->dependencies.count == 0)
             put(&listing, list->items[i]);
     *count = finish(&listing, edges);
     return cudaSuccess;
@@ -80,8 +80,7 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGrap
         return cushim_api_result(cudaErrorInvalidValue);
     struct listing sources = {from, from ? *count : 0, 0};
     struct listing targets = {to, sources.capacity, 0};
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        cudaGraphNode_t node = graph->nodes.items[i];
+    FOR_EACH (node, graph->nodes) {
         for (size_t j = 0; j < node->dependents.count; j++) {
             put(&sources, node);
             put(&targets, node->dependents.items[j]);
@@ -97,8 +96,9 @@ static cudaError_t check_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraph
     cudaError_t err = cushim_api_check_dependencies(graph, (cudaGraphNode_t[]){from, to}, 2);
     if (err)
         return err;
-    bool exists = from->dependents.count < to->dependencies.count ? cushim_api_list_holds(&from->dependents, to)
-                                                                  : cushim_api_list_holds(&to->dependencies, from);
+    bool exists = from->dependents.count < to->dependencies.count
+                      ? POSITION_OF(&from->dependents, to) < from->dependents.count
+                      : POSITION_OF(&to->dependencies, from) < to->dependencies.count;
     return cushim_api_require(exists == should_exist);
 }
 
@@ -127,8 +127,8 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
         cudaError_t err = check_edge(graph, from[i], to[i], true);
         if (err)
             return err;
-        cushim_api_list_remove(&from[i]->dependents, to[i]);
-        cushim_api_list_remove(&to[i]->dependencies, from[i]);
+        REMOVE(&from[i]->dependents, to[i]);
+        REMOVE(&to[i]->dependencies, from[i]);
     }
     return cudaSuccess;
 }
@@ -152,12 +152,10 @@ static const char *label_of(const struct cushim_api_operation *operation)
 
 static void print_nodes(FILE *file, cudaGraph_t graph)
 {
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        cudaGraphNode_t node = graph->nodes.items[i];
+    FOR_EACH (node, graph->nodes) {
         fprintf(file, "n%" PRIu64 " [label=\"%s\"];\n", node->serial, label_of(&node->operation));
-        for (size_t j = 0; j < node->dependencies.count; j++)
-            fprintf(file, "n%" PRIu64 " -> n%" PRIu64 ";\n", cushim_api_node_at(&node->dependencies, j)->serial,
-                    node->serial);
+        FOR_EACH (dependency, node->dependencies)
+            fprintf(file, "n%" PRIu64 " -> n%" PRIu64 ";\n", dependency->serial, node->serial);
         for (size_t j = 0; j < node->bodies.count; j++) {
             fprintf(file, "subgraph cluster_%" PRIu64 "_%zu {\nlabel=\"body %zu of n%" PRIu64 "\";\n", node->serial, j,
                     j, node->serial);

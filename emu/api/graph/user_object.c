@@ -22,15 +22,15 @@ static void release(cudaUserObject_t object, size_t count)
     cushim_api_handle_destroy(object);
 }
 
-static bool hold(struct cushim_api_list *objects, cudaUserObject_t object)
+static bool hold(cushim_api_user_objects *objects, cudaUserObject_t object)
 {
-    if (!cushim_api_list_append(objects, object))
+    if (!TRY_APPEND(objects, object))
         return false;
     object->references++;
     return true;
 }
 
-bool cushim_api_user_objects_share(struct cushim_api_list *to, const struct cushim_api_list *from)
+bool cushim_api_user_objects_share(cushim_api_user_objects *to, const cushim_api_user_objects *from)
 {
     for (size_t i = 0; i < from->count; i++)
         if (!hold(to, from->items[i]))
@@ -38,11 +38,11 @@ bool cushim_api_user_objects_share(struct cushim_api_list *to, const struct cush
     return true;
 }
 
-void cushim_api_user_objects_release(struct cushim_api_list *objects)
+void cushim_api_user_objects_release(cushim_api_user_objects *objects)
 {
     for (size_t i = 0; i < objects->count; i++)
         release(objects->items[i], 1);
-    cushim_api_list_clear(objects);
+    CLEAR(objects);
 }
 
 static bool is_count(unsigned count)
@@ -103,9 +103,8 @@ cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t objec
     if (!cushim_api_is_graph(graph) || !is_count(count))
         return cushim_api_result(cudaErrorInvalidValue);
     for (unsigned i = 0; i < count; i++) {
-        if (!cushim_api_list_holds(&graph->user_objects, object))
+        if (!REMOVE(&graph->user_objects, object))
             return cushim_api_result(cudaErrorInvalidValue);
-        cushim_api_list_remove(&graph->user_objects, object);
         release(object, 1);
     }
     return cudaSuccess;

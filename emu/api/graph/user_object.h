@@ -2,12 +2,14 @@
 #ifndef CUSHIM_API_GRAPH_USER_OBJECT_H
 #define CUSHIM_API_GRAPH_USER_OBJECT_H
 
-#include "emu/api/list.h"
+#include "emu/api/handle.h"
+
+typedef LIST(cudaUserObject_t) cushim_api_user_objects;
 
 /* Gives `to` a reference for each in `from`. Fails if the host is out of memory. */
-bool cushim_api_user_objects_share(struct cushim_api_list *to, const struct cushim_api_list *from);
+bool cushim_api_user_objects_share(cushim_api_user_objects *to, const cushim_api_user_objects *from);
 
 /* Releases each reference, and empties the list. */
-void cushim_api_user_objects_release(struct cushim_api_list *objects);
+void cushim_api_user_objects_release(cushim_api_user_objects *objects);
 
 #endif
