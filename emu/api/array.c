@@ -1,13 +1,11 @@
-/* array.c: makes, describes and frees arrays and mipmapped arrays. */
+/* array.c: makes and frees arrays and mipmapped arrays. */
 #include "emu/api/array.h"
 
-#include "emu/api/array_shape.h"
-#include "emu/api/context.h"
-#include "emu/api/memory.h"
+#include "emu/api/graph/capture.h"
 #include "emu/core/memory/heap.h"
 
-static struct cushim_api_kind arrays = {.object_bytes = sizeof(struct cudaArray)};
-static struct cushim_api_kind mipmaps = {.object_bytes = sizeof(struct cudaMipmappedArray)};
+static struct cushim_api_kind arrays = {CUSHIM_API_ON_DEVICE(struct cudaArray)};
+static struct cushim_api_kind mipmaps = {CUSHIM_API_ON_DEVICE(struct cudaMipmappedArray)};
 
 cudaError_t cushim_array_check(cudaArray_const_t array)
 {
@@ -76,8 +74,8 @@ static struct cudaArray *create(const struct cudaArray *planned, const void *sit
     return array;
 }
 
-static cudaError_t allocate(cudaArray_t *array, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
-                            unsigned flags, const void *site)
+cudaError_t cushim_array_create(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+                                struct cudaExtent extent, unsigned flags, const void *site)
 {
     struct cudaArray planned;
     cudaError_t err = array ? plan(&planned, format, extent, flags, false) : cushim_api_result(cudaErrorInvalidValue);
@@ -87,28 +85,16 @@ static cudaError_t allocate(cudaArray_t *array, const struct cudaChannelFormatDe
     return cushim_api_memory_result(*array);
 }
 
-cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, size_t width, size_t height,
-                            unsigned flags)
-{
-    return allocate(array, format, (struct cudaExtent){width, height, 0}, flags, __builtin_return_address(0));
-}
-
-cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
-                              unsigned flags)
-{
-    return allocate(array, format, extent, flags, __builtin_return_address(0));
-}
-
-static void destroy(struct cudaArray *array)
+void cushim_array_destroy(struct cudaArray *array)
 {
     cushim_heap_free(array->image.texels);
     cushim_api_handle_destroy(array);
 }
 
-static void destroy_mipmap(struct cudaMipmappedArray *mipmap)
+void cushim_mipmap_destroy(struct cudaMipmappedArray *mipmap)
 {
     for (unsigned level = 0; level < mipmap->level_count; level++)
-        destroy(mipmap->levels[level]);
+        cushim_array_destroy(mipmap->levels[level]);
     cushim_api_handle_destroy(mipmap);
 }
 
@@ -127,8 +113,8 @@ static bool shrink(struct cudaArray *planned)
     return (planned->image.is_volume && halve(&planned->extent.depth)) || shrank;
 }
 
-cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
-                                     struct cudaExtent extent, unsigned levels, unsigned flags)
+cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
+                                 struct cudaExtent extent, unsigned levels, unsigned flags, const void *site)
 {
     struct cudaArray planned;
     cudaError_t err = mipmap ? plan(&planned, format, extent, flags, true) : cushim_api_result(cudaErrorInvalidValue);
@@ -139,9 +125,9 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap, const struct 
         return cushim_api_result(cudaErrorMemoryAllocation);
     created->device = planned.device;
     do {
-        struct cudaArray *level = create(&planned, __builtin_return_address(0));
+        struct cudaArray *level = create(&planned, site);
         if (!level) {
-            destroy_mipmap(created);
+            cushim_mipmap_destroy(created);
             return cushim_api_result(cudaErrorMemoryAllocation);
         }
         created->levels[created->level_count++] = level;
@@ -152,81 +138,13 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap, const struct 
 
 /* Freeing */
 
-cudaError_t cudaFreeArray(cudaArray_t array)
-{
-    cudaError_t err = cushim_api_enter_unsafe(NULL);
-    if (err || !array)
-        return err;
-    err = cushim_array_check(array);
-    if (!err)
-        err = cushim_api_drain(array->device);
-    if (!err && !array->is_level)
-        destroy(array);
-    return err;
-}
-
-cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap)
-{
-    cudaError_t err = cushim_api_enter_unsafe(NULL);
-    if (err || !mipmap)
-        return err;
-    err = cushim_mipmap_check(mipmap);
-    if (!err)
-        err = cushim_api_drain(mipmap->device);
-    if (!err)
-        destroy_mipmap(mipmap);
-    return err;
-}
-
-static void forget_array(void *array, int device)
-{
-    if (((struct cudaArray *)array)->device == device)
-        cushim_api_handle_destroy(array);
-}
-
-static void forget_mipmap(void *mipmap, int device)
-{
-    if (((struct cudaMipmappedArray *)mipmap)->device == device)
-        cushim_api_handle_destroy(mipmap);
-}
-
 void cushim_arrays_reset(int device)
 {
-    cushim_texture_objects_reset(device);
-    cushim_api_handle_visit(&mipmaps, forget_mipmap, device);
-    cushim_api_handle_visit(&arrays, forget_array, device);
+    cushim_api_handle_visit(&mipmaps, cushim_api_handle_destroy, device);
+    cushim_api_handle_visit(&arrays, cushim_api_handle_destroy, device);
 }
 
 /* Describing */
-
-cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap, unsigned level)
-{
-    cudaError_t err = cushim_mipmap_check(mipmap);
-    if (err)
-        return err;
-    if (!array || level >= mipmap->level_count)
-        return cushim_api_result(cudaErrorInvalidValue);
-    *array = mipmap->levels[level];
-    return cudaSuccess;
-}
-
-cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent, unsigned *flags,
-                             cudaArray_t array)
-{
-    cudaError_t err = cushim_array_check(array);
-    if (!err && format)
-        *format = array->format;
-    if (!err && extent)
-        *extent = array->extent;
-    if (!err && flags)
-        *flags = array->flags;
-    return err;
-}
-
-cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array)
-{
-    return format ? cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array) : cushim_api_result(cudaErrorInvalidValue);
-}
 
 cudaError_t cushim_array_view(cudaArray_const_t array, struct cudaPitchedPtr *view, size_t *depth,
                               size_t *element_bytes)

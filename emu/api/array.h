@@ -1,7 +1,8 @@
-/* array.h: arrays and mipmapped arrays, as the rest of the API sees them. An array is dense memory on the heap. */
+/* array.h: arrays and mipmapped arrays. An array is dense memory on the heap. */
 #ifndef CUSHIM_API_ARRAY_H
 #define CUSHIM_API_ARRAY_H
 
+#include "emu/api/error.h"
 #include "emu/api/handle.h"
 #include "emu/device/texture/texture.h"
 
@@ -30,8 +31,24 @@ cudaError_t cushim_mipmap_check(cudaMipmappedArray_const_t mipmap);
 cudaError_t cushim_array_view(cudaArray_const_t array, struct cudaPitchedPtr *view, size_t *depth,
                               size_t *element_bytes);
 
-/* Forgets a device's arrays, texture objects and surface objects; the caller frees their memory with the heap. */
+/* Forgets a device's arrays; the caller frees their memory with the heap. */
 void cushim_arrays_reset(int device);
-void cushim_texture_objects_reset(int device);
+
+/* Checks a format, and gives the size of its elements. */
+cudaError_t cushim_array_element_bytes(const struct cudaChannelFormatDesc *format, size_t *bytes);
+cudaError_t cushim_array_check_shape(struct cudaExtent extent, unsigned flags, bool is_mipmapped);
+
+/* Whether depth is a dimension, and not a count of layers or faces. */
+static inline bool cushim_array_is_volume(struct cudaExtent extent, unsigned flags)
+{
+    return extent.depth && !(flags & (cudaArrayLayered | cudaArrayCubemap));
+}
+
+cudaError_t cushim_array_create(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+                                struct cudaExtent extent, unsigned flags, const void *site);
+cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
+                                 struct cudaExtent extent, unsigned levels, unsigned flags, const void *site);
+void cushim_array_destroy(struct cudaArray *array);
+void cushim_mipmap_destroy(struct cudaMipmappedArray *mipmap);
 
 #endif

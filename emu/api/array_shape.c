@@ -1,16 +1,8 @@
 /* array_shape.c: refuses the formats and shapes that an H100 refuses. */
-#include "emu/api/array_shape.h"
-
-#include "emu/api/error.h"
+#include "emu/api/array.h"
 #include "emu/api/properties.h"
-#include "emu/device/texture/texture.h"
 
 #define MOST(attribute) CUSHIM_H100(Max##attribute)
-
-struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind kind)
-{
-    return (struct cudaChannelFormatDesc){x, y, z, w, kind};
-}
 
 cudaError_t cushim_array_element_bytes(const struct cudaChannelFormatDesc *format, size_t *bytes)
 {

@@ -6,9 +6,37 @@
 #include <pthread.h>
 
 __thread struct cushim_api_thread cushim_api_thread;
+__thread cudaError_t cushim_api_last_error;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static __thread int lock_depth;
+
+cudaError_t cushim_api_fault_result(enum cushim_fault fault)
+{
+    switch (fault) {
+    case CUSHIM_FAULT_NONE:
+        return cudaSuccess;
+    case CUSHIM_FAULT_ASSERT:
+        return cushim_api_result(cudaErrorAssert);
+    case CUSHIM_FAULT_ADDRESS:
+    case CUSHIM_FAULT_STACK_OVERFLOW:
+        return cushim_api_result(cudaErrorIllegalAddress);
+    case CUSHIM_FAULT_MISALIGNED:
+        return cushim_api_result(cudaErrorMisalignedAddress);
+    case CUSHIM_FAULT_INSTRUCTION:
+        return cushim_api_result(cudaErrorIllegalInstruction);
+    case CUSHIM_FAULT_TIMEOUT:
+        return cushim_api_result(cudaErrorLaunchTimeout);
+    case CUSHIM_FAULT_RESOURCES:
+        return cushim_api_result(cudaErrorLaunchOutOfResources);
+    case CUSHIM_FAULT_FORKED:
+        return cushim_api_result(cudaErrorInitializationError);
+    case CUSHIM_FAULT_TRAP:
+    case CUSHIM_FAULT_DEADLOCK:
+        break;
+    }
+    return cushim_api_result(cudaErrorLaunchFailure);
+}
 
 cudaError_t cushim_api_check_ordinal(int device)
 {
@@ -38,6 +66,14 @@ cudaError_t cushim_api_drain(int device)
         if (other != device)
             cushim_gpu_wait(other);
     return cushim_api_fault_result(cushim_gpu_wait(device));
+}
+
+void cushim_api_call_host(cudaHostFn_t function, void *data)
+{
+    bool before = cushim_api_thread.in_host_function;
+    cushim_api_thread.in_host_function = true;
+    function(data);
+    cushim_api_thread.in_host_function = before;
 }
 
 int cushim_api_lock(void)

@@ -33,6 +33,9 @@ cudaError_t cushim_api_enter(int *device);
 /* Waits until no work can still be using memory of `device`, and returns that device's sticky error. */
 cudaError_t cushim_api_drain(int device);
 
+/* Calls a program's function, which may not call CUDA. */
+void cushim_api_call_host(cudaHostFn_t function, void *data);
+
 /* Holds the API's one lock to the end of the scope; a thread may take it again. It guards handles, events, pools,
  * captures and graphs. Launches and copies outside a capture never take it. Do not wait or submit while holding it. */
 #define CUSHIM_API_LOCKED const int held __attribute__((cleanup(cushim_api_unlock), unused)) = cushim_api_lock()

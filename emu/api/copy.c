@@ -197,8 +197,8 @@ cudaError_t cushim_api_copy(const struct cudaMemcpy3DParms *request, enum cushim
                                       : copy_blocking(stream, &operation, &to, &from);
 }
 
-static struct cudaMemcpy3DParms planar_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                                            size_t width, size_t height, enum cudaMemcpyKind kind)
+struct cudaMemcpy3DParms cushim_api_planar_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                                                size_t width, size_t height, enum cudaMemcpyKind kind)
 {
     return (struct cudaMemcpy3DParms){
         .srcPtr = make_cudaPitchedPtr((void *)from, from_pitch, width, height),
@@ -210,59 +210,5 @@ static struct cudaMemcpy3DParms planar_copy(void *to, size_t to_pitch, const voi
 
 struct cudaMemcpy3DParms cushim_api_linear_copy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
 {
-    return planar_copy(to, bytes, from, bytes, bytes, 1, kind);
-}
-
-cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
-{
-    struct cudaMemcpy3DParms request = cushim_api_linear_copy(to, from, bytes, kind);
-    return cushim_api_copy(&request, CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    struct cudaMemcpy3DParms request = cushim_api_linear_copy(to, from, bytes, kind);
-    return cushim_api_copy(&request, CUSHIM_API_ASYNC, stream);
-}
-
-cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
-                         enum cudaMemcpyKind kind)
-{
-    struct cudaMemcpy3DParms request = planar_copy(to, to_pitch, from, from_pitch, width, height, kind);
-    return cushim_api_copy(&request, CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-                              size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    struct cudaMemcpy3DParms request = planar_copy(to, to_pitch, from, from_pitch, width, height, kind);
-    return cushim_api_copy(&request, CUSHIM_API_ASYNC, stream);
-}
-
-cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy)
-{
-    return cushim_api_copy(copy, CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy, cudaStream_t stream)
-{
-    return cushim_api_copy(copy, CUSHIM_API_ASYNC, stream);
-}
-
-/* The strictest order that the attributes can ask for is the one that a single copy keeps. */
-cudaError_t cudaMemcpyBatchAsync(void *const *to, const void *const *from, const size_t *bytes, size_t count,
-                                 struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
-                                 size_t attribute_count, cudaStream_t stream)
-{
-    cudaError_t err = cushim_api_stream_find(&stream);
-    if (!err)
-        err = cushim_api_require(stream->role != CUSHIM_API_LEGACY_STREAM && to && from && bytes && attributes &&
-                                 attribute_starts && attribute_count > 0 && attribute_count <= count &&
-                                 attribute_starts[0] == 0);
-    for (size_t i = 0; !err && i < attribute_count; i++)
-        err = cushim_api_require(attributes[i].srcAccessOrder >= cudaMemcpySrcAccessOrderStream &&
-                                 attributes[i].srcAccessOrder <= cudaMemcpySrcAccessOrderAny);
-    for (size_t i = 0; !err && i < count; i++)
-        err = cudaMemcpyAsync(to[i], from[i], bytes[i], cudaMemcpyDefault, stream);
-    return err;
+    return cushim_api_planar_copy(to, bytes, from, bytes, bytes, 1, kind);
 }

@@ -1,4 +1,4 @@
-/* copy.h: checks copies, for streams and graphs alike. Each form of copy is a case of the 3-D one. */
+/* copy.h: checks copies and fills, for streams and graphs alike. Each form of copy is a case of the 3-D one. */
 #ifndef CUSHIM_API_COPY_H
 #define CUSHIM_API_COPY_H
 
@@ -14,5 +14,14 @@ cudaError_t cushim_api_prepare_copy(struct cushim_api_operation *operation, cons
 
 cudaError_t cushim_api_copy(const struct cudaMemcpy3DParms *request, enum cushim_api_manner manner,
                             cudaStream_t stream);
+
+/* Makes an operation for the current device of a fill, which may not be empty. */
+cudaError_t cushim_api_prepare_fill(struct cushim_api_operation *operation, const struct cudaMemsetParams *params);
+
+struct cudaMemcpy3DParms cushim_api_planar_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                                                size_t width, size_t height, enum cudaMemcpyKind kind);
+
+cudaError_t cushim_api_fill(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
+                            enum cushim_api_manner manner, cudaStream_t stream);
 
 #endif

@@ -16,12 +16,17 @@ struct CUevent_st {
     cushim_api_nodes captured_nodes;
 };
 
+cudaError_t cushim_api_event_create(cudaEvent_t *event, int device, unsigned flags);
 bool cushim_api_is_event(cudaEvent_t event);
+/* Under the API's lock. */
+void cushim_api_event_destroy(void *object);
+void cushim_api_events_reset(int device);
 
 /* What recording and waiting do outside a capture. They pass over an event that has been destroyed. */
 cudaError_t cushim_api_event_mark(cudaEvent_t event, struct cushim_queue *queue);
 cudaError_t cushim_api_event_follow(cudaEvent_t event, struct cushim_queue *queue);
 
-void cushim_api_events_reset(int device);
+/* A reference to the event's marker, or null. */
+struct cushim_marker *cushim_api_event_marker(cudaEvent_t event);
 
 #endif

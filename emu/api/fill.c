@@ -1,12 +1,9 @@
-/* fill.c: cudaMemset in one, two and three dimensions. */
-#include "emu/api/fill.h"
-
+/* fill.c: fills of one, two and three dimensions. */
 #include "emu/api/context.h"
 #include "emu/api/copy.h"
 #include "emu/api/memory.h"
+#include "emu/api/operation.h"
 #include "emu/api/stream.h"
-
-#include <driver_functions.h>
 
 static cudaError_t check_fill(const struct cushim_fill *fill, const struct cushim_api_place *place)
 {
@@ -35,8 +32,8 @@ cudaError_t cushim_api_prepare_fill(struct cushim_api_operation *operation, cons
     return check_fill(&operation->fill, &place);
 }
 
-static cudaError_t fill_bytes(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
-                              enum cushim_api_manner manner, cudaStream_t stream)
+cudaError_t cushim_api_fill(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
+                            enum cushim_api_manner manner, cudaStream_t stream)
 {
     if (extent.width == 0 || extent.height == 0 || extent.depth == 0)
         return cudaSuccess;
@@ -64,35 +61,4 @@ static cudaError_t fill_bytes(struct cudaPitchedPtr to, int value, struct cudaEx
     if (err || (place.type == cudaMemoryTypeDevice && place.device == stream->device))
         return err;
     return cushim_api_fault_result(cushim_queue_wait(stream->queue));
-}
-
-cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value, struct cudaExtent extent)
-{
-    return fill_bytes(to, value, extent, CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value, struct cudaExtent extent, cudaStream_t stream)
-{
-    return fill_bytes(to, value, extent, CUSHIM_API_ASYNC, stream);
-}
-
-cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height)
-{
-    return cudaMemset3D(make_cudaPitchedPtr(to, pitch, width, height), value, make_cudaExtent(width, height, 1));
-}
-
-cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream)
-{
-    return cudaMemset3DAsync(make_cudaPitchedPtr(to, pitch, width, height), value, make_cudaExtent(width, height, 1),
-                             stream);
-}
-
-cudaError_t cudaMemset(void *to, int value, size_t bytes)
-{
-    return cudaMemset2D(to, bytes, value, bytes, 1);
-}
-
-cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream)
-{
-    return cudaMemset2DAsync(to, bytes, value, bytes, 1, stream);
 }

@@ -27,4 +27,13 @@ static inline uint32_t cushim_api_most_threads(const struct cushim_kernel *kerne
                                                                                  : CUSHIM_MAX_BLOCK_THREADS;
 }
 
+/* How many blocks an H100's multiprocessor would hold. `threads` is at least 1. */
+int cushim_api_resident_blocks(const struct cushim_function *found, int device, size_t threads, size_t dynamic_bytes);
+
+cudaError_t cushim_api_function_set_attribute(struct cushim_function *found, int device,
+                                              enum cudaFuncAttribute attribute, int value);
+
+/* The dynamic bytes with which that many still fit. Like a GPU, this leaves out those reserved for each block. */
+size_t cushim_api_available_shared_bytes(const struct cushim_function *found, int device, int blocks);
+
 #endif

@@ -58,12 +58,13 @@ void cushim_api_handle_destroy(void *object)
     kind->newest_spare = handle;
 }
 
-void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object, int device), int device)
+void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object), int device)
 {
     CUSHIM_API_LOCKED;
     struct cushim_api_handle *next;
     for (struct cushim_api_handle *handle = kind->live; handle; handle = next) {
         next = handle->next;
-        visit(handle, device);
+        if (device < 0 || *(int *)((char *)handle + kind->device_offset) == device)
+            visit(handle);
     }
 }

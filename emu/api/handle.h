@@ -17,21 +17,25 @@ struct cushim_api_handle {
     struct cushim_api_handle *previous, *next;
 };
 
-/* One for each type of object; initialise the first two fields alone. The API's lock guards the lists. */
+/* One for each type of object; initialise the first three fields alone. The API's lock guards the lists. */
 struct cushim_api_kind {
     size_t object_bytes;
+    size_t device_offset; /* of the int that says whose it is; 0 if it has none */
     bool is_read_by_kernels;
     struct cushim_api_handle *live;
     struct cushim_api_handle *oldest_spare, *newest_spare;
     size_t spare_count;
 };
 
+#define CUSHIM_API_ON_DEVICE(type) .object_bytes = sizeof(type), .device_offset = offsetof(type, device)
+
 /* A zeroed object, or null if the host is out of memory. */
 void *cushim_api_handle_create(struct cushim_api_kind *kind);
 void cushim_api_handle_destroy(void *object);
 
-/* Calls `visit` on each live object of a kind, under the API's lock. It may destroy the one that it is given. */
-void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object, int device), int device);
+/* Calls `visit` on a device's live objects of a kind, or on all for -1, under the API's lock. It may destroy the one
+ * that it is given. */
+void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object), int device);
 
 static inline bool cushim_api_handle_is(const void *object, const struct cushim_api_kind *kind)
 {

@@ -12,4 +12,6 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
 cudaError_t cushim_api_apply_attribute(struct cushim_api_operation *operation, cudaLaunchAttributeID id,
                                        const cudaLaunchAttributeValue *value);
 
+cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *function, void **arguments);
+
 #endif

@@ -2,20 +2,15 @@
 api_sources += \
     emu/api/array.c \
     emu/api/array.h \
-    emu/api/array_copy.c \
     emu/api/array_shape.c \
-    emu/api/array_shape.h \
     emu/api/context.c \
     emu/api/context.h \
     emu/api/copy.c \
     emu/api/copy.h \
-    emu/api/device.c \
-    emu/api/error.c \
     emu/api/error.h \
     emu/api/event.c \
     emu/api/event.h \
     emu/api/fill.c \
-    emu/api/fill.h \
     emu/api/function.c \
     emu/api/function.h \
     emu/api/graph/allocation.c \
@@ -30,17 +25,12 @@ api_sources += \
     emu/api/graph/graph.h \
     emu/api/graph/node.c \
     emu/api/graph/replay.c \
-    emu/api/graph/topology.c \
-    emu/api/graph/typed_nodes.c \
     emu/api/graph/user_object.c \
     emu/api/graph/user_object.h \
     emu/api/handle.c \
     emu/api/handle.h \
-    emu/api/in_kernel.c \
     emu/api/launch.c \
     emu/api/launch.h \
-    emu/api/limit.c \
-    emu/api/limit.h \
     emu/api/managed.c \
     emu/api/managed.h \
     emu/api/memory.c \
@@ -49,20 +39,39 @@ api_sources += \
     emu/api/memory_pool.h \
     emu/api/neighbours.c \
     emu/api/occupancy.c \
-    emu/api/occupancy.h \
     emu/api/operation.c \
     emu/api/operation.h \
-    emu/api/peer.c \
-    emu/api/per_thread.c \
-    emu/api/pinned.c \
-    emu/api/properties.c \
-    emu/api/properties.def \
     emu/api/properties.h \
+    emu/api/runtime/array.c \
+    emu/api/runtime/array_copy.c \
+    emu/api/runtime/capture.c \
+    emu/api/runtime/copy.c \
+    emu/api/runtime/device.c \
+    emu/api/runtime/error.c \
+    emu/api/runtime/event.c \
+    emu/api/runtime/function.c \
+    emu/api/runtime/graph.c \
+    emu/api/runtime/in_kernel.c \
+    emu/api/runtime/launch.c \
+    emu/api/runtime/limit.c \
+    emu/api/runtime/managed.c \
+    emu/api/runtime/memory.c \
+    emu/api/runtime/memory_pool.c \
+    emu/api/runtime/node.c \
+    emu/api/runtime/peer.c \
+    emu/api/runtime/per_thread.c \
+    emu/api/runtime/pinned.c \
+    emu/api/runtime/properties.c \
+    emu/api/runtime/properties.def \
+    emu/api/runtime/stream.c \
+    emu/api/runtime/symbol.c \
+    emu/api/runtime/symbol.h \
+    emu/api/runtime/topology.c \
+    emu/api/runtime/typed_nodes.c \
     emu/api/stream.c \
     emu/api/stream.h \
-    emu/api/symbol.c \
-    emu/api/symbol.h \
-    emu/api/texture_object.c
+    emu/api/texture_object.c \
+    emu/api/texture_object.h
 
 toolkit_headers += \
     emu/include/builtin_types.h \

@@ -9,6 +9,9 @@
 /* An allocation's flags are those of the call that made it, or one of these, which also say what its owner is. */
 enum { CUSHIM_API_PLAIN = 0, CUSHIM_API_POOLED = 1 << 16, CUSHIM_API_IN_GRAPH = 1 << 17 };
 
+/* A GPU's pools, and its memory for graphs, grow and shrink by this much. */
+enum { CUSHIM_API_RESERVATION_UNIT = 32 << 20 };
+
 /* What a pointer points into. */
 struct cushim_api_place {
     enum cudaMemoryType type;
@@ -24,16 +27,6 @@ bool cushim_api_place_holds(const struct cushim_api_place *place, const struct c
 
 /* Finds the allocation that starts exactly here. */
 bool cushim_api_find_start(const void *pointer, struct cushim_allocation *found);
-
-/* Allocates on the current device, for code at `site`. Zero bytes and failure both give null. */
-cudaError_t cushim_api_allocate(void **pointer, size_t bytes, enum cushim_memory_kind kind, unsigned flags,
-                                const void *site);
-
-/* Enters a call that a capture forbids, as it does all that allocate or free at once. */
-cudaError_t cushim_api_enter_unsafe(int *device);
-
-/* Frees an allocation as soon as no work can be using it. */
-cudaError_t cushim_api_free_when_idle(const struct cushim_allocation *allocation);
 
 /* Frees an allocation now, unless it is gone already: its address may be another's by then. */
 void cushim_api_free_if_present(void *pointer, uint64_t serial);

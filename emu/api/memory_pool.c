@@ -9,26 +9,12 @@
 #include "emu/api/graph/allocation.h"
 #include "emu/api/graph/capture.h"
 #include "emu/api/memory.h"
+#include "emu/api/operation.h"
 #include "emu/api/stream.h"
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
 
-#include <sys/queue.h>
-
 enum { SPARES_TRIED = 32 };
-
-struct CUmemPoolHandle_st {
-    struct cushim_api_handle handle;
-    int device;
-    enum cushim_memory_kind kind;
-    size_t most_bytes; /* or 0 */
-    size_t held_bytes; /* on the heap, spares included */
-    bool destroyed;    /* it lasts until it holds nothing */
-    uint64_t attributes[cudaMemPoolAttrUsedMemHigh + 1];
-    enum cudaMemAccessFlags access[CUSHIM_MAX_DEVICES];
-    _Atomic unsigned sharers;  /* a bit for each of those that is not none */
-    LIST_HEAD(, lease) spares; /* the latest first */
-};
 
 /* An allocation that came from a pool, or whose free is queued. */
 struct lease {
@@ -44,19 +30,19 @@ struct lease {
     size_t queued_frees;
 };
 
-static struct cushim_api_kind pools = {.object_bytes = sizeof(struct CUmemPoolHandle_st)};
-static struct cushim_api_kind leases = {.object_bytes = sizeof(struct lease)};
+static struct cushim_api_kind pools = {CUSHIM_API_ON_DEVICE(struct CUmemPoolHandle_st)};
+static struct cushim_api_kind leases = {CUSHIM_API_ON_DEVICE(struct lease)};
 static cudaMemPool_t default_pools[CUSHIM_MAX_DEVICES], chosen_pools[CUSHIM_MAX_DEVICES];
 static _Atomic size_t queued_frees, spare_count;
 
 /* Pools */
 
-static cudaError_t check_pool(cudaMemPool_t pool)
+cudaError_t cushim_api_pool_check(cudaMemPool_t pool)
 {
     return cushim_api_require(cushim_api_handle_is(pool, &pools) && !pool->destroyed);
 }
 
-static cudaError_t create_pool(cudaMemPool_t *out, int device, enum cushim_memory_kind kind, size_t most_bytes)
+cudaError_t cushim_api_pool_create(cudaMemPool_t *out, int device, enum cushim_memory_kind kind, size_t most_bytes)
 {
     cudaMemPool_t pool = cushim_api_handle_create(&pools);
     if (!pool)
@@ -70,22 +56,6 @@ static cudaError_t create_pool(cudaMemPool_t *out, int device, enum cushim_memor
     pool->access[device] = cudaMemAccessFlagsProtReadWrite;
     *out = pool;
     return cudaSuccess;
-}
-
-cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties)
-{
-    if (!pool || !properties)
-        return cushim_api_result(cudaErrorInvalidValue);
-    struct cudaMemLocation location = properties->location;
-    bool on_device = location.type == cudaMemLocationTypeDevice;
-    if (on_device && (location.id < 0 || location.id >= cushim_gpu_count()))
-        return cushim_api_result(cudaErrorInvalidValue);
-    int device = on_device ? location.id : cushim_api_thread.device;
-    if (properties->allocType == cudaMemAllocationTypeManaged)
-        return create_pool(pool, device, CUSHIM_MEMORY_MANAGED, properties->maxSize);
-    if (properties->allocType != cudaMemAllocationTypePinned || location.type == cudaMemLocationTypeInvalid)
-        return cushim_api_result(cudaErrorInvalidValue);
-    return create_pool(pool, device, on_device ? CUSHIM_MEMORY_DEVICE : CUSHIM_MEMORY_PINNED, properties->maxSize);
 }
 
 static void withdraw_spare(struct lease *spare)
@@ -108,8 +78,7 @@ static void free_spares(cudaMemPool_t pool, uint64_t bytes_to_keep)
     }
 }
 
-/* Gives back what it has reserved beyond `bytes_to_keep`, as far as its allocations allow. */
-static void trim(cudaMemPool_t pool, uint64_t bytes_to_keep)
+void cushim_api_pool_trim(cudaMemPool_t pool, uint64_t bytes_to_keep)
 {
     free_spares(pool, bytes_to_keep);
     uint64_t *reserved = &pool->attributes[cudaMemPoolAttrReservedMemCurrent];
@@ -120,40 +89,28 @@ static void trim(cudaMemPool_t pool, uint64_t bytes_to_keep)
         cushim_api_handle_destroy(pool);
 }
 
-static void trim_to_threshold(void *object, int device)
+static void trim_to_threshold(void *object)
 {
-    (void)device;
     cudaMemPool_t pool = object;
-    trim(pool, pool->destroyed ? 0 : pool->attributes[cudaMemPoolAttrReleaseThreshold]);
+    cushim_api_pool_trim(pool, pool->destroyed ? 0 : pool->attributes[cudaMemPoolAttrReleaseThreshold]);
 }
 
 cudaError_t cushim_api_synchronized(enum cushim_fault fault)
 {
     if (spare_count)
-        cushim_api_handle_visit(&pools, trim_to_threshold, 0);
+        cushim_api_handle_visit(&pools, trim_to_threshold, -1);
     return cushim_api_fault_result(fault);
 }
 
-static void empty_if_on(void *object, int device)
+static void empty(void *pool)
 {
-    if (((cudaMemPool_t)object)->device == device)
-        trim(object, 0);
+    cushim_api_pool_trim(pool, 0);
 }
 
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep)
+cudaError_t cushim_api_pool_destroy(cudaMemPool_t pool)
 {
     CUSHIM_API_LOCKED;
-    cudaError_t err = check_pool(pool);
-    if (err)
-        return err;
-    trim(pool, bytes_to_keep);
-    return cudaSuccess;
-}
-
-cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = check_pool(pool);
+    cudaError_t err = cushim_api_pool_check(pool);
     if (err)
         return err;
     if (pool == default_pools[pool->device])
@@ -161,106 +118,31 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
     if (pool == chosen_pools[pool->device])
         chosen_pools[pool->device] = NULL;
     pool->destroyed = true;
-    trim(pool, 0);
+    cushim_api_pool_trim(pool, 0);
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device)
+cudaError_t cushim_api_pool_of_device(cudaMemPool_t *pool, int device, bool wants_default)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = pool ? cushim_api_check_ordinal(device) : cushim_api_result(cudaErrorInvalidValue);
     if (!err && !default_pools[device])
-        err = create_pool(&default_pools[device], device, CUSHIM_MEMORY_DEVICE, 0);
+        err = cushim_api_pool_create(&default_pools[device], device, CUSHIM_MEMORY_DEVICE, 0);
     if (!err)
-        *pool = default_pools[device];
+        *pool = wants_default || !chosen_pools[device] ? default_pools[device] : chosen_pools[device];
     return err;
 }
 
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = cudaDeviceGetDefaultMemPool(pool, device);
-    if (!err && chosen_pools[device])
-        *pool = chosen_pools[device];
-    return err;
-}
-
-cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool)
+cudaError_t cushim_api_pool_choose(int device, cudaMemPool_t pool)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_check_ordinal(device);
     if (!err)
-        err = check_pool(pool);
+        err = cushim_api_pool_check(pool);
     if (!err)
         err = cushim_api_require(pool->device == device && pool->kind == CUSHIM_MEMORY_DEVICE);
     if (!err)
         chosen_pools[device] = pool;
-    return err;
-}
-
-static cudaError_t check_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, const void *value)
-{
-    cudaError_t err = check_pool(pool);
-    return err ? err : cushim_api_require(value && attribute > 0 && attribute <= cudaMemPoolAttrUsedMemHigh);
-}
-
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = check_attribute(pool, attribute, value);
-    if (err)
-        return err;
-    if (attribute < cudaMemPoolAttrReleaseThreshold)
-        *(int *)value = (int)pool->attributes[attribute];
-    else
-        *(uint64_t *)value = pool->attributes[attribute];
-    return cudaSuccess;
-}
-
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = check_attribute(pool, attribute, value);
-    if (err)
-        return err;
-    uint64_t number = attribute < cudaMemPoolAttrReleaseThreshold ? *(int *)value != 0 : *(uint64_t *)value;
-    bool is_high_mark = attribute == cudaMemPoolAttrReservedMemHigh || attribute == cudaMemPoolAttrUsedMemHigh;
-    if (attribute > cudaMemPoolAttrReleaseThreshold && !(is_high_mark && number == 0))
-        return cushim_api_result(cudaErrorInvalidValue);
-    pool->attributes[attribute] = number;
-    return cudaSuccess;
-}
-
-static cudaError_t check_access(cudaMemPool_t pool, const struct cudaMemLocation *location)
-{
-    cudaError_t err = check_pool(pool);
-    if (err)
-        return err;
-    return location && location->type == cudaMemLocationTypeDevice ? cushim_api_check_ordinal(location->id)
-                                                                   : cushim_api_result(cudaErrorInvalidValue);
-}
-
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *accesses, size_t count)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = cushim_api_require(accesses || count == 0);
-    for (size_t i = 0; !err && i < count; i++) {
-        err = check_access(pool, &accesses[i].location);
-        if (err)
-            break;
-        int device = accesses[i].location.id;
-        pool->access[device] = accesses[i].flags;
-        pool->sharers = (pool->sharers & ~(1U << device)) | (accesses[i].flags ? 1U << device : 0);
-    }
-    return err;
-}
-
-cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool, struct cudaMemLocation *location)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = flags ? check_access(pool, location) : cushim_api_result(cudaErrorInvalidValue);
-    if (!err)
-        *flags = pool->access[location->id];
     return err;
 }
 
@@ -289,7 +171,7 @@ static struct lease *find_spare(cudaMemPool_t pool, size_t bytes, cudaStream_t s
 static cudaError_t open_lease(struct lease **out, cudaMemPool_t pool, size_t bytes, cudaStream_t stream)
 {
     CUSHIM_API_LOCKED;
-    cudaError_t err = check_pool(pool);
+    cudaError_t err = cushim_api_pool_check(pool);
     if (err)
         return err;
     uint64_t used = pool->attributes[cudaMemPoolAttrUsedMemCurrent];
@@ -338,20 +220,47 @@ static void close_lease(struct lease *lease)
     cudaMemPool_t pool = lease->pool;
     if (pool) {
         pool->held_bytes -= lease->capacity;
-        trim_to_threshold(pool, pool->device);
+        trim_to_threshold(pool);
     }
     cushim_api_handle_destroy(lease);
 }
 
-void *cushim_api_allocate_patiently(const struct cushim_allocation *request)
+/* Before it gives up, it lets the frees that are still queued take effect. */
+static void *allocate_patiently(const struct cushim_allocation *request)
 {
     bool may_help = queued_frees || spare_count;
     void *address = cushim_heap_allocate(request);
     if (address || !may_help || request->bytes > cushim_settings()->memory_bytes)
         return address;
     cushim_gpu_wait(request->device);
-    cushim_api_handle_visit(&pools, empty_if_on, request->device);
+    cushim_api_handle_visit(&pools, empty, request->device);
     return cushim_heap_allocate(request);
+}
+
+static cudaError_t capture_allocation(cudaStream_t stream, void **pointer, size_t bytes, const void *site)
+{
+    struct cudaMemAllocNodeParams params = {
+        .poolProps = {.allocType = cudaMemAllocationTypePinned,
+                      .location = {cudaMemLocationTypeDevice, stream->device}},
+        .bytesize = bytes,
+    };
+    struct cushim_api_operation operation;
+    cudaError_t err = cushim_api_prepare_allocation(&operation, &params, site);
+    if (err)
+        return err;
+    err = cushim_api_capture_operation(stream, &operation);
+    if (!err)
+        *pointer = operation.memory->params.dptr;
+    cushim_api_graph_memory_release(operation.memory);
+    return err;
+}
+
+static cudaError_t capture_free(cudaStream_t stream, void *pointer)
+{
+    CUSHIM_API_LOCKED;
+    struct cushim_api_operation operation;
+    cudaError_t err = cushim_api_prepare_free(&operation, pointer);
+    return err ? err : cushim_api_capture_operation(stream, &operation);
 }
 
 /* Outside a capture, stream-ordered calls are among those that the capture modes govern. */
@@ -361,8 +270,8 @@ static cudaError_t enter_stream(cudaStream_t *stream)
     return err || (*stream)->capture ? err : cushim_api_capture_check_unsafe();
 }
 
-/* A null `pool` stands for the current one of the stream's device. */
-static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream, const void *site)
+cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream,
+                                         const void *site)
 {
     cudaError_t err = pointer ? enter_stream(&stream) : cushim_api_result(cudaErrorInvalidValue);
     if (err)
@@ -371,10 +280,10 @@ static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cu
     if (bytes == 0)
         return cudaSuccess;
     if (stream->capture)
-        return cushim_api_graph_memory_capture_allocation(stream, pointer, bytes, site);
+        return capture_allocation(stream, pointer, bytes, site);
     struct lease *lease = NULL;
     if (!pool)
-        err = cudaDeviceGetMemPool(&pool, stream->device);
+        err = cushim_api_pool_of_device(&pool, stream->device, false);
     if (!err)
         err = open_lease(&lease, pool, bytes, stream);
     if (err)
@@ -388,19 +297,8 @@ static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cu
                                         .site = site};
     if (lease->address)
         cushim_heap_reuse(lease->address, bytes, site);
-    *pointer = lease->address ? lease->address : cushim_api_allocate_patiently(&request);
+    *pointer = lease->address ? lease->address : allocate_patiently(&request);
     return enter_in_accounts(lease, *pointer, bytes);
-}
-
-cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream)
-{
-    return allocate(pointer, bytes, NULL, stream, __builtin_return_address(0));
-}
-
-cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
-{
-    return pool ? allocate(pointer, bytes, pool, stream, __builtin_return_address(0))
-                : cushim_api_result(cudaErrorInvalidValue);
 }
 
 /* Takes on the freeing of an allocation, unless someone has already. */
@@ -452,7 +350,7 @@ static void finish_sparing(void *data, enum cushim_fault fault)
     queued_frees--;
 }
 
-cudaError_t cushim_api_pool_free(void *pointer)
+static cudaError_t free_now(void *pointer)
 {
     struct lease *lease;
     cudaError_t err = claim(&lease, pointer, false);
@@ -462,13 +360,38 @@ cudaError_t cushim_api_pool_free(void *pointer)
     return cudaSuccess;
 }
 
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
+cudaError_t cushim_api_allocate(void **pointer, struct cushim_allocation request)
+{
+    if (!pointer)
+        return cushim_api_result(cudaErrorInvalidValue);
+    *pointer = NULL;
+    if (request.bytes == 0)
+        return cudaSuccess;
+    cudaError_t err = cushim_api_enter_unsafe(&request.device);
+    if (err)
+        return err;
+    *pointer = allocate_patiently(&request);
+    return cushim_api_memory_result(*pointer);
+}
+
+cudaError_t cushim_api_free_when_idle(const struct cushim_allocation *allocation)
+{
+    cudaError_t err = cushim_api_drain(allocation->device);
+    if (err)
+        return err;
+    void *pointer = allocation->address;
+    if (allocation->flags == CUSHIM_API_IN_GRAPH)
+        return cushim_api_graph_memory_free(pointer, NULL);
+    return allocation->flags == CUSHIM_API_POOLED ? free_now(pointer) : cushim_api_require(cushim_heap_free(pointer));
+}
+
+cudaError_t cushim_api_free_in_order(void *pointer, cudaStream_t stream)
 {
     cudaError_t err = enter_stream(&stream);
     if (err || !pointer)
         return err;
     if (stream->capture)
-        return cushim_api_graph_memory_capture_free(stream, pointer);
+        return capture_free(stream, pointer);
     if (cushim_api_graph_memory_at(pointer))
         return cushim_api_graph_memory_free(pointer, stream->queue);
     struct lease *lease;
@@ -483,10 +406,10 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 }
 
 /* A lease whose free is queued on another device's stream is closed there. */
-static void close_if_on(void *object, int device)
+static void close_unless_queued(void *object)
 {
     struct lease *lease = object;
-    if (lease->device != device || lease->serial)
+    if (lease->serial)
         return;
     lease->pool->attributes[cudaMemPoolAttrUsedMemCurrent] -= lease->bytes;
     close_lease(lease);
@@ -494,6 +417,6 @@ static void close_if_on(void *object, int device)
 
 void cushim_api_pools_reset(int device)
 {
-    cushim_api_handle_visit(&pools, empty_if_on, device);
-    cushim_api_handle_visit(&leases, close_if_on, device);
+    cushim_api_handle_visit(&pools, empty, device);
+    cushim_api_handle_visit(&leases, close_unless_queued, device);
 }

@@ -28,8 +28,9 @@ static bool is_device_library(const char *file)
     return false;
 }
 
-/* Also at exit, for what dlopen has brought in since. */
-__attribute__((destructor)) static void look_for_vendor_libraries(void)
+/* Also at exit, for what dlopen has brought in since. It is not static, so that merged copies warn once. */
+void cushim_api_look_for_vendor_libraries(void);
+__attribute__((destructor)) void cushim_api_look_for_vendor_libraries(void)
 {
     static bool has_warned;
     const char *library = has_warned ? NULL : cushim_image_find_file(is_device_library);
@@ -50,5 +51,5 @@ __attribute__((constructor(101))) static void look_around(void)
         cushim_report_warning("%s has a copy of the runtime to itself, so it shares no device with code that is loaded "
                               "later; link them all under `cushim exec`, or with the shared runtime",
                               *file ? file : "the program");
-    look_for_vendor_libraries();
+    cushim_api_look_for_vendor_libraries();
 }

@@ -1,7 +1,5 @@
-/* occupancy.c: an H100's occupancy, as threads and shared memory limit it. Registers never do: see function.c. */
-#include "emu/api/occupancy.h"
-
-#include "emu/api/context.h"
+/* occupancy.c: an H100's occupancy, as threads and shared memory limit it. Registers never do: see runtime/function.c.
+ */
 #include "emu/api/function.h"
 #include "emu/api/properties.h"
 #include "emu/support/arithmetic.h"
@@ -36,77 +34,9 @@ int cushim_api_resident_blocks(const struct cushim_function *found, int device, 
     return (int)smaller(smaller(by_memory, by_threads), CUSHIM_MULTIPROCESSOR_BLOCKS);
 }
 
-static cudaError_t enter_with_kernel(struct cushim_function **found, int *device, const void *function, unsigned flags)
+size_t cushim_api_available_shared_bytes(const struct cushim_function *found, int device, int blocks)
 {
-    cudaError_t err = cushim_api_enter(device);
-    if (!err)
-        err = cushim_api_require(flags <= cudaOccupancyDisableCachingOverride);
-    return err ? err : cushim_api_find_kernel(found, function);
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function, int block_size,
-                                                                   size_t shared_bytes, unsigned flags)
-{
-    struct cushim_function *found;
-    int device;
-    cudaError_t err = enter_with_kernel(&found, &device, function, flags);
-    if (err)
-        return err;
-    if (!blocks || block_size <= 0)
-        return cushim_api_result(cudaErrorInvalidValue);
-    *blocks = cushim_api_resident_blocks(found, device, block_size, shared_bytes);
-    return cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int block_size,
-                                                          size_t shared_bytes)
-{
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, block_size, shared_bytes,
-                                                                  cudaOccupancyDefault);
-}
-
-/* Like a GPU, this leaves out the bytes that are reserved for each block. */
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *function, int blocks,
-                                                      int block_size)
-{
-    struct cushim_function *found;
-    int device;
-    cudaError_t err = enter_with_kernel(&found, &device, function, cudaOccupancyDefault);
-    if (err)
-        return err;
-    if (!shared_bytes || blocks <= 0 || block_size <= 0 ||
-        blocks > cushim_api_resident_blocks(found, device, block_size, 0))
-        return cushim_api_result(cudaErrorInvalidValue);
     size_t share = (size_t)SHARED_TOTAL / blocks / SHARED_UNIT * SHARED_UNIT;
-    *shared_bytes = smaller(share - found->kernel->static_shared_bytes,
-                            cushim_api_function_attribute(found, device, cudaFuncAttributeMaxDynamicSharedMemorySize));
-    return cudaSuccess;
-}
-
-/* Of the sizes that keep the most threads resident, the largest wins. */
-cudaError_t cushim_api_best_block_size(int *grid_size, int *block_size, const void *function,
-                                       size_t (*shared_bytes)(void *context, int block_size), void *context,
-                                       int block_size_limit, unsigned flags)
-{
-    struct cushim_function *found;
-    int device;
-    cudaError_t err = enter_with_kernel(&found, &device, function, flags);
-    if (err)
-        return err;
-    if (!grid_size || !block_size || block_size_limit < 0)
-        return cushim_api_result(cudaErrorInvalidValue);
-    int largest = (int)smaller(block_size_limit ? block_size_limit : CUSHIM_MAX_BLOCK_THREADS,
-                               cushim_api_most_threads(found->kernel));
-    int best_size = 0;
-    int best_blocks = 0;
-    for (int size = largest; size > 0; size = (size - 1) / CUSHIM_WARP_SIZE * CUSHIM_WARP_SIZE) {
-        int blocks = cushim_api_resident_blocks(found, device, size, shared_bytes(context, size));
-        if (blocks * size > best_blocks * best_size) {
-            best_size = size;
-            best_blocks = blocks;
-        }
-    }
-    *grid_size = best_blocks * CUSHIM_MULTIPROCESSORS;
-    *block_size = best_size;
-    return cudaSuccess;
+    return smaller(share - found->kernel->static_shared_bytes,
+                   cushim_api_function_attribute(found, device, cudaFuncAttributeMaxDynamicSharedMemorySize));
 }

@@ -7,25 +7,10 @@
 
 #include <stdlib.h>
 
-struct host_call {
-    cudaHostFn_t function; /* or else the callback */
-    cudaStreamCallback_t callback;
-    cudaStream_t stream;
-    void *data;
-};
-
-void cushim_api_call_host(cudaHostFn_t function, void *data)
-{
-    bool before = cushim_api_thread.in_host_function;
-    cushim_api_thread.in_host_function = true;
-    function(data);
-    cushim_api_thread.in_host_function = before;
-}
-
 /* After a fault a callback is told of it, and a host function is skipped. */
 static void run_host_call(void *data, enum cushim_fault fault)
 {
-    struct host_call *call = data;
+    struct cushim_api_host_call *call = data;
     cushim_api_thread.in_host_function = true;
     if (call->callback)
         call->callback(call->stream, cushim_api_fault_result(fault), call->data);
@@ -35,9 +20,9 @@ static void run_host_call(void *data, enum cushim_fault fault)
     free(call);
 }
 
-static cudaError_t enqueue_host_call(struct cushim_queue *queue, struct host_call model)
+cudaError_t cushim_api_enqueue_host_call(struct cushim_queue *queue, struct cushim_api_host_call model)
 {
-    struct host_call *call = malloc(sizeof *call);
+    struct cushim_api_host_call *call = malloc(sizeof *call);
     if (!call)
         return cushim_api_result(cudaErrorMemoryAllocation);
     *call = model;
@@ -57,8 +42,8 @@ cudaError_t cushim_api_enqueue(struct cushim_queue *queue, const struct cushim_a
     case cudaGraphNodeTypeMemset:
         return cushim_api_memory_result(cushim_queue_fill(queue, &operation->fill));
     default:
-        return enqueue_host_call(queue,
-                                 (struct host_call){.function = operation->host.fn, .data = operation->host.userData});
+        return cushim_api_enqueue_host_call(
+            queue, (struct cushim_api_host_call){.function = operation->host.fn, .data = operation->host.userData});
     }
 }
 
@@ -72,24 +57,4 @@ cudaError_t cushim_api_submit_now(cudaStream_t stream, const struct cushim_api_o
 {
     cudaError_t err = cushim_api_capture_refuse(stream);
     return err ? err : cushim_api_enqueue(stream->queue, operation);
-}
-
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
-{
-    cudaError_t err = cushim_api_stream_enter(&stream);
-    if (err)
-        return err;
-    if (!function)
-        return cushim_api_result(cudaErrorInvalidValue);
-    return cushim_api_submit(stream, &(struct cushim_api_operation){.type = cudaGraphNodeTypeHost,
-                                                                    .device = stream->device,
-                                                                    .host = {function, data}});
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, unsigned flags)
-{
-    struct host_call call = {.callback = callback, .stream = stream, .data = data};
-    cudaError_t err =
-        callback && flags == 0 ? cushim_api_stream_enter_uncaptured(&stream) : cushim_api_result(cudaErrorInvalidValue);
-    return err ? err : enqueue_host_call(stream->queue, call);
 }

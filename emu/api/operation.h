@@ -38,7 +38,13 @@ cudaError_t cushim_api_submit(cudaStream_t stream, const struct cushim_api_opera
 /* The same as a call without Async does it, which cannot be captured. */
 cudaError_t cushim_api_submit_now(cudaStream_t stream, const struct cushim_api_operation *operation);
 
-/* Calls a program's function, which may not call CUDA. */
-void cushim_api_call_host(cudaHostFn_t function, void *data);
+struct cushim_api_host_call {
+    cudaHostFn_t function; /* or else the callback */
+    cudaStreamCallback_t callback;
+    cudaStream_t stream;
+    void *data;
+};
+
+cudaError_t cushim_api_enqueue_host_call(struct cushim_queue *queue, struct cushim_api_host_call model);
 
 #endif

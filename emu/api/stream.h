@@ -33,4 +33,10 @@ cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream);
 
 void cushim_api_streams_reset(int device);
 
+/* Whether it is a live one, and no default stream's name. */
+bool cushim_api_is_stream(cudaStream_t stream);
+/* Null if the host is out of memory. */
+cudaStream_t cushim_api_stream_create(int device, enum cushim_api_stream_role role, unsigned flags);
+void cushim_api_stream_destroy(cudaStream_t stream);
+
 #endif

@@ -1,39 +1,26 @@
-/* texture_object.c: makes, describes and destroys texture and surface objects.
- *
- * An object is the address of the part of its record that kernels read. */
+/* texture_object.c: makes and destroys texture and surface objects. */
+#include "emu/api/texture_object.h"
+
 #include "emu/api/array.h"
-#include "emu/api/array_shape.h"
 #include "emu/api/context.h"
 #include "emu/api/properties.h"
-#include "emu/core/memory/heap.h"
 #include "emu/core/memory/reach.h"
 #include "emu/core/sched/observer.h"
 
 #include <string.h>
 
-struct object {
-    struct cushim_api_handle handle;
-    int device;
-    struct cudaResourceDesc resource;
-    struct cudaTextureDesc sampling;
-    struct cudaResourceViewDesc view;
-    union {
-        struct cushim_sampler sampler;
-        struct cushim_texture_image surface;
-    };
-};
+static struct cushim_api_kind textures = {CUSHIM_API_ON_DEVICE(struct cushim_api_image_object),
+                                          .is_read_by_kernels = true};
+static struct cushim_api_kind surfaces = {CUSHIM_API_ON_DEVICE(struct cushim_api_image_object),
+                                          .is_read_by_kernels = true};
 
-static struct cushim_api_kind textures = {.object_bytes = sizeof(struct object), .is_read_by_kernels = true};
-static struct cushim_api_kind surfaces = {.object_bytes = sizeof(struct object), .is_read_by_kernels = true};
-
-/* Null unless it is live. A GPU's objects are small numbers, and a program may try one. */
-static struct object *find(unsigned long long number, const struct cushim_api_kind *kind)
+struct cushim_api_image_object *cushim_api_image_object_find(unsigned long long number, bool is_surface)
 {
     const unsigned long long lowest_address = 65536;
     if (number < lowest_address)
         return NULL;
-    void *object = (void *)(uintptr_t)(number - offsetof(struct object, sampler));
-    return cushim_api_handle_is(object, kind) ? object : NULL;
+    void *object = (void *)(uintptr_t)(number - offsetof(struct cushim_api_image_object, sampler));
+    return cushim_api_handle_is(object, is_surface ? &surfaces : &textures) ? object : NULL;
 }
 
 static enum cushim_type channel_type(const struct cudaChannelFormatDesc *format)
@@ -44,7 +31,7 @@ static enum cushim_type channel_type(const struct cudaChannelFormatDesc *format)
 }
 
 /* Observers learn of the whole resource, whatever a view leaves out. */
-static void announce(const struct object *object, bool is_surface)
+static void announce(const struct cushim_api_image_object *object, bool is_surface)
 {
     const struct cudaResourceDesc *resource = &object->resource;
     const void *levels[CUSHIM_MOST_LEVELS];
@@ -70,20 +57,20 @@ static void announce(const struct object *object, bool is_surface)
     CUSHIM_NOTIFY(object_created, &seen);
 }
 
-static cudaError_t publish(unsigned long long *number, const struct object *planned, struct cushim_api_kind *kind)
+static cudaError_t publish(unsigned long long *number, const struct cushim_api_image_object *planned,
+                           struct cushim_api_kind *kind)
 {
-    struct object *object = cushim_api_handle_create(kind);
+    struct cushim_api_image_object *object = cushim_api_handle_create(kind);
     if (!object)
         return cushim_api_result(cudaErrorMemoryAllocation);
-    memcpy(&object->device, &planned->device, sizeof *object - offsetof(struct object, device));
+    memcpy(&object->device, &planned->device, sizeof *object - offsetof(struct cushim_api_image_object, device));
     *number = (uintptr_t)&object->sampler;
     if (cushim_observers)
         announce(object, kind == &surfaces);
     return cudaSuccess;
 }
 
-/* A GPU objects to no number here. Kernels that are still queued may read the record, so they finish first. */
-static cudaError_t destroy(unsigned long long number, const struct cushim_api_kind *kind)
+cudaError_t cushim_api_image_object_destroy(unsigned long long number, bool is_surface)
 {
     int device;
     cudaError_t err = cushim_api_enter(&device);
@@ -91,22 +78,16 @@ static cudaError_t destroy(unsigned long long number, const struct cushim_api_ki
         err = cushim_api_drain(device);
     CUSHIM_NOTIFY(object_destroyed, number);
     CUSHIM_API_LOCKED;
-    struct object *object = find(number, kind);
+    struct cushim_api_image_object *object = cushim_api_image_object_find(number, is_surface);
     if (object)
         cushim_api_handle_destroy(object);
     return err;
 }
 
-static void forget(void *object, int device)
-{
-    if (((struct object *)object)->device == device)
-        cushim_api_handle_destroy(object);
-}
-
 void cushim_texture_objects_reset(int device)
 {
-    cushim_api_handle_visit(&textures, forget, device);
-    cushim_api_handle_visit(&surfaces, forget, device);
+    cushim_api_handle_visit(&textures, cushim_api_handle_destroy, device);
+    cushim_api_handle_visit(&surfaces, cushim_api_handle_destroy, device);
 }
 
 /* What a texture reads. Each of these sets the sampler's levels, and gives their format. */
@@ -126,7 +107,7 @@ static cudaError_t read_memory(struct cushim_sampler *sampler, void *start, size
     return cushim_api_require(start && (uintptr_t)start % CUSHIM_H100(TextureAlignment) == 0);
 }
 
-static size_t widest_linear(size_t element_bytes)
+size_t cushim_api_widest_linear_texture(size_t element_bytes)
 {
     const size_t most_bytes = (size_t)4 << 30, most_elements = (size_t)1 << 30;
     return most_bytes / element_bytes < most_elements ? most_bytes / element_bytes : most_elements;
@@ -139,7 +120,7 @@ static cudaError_t read_linear(struct cushim_sampler *sampler, const struct cuda
     cudaError_t err = cushim_array_element_bytes(&resource->res.linear.desc, &element_bytes);
     if (err)
         return err;
-    if (bytes / element_bytes > widest_linear(element_bytes))
+    if (bytes / element_bytes > cushim_api_widest_linear_texture(element_bytes))
         return cushim_api_result(cudaErrorInvalidValue);
     /* Old programs bind without a size. Past the allocation they read zeros here. */
     struct cushim_allocation allocation;
@@ -179,7 +160,7 @@ static cudaError_t format_of_view(struct cudaChannelFormatDesc *format, enum cud
         return cushim_api_result(cudaErrorInvalidValue);
     unsigned type = (name - 1) / 3, doublings = (name - 1) % 3;
     int bits = types[type].bits, last_two = doublings > 1 ? bits : 0;
-    *format = cudaCreateChannelDesc(bits, doublings > 0 ? bits : 0, last_two, last_two, types[type].kind);
+    *format = (struct cudaChannelFormatDesc){bits, doublings > 0 ? bits : 0, last_two, last_two, types[type].kind};
     return cudaSuccess;
 }
 
@@ -265,10 +246,10 @@ static cudaError_t check_sampling(const struct cudaTextureDesc *sampling, const 
     return cushim_api_require(is_known);
 }
 
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
-                                    const struct cudaTextureDesc *sampling, const struct cudaResourceViewDesc *view)
+cudaError_t cushim_api_texture_create(cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
+                                      const struct cudaTextureDesc *sampling, const struct cudaResourceViewDesc *view)
 {
-    struct object planned = {0};
+    struct cushim_api_image_object planned = {0};
     struct cudaChannelFormatDesc format;
     cudaError_t err = cushim_api_enter(&planned.device);
     if (err)
@@ -295,50 +276,11 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const struct cu
     return publish(object, &planned, &textures);
 }
 
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object)
-{
-    return destroy(object, &textures);
-}
-
-static cudaError_t describe(void *description, size_t offset, size_t bytes, const struct object *object)
-{
-    if (!description || !object)
-        return cushim_api_result(cudaErrorInvalidValue);
-    memcpy(description, (const char *)object + offset, bytes);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource, cudaTextureObject_t object)
-{
-    return describe(resource, offsetof(struct object, resource), sizeof *resource, find(object, &textures));
-}
-
-cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling, cudaTextureObject_t object)
-{
-    return describe(sampling, offsetof(struct object, sampling), sizeof *sampling, find(object, &textures));
-}
-
-cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view, cudaTextureObject_t object)
-{
-    return describe(view, offsetof(struct object, view), sizeof *view, find(object, &textures));
-}
-
-cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width, const struct cudaChannelFormatDesc *format, int device)
-{
-    size_t element_bytes;
-    cudaError_t err = width ? cushim_api_check_ordinal(device) : cushim_api_result(cudaErrorInvalidValue);
-    if (!err)
-        err = cushim_array_element_bytes(format, &element_bytes);
-    if (!err)
-        *width = widest_linear(element_bytes);
-    return err;
-}
-
 /* Surfaces */
 
-cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const struct cudaResourceDesc *resource)
+cudaError_t cushim_api_surface_create(cudaSurfaceObject_t *object, const struct cudaResourceDesc *resource)
 {
-    struct object planned = {0};
+    struct cushim_api_image_object planned = {0};
     cudaError_t err = cushim_api_enter(&planned.device);
     if (err)
         return err;
@@ -350,14 +292,4 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const struct cu
     planned.resource = *resource;
     planned.surface = resource->res.array.array->image;
     return publish(object, &planned, &surfaces);
-}
-
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object)
-{
-    return destroy(object, &surfaces);
-}
-
-cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource, cudaSurfaceObject_t object)
-{
-    return describe(resource, offsetof(struct object, resource), sizeof *resource, find(object, &surfaces));
 }

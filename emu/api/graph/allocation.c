@@ -2,10 +2,7 @@
 #include "emu/api/graph/allocation.h"
 
 #include "emu/api/context.h"
-#include "emu/api/graph/capture.h"
 #include "emu/api/memory.h"
-#include "emu/api/memory_pool.h"
-#include "emu/api/stream.h"
 #include "emu/support/arithmetic.h"
 
 #include <stdlib.h>
@@ -108,33 +105,6 @@ void cushim_api_graph_memory_set_live(struct cushim_api_graph_memory *memory, bo
     }
 }
 
-cudaError_t cushim_api_graph_memory_capture_allocation(cudaStream_t stream, void **pointer, size_t bytes,
-                                                       const void *site)
-{
-    struct cudaMemAllocNodeParams params = {
-        .poolProps = {.allocType = cudaMemAllocationTypePinned,
-                      .location = {cudaMemLocationTypeDevice, stream->device}},
-        .bytesize = bytes,
-    };
-    struct cushim_api_operation operation;
-    cudaError_t err = cushim_api_prepare_allocation(&operation, &params, site);
-    if (err)
-        return err;
-    err = cushim_api_capture_operation(stream, &operation);
-    if (!err)
-        *pointer = operation.memory->params.dptr;
-    cushim_api_graph_memory_release(operation.memory);
-    return err;
-}
-
-cudaError_t cushim_api_graph_memory_capture_free(cudaStream_t stream, void *pointer)
-{
-    CUSHIM_API_LOCKED;
-    struct cushim_api_operation operation;
-    cudaError_t err = cushim_api_prepare_free(&operation, pointer);
-    return err ? err : cushim_api_capture_operation(stream, &operation);
-}
-
 /* Ends the memory's life, and hands the caller the reference that it had for it. */
 static struct cushim_api_graph_memory *take_live(const void *pointer)
 {
@@ -163,7 +133,7 @@ cudaError_t cushim_api_graph_memory_free(void *pointer, struct cushim_queue *que
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGraphMemTrim(int device)
+cudaError_t cushim_api_graph_memory_trim(int device)
 {
     cudaError_t err = cushim_api_check_ordinal(device);
     if (err)
@@ -183,7 +153,7 @@ static bool is_high_mark(enum cudaGraphMemAttributeType attribute)
     return attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh;
 }
 
-cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute, void *value)
+cudaError_t cushim_api_graph_memory_attribute(int device, enum cudaGraphMemAttributeType attribute, void *value)
 {
     cudaError_t err = cushim_api_check_ordinal(device);
     if (err)
@@ -197,7 +167,7 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttribut
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute, void *value)
+cudaError_t cushim_api_graph_memory_set_attribute(int device, enum cudaGraphMemAttributeType attribute, void *value)
 {
     cudaError_t err = cushim_api_check_ordinal(device);
     if (err)

@@ -27,12 +27,12 @@ cudaError_t cushim_api_prepare_free(struct cushim_api_operation *operation, void
 void cushim_api_graph_memory_release(struct cushim_api_graph_memory *memory);
 void cushim_api_graph_memory_set_live(struct cushim_api_graph_memory *memory, bool live);
 
-/* cudaMallocAsync and cudaFreeAsync on a stream that is capturing. */
-cudaError_t cushim_api_graph_memory_capture_allocation(cudaStream_t stream, void **pointer, size_t bytes,
-                                                       const void *site);
-cudaError_t cushim_api_graph_memory_capture_free(cudaStream_t stream, void *pointer);
-
 /* Frees live memory from outside its graph: in a queue's order, or at once if that is null. */
 cudaError_t cushim_api_graph_memory_free(void *pointer, struct cushim_queue *queue);
+
+/* A device's account of it. */
+cudaError_t cushim_api_graph_memory_trim(int device);
+cudaError_t cushim_api_graph_memory_attribute(int device, enum cudaGraphMemAttributeType attribute, void *value);
+cudaError_t cushim_api_graph_memory_set_attribute(int device, enum cudaGraphMemAttributeType attribute, void *value);
 
 #endif

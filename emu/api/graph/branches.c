@@ -4,8 +4,6 @@
  * one kernel already fills the CPUs: unless some node waits, they run one at a time, in the same order in every run. */
 #include "emu/api/graph/branches.h"
 
-#include "emu/api/context.h"
-
 #include <stdlib.h>
 
 struct placed_node {
@@ -90,8 +88,7 @@ static cudaError_t submit_nodes(const struct branching *branching, cudaGraph_t g
 static void join_branches(const struct branching *branching, size_t count)
 {
     for (const struct placed_node *placed = branching->placed; placed < branching->placed + count; placed++) {
-        if (placed->end)
-            cushim_marker_release(placed->end);
+        cushim_marker_release(placed->end);
         if (!placed->queue || placed->queue == branching->trunk)
             continue;
         if (cushim_api_order_after(branching->trunk, placed->queue))
@@ -112,8 +109,7 @@ cudaError_t cushim_api_submit_branches(cudaGraph_t snapshot, struct cushim_queue
     }
     cudaError_t err = submit_nodes(&branching, snapshot, submit);
     join_branches(&branching, snapshot->nodes.count);
-    if (branching.start)
-        cushim_marker_release(branching.start);
+    cushim_marker_release(branching.start);
     free(branching.placed);
     return err;
 }

@@ -1,22 +1,11 @@
 /* capture.c: turns the work that streams are given into a graph. The API's lock guards all that is here. */
 #include "emu/api/graph/capture.h"
 
-#include "emu/api/context.h"
 #include "emu/api/event.h"
 #include "emu/api/graph/graph.h"
 #include "emu/api/stream.h"
 
 #include <stdlib.h>
-
-struct cushim_api_capture {
-    unsigned long long id;
-    cudaGraph_t graph;
-    bool owns_graph, spoiled;
-    enum cudaStreamCaptureMode mode;
-    const struct cushim_api_thread *thread; /* that began it */
-    LIST(cudaStream_t) streams;             /* the one that began it, then those that joined */
-    struct cushim_api_capture *next;
-};
 
 static _Atomic(struct cushim_api_capture *) captures;
 static unsigned long long last_id;
@@ -27,8 +16,7 @@ static cudaError_t spoil(struct cushim_api_capture *capture, cudaError_t err)
     return cushim_api_result(err);
 }
 
-/* Fails unless the stream's capture can go on. Another thread may have ended it since the caller looked. */
-static cudaError_t check_active(cudaStream_t stream)
+cudaError_t cushim_api_capture_check_active(cudaStream_t stream)
 {
     struct cushim_api_capture *capture = stream->capture;
     if (!capture)
@@ -45,7 +33,7 @@ static struct cushim_api_capture *capture_of(cudaEvent_t event)
 }
 
 /* Waiting for an event only appends to a stream's tips. They are made distinct here, when they are needed. */
-static cushim_api_nodes *distinct_tips(cudaStream_t stream)
+cushim_api_nodes *cushim_api_capture_tips(cudaStream_t stream)
 {
     cushim_api_nodes *tips = &stream->capture_tips;
     for (size_t i = tips->count; i-- > 0;)
@@ -69,11 +57,11 @@ static bool assign(cushim_api_nodes *list, const cudaGraphNode_t *nodes, size_t 
 cudaError_t cushim_api_capture_operation(cudaStream_t stream, const struct cushim_api_operation *operation)
 {
     CUSHIM_API_LOCKED;
-    cudaError_t err = check_active(stream);
+    cudaError_t err = cushim_api_capture_check_active(stream);
     if (err)
         return err;
     struct cushim_api_capture *capture = stream->capture;
-    cushim_api_nodes *tips = distinct_tips(stream);
+    cushim_api_nodes *tips = cushim_api_capture_tips(stream);
     cudaGraphNode_t node;
     err = cushim_api_node_add(&node, capture->graph, tips->items, tips->count, operation);
     if (!err)
@@ -84,11 +72,11 @@ cudaError_t cushim_api_capture_operation(cudaStream_t stream, const struct cushi
 cudaError_t cushim_api_capture_record(cudaStream_t stream, cudaEvent_t event)
 {
     CUSHIM_API_LOCKED;
-    cudaError_t err = check_active(stream);
+    cudaError_t err = cushim_api_capture_check_active(stream);
     if (err)
         return err;
     struct cushim_api_capture *capture = stream->capture;
-    const cushim_api_nodes *tips = distinct_tips(stream);
+    const cushim_api_nodes *tips = cushim_api_capture_tips(stream);
     if (!assign(&event->captured_nodes, tips->items, tips->count))
         return spoil(capture, cudaErrorMemoryAllocation);
     event->capture_id = capture->id;
@@ -110,7 +98,8 @@ cudaError_t cushim_api_capture_wait(cudaStream_t stream, cudaEvent_t event)
     CUSHIM_API_LOCKED;
     struct cushim_api_capture *own = stream->capture;
     if (!event->capture_id)
-        return own && event->marker ? spoil(own, cudaErrorStreamCaptureIsolation) : check_active(stream);
+        return own && event->marker ? spoil(own, cudaErrorStreamCaptureIsolation)
+                                    : cushim_api_capture_check_active(stream);
     struct cushim_api_capture *capture = capture_of(event);
     if (!capture)
         return cushim_api_result(cudaErrorInvalidValue);
@@ -118,7 +107,7 @@ cudaError_t cushim_api_capture_wait(cudaStream_t stream, cudaEvent_t event)
         return spoil(own, spoil(capture, cudaErrorStreamCaptureMerge));
     cudaError_t err = own ? cudaSuccess : join(stream, capture);
     if (!err)
-        err = check_active(stream);
+        err = cushim_api_capture_check_active(stream);
     if (!err && !TRY_EXTEND(&stream->capture_tips, event->captured_nodes.items, event->captured_nodes.count))
         err = spoil(capture, cudaErrorMemoryAllocation);
     return err;
@@ -205,14 +194,10 @@ cudaError_t cushim_api_capture_check_unsafe(void)
     return spoil_each(forbids_unsafe_calls, 0, cudaErrorStreamCaptureUnsupported);
 }
 
-cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+cudaError_t cushim_api_enter_unsafe(int *device)
 {
-    if (!mode || (unsigned)*mode > cudaStreamCaptureModeRelaxed)
-        return cushim_api_result(cudaErrorInvalidValue);
-    enum cudaStreamCaptureMode before = cushim_api_thread.capture_mode;
-    cushim_api_thread.capture_mode = *mode;
-    *mode = before;
-    return cudaSuccess;
+    cudaError_t err = cushim_api_enter(device);
+    return err ? err : cushim_api_capture_check_unsafe();
 }
 
 /* Beginning and ending */
@@ -240,15 +225,9 @@ static void end_capture(struct cushim_api_capture *capture)
     free(capture);
 }
 
-/* A null `graph` asks for a new one. */
-static cudaError_t begin_capture(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                 size_t count, enum cudaStreamCaptureMode mode)
+cudaError_t cushim_api_capture_begin(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                                     size_t count, enum cudaStreamCaptureMode mode)
 {
-    CUSHIM_API_LOCKED;
-    cudaError_t err = (unsigned)mode > cudaStreamCaptureModeRelaxed ? cushim_api_result(cudaErrorInvalidValue)
-                                                                    : cushim_api_stream_find(&stream);
-    if (err)
-        return err;
     if (stream->role == CUSHIM_API_LEGACY_STREAM)
         return cushim_api_result(cudaErrorStreamCaptureUnsupported);
     if (stream->capture)
@@ -270,20 +249,6 @@ static cudaError_t begin_capture(cudaStream_t stream, cudaGraph_t graph, const c
     capture->spoiled = true;
     end_capture(capture);
     return cushim_api_result(cudaErrorMemoryAllocation);
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
-{
-    return begin_capture(stream, NULL, NULL, 0, mode);
-}
-
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                          const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode)
-{
-    (void)edges;
-    CUSHIM_API_LOCKED;
-    cudaError_t err = cushim_api_check_dependencies(graph, dependencies, count);
-    return err ? err : begin_capture(stream, graph, dependencies, count, mode);
 }
 
 /* Sets the scratch of these nodes and of all that they follow, and clears that of the graph's others. */
@@ -319,21 +284,16 @@ static cudaError_t check_joined(const struct cushim_api_capture *capture)
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
+cudaError_t cushim_api_capture_end(cudaStream_t stream, cudaGraph_t *graph)
 {
-    CUSHIM_API_LOCKED;
-    if (graph)
-        *graph = NULL;
-    cudaError_t err = cushim_api_stream_find(&stream);
-    if (err)
-        return err;
     struct cushim_api_capture *capture = stream->capture;
     if (!capture)
         return cushim_api_result(cudaErrorIllegalState);
     if (stream != capture->streams.items[0])
         return spoil(capture, cudaErrorStreamCaptureUnmatched);
     bool may_end = capture->mode == cudaStreamCaptureModeRelaxed || capture->thread == &cushim_api_thread;
-    err = may_end ? check_active(stream) : cushim_api_result(cudaErrorStreamCaptureWrongThread);
+    cudaError_t err =
+        may_end ? cushim_api_capture_check_active(stream) : cushim_api_result(cudaErrorStreamCaptureWrongThread);
     if (!err)
         err = check_joined(capture);
     if (!err && graph)
@@ -360,72 +320,10 @@ void cushim_api_capture_leave(cudaStream_t stream)
 
 /* Looking in */
 
-/* Asking about the legacy stream is refused when using it would be, but spoils nothing. */
-static cudaError_t check_legacy_query(cudaStream_t stream)
+cudaError_t cushim_api_capture_check_query(cudaStream_t stream)
 {
     for (const struct cushim_api_capture *capture = captures; capture; capture = capture->next)
         if (stream->role == CUSHIM_API_LEGACY_STREAM && blocks_legacy_stream(capture, stream->device))
             return cushim_api_result(cudaErrorStreamCaptureImplicit);
     return cudaSuccess;
-}
-
-/* The edges from a stream's tips, which are all of the default type. */
-static const cudaGraphEdgeData *describe_edges(cudaStream_t stream)
-{
-    free(stream->capture_edges);
-    size_t count = stream->capture_tips.count;
-    stream->capture_edges = count ? calloc(count, sizeof *stream->capture_edges) : NULL;
-    return stream->capture_edges;
-}
-
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
-                                     cudaGraph_t *graph, const cudaGraphNode_t **dependencies,
-                                     const cudaGraphEdgeData **edges, size_t *count)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = status ? cushim_api_stream_find(&stream) : cushim_api_result(cudaErrorInvalidValue);
-    if (!err)
-        err = check_legacy_query(stream);
-    if (err)
-        return err;
-    const struct cushim_api_capture *capture = stream->capture;
-    *status = cudaStreamCaptureStatusNone;
-    if (capture)
-        *status = capture->spoiled ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
-    if (id)
-        *id = capture ? capture->id : 0;
-    if (graph)
-        *graph = capture ? capture->graph : NULL;
-    if (dependencies || edges || count)
-        distinct_tips(stream);
-    if (dependencies)
-        *dependencies = stream->capture_tips.items;
-    if (edges)
-        *edges = describe_edges(stream);
-    if (count)
-        *count = stream->capture_tips.count;
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
-{
-    return cudaStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL, NULL);
-}
-
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
-                                                const cudaGraphEdgeData *edges, size_t count, unsigned flags)
-{
-    (void)edges;
-    CUSHIM_API_LOCKED;
-    cudaError_t err = flags <= cudaStreamSetCaptureDependencies ? cushim_api_stream_find(&stream)
-                                                                : cushim_api_result(cudaErrorInvalidValue);
-    if (!err)
-        err = check_active(stream);
-    if (!err)
-        err = cushim_api_check_dependencies(((struct cushim_api_capture *)stream->capture)->graph, dependencies, count);
-    if (err)
-        return err;
-    if (flags == cudaStreamSetCaptureDependencies)
-        stream->capture_tips.count = 0;
-    return cushim_api_memory_result(TRY_EXTEND(&stream->capture_tips, dependencies, count));
 }

@@ -2,14 +2,9 @@
 #include "emu/api/graph/exec.h"
 
 #include "emu/api/context.h"
-#include "emu/api/memory.h"
+#include "emu/api/graph/capture.h"
 
 #include <stdlib.h>
-
-enum {
-    INSTANTIATE_FLAGS = cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUpload |
-                        cudaGraphInstantiateFlagDeviceLaunch | cudaGraphInstantiateFlagUseNodePriority
-};
 
 static struct cushim_api_kind execs = {.object_bytes = sizeof(struct CUgraphExec_st)};
 
@@ -118,13 +113,13 @@ void cushim_api_snapshot_release(cudaGraph_t snapshot)
 
 /* Instances */
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
+cudaError_t cushim_api_exec_create(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_enter_unsafe(NULL);
     if (err)
         return err;
-    if (!exec || !cushim_api_is_graph(graph) || (flags & ~(unsigned long long)INSTANTIATE_FLAGS))
+    if (!exec || !cushim_api_is_graph(graph) || (flags & ~(unsigned long long)CUSHIM_API_INSTANTIATE_FLAGS))
         return cushim_api_result(cudaErrorInvalidValue);
     if (graph->instance)
         return cushim_api_result(cudaErrorNotSupported);
@@ -146,44 +141,16 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t gra
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
-{
-    return cudaGraphInstantiateWithFlags(exec, graph, flags);
-}
-
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph, cudaGraphInstantiateParams *params)
-{
-    if (!params)
-        return cushim_api_result(cudaErrorInvalidValue);
-    cudaError_t err = cudaGraphInstantiateWithFlags(exec, graph, params->flags);
-    bool has_cycle =
-        err == cudaErrorInvalidValue && exec && cushim_api_is_graph(graph) && params->flags <= INSTANTIATE_FLAGS;
-    params->errNode_out = NULL;
-    params->result_out = cudaGraphInstantiateSuccess;
-    if (err)
-        params->result_out = has_cycle ? cudaGraphInstantiateInvalidStructure : cudaGraphInstantiateError;
-    return err;
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
+cudaError_t cushim_api_exec_destroy(cudaGraphExec_t exec)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_exec(exec))
         return cushim_api_result(cudaErrorInvalidValue);
     if (cushim_api_is_graph(exec->source) && exec->source->instance == exec)
         exec->source->instance = NULL;
-    if (exec->finish)
-        cushim_marker_release(exec->finish);
+    cushim_marker_release(exec->finish);
     cushim_api_snapshot_release(exec->snapshot);
     cushim_api_handle_destroy(exec);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags)
-{
-    if (!flags || !cushim_api_is_exec(exec))
-        return cushim_api_result(cudaErrorInvalidValue);
-    *flags = exec->flags;
     return cudaSuccess;
 }
 
@@ -239,7 +206,7 @@ static cudaError_t take_successor(cudaGraph_t *snapshot, cudaGraph_t old, cudaGr
     return cushim_api_result(cudaErrorGraphExecUpdateFailure);
 }
 
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info)
+cudaError_t cushim_api_exec_update(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info)
 {
     CUSHIM_API_LOCKED;
     if (!info)
@@ -269,14 +236,13 @@ static cudaGraphNode_t find_by_origin(cudaGraph_t snapshot, cudaGraphNode_t orig
     return found;
 }
 
-/* Replaces a node of the graph by its counterpart in the instance. */
-static cudaError_t find_node(cudaGraphExec_t exec, cudaGraphNode_t *node)
+cudaError_t cushim_api_exec_find_node(cudaGraphExec_t exec, cudaGraphNode_t *node)
 {
     *node = cushim_api_is_exec(exec) && cushim_api_is_node(*node) ? find_by_origin(exec->snapshot, *node) : NULL;
     return *node ? cudaSuccess : cushim_api_result(cudaErrorInvalidValue);
 }
 
-static cudaError_t find_node_to_change(cudaGraphExec_t exec, cudaGraphNode_t *node)
+cudaError_t cushim_api_exec_find_node_to_change(cudaGraphExec_t exec, cudaGraphNode_t *node)
 {
     if (cushim_api_is_exec(exec) && exec->snapshot->references > 1) {
         cudaGraph_t own = cushim_api_graph_clone(exec->snapshot, true);
@@ -286,7 +252,7 @@ static cudaError_t find_node_to_change(cudaGraphExec_t exec, cudaGraphNode_t *no
         cushim_api_snapshot_release(exec->snapshot);
         exec->snapshot = own;
     }
-    return find_node(exec, node);
+    return cushim_api_exec_find_node(exec, node);
 }
 
 static cudaError_t update_child(cudaGraphNode_t node, cudaGraph_t child)
@@ -302,42 +268,13 @@ static cudaError_t update_child(cudaGraphNode_t node, cudaGraph_t child)
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, struct cudaGraphNodeParams *params)
+cudaError_t cushim_api_exec_set_node(cudaGraphExec_t exec, cudaGraphNode_t node, struct cudaGraphNodeParams *params)
 {
     CUSHIM_API_LOCKED;
-    cudaError_t err = find_node_to_change(exec, &node);
+    cudaError_t err = cushim_api_exec_find_node_to_change(exec, &node);
     if (err)
         return err;
     if (params && params->type == cudaGraphNodeTypeGraph && cushim_api_node_is(node, params->type))
         return update_child(node, params->graph.graph);
     return cushim_api_node_set(node, params);
-}
-
-static bool can_be_disabled(cudaGraphNode_t node)
-{
-    return node->operation.type <= cudaGraphNodeTypeMemset;
-}
-
-cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned enabled)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = find_node_to_change(exec, &node);
-    if (err)
-        return err;
-    if (!can_be_disabled(node))
-        return cushim_api_result(cudaErrorInvalidValue);
-    node->disabled = !enabled;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned *enabled)
-{
-    CUSHIM_API_LOCKED;
-    cudaError_t err = find_node(exec, &node);
-    if (err)
-        return err;
-    if (!enabled || !can_be_disabled(node))
-        return cushim_api_result(cudaErrorInvalidValue);
-    *enabled = !node->disabled;
-    return cudaSuccess;
 }

@@ -7,6 +7,11 @@
 
 #include "emu/api/graph/graph.h"
 
+enum {
+    CUSHIM_API_INSTANTIATE_FLAGS = cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUpload |
+                                   cudaGraphInstantiateFlagDeviceLaunch | cudaGraphInstantiateFlagUseNodePriority
+};
+
 struct CUgraphExec_st {
     struct cushim_api_handle handle;
     unsigned long long flags;
@@ -20,5 +25,15 @@ struct CUgraphExec_st {
 bool cushim_api_is_exec(cudaGraphExec_t exec);
 
 void cushim_api_snapshot_release(cudaGraph_t snapshot);
+
+cudaError_t cushim_api_exec_create(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags);
+cudaError_t cushim_api_exec_destroy(cudaGraphExec_t exec);
+cudaError_t cushim_api_exec_update(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info);
+cudaError_t cushim_api_exec_set_node(cudaGraphExec_t exec, cudaGraphNode_t node, struct cudaGraphNodeParams *params);
+/* Each replaces a node of the graph by its counterpart in the instance, under the API's lock. */
+cudaError_t cushim_api_exec_find_node(cudaGraphExec_t exec, cudaGraphNode_t *node);
+cudaError_t cushim_api_exec_find_node_to_change(cudaGraphExec_t exec, cudaGraphNode_t *node);
+
+cudaError_t cushim_api_exec_launch(cudaGraphExec_t exec, cudaStream_t stream);
 
 #endif

@@ -1,9 +1,7 @@
 /* graph.c: creates, clones and destroys graphs and nodes. */
 #include "emu/api/graph/graph.h"
 
-#include "emu/api/context.h"
 #include "emu/api/graph/allocation.h"
-#include "emu/api/graph/user_object.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -293,71 +291,4 @@ bool cushim_api_graph_is_unique(cudaGraph_t graph)
             return true;
     }
     return false;
-}
-
-cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags)
-{
-    if (!graph || flags)
-        return cushim_api_result(cudaErrorInvalidValue);
-    *graph = cushim_api_graph_create();
-    return cushim_api_memory_result(*graph);
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-{
-    CUSHIM_API_LOCKED;
-    if (!cushim_api_is_graph(graph) || graph->owner)
-        return cushim_api_result(cudaErrorInvalidValue);
-    cushim_api_graph_destroy(graph);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original)
-{
-    CUSHIM_API_LOCKED;
-    if (!clone || !cushim_api_is_graph(original))
-        return cushim_api_result(cudaErrorInvalidValue);
-    if (cushim_api_graph_is_unique(original))
-        return cushim_api_result(cudaErrorNotSupported);
-    *clone = cushim_api_graph_clone(original, false);
-    return cushim_api_memory_result(*clone);
-}
-
-cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original, cudaGraph_t clone)
-{
-    CUSHIM_API_LOCKED;
-    if (!node || !cushim_api_is_node(original) || !cushim_api_is_graph(clone))
-        return cushim_api_result(cudaErrorInvalidValue);
-    cudaGraphNode_t copy = cushim_api_graph_find_copy(clone, original);
-    if (copy)
-        *node = copy;
-    return cushim_api_require(copy);
-}
-
-cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
-{
-    CUSHIM_API_LOCKED;
-    if (!cushim_api_is_node(node))
-        return cushim_api_result(cudaErrorInvalidValue);
-    if (node->graph->memory_nodes)
-        return cushim_api_result(cudaErrorNotSupported);
-    cushim_api_node_destroy(node);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
-                                             unsigned default_value, unsigned flags)
-{
-    CUSHIM_API_LOCKED;
-    if (!handle || !cushim_api_is_graph(graph) || (flags & ~cudaGraphCondAssignDefault))
-        return cushim_api_result(cudaErrorInvalidValue);
-    struct cushim_api_condition *condition = malloc(sizeof *condition);
-    if (!condition || !TRY_APPEND(&graph->conditions, condition)) {
-        free(condition);
-        return cushim_api_result(cudaErrorMemoryAllocation);
-    }
-    *condition =
-        (struct cushim_api_condition){.default_value = default_value, .assigns_default = flags, .references = 1};
-    *handle = (uintptr_t)condition;
-    return cudaSuccess;
 }

@@ -77,4 +77,9 @@ cudaError_t cushim_api_node_set(cudaGraphNode_t node, const struct cudaGraphNode
 
 enum { CUSHIM_API_ATTRIBUTE_COUNT = cudaLaunchAttributeNvlinkUtilCentricScheduling + 1 };
 
+/* Adds a node of any type. */
+cudaError_t cushim_api_node_create(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                                   size_t count, struct cudaGraphNodeParams *params);
+cudaError_t cushim_api_node_replace_child(cudaGraphNode_t node, cudaGraph_t child);
+
 #endif

@@ -4,6 +4,8 @@
 #include "emu/api/graph/allocation.h"
 #include "emu/api/graph/branches.h"
 #include "emu/api/graph/exec.h"
+#include "emu/api/graph/graph.h"
+#include "emu/api/operation.h"
 #include "emu/api/stream.h"
 
 #include <stdio.h>
@@ -171,8 +173,7 @@ static cudaError_t begin_launch(struct launch *launch, cudaGraphExec_t exec, cud
 static cudaError_t submit_launch(const struct launch *launch, struct cushim_queue *queue)
 {
     bool ready = !launch->previous || cushim_queue_follow(queue, launch->previous);
-    if (launch->previous)
-        cushim_marker_release(launch->previous);
+    cushim_marker_release(launch->previous);
     if (ready && launch->survey.has_conditions)
         ready = cushim_queue_call(queue, assign_defaults, launch->snapshot);
     cudaError_t err = ready ? replay(launch->snapshot, queue) : cushim_api_result(cudaErrorMemoryAllocation);
@@ -197,12 +198,11 @@ static cudaError_t note_finish(cudaGraphExec_t exec, cudaStream_t stream)
         exec->finish = marker;
         exec->stream_id = stream->id;
     }
-    if (unwanted)
-        cushim_marker_release(unwanted);
+    cushim_marker_release(unwanted);
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
+cudaError_t cushim_api_exec_launch(cudaGraphExec_t exec, cudaStream_t stream)
 {
     struct launch launch;
     cudaError_t err = cushim_api_stream_enter_uncaptured(&stream);
@@ -211,9 +211,4 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
     if (!err)
         err = submit_launch(&launch, stream->queue);
     return err ? err : note_finish(exec, stream);
-}
-
-cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream)
-{
-    return cushim_api_is_exec(exec) ? cushim_api_stream_enter(&stream) : cushim_api_result(cudaErrorInvalidValue);
 }

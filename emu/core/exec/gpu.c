@@ -5,10 +5,9 @@
 #include "emu/core/os/report.h"
 
 static const size_t default_limits[CUSHIM_LIMIT_COUNT] = {
-    [CUSHIM_LIMIT_STACK_BYTES] = 1024,
-    [CUSHIM_LIMIT_PRINTF_BYTES] = 8650752,
-    [CUSHIM_LIMIT_HEAP_BYTES] = 8388608,
-    [CUSHIM_LIMIT_PENDING_LAUNCHES] = 2048,
+    [CUSHIM_LIMIT_STACK_BYTES] = 1024,   [CUSHIM_LIMIT_PRINTF_BYTES] = 8650752,
+    [CUSHIM_LIMIT_HEAP_BYTES] = 8388608, [CUSHIM_LIMIT_PENDING_LAUNCHES] = 2048,
+    [CUSHIM_LIMIT_L2_FETCH_BYTES] = 64,  [CUSHIM_LIMIT_PERSISTING_L2_BYTES] = 9830400,
 };
 
 /* Each is kept as its difference from the default, so that zeros stand for a fresh device. */

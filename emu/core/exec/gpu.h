@@ -44,6 +44,8 @@ enum cushim_limit {
     CUSHIM_LIMIT_PRINTF_BYTES,
     CUSHIM_LIMIT_HEAP_BYTES, /* for malloc in kernels */
     CUSHIM_LIMIT_PENDING_LAUNCHES,
+    CUSHIM_LIMIT_L2_FETCH_BYTES, /* these two change nothing here */
+    CUSHIM_LIMIT_PERSISTING_L2_BYTES,
     CUSHIM_LIMIT_COUNT
 };
 

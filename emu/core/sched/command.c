@@ -39,7 +39,7 @@ void cushim_marker_retain(struct cushim_marker *marker)
 
 void cushim_marker_release(struct cushim_marker *marker)
 {
-    if (!--marker->references)
+    if (marker && !--marker->references)
         free(marker);
 }
 
@@ -68,8 +68,7 @@ static void drop_first_returned(struct cushim_command *command)
 static void destroy_event(void *data)
 {
     struct cushim_named_event *event = data;
-    if (event->marker)
-        cushim_marker_release(event->marker);
+    cushim_marker_release(event->marker);
     free(event);
 }
 
@@ -86,8 +85,7 @@ void cushim_command_destroy(struct cushim_command *command)
         destroy_family(command->family);
     while (command->returned)
         drop_first_returned(command);
-    if (command->followed)
-        cushim_marker_release(command->followed);
+    cushim_marker_release(command->followed);
     if (command->kind == CUSHIM_COMMAND_MARK)
         cushim_marker_release((struct cushim_marker *)command);
     else

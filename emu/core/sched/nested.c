@@ -147,8 +147,7 @@ bool cushim_nested_mark(uint64_t queue, uint64_t event_name)
         struct cushim_marker *unwanted = is_marked ? event->marker : marker;
         if (is_marked)
             event->marker = marker;
-        if (unwanted)
-            cushim_marker_release(unwanted);
+        cushim_marker_release(unwanted);
     }
     cushim_schedule_unlock();
     return is_marked;

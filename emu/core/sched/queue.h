@@ -38,6 +38,7 @@ bool cushim_queue_is_idle(struct cushim_queue *queue);
  * returns one reference, or null if the host is out of memory. */
 struct cushim_marker *cushim_queue_mark(struct cushim_queue *queue);
 void cushim_marker_retain(struct cushim_marker *marker);
+/* Takes null too. */
 void cushim_marker_release(struct cushim_marker *marker);
 
 /* Makes later work on `queue` follow a marker of any device. The caller may release the marker at once. */

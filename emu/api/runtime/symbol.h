@@ -1,6 +1,6 @@
 /* symbol.h: turns a copy to or from a __device__, __constant__ or __managed__ variable into a plain one. */
-#ifndef CUSHIM_API_SYMBOL_H
-#define CUSHIM_API_SYMBOL_H
+#ifndef CUSHIM_API_RUNTIME_SYMBOL_H
+#define CUSHIM_API_RUNTIME_SYMBOL_H
 
 #include "emu/api/error.h"
 

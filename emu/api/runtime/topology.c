@@ -3,6 +3,8 @@
  * An edge of any type is a full dependency here, which is all that a programmatic one promises. */
 #include "emu/api/context.h"
 #include "emu/api/graph/graph.h"
+#include "emu/api/handle.h"
+#include "emu/api/operation.h"
 
 #include <inttypes.h>
 #include <stdio.h>

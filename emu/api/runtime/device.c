@@ -3,10 +3,10 @@
 #include "emu/api/context.h"
 #include "emu/api/event.h"
 #include "emu/api/graph/capture.h"
-#include "emu/api/limit.h"
 #include "emu/api/managed.h"
 #include "emu/api/memory_pool.h"
 #include "emu/api/stream.h"
+#include "emu/api/texture_object.h"
 #include "emu/core/memory/reach.h"
 
 cudaError_t cudaGetDeviceCount(int *count)
@@ -158,7 +158,7 @@ cudaError_t cudaDeviceReset(void)
     cushim_api_events_reset(device);
     cushim_api_pools_reset(device);
     cushim_api_advice_reset(device);
-    cushim_api_limits_reset(device);
+    cushim_texture_objects_reset(device);
     cushim_arrays_reset(device);
     cushim_gpu_reset(device);
 

@@ -1,7 +1,7 @@
 /* array_copy.c: the copies to and from an array's first slice. An array is dense, so each is a plain copy. */
 #include "emu/api/array.h"
 #include "emu/api/copy.h"
-#include "emu/api/error.h"
+#include "emu/api/operation.h"
 
 /* One side of a copy: a place in an array, or else memory. */
 struct end {

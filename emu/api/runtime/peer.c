@@ -1,6 +1,7 @@
 /* peer.c: access and copies between devices, which are all joined as by NVLink. */
 #include "emu/api/context.h"
 #include "emu/api/copy.h"
+#include "emu/api/operation.h"
 #include "emu/core/memory/reach.h"
 
 #include <stdatomic.h>

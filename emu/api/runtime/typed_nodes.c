@@ -1,7 +1,7 @@
 /* typed_nodes.c: the calls that name a node's type. Each is cudaGraphAddNode, cudaGraphNodeSetParams or
  * cudaGraphExecNodeSetParams with its arguments in a cudaGraphNodeParams. */
 #include "emu/api/copy.h"
-#include "emu/api/symbol.h"
+#include "emu/api/runtime/symbol.h"
 
 /* These give parameters of a type that no node has when there are none, which the general calls then refuse. */
 

@@ -1,36 +1,7 @@
 /* error.c: the last error, the names of errors, and the version numbers. */
 #include "emu/api/error.h"
 
-__thread cudaError_t cushim_api_last_error;
-
 static const char unrecognized[] = "unrecognized error code";
-
-cudaError_t cushim_api_fault_result(enum cushim_fault fault)
-{
-    switch (fault) {
-    case CUSHIM_FAULT_NONE:
-        return cudaSuccess;
-    case CUSHIM_FAULT_ASSERT:
-        return cushim_api_result(cudaErrorAssert);
-    case CUSHIM_FAULT_ADDRESS:
-    case CUSHIM_FAULT_STACK_OVERFLOW:
-        return cushim_api_result(cudaErrorIllegalAddress);
-    case CUSHIM_FAULT_MISALIGNED:
-        return cushim_api_result(cudaErrorMisalignedAddress);
-    case CUSHIM_FAULT_INSTRUCTION:
-        return cushim_api_result(cudaErrorIllegalInstruction);
-    case CUSHIM_FAULT_TIMEOUT:
-        return cushim_api_result(cudaErrorLaunchTimeout);
-    case CUSHIM_FAULT_RESOURCES:
-        return cushim_api_result(cudaErrorLaunchOutOfResources);
-    case CUSHIM_FAULT_FORKED:
-        return cushim_api_result(cudaErrorInitializationError);
-    case CUSHIM_FAULT_TRAP:
-    case CUSHIM_FAULT_DEADLOCK:
-        break;
-    }
-    return cushim_api_result(cudaErrorLaunchFailure);
-}
 
 cudaError_t cudaGetLastError(void)
 {

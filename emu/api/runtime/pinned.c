@@ -1,5 +1,7 @@
 /* pinned.c: host memory that devices can reach. It is always mapped, at the address that the host uses. */
+#include "emu/api/graph/capture.h"
 #include "emu/api/memory.h"
+#include "emu/api/memory_pool.h"
 
 enum {
     ALLOC_FLAGS = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined,
@@ -11,12 +13,18 @@ cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags)
 {
     if (flags & ~ALLOC_FLAGS)
         return cushim_api_result(cudaErrorInvalidValue);
-    return cushim_api_allocate(pointer, bytes, CUSHIM_MEMORY_PINNED, flags, __builtin_return_address(0));
+    return cushim_api_allocate(pointer, (struct cushim_allocation){.bytes = bytes,
+                                                                   .kind = CUSHIM_MEMORY_PINNED,
+                                                                   .flags = flags,
+                                                                   .site = __builtin_return_address(0)});
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t bytes)
 {
-    return cushim_api_allocate(pointer, bytes, CUSHIM_MEMORY_PINNED, cudaHostAllocDefault, __builtin_return_address(0));
+    return cushim_api_allocate(pointer, (struct cushim_allocation){.bytes = bytes,
+                                                                   .kind = CUSHIM_MEMORY_PINNED,
+                                                                   .flags = cudaHostAllocDefault,
+                                                                   .site = __builtin_return_address(0)});
 }
 
 static cudaError_t release(void *pointer, enum cushim_memory_kind kind)

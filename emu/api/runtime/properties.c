@@ -1,6 +1,5 @@
 /* properties.c: what a device says of itself. Devices differ only in their bus and their UUID. */
 #include "emu/api/properties.h"
-
 #include "emu/api/context.h"
 
 #include <stdio.h>
@@ -44,7 +43,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     };
     properties->uuid.bytes[sizeof properties->uuid.bytes - 1] = (char)device;
 #define PROPERTY(field, attribute) properties->field = attribute_of(device, attribute);
-#include "emu/api/properties.def"
+#include "emu/api/runtime/properties.def"
 #undef PROPERTY
     return cudaSuccess;
 }

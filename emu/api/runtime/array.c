@@ -1,0 +1,151 @@
+/* array.c: allocates and describes arrays, and the texture and surface objects that read them. */
+#include "emu/api/array.h"
+#include "emu/api/context.h"
+#include "emu/api/graph/capture.h"
+#include "emu/api/texture_object.h"
+
+#include <string.h>
+
+cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, size_t width, size_t height,
+                            unsigned flags)
+{
+    return cushim_array_create(array, format, (struct cudaExtent){width, height, 0}, flags,
+                               __builtin_return_address(0));
+}
+
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
+                              unsigned flags)
+{
+    return cushim_array_create(array, format, extent, flags, __builtin_return_address(0));
+}
+
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
+                                     struct cudaExtent extent, unsigned levels, unsigned flags)
+{
+    return cushim_mipmap_create(mipmap, format, extent, levels, flags, __builtin_return_address(0));
+}
+
+cudaError_t cudaFreeArray(cudaArray_t array)
+{
+    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    if (err || !array)
+        return err;
+    err = cushim_array_check(array);
+    if (!err)
+        err = cushim_api_drain(array->device);
+    if (!err && !array->is_level)
+        cushim_array_destroy(array);
+    return err;
+}
+
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap)
+{
+    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    if (err || !mipmap)
+        return err;
+    err = cushim_mipmap_check(mipmap);
+    if (!err)
+        err = cushim_api_drain(mipmap->device);
+    if (!err)
+        cushim_mipmap_destroy(mipmap);
+    return err;
+}
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap, unsigned level)
+{
+    cudaError_t err = cushim_mipmap_check(mipmap);
+    if (err)
+        return err;
+    if (!array || level >= mipmap->level_count)
+        return cushim_api_result(cudaErrorInvalidValue);
+    *array = mipmap->levels[level];
+    return cudaSuccess;
+}
+
+cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent, unsigned *flags,
+                             cudaArray_t array)
+{
+    cudaError_t err = cushim_array_check(array);
+    if (!err && format)
+        *format = array->format;
+    if (!err && extent)
+        *extent = array->extent;
+    if (!err && flags)
+        *flags = array->flags;
+    return err;
+}
+
+cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array)
+{
+    return format ? cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array) : cushim_api_result(cudaErrorInvalidValue);
+}
+
+struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind kind)
+{
+    return (struct cudaChannelFormatDesc){x, y, z, w, kind};
+}
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
+                                    const struct cudaTextureDesc *sampling, const struct cudaResourceViewDesc *view)
+{
+    return cushim_api_texture_create(object, resource, sampling, view);
+}
+
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object)
+{
+    return cushim_api_image_object_destroy(object, false);
+}
+
+static cudaError_t describe(void *description, size_t offset, size_t bytes,
+                            const struct cushim_api_image_object *object)
+{
+    if (!description || !object)
+        return cushim_api_result(cudaErrorInvalidValue);
+    memcpy(description, (const char *)object + offset, bytes);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource, cudaTextureObject_t object)
+{
+    return describe(resource, offsetof(struct cushim_api_image_object, resource), sizeof *resource,
+                    cushim_api_image_object_find(object, false));
+}
+
+cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling, cudaTextureObject_t object)
+{
+    return describe(sampling, offsetof(struct cushim_api_image_object, sampling), sizeof *sampling,
+                    cushim_api_image_object_find(object, false));
+}
+
+cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view, cudaTextureObject_t object)
+{
+    return describe(view, offsetof(struct cushim_api_image_object, view), sizeof *view,
+                    cushim_api_image_object_find(object, false));
+}
+
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width, const struct cudaChannelFormatDesc *format, int device)
+{
+    size_t element_bytes;
+    cudaError_t err = width ? cushim_api_check_ordinal(device) : cushim_api_result(cudaErrorInvalidValue);
+    if (!err)
+        err = cushim_array_element_bytes(format, &element_bytes);
+    if (!err)
+        *width = cushim_api_widest_linear_texture(element_bytes);
+    return err;
+}
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const struct cudaResourceDesc *resource)
+{
+    return cushim_api_surface_create(object, resource);
+}
+
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object)
+{
+    return cushim_api_image_object_destroy(object, true);
+}
+
+cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource, cudaSurfaceObject_t object)
+{
+    return describe(resource, offsetof(struct cushim_api_image_object, resource), sizeof *resource,
+                    cushim_api_image_object_find(object, true));
+}

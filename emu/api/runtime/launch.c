@@ -1,0 +1,68 @@
+/* launch.c: every form of launch. */
+#include "emu/api/launch.h"
+
+/* A launch's arguments may launch too, so configurations stack. The stack is a ring because an argument that throws
+ * leaves its configuration behind. */
+enum { CONFIGURATION_RING = 32 };
+
+static __thread struct configuration {
+    dim3 grid, block;
+    size_t shared_bytes;
+    cudaStream_t stream;
+} configurations[CONFIGURATION_RING];
+static __thread size_t configuration_depth;
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream)
+{
+    configurations[configuration_depth++ % CONFIGURATION_RING] =
+        (struct configuration){grid, block, shared_bytes, stream};
+    return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, void *stream)
+{
+    /* The caller launches whatever this returns, and a grid of no blocks is refused. */
+    static const struct configuration missing;
+    const struct configuration *top =
+        configuration_depth ? &configurations[--configuration_depth % CONFIGURATION_RING] : &missing;
+    *grid = top->grid;
+    *block = top->block;
+    *shared_bytes = top->shared_bytes;
+    *(cudaStream_t *)stream = top->stream;
+    return top == &missing ? cushim_api_result(cudaErrorMissingConfiguration) : cudaSuccess;
+}
+
+/* These events may be reached before the kernel ends, but need not be. */
+static cudaError_t record_attached_events(const cudaLaunchConfig_t *config)
+{
+    cudaError_t err = cudaSuccess;
+    for (unsigned i = 0; !err && i < config->numAttrs; i++) {
+        const cudaLaunchAttribute *attribute = &config->attrs[i];
+        if (attribute->id == cudaLaunchAttributeProgrammaticEvent)
+            err = cudaEventRecord(attribute->val.programmaticEvent.event, config->stream);
+        if (attribute->id == cudaLaunchAttributeLaunchCompletionEvent)
+            err = cudaEventRecord(attribute->val.launchCompletionEvent.event, config->stream);
+    }
+    return err;
+}
+
+cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+                             cudaStream_t stream)
+{
+    return cushim_api_launch(&(cudaLaunchConfig_t){grid, block, shared_bytes, stream, NULL, 0}, function, arguments);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared_bytes, cudaStream_t stream)
+{
+    cudaLaunchAttribute cooperative = {.id = cudaLaunchAttributeCooperative, .val.cooperative = 1};
+    return cushim_api_launch(&(cudaLaunchConfig_t){grid, block, shared_bytes, stream, &cooperative, 1}, function,
+                             arguments);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function, void **arguments)
+{
+    cudaError_t err =
+        config ? cushim_api_launch(config, function, arguments) : cushim_api_result(cudaErrorInvalidValue);
+    return err ? err : record_attached_events(config);
+}

@@ -1,0 +1,57 @@
+/* limit.c: device limits, rounded and bounded as an H100 does it. */
+#include "emu/api/context.h"
+#include "emu/api/graph/capture.h"
+#include "emu/support/arithmetic.h"
+
+#define PERSISTING_L2_UNIT (3200 * KIB)
+
+static const struct rule {
+    size_t least, most, unit; /* a unit of 0 marks a limit that an H100 does not have */
+    bool refuses_excess;      /* rather than giving the most that it can */
+    enum cushim_limit in_core;
+} rules[] = {
+    [cudaLimitStackSize] = {0, 512 * KIB, 16, true, CUSHIM_LIMIT_STACK_BYTES},
+    [cudaLimitPrintfFifoSize] = {512 * KIB, 2048 * MIB, 256, false, CUSHIM_LIMIT_PRINTF_BYTES},
+    [cudaLimitMallocHeapSize] = {4 * MIB, 16384 * MIB, 64 * KIB, false, CUSHIM_LIMIT_HEAP_BYTES},
+    [cudaLimitDevRuntimePendingLaunchCount] = {32, 599186, 1, false, CUSHIM_LIMIT_PENDING_LAUNCHES},
+    [cudaLimitMaxL2FetchGranularity] = {0, 128, 1, true, CUSHIM_LIMIT_L2_FETCH_BYTES},
+    [cudaLimitPersistingL2CacheSize] = {0, 10 * PERSISTING_L2_UNIT, PERSISTING_L2_UNIT, true,
+                                        CUSHIM_LIMIT_PERSISTING_L2_BYTES},
+};
+
+static cudaError_t enter_for(enum cudaLimit limit, int *device)
+{
+    cudaError_t err = cushim_api_enter(device);
+    if (err)
+        return err;
+    if ((unsigned)limit >= COUNT_OF(rules))
+        return cushim_api_result(cudaErrorInvalidValue);
+    return rules[limit].unit ? cudaSuccess : cushim_api_result(cudaErrorUnsupportedLimit);
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
+{
+    int device;
+    cudaError_t err = enter_for(limit, &device);
+    if (!err)
+        err = cushim_api_capture_check_unsafe();
+    if (err)
+        return err;
+    const struct rule *rule = &rules[limit];
+    if (value > rule->most && rule->refuses_excess)
+        return cushim_api_result(cudaErrorInvalidValue);
+    value = round_up(larger(smaller(value, rule->most), rule->least), rule->unit);
+    return cushim_api_require(cushim_gpu_set_limit(device, rule->in_core, value));
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+{
+    int device;
+    cudaError_t err = enter_for(limit, &device);
+    if (err)
+        return err;
+    if (!value)
+        return cushim_api_result(cudaErrorInvalidValue);
+    *value = cushim_gpu_limit(device, rules[limit].in_core);
+    return cudaSuccess;
+}
