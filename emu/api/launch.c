@@ -117,7 +117,9 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
         return cushim_api_result(cudaErrorInvalidValue);
     for (unsigned i = 0; !err && i < config->numAttrs; i++)
         err = cushim_api_apply_attribute(operation, config->attrs[i].id, &config->attrs[i].val);
-    return err ? err : check_cluster(&operation->grid, operation->device, required_cluster(found, operation->device));
+    if (err || !found->attributes)
+        return err;
+    return check_cluster(&operation->grid, operation->device, required_cluster(found, operation->device));
 }
 
 cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *function, void **arguments)

@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,12 +101,14 @@ bool cushim_settings_read(struct cushim_settings *settings, char *message, size_
 }
 
 static struct cushim_settings settings;
+static atomic_bool are_read; /* spares each launch several calls of pthread_once */
 
 static void read_or_exit(void)
 {
     char message[256];
     cushim_warn_of_unknown_variables();
-    if (cushim_settings_read(&settings, message, sizeof message))
+    are_read = cushim_settings_read(&settings, message, sizeof message);
+    if (are_read)
         return;
     cushim_report_error(NULL, "%s", message);
     fflush(NULL);
@@ -115,6 +118,7 @@ static void read_or_exit(void)
 const struct cushim_settings *cushim_settings(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_or_exit);
+    if (!are_read)
+        pthread_once(&once, read_or_exit);
     return &settings;
 }

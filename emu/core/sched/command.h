@@ -62,7 +62,7 @@ struct cushim_command {
 
     uint32_t workers;
     bool is_started, has_awaited_turn;
-    bool is_overdue;                                /* the supervisor has found it unfinished twice */
+    atomic_bool is_overdue;                         /* the supervisor has found it unfinished twice */
     bool is_reported;                               /* as running for long */
     uint64_t first_passed_over, first_seen_running; /* by the supervisor */
 

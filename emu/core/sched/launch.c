@@ -16,12 +16,16 @@
 /* Taking a chunk costs about as much as a light block does. */
 enum { LIGHT_CHUNK_BLOCKS = 4 };
 
+/* Reading the clock twice is a tenth of a light launch, so only one in this many is timed. */
+enum { LIGHT_LAUNCHES_PER_TIMING = 8 };
+
 enum { PARAMETER_ALIGNMENT = 64, HISTORY_SIZE = 256, NAME_BYTES = 512 };
 
 /* How long a thread of each recent kernel took. A wrong entry costs only time, so collisions and races are let be. */
 static struct history {
     const struct cushim_kernel *_Atomic kernel;
     _Atomic float nanoseconds;
+    atomic_uint launches;
 } histories[HISTORY_SIZE];
 
 static struct history *history_of(const struct cushim_kernel *kernel)
@@ -36,6 +40,13 @@ static bool is_heavy(const struct cushim_grid *grid, uint64_t blocks)
     return history->kernel != grid->kernel || history->nanoseconds * threads > (float)HEAVY_TIME;
 }
 
+static bool is_due_for_timing(const struct cushim_kernel *kernel)
+{
+    unsigned launches = atomic_load_explicit(&history_of(kernel)->launches, memory_order_relaxed) + 1;
+    atomic_store_explicit(&history_of(kernel)->launches, launches, memory_order_relaxed);
+    return launches % LIGHT_LAUNCHES_PER_TIMING == 0;
+}
+
 static void record_history(const struct cushim_worker *worker)
 {
     const struct cushim_kernel *kernel = worker->command->kernel;
@@ -48,13 +59,16 @@ static void record_history(const struct cushim_worker *worker)
 static bool take_chunk(struct cushim_runner *runner)
 {
     struct cushim_worker *worker = (struct cushim_worker *)runner;
-    if (!worker->blocks_taken)
+    struct cushim_launch_command *launch = (struct cushim_launch_command *)worker->command;
+    if (!worker->blocks_taken && launch->is_timed)
         worker->first_taken_at = cushim_nanoseconds();
-    else if (runner->grid->cooperative)
-        ((struct cushim_launch_command *)worker->command)->exited++;
+    if (worker->blocks_taken && launch->grid.cooperative)
+        launch->exited++;
     if (!cushim_worker_take(worker, &runner->chunk)) {
-        if (worker->blocks_taken)
+        if (worker->blocks_taken && launch->is_timed)
             record_history(worker);
+        else if (worker->blocks_taken && launch->command.is_overdue)
+            history_of(launch->grid.kernel)->kernel = NULL; /* it may be light no more, so the next counts as heavy */
         return false;
     }
     atomic_store_explicit(&worker->chunks, worker->chunks + 1, memory_order_relaxed);
@@ -125,6 +139,7 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     command->most_workers =
         grid->cooperative || is_shuffled ? UINT32_MAX : resident_blocks(cushim_xyz_volume(grid->block_size));
     command->is_heavy = is_heavy(grid, command->parts);
+    launch->is_timed = command->is_heavy || is_due_for_timing(kernel);
     /* It may turn out heavy after all, so each slot keeps its share. */
     command->least_at_once = command->is_heavy ? 1 : smaller(LIGHT_CHUNK_BLOCKS, command->parts / settings->threads);
     command->needs_variables = cushim_variables_differ();

@@ -7,6 +7,7 @@
 struct cushim_launch_command {
     struct cushim_command command;
     struct cushim_grid grid; /* its parameters lie behind this struct */
+    bool is_timed;
 
     /* The grid barrier. */
     atomic_uint arrived, generation, exited;

@@ -30,7 +30,8 @@ static bool pass_over(struct cushim_command *command, uint64_t now)
     if (command->first_passed_over == now)
         return false;
     bool was_light = !command->is_heavy;
-    command->is_heavy = command->is_overdue = true;
+    command->is_heavy = true;
+    command->is_overdue = true;
     return was_light;
 }
 
