@@ -228,26 +228,26 @@ enum cushim_operation {
     CUSHIM_OPERATION_ARRIVE,  /* the same, without waiting for other warps */
 };
 
-/* Where a warp's lanes meet on the simd engine, if they came by different ways. `waiting` must start as zero. */
+/* The collectives of a diverged warp on the simd engine. `waiting` must start as zero. */
 struct cushim_rendezvous {
     uint32_t results[CUSHIM_WARP_SIZE];
     uint64_t requests[CUSHIM_WARP_SIZE];
     uint32_t values[CUSHIM_WARP_SIZE], operands[CUSHIM_WARP_SIZE];
     uint32_t waiting;
-    uint32_t absent; /* the lanes that the groups which met last had named, and went without */
+    uint32_t absent; /* the lanes that the groups which completed last had named, and went without */
 };
 
 /* These lanes begin to wait. The arrays are by lane; a match's operand is the high half of its value. */
 void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, uint32_t operation, uint32_t variant,
                              const uint32_t *masks, const uint32_t *values, const uint32_t *operands);
 /* Ends the wait of each group that has all its running lanes, and returns those that still wait. */
-uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t running_lanes);
+uint32_t cushim_rendezvous_resolve(struct cushim_rendezvous *table, uint32_t running_lanes);
 /* Whether each of these lanes' masks names only lanes among them that have the same mask. */
 uint32_t cushim_masks_agree(const uint32_t *masks, uint32_t lanes);
 
 /* The lanes that each warp's primitives have gone ahead without on the simd engine, since the last barrier. `any` and
  * `lanes` must start as zeros. */
-struct cushim_absences {
+struct cushim_missing_lanes {
     uint32_t any;
     uint32_t lanes[CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE];
     struct cushim_absence {
@@ -257,12 +257,12 @@ struct cushim_absences {
 };
 
 /* Adds some. Ends the launch if they went without the `waiting` lanes before. */
-void cushim_absences_note(struct cushim_absences *absences, uint32_t warp, uint32_t waiting, uint32_t absent,
-                          const struct cushim_place *place);
-/* Clears them, and ends the launch if one has not exited. `parked` holds lanes by barrier and warp; if it is null, all
- * threads are parked or none is. */
-void cushim_absences_settle(struct cushim_absences *absences, const uint32_t *parked, uint32_t barriers, uint32_t warps,
-                            uint32_t any_is_parked);
+void cushim_missing_lanes_note(struct cushim_missing_lanes *missing, uint32_t warp, uint32_t waiting, uint32_t absent,
+                               const struct cushim_place *place);
+/* Clears them, and ends the launch if one has not exited. `suspended` holds lanes by barrier and warp; if it is null,
+ * all threads are suspended or none is. */
+void cushim_missing_lanes_check(struct cushim_missing_lanes *missing, const uint32_t *suspended, uint32_t barriers,
+                                uint32_t warps, uint32_t any_is_suspended);
 
 /* Lets the warp's other lanes reach this point. Fiber code calls it before each volatile access and printf, which keeps
  * them in lockstep order. */

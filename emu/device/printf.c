@@ -6,9 +6,9 @@
 #include "emu/core/exec/runner.h"
 #include "emu/device/guard.h"
 #include "emu/support/arithmetic.h"
+#include "emu/support/list.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Either a packed buffer or a variadic call's list. */
@@ -29,11 +29,10 @@ union value {
     const void *as_pointer;
 };
 
-struct text {
-    char *bytes; /* `small`, until that is outgrown */
-    size_t length, capacity;
-    char small[512];
-};
+typedef LIST(char) text_list;
+
+/* Most lines need no more. */
+enum { FIRST_TEXT_BYTES = 512 };
 
 /* One conversion, rewritten for the host: each star is replaced by its number. */
 struct conversion {
@@ -62,40 +61,23 @@ static union value take(struct arguments *arguments, enum type type)
     return value;
 }
 
-/* Makes room for `bytes` more and a terminator. */
-static bool reserve(struct text *text, size_t bytes)
-{
-    if (text->length + bytes < text->capacity)
-        return true;
-    size_t capacity = 2 * (text->length + bytes);
-    char *larger_bytes = malloc(capacity);
-    if (!larger_bytes)
-        return false;
-    memcpy(larger_bytes, text->bytes, text->length);
-    if (text->bytes != text->small)
-        free(text->bytes);
-    text->bytes = larger_bytes;
-    text->capacity = capacity;
-    return true;
-}
-
-__attribute__((format(printf, 2, 0))) static void append_list(struct text *text, const char *format, va_list values)
+__attribute__((format(printf, 2, 0))) static void append_list(text_list *text, const char *format, va_list values)
 {
     va_list again;
     va_copy(again, values);
-    size_t room = text->capacity - text->length;
-    int bytes = vsnprintf(text->bytes + text->length, room, format, values);
-    if (bytes > 0 && reserve(text, (size_t)bytes)) {
+    size_t room = text->capacity - text->count;
+    int bytes = vsnprintf(text->items + text->count, room, format, values);
+    if (bytes > 0 && RESERVE(text, (size_t)bytes + 1)) {
         if ((size_t)bytes >= room)
-            vsnprintf(text->bytes + text->length, text->capacity - text->length, format, again);
-        text->length += (size_t)bytes;
+            vsnprintf(text->items + text->count, text->capacity - text->count, format, again);
+        text->count += (size_t)bytes;
     }
     va_end(again);
 }
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
-static void append(struct text *text, const char *format, ...)
+static void append(text_list *text, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
@@ -141,7 +123,7 @@ static const char *take_string(struct arguments *arguments)
     return string;
 }
 
-static const char *convert(struct text *text, const char *start, struct arguments *arguments)
+static const char *convert(text_list *text, const char *start, struct arguments *arguments)
 {
     struct conversion conversion = {.format = "%", .length = 1};
     const char *size = copy_number(&conversion, copy_run(&conversion, start + 1, "#0- +"), arguments);
@@ -178,17 +160,16 @@ static int print(const char *format, struct arguments *arguments)
         return -1;
     struct cushim_runner *runner = cushim_current_runner();
     cushim_runner_shield(runner, true);
-    struct text text = {.bytes = text.small, .capacity = sizeof text.small};
-    while (*format) {
+    text_list text = {0};
+    for (bool has_room = RESERVE(&text, FIRST_TEXT_BYTES); has_room && *format;) {
         size_t literal = strcspn(format, "%");
         append(&text, "%.*s", (int)literal, format);
         format += literal;
         if (*format)
             format = convert(&text, format, arguments);
     }
-    cushim_output_append(runner->device, text.bytes, text.length);
-    if (text.bytes != text.small)
-        free(text.bytes);
+    cushim_output_append(runner->device, text.items, text.count);
+    CLEAR(&text);
     cushim_runner_shield(runner, false);
     return arguments->count;
 }

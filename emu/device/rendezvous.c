@@ -37,7 +37,7 @@ static uint32_t lanes_requesting(const struct cushim_rendezvous *table, uint32_t
     return found;
 }
 
-uint32_t cushim_rendezvous_settle(struct cushim_rendezvous *table, uint32_t running_lanes)
+uint32_t cushim_rendezvous_resolve(struct cushim_rendezvous *table, uint32_t running_lanes)
 {
     table->absent = 0;
     for (uint32_t rest = table->waiting; rest;) {

@@ -2,18 +2,13 @@
 #include "emu/core/exec/output.h"
 
 #include "emu/core/exec/gpu.h"
-#include "emu/core/os/settings.h"
+#include "emu/support/list.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 struct buffer {
-    char *text;
-    atomic_size_t bytes; /* atomic so that a wait can skip the lock */
-    size_t capacity;
+    LIST(char) text;
+    atomic_bool has_text; /* so that a wait can skip the lock */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -21,21 +16,10 @@ static struct buffer buffers[CUSHIM_MAX_DEVICES];
 
 static void write_out(struct buffer *buffer)
 {
-    if (buffer->bytes)
-        fwrite(buffer->text, 1, buffer->bytes, stdout);
-    buffer->bytes = 0;
-}
-
-static bool reserve(struct buffer *buffer, size_t bytes)
-{
-    if (bytes <= buffer->capacity)
-        return true;
-    char *text = realloc(buffer->text, 2 * bytes);
-    if (!text)
-        return false;
-    buffer->text = text;
-    buffer->capacity = 2 * bytes;
-    return true;
+    if (buffer->has_text)
+        fwrite(buffer->text.items, 1, buffer->text.count, stdout);
+    buffer->text.count = 0;
+    buffer->has_text = false;
 }
 
 void cushim_output_append(int device, const char *text, size_t bytes)
@@ -44,10 +28,9 @@ void cushim_output_append(int device, const char *text, size_t bytes)
         return;
     struct buffer *buffer = &buffers[device];
     pthread_mutex_lock(&lock);
-    size_t total = buffer->bytes + bytes;
-    if (total <= cushim_gpu_limit(device, CUSHIM_LIMIT_PRINTF_BYTES) && reserve(buffer, total)) {
-        memcpy(buffer->text + buffer->bytes, text, bytes);
-        buffer->bytes = total;
+    if (buffer->text.count + bytes <= cushim_gpu_limit(device, CUSHIM_LIMIT_PRINTF_BYTES) &&
+        TRY_EXTEND(&buffer->text, text, bytes)) {
+        buffer->has_text = true;
     } else {
         write_out(buffer);
         fwrite(text, 1, bytes, stdout);
@@ -57,7 +40,7 @@ void cushim_output_append(int device, const char *text, size_t bytes)
 
 void cushim_output_flush(int device)
 {
-    if (!buffers[device].bytes)
+    if (!buffers[device].has_text)
         return;
     pthread_mutex_lock(&lock);
     write_out(&buffers[device]);

@@ -2,6 +2,7 @@
 #include "emu/libs/fft/callback.h"
 
 #include "emu/api/context.h"
+#include "emu/support/list.h"
 
 #include <cufftXt.h>
 #include <stdlib.h>
@@ -14,12 +15,12 @@ struct plan {
 };
 
 /* The API's lock guards these. A handle is an index, counting from 1. */
-static struct plan *plans;
-static int plan_count;
+static LIST(struct plan) plans;
 
 static struct plan *find(cufftHandle handle)
 {
-    return handle >= 1 && handle <= plan_count && plans[handle - 1].exists ? &plans[handle - 1] : NULL;
+    return handle >= 1 && (size_t)handle <= plans.count && plans.items[handle - 1].exists ? &plans.items[handle - 1]
+                                                                                          : NULL;
 }
 
 /* One that does not exist is all zeros. */
@@ -34,18 +35,13 @@ cufftResult cufftCreate(cufftHandle *plan)
     if (!plan)
         return CUFFT_INVALID_VALUE;
     CUSHIM_API_LOCKED;
-    int index = 0;
-    while (index < plan_count && plans[index].exists)
+    size_t index = 0;
+    while (index < plans.count && plans.items[index].exists)
         index++;
-    if (index == plan_count) {
-        struct plan *more = realloc(plans, (plan_count + 1) * sizeof *plans);
-        if (!more)
-            return CUFFT_ALLOC_FAILED;
-        plans = more;
-        plan_count++;
-    }
-    plans[index] = (struct plan){.exists = true};
-    *plan = index + 1;
+    if (index == plans.count && !TRY_APPEND(&plans, (struct plan){0}))
+        return CUFFT_ALLOC_FAILED;
+    plans.items[index] = (struct plan){.exists = true};
+    *plan = (cufftHandle)index + 1;
     return CUFFT_SUCCESS;
 }
 

@@ -15,7 +15,7 @@ struct block_state {
     LLVMValueRef any_yielded;        /* a variable */
     LLVMValueRef counting, count;    /* the true predicates at the barrier ahead, a variable; and at the one behind */
     LLVMValueRef column, row, layer; /* variables: threadIdx of the next warp's first lane */
-    LLVMValueRef missing_lanes;      /* a struct cushim_absences */
+    LLVMValueRef missing_lanes;      /* a struct cushim_missing_lanes */
     bool may_miss_lanes;             /* the code since the last barrier may write it */
 };
 

@@ -15,9 +15,9 @@
 LLVMValueRef build_missing_lanes(const struct ir *ir)
 {
     LLVMValueRef missing_lanes =
-        build_variable(ir, LLVMArrayType2(ir->i64, sizeof(struct cushim_absences) / sizeof(uint64_t)));
+        build_variable(ir, LLVMArrayType2(ir->i64, sizeof(struct cushim_missing_lanes) / sizeof(uint64_t)));
     LLVMBuildMemSet(ir->builder, missing_lanes, constant(ir->i8, 0),
-                    constant(ir->i64, offsetof(struct cushim_absences, latest)), 1);
+                    constant(ir->i64, offsetof(struct cushim_missing_lanes, latest)), 1);
     return missing_lanes;
 }
 
@@ -27,12 +27,12 @@ void note_missing_lanes(struct widener *w, LLVMValueRef call, LLVMValueRef waiti
     /* The checker finds them among the events, and lets the kernel go on. */
     if (w->version->options->check)
         return;
-    LLVMValueRef lanes = build_offset(ir, w->state->missing_lanes, offsetof(struct cushim_absences, lanes));
+    LLVMValueRef lanes = build_offset(ir, w->state->missing_lanes, offsetof(struct cushim_missing_lanes, lanes));
     LLVMValueRef known = build_load(ir, ir->i32, build_element(ir, ir->i32, lanes, w->warp));
     missing = build_binary(ir, LLVMAnd, missing, existing_lanes(w));
     LLVMValueRef is_news = build_compare(ir, LLVMIntNE, build_binary(ir, LLVMOr, known, missing), known);
     struct choice choice = begin_if(ir, is_news, UNLIKELY);
-    build_call(ir, "cushim_absences_note", ir->void_type,
+    build_call(ir, "cushim_missing_lanes_note", ir->void_type,
                VALUES(w->state->missing_lanes, w->warp, waiting, missing, place_constant(ir, call)));
     end_if(ir, &choice, NULL);
     w->state->may_miss_lanes = w->version->regions.count > 1;
@@ -53,7 +53,7 @@ void check_missing_lanes(struct widener *w)
         build_load(ir, ir->i32, state->next),
     };
     struct choice choice = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, state->missing_lanes)), UNLIKELY);
-    build_call(ir, "cushim_absences_settle", ir->void_type, arguments, COUNT_OF(arguments));
+    build_call(ir, "cushim_missing_lanes_check", ir->void_type, arguments, COUNT_OF(arguments));
     end_if(ir, &choice, NULL);
 }
 
@@ -83,7 +83,7 @@ static LLVMValueRef resolve(struct widener *w, LLVMValueRef call)
     build_set_place(ir, build_current_thread(ir), call);
     note_warp_for_events(w);
     LLVMValueRef table = base_of(w, operand(call, 0), 0);
-    LLVMValueRef waiting = build_call(ir, "cushim_rendezvous_settle", ir->i32, VALUES(table, running));
+    LLVMValueRef waiting = build_call(ir, "cushim_rendezvous_resolve", ir->i32, VALUES(table, running));
     note_missing_lanes(w, call, constant(ir->i32, 0),
                        build_load(ir, ir->i32, build_offset(ir, table, offsetof(struct cushim_rendezvous, absent))));
     return waiting;

@@ -34,7 +34,7 @@ else:
 
 ;--- a shuffle in one arm only notes its missing lanes
 ; CHECK: fork_at_collectives: unchanged
-; CHECK: call void @cushim_{{absences|missing_lanes}}_note
+; CHECK: call void @cushim_missing_lanes_note
 define ptx_kernel void @k(ptr %b) {
   %x = call i32 @x()
   %c = icmp ult i32 %x, 20
