@@ -1,7 +1,7 @@
 /* picture.c: finds a buffer's rows, and draws its differences as text or as an image. */
 #include "runtime/trace/report/picture.h"
 
-#include <stdlib.h>
+#include "emu/support/arithmetic.h"
 
 enum { IMAGE_SIDE = 1024, TEXT_WIDTH = 64, TEXT_HEIGHT = 16, MOST_PIXEL_BYTES = 32, MOST_EXTENTS = 16 };
 
@@ -9,11 +9,6 @@ struct extents {
     uint64_t each[MOST_EXTENTS];
     size_t count;
 };
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 /* What the width or the height may be: an int argument, or the launch's own extent. */
 static struct extents possible_extents(const struct trace_call *call, int axis)
@@ -66,7 +61,7 @@ struct picture *cushim_trace_picture(uint64_t buffer_bytes, uint64_t row_bytes, 
         return NULL;
     uint64_t columns = (row_bytes + element_bytes - 1) / element_bytes,
              rows = (buffer_bytes + row_bytes - 1) / row_bytes;
-    uint64_t width = least(columns, IMAGE_SIDE), height = least(rows, IMAGE_SIDE);
+    uint64_t width = smaller(columns, IMAGE_SIDE), height = smaller(rows, IMAGE_SIDE);
     struct picture *picture = calloc(1, sizeof *picture + width * height);
     if (picture)
         *picture = (struct picture){row_bytes, element_bytes, columns, rows, width, height};
@@ -83,7 +78,7 @@ void cushim_trace_mark_picture(struct picture *picture, uint64_t offset)
 void cushim_trace_draw_picture(FILE *out, const struct picture *picture, const char *before, const char *after,
                                const char *between)
 {
-    uint64_t width = least(picture->width, TEXT_WIDTH), height = least(picture->height, TEXT_HEIGHT);
+    uint64_t width = smaller(picture->width, TEXT_WIDTH), height = smaller(picture->height, TEXT_HEIGHT);
     bool differs[TEXT_HEIGHT][TEXT_WIDTH] = {{false}};
     for (uint64_t y = 0; y < picture->height; y++)
         for (uint64_t x = 0; x < picture->width; x++)
