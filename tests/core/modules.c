@@ -161,6 +161,24 @@ TEST(unloading_waits_for_the_modules_kernels)
     CHECK_EQUAL(counter, 15);
 }
 
+static void set_flag(void *flag, enum cushim_fault fault)
+{
+    (void)fault;
+    atomic_store((atomic_uint *)flag, 1);
+}
+
+TEST(unloading_waits_for_copies_of_its_variables)
+{
+    static atomic_uint flag;
+    int value = 0;
+    cushim_module_load(&module);
+    submit(PRIMARY, make_grid(POLLING, 1, 1), spin_until_set, &flag);
+    cushim_queue_copy(PRIMARY, &(struct cushim_transfer){.to = &value, .from = &counter, .box = {sizeof value}});
+    cushim_queue_call(cushim_queue_create(0, false), set_flag, &flag);
+    cushim_module_unload(&module);
+    CHECK_EQUAL(value, 10);
+}
+
 TEST(each_device_has_its_own_variables)
 {
     setenv("CUSHIM_DEVICES", "3", true);

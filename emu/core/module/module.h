@@ -21,7 +21,7 @@ enum cushim_load_status {
 
 /* A failure leaves nothing behind. The table must outlive the object. */
 enum cushim_load_status cushim_module_create(const struct cushim_module *module, struct cushim_loaded_module **out);
-/* None of its kernels may be queued: see cushim_gpu_wait_for_module. */
+/* No queued work may use it: see cushim_gpu_wait_for_module. */
 void cushim_module_destroy(struct cushim_loaded_module *loaded);
 struct cushim_loaded_module *cushim_module_find(const struct cushim_module *module);
 

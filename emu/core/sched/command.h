@@ -40,6 +40,7 @@ struct cushim_command {
     enum cushim_command_kind kind;
     void (*run)(struct cushim_command *command, struct cushim_worker *worker); /* of parts and calls */
     struct cushim_marker *followed;                                            /* of a follow; a reference */
+    const struct cushim_transfer *transfer;                                    /* of a copy or a fill */
     const struct cushim_kernel *kernel;                                        /* of a launch */
 
     TAILQ_ENTRY(cushim_command) links[CUSHIM_BACKLOG_KINDS]; /* in the backlogs */

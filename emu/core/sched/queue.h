@@ -60,7 +60,7 @@ enum cushim_fault cushim_gpu_wait(int device);
  * and markers stay valid until they are released. */
 void cushim_gpu_reset(int device);
 
-/* Waits for the module's kernels, after which it may be destroyed. */
+/* Waits for the module's kernels, and for copies and fills of its variables, after which it may be destroyed. */
 void cushim_gpu_wait_for_module(const struct cushim_module *module);
 
 #endif

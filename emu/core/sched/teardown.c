@@ -18,12 +18,21 @@ void cushim_gpu_reset(int device)
     cushim_gpu_clear(device);
 }
 
-static const struct cushim_command *find_last_launch(const struct cushim_module *module, int device)
+#define IS_AMONG(item, array, count) ((uintptr_t)(item) - (uintptr_t)(array) < (count) * sizeof *(array))
+
+static bool uses(const struct cushim_command *command, const struct cushim_module *module)
+{
+    if (!command->transfer)
+        return IS_AMONG(command->kernel, module->kernels, module->kernel_count);
+    return IS_AMONG(cushim_variable_by_address(command->transfer->to), module->variables, module->variable_count) ||
+           IS_AMONG(cushim_variable_by_address(command->transfer->from), module->variables, module->variable_count);
+}
+
+static const struct cushim_command *find_last_use(const struct cushim_module *module, int device)
 {
     const struct cushim_command *command =
         cushim_backlog_last(cushim_schedule_backlog(device, CUSHIM_BACKLOG_OF_DEVICE));
-    while (command &&
-           (uintptr_t)command->kernel - (uintptr_t)module->kernels >= module->kernel_count * sizeof *module->kernels)
+    while (command && !uses(command, module))
         command = TAILQ_PREV(command, cushim_commands, links[CUSHIM_BACKLOG_OF_DEVICE]);
     return command;
 }
@@ -32,8 +41,8 @@ void cushim_gpu_wait_for_module(const struct cushim_module *module)
 {
     cushim_schedule_lock();
     for (int device = 0; device < CUSHIM_MAX_DEVICES; device++)
-        for (const struct cushim_command *launch; (launch = find_last_launch(module, device));)
-            cushim_wait_for(&(struct cushim_goal){&launch->queue->backlog, launch->ticket});
+        for (const struct cushim_command *use; (use = find_last_use(module, device));)
+            cushim_wait_for(&(struct cushim_goal){&use->queue->backlog, use->ticket});
     cushim_schedule_unlock();
 }
 

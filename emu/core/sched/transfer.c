@@ -88,6 +88,7 @@ static struct mover *create(const struct cushim_transfer *transfer, size_t stage
     mover->part_bytes = overlaps(transfer) ? bytes : PART_BYTES;
     struct cushim_command *command = &mover->command;
     command->run = run;
+    command->transfer = &mover->transfer;
     command->parts = divide_up(bytes, mover->part_bytes);
     command->most_at_once = command->most_workers = UINT32_MAX;
     command->is_heavy = bytes >= HEAVY_BYTES;

@@ -1,4 +1,8 @@
-/* turn.c: hands the variables from device to device, in rotation. */
+/* turn.c: hands the variables from device to device, in rotation.
+ *
+ * Say that a kernel of device 0 spins until one of device 1 writes to pinned memory. That one asks for a turn. When
+ * device 0's is over, its block leaves the turn and reserves the next. With no users left, the contents are swapped and
+ * device 1 runs; then they are swapped back, and the block wakes having entered. */
 #include "emu/core/sched/turn.h"
 
 #include "emu/core/exec/gpu.h"
