@@ -5,10 +5,13 @@ set -eu
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# With nothing configured, reports do without libbacktrace.
+: >"$scratch/config.h"
+
 # CC may hold several words.
 compile() {
     # shellcheck disable=SC2086
-    $CC -std=gnu11 -D_GNU_SOURCE -O1 -g -pthread -I"$srcdir" -I"$srcdir/emu/include" "$@"
+    $CC -std=gnu11 -D_GNU_SOURCE -O1 -g -pthread -I"$scratch" -I"$srcdir" -I"$srcdir/emu/include" "$@"
 }
 
 status=77
