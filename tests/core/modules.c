@@ -174,7 +174,9 @@ TEST(unloading_waits_for_copies_of_its_variables)
     cushim_module_load(&module);
     submit(PRIMARY, make_grid(POLLING, 1, 1), spin_until_set, &flag);
     cushim_queue_copy(PRIMARY, &(struct cushim_transfer){.to = &value, .from = &counter, .box = {sizeof value}});
-    cushim_queue_call(cushim_queue_create(0, false), set_flag, &flag);
+    struct cushim_queue *other = cushim_queue_create(0, false);
+    cushim_queue_call(other, set_flag, &flag);
+    cushim_queue_release(other);
     cushim_module_unload(&module);
     CHECK_EQUAL(value, 10);
 }
