@@ -193,7 +193,8 @@ void cushim_block_collective_ends(const struct cushim_collective *collective)
     uint32_t present = low_bits((uint32_t)smaller(block->thread_count - first_lane, CUSHIM_WARP_SIZE));
     uint32_t named = collective->mask & present;
 
-    judge_shortfalls(collective->warp);
+    if (warp->shortfall_count)
+        judge_shortfalls(collective->warp);
     warp->waiting &= ~lanes;
     struct cushim_shortfall shortfall = {threads[lowest_bit(lanes)].waits_at, lanes, named & ~lanes};
     if (collective->stuck)
@@ -296,20 +297,13 @@ void cushim_block_barrier_opens(const struct cushim_opening *opening)
         sync_some_warps(block, opening, pooled.clock);
 }
 
-void cushim_block_arrive(struct cushim_site *site, uint32_t mask, uint32_t source, uint64_t offered)
+void cushim_block_report_omitted(struct cushim_site *site, uint32_t mask)
 {
-    struct cushim_checked_block *block = cushim_checked_block;
-    struct cushim_checked_thread *thread = cushim_checked_thread();
-    uint32_t lane = block->rank % CUSHIM_WARP_SIZE;
-    block->warps[block->rank / CUSHIM_WARP_SIZE].waiting |= UINT32_C(1) << lane;
-    thread->waits_at = site;
-    thread->mask = mask;
-    thread->source = source % CUSHIM_WARP_SIZE;
-    thread->offered = offered;
-    struct cushim_finding *finding = mask >> lane & 1 ? NULL : cushim_finding_begin(CUSHIM_KIND_WARP_MASK, site);
+    struct cushim_finding *finding = cushim_finding_begin(CUSHIM_KIND_WARP_MASK, site);
     if (!finding)
         return;
-    cushim_finding_state(finding, "lane %u calls with mask 0x%08x, which leaves it out", lane, mask);
+    cushim_finding_state(finding, "lane %u calls with mask 0x%08x, which leaves it out",
+                         cushim_checked_block->rank % CUSHIM_WARP_SIZE, mask);
     cushim_finding_advise(
         finding, "name every caller in the mask (the whole warp is 0xffffffff), or keep the others from calling");
 }

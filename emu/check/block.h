@@ -85,8 +85,22 @@ static inline struct cushim_xyz cushim_index_at(uint32_t position, struct cushim
 /* What the thread that is being checked has learnt of another in its block, without fences. */
 uint32_t cushim_block_bound_of(uint32_t rank);
 
+__attribute__((cold)) void cushim_block_report_omitted(struct cushim_site *site, uint32_t mask);
+
 /* That thread comes to a barrier or a collective. */
-void cushim_block_arrive(struct cushim_site *site, uint32_t mask, uint32_t source, uint64_t offered);
+static inline void cushim_block_arrive(struct cushim_checked_block *block, struct cushim_site *site, uint32_t mask,
+                                       uint32_t source, uint64_t offered)
+{
+    struct cushim_checked_thread *thread = &block->threads[block->rank];
+    uint32_t bit = UINT32_C(1) << block->rank % CUSHIM_WARP_SIZE;
+    block->warps[block->rank / CUSHIM_WARP_SIZE].waiting |= bit;
+    thread->waits_at = site;
+    thread->mask = mask;
+    thread->source = source % CUSHIM_WARP_SIZE;
+    thread->offered = offered;
+    if (!(mask & bit))
+        cushim_block_report_omitted(site, mask);
+}
 
 /* The reader's hooks. */
 void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *job);

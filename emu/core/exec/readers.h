@@ -37,7 +37,8 @@ struct cushim_reader {
 
     /* Each reader finds what those before it left in the event. */
     void (*read)(struct cushim_event *event);
-    /* The same for an event of cushim_current_thread alone, which then need not be built. Only a sole reader gets it.
+    /* The same for an event of cushim_current_thread alone, which then need not be built. Only a sole reader gets it,
+     * and the code uses no more of its answer than abi/events.h says.
      */
     cushim_lane_reader *read_lane;
     void (*collective_ends)(const struct cushim_collective *collective);
