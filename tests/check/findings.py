@@ -93,6 +93,12 @@ def lanes_run_apart_by_default(folder: Folder) -> None:
     assert findings(folder.attempt("./program")) == marked_findings("apart.cu")
 
 
+@test
+def a_library_still_faults_on_host_memory(folder: Folder) -> None:
+    build(folder, "library.cu", "--check", "-lcurand")
+    folder.prints("cudaSuccess\ncudaErrorIllegalAddress\n", "./program")
+
+
 def check_suppressions(folder: Folder, race: int) -> None:
     folder.environment["CUSHIM_SUPPRESSIONS"] = "meant"
     folder.refuses("cannot read meant", "./program")

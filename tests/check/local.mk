@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	tests/check/apart.cu \
 	tests/check/defects \
 	tests/check/emitting.cu \
+	tests/check/library.cu \
 	tests/check/lockstep.cu \
 	tests/check/marks.py \
 	tests/check/ordering.cu \

@@ -65,7 +65,8 @@ static struct cushim_reach in_device_code(const void *address)
 
 struct cushim_reach cushim_reach_around(int device, const void *address, bool writes)
 {
-    if (cushim_heap_allocator)
+    /* Another allocator has no mappings to tell how far a GPU would let an access stray. */
+    if (cushim_heap_allocator && cushim_heap_find(address, &(struct cushim_allocation){0}))
         return everything;
     struct cushim_mapped mapped;
     if (cushim_storage_find(address, &mapped))
