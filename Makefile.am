@@ -104,7 +104,7 @@ endif
 
 if LLVM
 toolkitexec_PROGRAMS += $(cushim_lower)
-lib_cushim_libexec_cushim_lower_SOURCES = $(lower_sources) emu/support/demangle.c emu/support/users_file.c
+lib_cushim_libexec_cushim_lower_SOURCES = $(lower_sources) emu/support/cache.c emu/support/demangle.c emu/support/users_file.c
 lib_cushim_libexec_cushim_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 lib_cushim_libexec_cushim_lower_LDADD = $(LLVM_LIBS) $(SYSTEM_LIBS)
 

@@ -63,8 +63,8 @@ tools_librewrite_a_SOURCES = \
 
 bin_cushim_cc_SOURCES = \
 	tools/cc/architecture.c \
-	tools/cc/cache.c \
-	tools/cc/cache.h \
+	emu/support/cache.c \
+	emu/support/cache.h \
 	tools/cc/cccl.c \
 	tools/cc/cccl.h \
 	tools/cc/clang.c \

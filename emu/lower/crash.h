@@ -4,11 +4,11 @@
 
 #include "emu/lower/ir/unit.h"
 
-/* After a crash the tool starts again with the same arguments and BLAME_OPTION. */
-void catch_crashes(char *const *arguments);
-#define BLAME_OPTION "blame"
+void catch_crashes(void);
+/* For each further thread, so that it can tell of an overflow of its stack. */
+void add_signal_stack(void);
 
-/* Names the kernel that crashes the tool, and the way round it. */
-_Noreturn void blame_crash(const struct unit *unit);
+/* From now on a crash of this thread names that kernel of the file, or with a null kernel the file. */
+void blame_crashes_on(const struct unit *file, const struct kernel *kernel);
 
 #endif

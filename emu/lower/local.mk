@@ -1,7 +1,14 @@
 lower_sources += \
+	emu/lower/canonical.c \
+	emu/lower/canonical.h \
 	emu/lower/crash.c \
 	emu/lower/crash.h \
+	emu/lower/emit/elf.c \
+	emu/lower/emit/elf.h \
 	emu/lower/emit/fiber.c \
+	emu/lower/emit/imports.c \
+	emu/lower/emit/line_table.c \
+	emu/lower/emit/line_table.h \
 	emu/lower/emit/lines.c \
 	emu/lower/emit/table.c \
 	emu/lower/emit/thread_state.c \
@@ -70,11 +77,14 @@ lower_sources += \
 	emu/lower/ir/offsets.h \
 	emu/lower/ir/parameters.c \
 	emu/lower/ir/parameters.h \
+	emu/lower/ir/part.h \
 	emu/lower/ir/place.c \
 	emu/lower/ir/place.h \
 	emu/lower/ir/primitives.c \
 	emu/lower/ir/primitives.def \
 	emu/lower/ir/primitives.h \
+	emu/lower/ir/stand_in_lines.c \
+	emu/lower/ir/stand_in_lines.h \
 	emu/lower/ir/support.c \
 	emu/lower/ir/support.h \
 	emu/lower/ir/target.c \
@@ -83,6 +93,8 @@ lower_sources += \
 	emu/lower/ir/thread_state.h \
 	emu/lower/ir/tuning.h \
 	emu/lower/ir/unit.h \
+	emu/lower/jobs.c \
+	emu/lower/jobs.h \
 	emu/lower/main.c \
 	emu/lower/passes.h \
 	emu/lower/pipeline.c \
@@ -101,4 +113,8 @@ lower_sources += \
 	emu/lower/scalar/shared.h \
 	emu/lower/scalar/shared_indices.c \
 	emu/lower/scalar/waits.c \
-	emu/lower/scalar/waits.h
+	emu/lower/scalar/waits.h \
+	emu/lower/split.c \
+	emu/lower/split.h \
+	emu/lower/unit_cache.c \
+	emu/lower/unit_cache.h

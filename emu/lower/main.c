@@ -51,7 +51,6 @@ static bool set_switch(struct options *options, const char *argument)
         {"--twin", &options->twin, true},
         {"--debug", &options->debug, true},
         {"--verbose", &options->verbose, true},
-        {"--" BLAME_OPTION, &options->has_crashed, true},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         if (strcmp(argument, switches[i].spelling) == 0) {
@@ -72,8 +71,17 @@ static struct cushim_xyz read_size(const char *text)
     return (struct cushim_xyz){size[0], size[1], size[2]};
 }
 
+/* A kernel's text shows what it has taken from the inputs. Any other option is part of its key in the cache. */
+static bool concerns_kernels(const char *argument)
+{
+    return starts_with(argument, "--") && !value_of(argument, "--device") && !value_of(argument, "--host") &&
+           !value_of(argument, "--library");
+}
+
 static void apply_option(struct options *options, const char *argument)
 {
+    if (concerns_kernels(argument))
+        APPEND(&options->for_kernels, argument);
     if (value_of(argument, "--architecture"))
         options->architecture = (unsigned)strtoul(value_of(argument, "--architecture"), NULL, 10);
     else if (value_of(argument, "--block"))
@@ -123,8 +131,6 @@ int main(int argc, char **argv)
     struct unit file = load_file(&options);
     if (options.passes)
         return print_after_passes(&file) ? EXIT_SUCCESS : EXIT_FAILURE;
-    if (options.has_crashed)
-        blame_crash(&file);
-    catch_crashes(argv);
+    catch_crashes();
     return lower_file(&file) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -10,7 +10,7 @@ typedef void unit_pass(struct unit *unit);
 /* front/clang */
 unit_pass detach_host_registration, find_launch_sizes, optimize_host, merge_into_host;
 unit_pass align_casts, lower_device_launches, define_gpu_arithmetic, overflow_divisors, lower_builtins;
-unit_pass describe_for_debugger, flatten_variables, wrap_kernels, lower_index_variables;
+unit_pass describe_for_debugger, flatten_variables, wrap_kernels, detach_assertion_lines, lower_index_variables;
 
 /* front/clang/exact and fusion */
 unit_pass link_libdevice, make_approximations_opaque, fold_approximations, inline_models;
@@ -33,6 +33,7 @@ unit_pass plan_versions, keep_slot_types, normalise_butterflies, delete_regions,
 
 /* emit */
 unit_pass prepare_for_fibers, lower_thread_state, reduce_line_tables;
+unit_pass export_entries, list_imports, provide_imports;
 unit_pass prefix_variables, gather_constants, build_module_table;
 
 #endif

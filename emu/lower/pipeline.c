@@ -11,6 +11,7 @@
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/simd/version.h"
+#include "emu/lower/split.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -30,6 +31,7 @@ enum mode {
     PTXAS_FUSES = 1 << 9,
     FLUSH = 1 << 10,
     FAST_DIVISION = 1 << 11,
+    SPLIT = 1 << 12,
 };
 
 #define NOT(modes) ((uint64_t)(modes) << 32)
@@ -38,8 +40,10 @@ static uint64_t modes_of(const struct unit *unit)
 {
     const struct options *o = &unit->options;
     bool is_exact = o->libdevice_path;
-    uint32_t modes = HAS_HOST * !!unit->host.module | SIMD * o->simd | CHECK * o->check | TWIN * o->twin |
-                     DEBUG * o->debug | COVERAGE * !!o->coverage_stem | EXACT * is_exact |
+    /* A debugger's descriptions and gcov's notes are of a file as a whole. */
+    bool splits = !o->debug && !o->coverage_stem && !o->passes;
+    uint32_t modes = SPLIT * splits | HAS_HOST * !!unit->host.module | SIMD * o->simd | CHECK * o->check |
+                     TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem | EXACT * is_exact |
                      NVVM * (is_exact && o->fuse && !o->debug && !o->check) | FUSE * o->fuse |
                      PTXAS_FUSES * (o->fuse && o->ptxas_fuses) | FLUSH * o->flush |
                      FAST_DIVISION * (o->division == DIVISION_APPROX);
@@ -123,6 +127,8 @@ static const struct pass passes[] = {
     {FRONT,   COVERAGE,                   PASS(count_device_lines)},
     {FRONT,   ALWAYS,                     LLVM(delete_unused, "globaldce")},
     {FRONT,   HAS_HOST | SIMD,            PASS(find_launch_sizes)},
+    {FRONT,   SPLIT,                      PASS(detach_assertion_lines)},
+    {FRONT,   SPLIT,                      PASS(split_kernels)},
 
     {HOST,    HAS_HOST | COVERAGE,        PASS(count_host_lines)},
     {HOST,    HAS_HOST | CHECK,           PASS(note_host_lines)},
@@ -252,6 +258,13 @@ static const struct pass passes[] = {
     {KERNELS, ALWAYS,                     PASS(lower_thread_state)},
     {KERNELS, NOT(DEBUG),                 PASS(reduce_line_tables)},
 
+    {UNIT,    SPLIT,                      PASS(export_entries)},
+    {UNIT,    SPLIT,                      PASS(list_imports)},
+    {UNIT,    SPLIT,                      PASS(prefix_variables)},
+    {UNIT,    SPLIT | NOT(CHECK),         PASS(gather_constants)},
+
+    {OBJECT,  SPLIT,                      PASS(provide_imports)},
+    {OBJECT,  SPLIT,                      LLVM(delete_unused, "globaldce")},
     {OBJECT,  ALWAYS,                     PASS(prefix_variables)},
     {OBJECT,  NOT(CHECK),                 PASS(gather_constants)},
     {OBJECT,  ALWAYS,                     PASS(build_module_table)},

@@ -8,6 +8,7 @@ enum phase {
     FRONT,   /* on a file's device code as a whole; these take little time */
     HOST,    /* on its host code */
     KERNELS, /* on the kernels of a unit */
+    UNIT,    /* on a unit that has left its file, for an object of its own */
     OBJECT,  /* on the file again, which leaves one module for both sides */
 };
 

@@ -111,14 +111,13 @@ def a_missing_clang_is_reported_with_the_way_round(folder: Folder) -> None:
 @test
 def a_crash_of_the_lowering_names_the_kernel_and_the_way_round(folder: Folder) -> None:
     require("simd" in ENGINES, "needs LLVM")
-    # Only the simd engine asks LLVM what an atomic does, unless it stands in a loop.
+    # Only a kernel's own passes ask LLVM what an atomic does.
     folder.write("crash.c", "#include <signal.h>\nint LLVMGetAtomicRMWBinOp(void) { return raise(SIGSEGV); }\n")
     folder.write("a.cu", "__global__ void a(int *x) { *x = 1; }\n__global__ void b(int *x) { atomicAdd(x, 1); }\n")
     folder.run("cc", "-shared", "-fPIC", "crash.c", "-o", "crash.so")
     command = ("env", "LD_PRELOAD=./crash.so", "cushim-cc", "--backend=emu", "-c", "a.cu")
     said = folder.refuses("a.cu:2: error: cushim crashed on kernel b(int*)", *command).stderr
-    assert "--engine=fiber gets round it" in said and "a.o" not in folder.files(), said
-    folder.run(*command, "--engine=fiber")
+    assert "--engine=fiber or --engine=portable may get round it" in said and "a.o" not in folder.files(), said
 
 
 @test

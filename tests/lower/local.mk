@@ -1,6 +1,6 @@
 if LLVM
-TESTS += tests/lower/passes.py
+TESTS += tests/lower/passes.py tests/lower/units.py
 export FILECHECK = $(dir $(CLANG))FileCheck
 endif
 
-EXTRA_DIST += tests/lower/fusion tests/lower/harness.py tests/lower/passes.py tests/lower/simd
+EXTRA_DIST += tests/lower/fusion tests/lower/harness.py tests/lower/passes.py tests/lower/simd tests/lower/units.py

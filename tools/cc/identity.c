@@ -1,7 +1,7 @@
 /* identity.c: digests of what a compiler cache cannot see for itself. */
 #include "config.h"
 
-#include "tools/cc/cache.h"
+#include "emu/support/cache.h"
 #include "tools/cc/identity.h"
 #include "tools/support/files.h"
 #include "tools/support/layout.h"

@@ -3,7 +3,7 @@
  * Making one costs more than a compile, so a command gets it after its second success; the first leaves an empty
  * index. A full index is a stamp, and then a line each for the prelude, clang and every file that was read. */
 #include "tools/cc/prelude.h"
-#include "tools/cc/cache.h"
+#include "emu/support/cache.h"
 #include "tools/support/files.h"
 #include "tools/support/process.h"
 #include "tools/support/scratch.h"
@@ -70,7 +70,7 @@ static bool shadows(const char *folder, const char *header)
 struct words prelude_options(const struct prelude *prelude, const struct words *folders)
 {
     struct words options = {0};
-    const char *index = prelude->path ? read_cached(prelude->index) : NULL;
+    const char *index = prelude->path ? read_cached(prelude->index, &(size_t){0}) : NULL;
     if (!is_current(index) || !renew_cached(prelude->index) || !renew_cached(prelude->path))
         return options;
     struct words headers = lines_of(index);
@@ -86,9 +86,9 @@ void start_prelude(struct prelude *prelude)
 {
     if (!prelude->path)
         return;
-    const char *index = read_cached(prelude->index);
+    const char *index = read_cached(prelude->index, &(size_t){0});
     if (!index) {
-        write_cached(prelude->index, "");
+        write_cached(prelude->index, "", 0);
         trim_cache();
     } else if (!is_current(index)) {
         const char *first_lines = format("%s\n%s\n", prelude->path, prelude->command.items[0]);
@@ -110,7 +110,8 @@ void finish_prelude(struct prelude *prelude)
         discard_prelude(prelude);
         return;
     }
-    write_cached(prelude->index, index_of(read_file(prelude->listing).bytes));
+    const char *index = index_of(read_file(prelude->listing).bytes);
+    write_cached(prelude->index, index, strlen(index));
     trim_cache();
 }
 

@@ -35,16 +35,16 @@ static void describe_kernel(const struct unit *unit, struct kernel *kernel)
 {
     struct reach reach = reach_of(unit, kernel->run_thread);
     if (reach.leaves_module)
-        kernel->flags |= CUSHIM_KERNEL_SWITCHES | CUSHIM_KERNEL_POLLS;
+        kernel->needs.flags |= CUSHIM_KERNEL_SWITCHES | CUSHIM_KERNEL_POLLS;
     FOR_EACH (function, reach.functions) {
         value_list instructions = instructions_of(function);
         FOR_EACH (instruction, instructions) {
             if (has_trait(instruction, WAITS))
-                kernel->flags |= CUSHIM_KERNEL_SWITCHES;
+                kernel->needs.flags |= CUSHIM_KERNEL_SWITCHES;
             if (primitive_of(instruction) == PRIMITIVE_SPIN || primitive_of(instruction) == PRIMITIVE_SPIN_BLOCK)
-                kernel->flags |= CUSHIM_KERNEL_POLLS;
+                kernel->needs.flags |= CUSHIM_KERNEL_POLLS;
             if (LLVMIsAAllocaInst(instruction))
-                kernel->local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));
+                kernel->needs.local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));
         }
         free(instructions.items);
     }

@@ -43,7 +43,8 @@ static LLVMValueRef describe_kernel(const struct unit *unit, const struct kernel
     FOR_EACH (parameter, kernel->parameters)
         APPEND(&parameters, record(ir, sizeof parameter,
                                    VALUES(constant(ir->i32, parameter.offset), constant(ir->i32, parameter.size))));
-    LLVMSetLinkage(kernel->run_thread, LLVMInternalLinkage);
+    if (!LLVMIsDeclaration(kernel->run_thread))
+        LLVMSetLinkage(kernel->run_thread, LLVMInternalLinkage);
     LLVMValueRef fields[] = {
         constant_string(ir, cushim_unmarked_symbol(kernel->name)),
         host_handle(unit, kernel->name),
@@ -52,11 +53,11 @@ static LLVMValueRef describe_kernel(const struct unit *unit, const struct kernel
         table_of(ir, "cushim.parameter_table", &parameters),
         constant(ir->i32, parameters.count),
         constant(ir->i32, kernel->parameter_bytes),
-        constant(ir->i32, kernel->static_shared_bytes),
-        constant(ir->i32, kernel->dynamic_shared_offset),
-        constant(ir->i32, kernel->local_bytes),
+        constant(ir->i32, kernel->needs.static_shared_bytes),
+        constant(ir->i32, kernel->needs.dynamic_shared_offset),
+        constant(ir->i32, kernel->needs.local_bytes),
         constant(ir->i32, kernel->max_threads),
-        constant(ir->i32, kernel->flags | (unit->options.has_no_image ? CUSHIM_KERNEL_HAS_NO_IMAGE : 0)),
+        constant(ir->i32, kernel->needs.flags | (unit->options.has_no_image ? CUSHIM_KERNEL_HAS_NO_IMAGE : 0)),
         constant(ir->i32, unit->options.architecture),
     };
     return record(ir, sizeof(struct cushim_kernel), fields, COUNT_OF(fields));
@@ -135,7 +136,7 @@ static LLVMValueRef module_record(const struct unit *unit)
 {
     const struct ir *ir = &unit->device;
     bool has_twin = !unit->options.twin && (unit->kernels.count || unit->options.relocatable);
-    size_t length = 0, bitcode_bytes = has_twin ? LLVMGetBufferSize(unit->device_bitcode) : 0;
+    size_t bitcode_bytes = has_twin ? LLVMGetBufferSize(unit->device_bitcode) : 0;
     LLVMValueRef bitcode =
         LLVMConstStringInContext2(ir->context, LLVMGetBufferStart(unit->device_bitcode), bitcode_bytes, true);
     LLVMValueRef fields[] = {
@@ -144,7 +145,7 @@ static LLVMValueRef module_record(const struct unit *unit)
         constant(ir->i32, unit->variables.count),
         kernel_table(unit),
         variable_table(unit),
-        constant_string(ir, LLVMGetSourceFileName(ir->module, &length)),
+        constant_string(ir, unit->source),
         constant_string(ir, unit->target.required_features),
         bitcode_bytes ? private_constant(ir, "cushim.bitcode", bitcode) : LLVMConstNull(ir->pointer),
         constant(ir->i64, bitcode_bytes),
@@ -185,7 +186,6 @@ void prefix_variables(struct unit *unit)
 void build_module_table(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
-    delete_global(ir, "llvm.compiler.used");
     /* With -rdc, functions alone make a module too: the twin of a kernel that calls them needs their bitcode. */
     bool has_device_code = unit->kernels.count || unit->variables.count || unit->options.relocatable;
     if (!has_device_code && !unit->options.check)

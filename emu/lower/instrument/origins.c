@@ -25,7 +25,7 @@ const char *describe_root(LLVMValueRef root)
 {
     if (LLVMIsAAllocaInst(root))
         return "a local array";
-    if (!LLVMIsAGlobalVariable(root) || LLVMGetLinkage(root) == LLVMPrivateLinkage)
+    if (!LLVMIsAGlobalVariable(root) || LLVMGetUnnamedAddress(root) == LLVMGlobalUnnamedAddr)
         return NULL;
     const char *name = is_shared_variable(root) ? shared_variable_name(root) : name_of(root);
     if (!name)

@@ -15,11 +15,9 @@ bool calls_device_code(LLVMValueRef instruction)
 
 static bool is_address_taken(LLVMValueRef function)
 {
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (callee_of(user) != function || LLVMGetOperandUse(user, LLVMGetNumArgOperands(user)) != use)
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+        if (!is_callee(use))
             return true;
-    }
     return false;
 }
 

@@ -1,6 +1,7 @@
 /* diagnostic.c: messages that point at the user's own file and line. */
 #include "emu/lower/ir/diagnostic.h"
 
+#include "emu/lower/ir/stand_in_lines.h"
 #include "emu/support/users_file.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -12,6 +13,7 @@
 
 struct diagnostics {
     FILE *log;
+    enum numbering numbering;
     bool has_errors;
     struct map known_files, toolkit_files;
 };
@@ -26,13 +28,12 @@ static void hear_llvm(LLVMDiagnosticInfoRef info, void *data)
     diagnostics->has_errors |= severity == LLVMDSError;
 }
 
-LLVMContextRef open_context(const struct options *options, FILE *log)
+LLVMContextRef open_context(FILE *log, enum numbering numbering)
 {
     struct diagnostics *diagnostics = allocate(1, sizeof *diagnostics);
-    *diagnostics = (struct diagnostics){.log = log};
+    *diagnostics = (struct diagnostics){.log = log, .numbering = numbering};
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, hear_llvm, diagnostics);
-    LLVMContextSetDiscardValueNames(context, !options->dump_folder && !options->passes);
     return context;
 }
 
@@ -113,7 +114,20 @@ struct frame frame_of(LLVMValueRef where)
 const char *site_of(LLVMValueRef where)
 {
     struct frame frame = frame_of(where);
-    return frame.line ? format_string("%s:%u", frame.file, frame.line) : frame.file;
+    if (!frame.line)
+        return frame.file;
+    if (diagnostics_of(LLVMGetTypeContext(LLVMTypeOf(where)))->numbering == TRUE_LINES)
+        return format_string("%s:%u", frame.file, frame.line);
+    return format_string("%s:" STAND_IN_OPENS "%u" STAND_IN_CLOSES, frame.file, frame.line / STAND_IN_STRIDE);
+}
+
+LLVMValueRef line_constant(const struct ir *ir, unsigned line)
+{
+    if (!line || diagnostics_of(ir->context)->numbering == TRUE_LINES)
+        return constant(ir->i32, line);
+    LLVMValueRef symbol = LLVMGetNamedGlobal(ir->module, STAND_IN_SYMBOL);
+    symbol = symbol ? symbol : LLVMAddGlobal(ir->module, ir->i8, STAND_IN_SYMBOL);
+    return LLVMConstPtrToInt(LLVMConstGEP2(ir->i8, symbol, VALUES(constant(ir->i64, line / STAND_IN_STRIDE))), ir->i32);
 }
 
 const char *unqualified_name(const char *name)
@@ -167,5 +181,6 @@ void fail(const char *format, ...)
     va_start(arguments, format);
     print_message(stderr, "cushim-lower", "error", format, arguments);
     va_end(arguments);
-    exit(EXIT_FAILURE);
+    /* Other threads may be using what LLVM's destructors would free. */
+    _Exit(EXIT_FAILURE);
 }

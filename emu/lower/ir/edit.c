@@ -108,6 +108,18 @@ void delete_global(const struct ir *ir, const char *name)
         LLVMDeleteGlobal(global);
 }
 
+void set_used_globals(const struct ir *ir, const value_list *globals)
+{
+    delete_global(ir, "llvm.compiler.used");
+    if (!globals->count)
+        return;
+    LLVMValueRef array = LLVMConstArray2(ir->pointer, globals->items, globals->count);
+    LLVMValueRef used = LLVMAddGlobal(ir->module, LLVMTypeOf(array), "llvm.compiler.used");
+    LLVMSetInitializer(used, array);
+    LLVMSetLinkage(used, LLVMAppendingLinkage);
+    LLVMSetSection(used, "llvm.metadata");
+}
+
 bool has_local_linkage(LLVMValueRef global)
 {
     return LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage;

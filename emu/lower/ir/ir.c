@@ -60,6 +60,12 @@ LLVMValueRef callee_of(LLVMValueRef value)
     return is_call ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
+bool is_callee(LLVMUseRef use)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    return callee_of(user) && LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use;
+}
+
 bool is_call_to(LLVMValueRef value, const char *name_prefix)
 {
     LLVMValueRef callee = callee_of(value);
@@ -218,7 +224,7 @@ LLVMValueRef constant(LLVMTypeRef type, uint64_t value)
 LLVMValueRef constant_string(const struct ir *ir, const char *text)
 {
     LLVMValueRef bytes = LLVMConstStringInContext2(ir->context, text, strlen(text), false);
-    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(bytes), "cushim.text");
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(bytes), STRING_NAME);
     LLVMSetInitializer(global, bytes);
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);

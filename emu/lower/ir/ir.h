@@ -42,6 +42,8 @@ LLVMValueRef only_user(LLVMValueRef value);
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
 /* The function that a call or invoke names; null for an indirect call and for anything but a call. */
 LLVMValueRef callee_of(LLVMValueRef value);
+/* Whether a use is as what a call calls. */
+bool is_callee(LLVMUseRef use);
 bool is_call_to(LLVMValueRef value, const char *name_prefix);
 /* What a call promises of a pointer that it passes; at least 1. */
 uint64_t argument_alignment(LLVMValueRef call, unsigned index);
@@ -70,6 +72,7 @@ value_list users_of(LLVMValueRef value);
 
 /* An integer of this type, or a vector of them. */
 LLVMValueRef constant(LLVMTypeRef type, uint64_t value);
+#define STRING_NAME "cushim.text"
 LLVMValueRef constant_string(const struct ir *ir, const char *text);
 
 /* Building, at the builder's position */
@@ -127,6 +130,8 @@ void delete_body(LLVMValueRef function);
 void make_empty(const struct ir *ir, LLVMValueRef function);
 /* Deletes the variable of this name, if there is one. */
 void delete_global(const struct ir *ir, const char *name);
+/* Keeps these through optimisation, in place of any that were kept before. */
+void set_used_globals(const struct ir *ir, const value_list *globals);
 bool has_local_linkage(LLVMValueRef global);
 
 /* An instruction's metadata of one kind, as a tuple of constants or as a node to read. */

@@ -8,12 +8,19 @@
 
 #include <stdlib.h>
 
+/* One that a unit has from its file is named by other rules. */
+static LLVMValueRef find_own(const struct ir *ir, const char *name)
+{
+    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, name);
+    return global && has_local_linkage(global) ? global : NULL;
+}
+
 LLVMValueRef shared_string(const struct ir *ir, const char *text)
 {
     if (!text)
         return LLVMConstNull(ir->pointer);
-    char *name = format_string("cushim.text.%s", text);
-    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, name);
+    char *name = format_string(STRING_NAME ".%s", text);
+    LLVMValueRef global = find_own(ir, name);
     if (!global)
         rename_value(global = constant_string(ir, text), name);
     free(name);
@@ -25,10 +32,10 @@ static LLVMValueRef place_of_frame(const struct ir *ir, struct frame frame)
     LLVMValueRef caller =
         frame.caller ? place_of_frame(ir, frame_at(ir->context, frame.caller)) : LLVMConstNull(ir->pointer);
     char *name = format_string("cushim.place.%s:%u:%s<%s", frame.path, frame.line, frame.function, name_of(caller));
-    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, name);
+    LLVMValueRef global = find_own(ir, name);
     if (!global) {
         LLVMValueRef members[] = {shared_string(ir, frame.file), shared_string(ir, frame.path),
-                                  shared_string(ir, frame.function), caller, constant(ir->i32, frame.line)};
+                                  shared_string(ir, frame.function), caller, line_constant(ir, frame.line)};
         LLVMValueRef record = LLVMConstStructInContext(ir->context, members, COUNT_OF(members), false);
         global = LLVMAddGlobal(ir->module, LLVMTypeOf(record), name);
         LLVMSetInitializer(global, record);

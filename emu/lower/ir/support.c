@@ -16,7 +16,7 @@ static void *checked(void *memory)
 {
     if (!memory) {
         fputs("cushim-lower: error: out of memory\n", stderr);
-        exit(EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
     }
     return memory;
 }
@@ -38,6 +38,17 @@ char *format_string(const char *format, ...)
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+FILE *open_text(char **text, size_t *size)
+{
+    return checked(open_memstream(text, size));
+}
+
+void close_text(FILE *stream)
+{
+    if (ferror(stream) || fclose(stream) != 0)
+        checked(NULL);
 }
 
 bool starts_with(const char *text, const char *prefix)

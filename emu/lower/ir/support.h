@@ -11,6 +11,13 @@
 void *allocate(size_t count, size_t size);
 char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* A stream that writes to memory. Closing it leaves there the text, to be freed, and its size. */
+FILE *open_text(char **text, size_t *size);
+void close_text(FILE *stream);
+
+typedef LIST(char) byte_list;
+typedef LIST(const char *) name_list;
+
 bool starts_with(const char *text, const char *prefix);
 
 /* A map from pointers to pointers; all zeros is the empty one, and an absent key maps to null. */

@@ -50,14 +50,16 @@ void write_file(const char *path, const void *bytes, size_t size)
         fail("cannot write %s: %s", path, strerror(errno));
 }
 
+LLVMMemoryBufferRef view_of(LLVMMemoryBufferRef buffer)
+{
+    return LLVMCreateMemoryBufferWithMemoryRange(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), "", false);
+}
+
 LLVMModuleRef parse_module(LLVMContextRef context, LLVMMemoryBufferRef bytes)
 {
-    /* The parser disposes of its buffer, so it gets one that does not own the bytes. */
-    LLVMMemoryBufferRef view =
-        LLVMCreateMemoryBufferWithMemoryRange(LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes), "", false);
     LLVMModuleRef module = NULL;
     char *message = NULL;
-    if (LLVMParseIRInContext(context, view, &module, &message))
+    if (LLVMParseIRInContext(context, view_of(bytes), &module, &message))
         fail("the input is not LLVM IR: %s", message);
     return module;
 }

@@ -9,6 +9,8 @@ void start_llvm(const struct options *options);
 
 LLVMMemoryBufferRef read_file(const char *path);
 void write_file(const char *path, const void *bytes, size_t size);
+/* For LLVM's readers, which dispose of their buffers: one that does not own the bytes. */
+LLVMMemoryBufferRef view_of(LLVMMemoryBufferRef buffer);
 /* From bitcode or text. */
 LLVMModuleRef parse_module(LLVMContextRef context, LLVMMemoryBufferRef bytes);
 /* "-" is the standard output. */

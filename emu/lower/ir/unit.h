@@ -1,4 +1,4 @@
-/* unit.h: one translation unit on its way from two LLVM modules to a host object. */
+/* unit.h: an LLVM module on its way through the passes: a whole file's, or that of one kernel which has left it. */
 #ifndef CUSHIM_LOWER_UNIT_H
 #define CUSHIM_LOWER_UNIT_H
 
@@ -21,11 +21,12 @@ struct options {
     const char *libdevice_path; /* null but under --exact-math */
     const char *dump_folder;
     const char *passes;        /* for --run, or null */
+    name_list for_kernels;     /* the spellings of those options that may change a kernel's unit */
     const char *coverage_stem; /* the path of gcov's files, less the extension; or null */
     const char *triple, *cpu, *features;
     unsigned host_level;   /* of optimisation */
     unsigned architecture; /* as in struct cushim_kernel */
-    bool simd, check, relocatable, fuse, flush, debug, verbose, twin, has_crashed;
+    bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
     bool verify;             /* the IR, after each pass */
     bool ptxas_fuses;        /* what NVVM has left unfused */
     bool has_no_image;       /* an H100 could run none of the architectures that were asked for */
@@ -46,6 +47,11 @@ struct target {
 /* Each size once, and at least one; 0 stands for what is not a constant. Only a hint: other files may launch it too. */
 typedef LIST(struct cushim_xyz) launch_sizes;
 
+/* What lowering finds out, as in struct cushim_kernel. */
+struct kernel_needs {
+    uint32_t static_shared_bytes, dynamic_shared_offset, local_bytes, flags;
+};
+
 struct kernel {
     const char *name;
     const char *site;
@@ -55,7 +61,9 @@ struct kernel {
     LIST(struct cushim_parameter) parameters;
     launch_sizes launches;
     struct map shared_offsets; /* its own __shared__ variables, each to a constant offset in the window */
-    uint32_t parameter_bytes, static_shared_bytes, dynamic_shared_offset, local_bytes, max_threads, flags;
+    size_t position;           /* in its file */
+    uint32_t parameter_bytes, max_threads;
+    struct kernel_needs needs;
 };
 
 struct variable {
@@ -74,15 +82,23 @@ struct host_symbol {
 struct unit {
     struct options options;
     struct target target;
-    struct ir device, host; /* host.module is null for device code alone */
-    LLVMMemoryBufferRef device_bitcode;
+    const char *dump_stem; /* how the paths of its dumps start, or null */
+    struct ir device;
     LIST(struct kernel *) kernels;
     LIST(struct variable) variables;
-    LIST(struct host_symbol) host_symbols;
-    struct map exported_shared;      /* the __shared__ variables that other files may name */
     LIST(struct version *) versions; /* of the simd code, while it is being built */
     value_list simd_functions;       /* once it is: these do not run as one thread */
-    const char *dump_stem;           /* how the paths of its dumps start, or null */
+
+    /* A file's */
+    const char *source;
+    struct ir host; /* its module is null for device code alone */
+    LIST(struct host_symbol) host_symbols;
+    struct map exported_shared;                          /* the __shared__ variables that other files may name */
+    LLVMMemoryBufferRef device_bitcode, unsplit_bitcode; /* as clang made it, and as it was when the parts left */
+    LIST(struct part *) parts;
+
+    /* A part's */
+    name_list imports; /* see part.h */
 };
 
 #endif

@@ -230,7 +230,7 @@ void flush_subnormals(struct unit *unit)
         rewrite_function(&unit->device, function, flush_negation, NULL);
         struct kernel *kernel = kernel_of(unit, function);
         if (kernel && suits_flush_mode(unit, kernel))
-            kernel->flags |= CUSHIM_KERNEL_FLUSHES;
+            kernel->needs.flags |= CUSHIM_KERNEL_FLUSHES;
         else
             rewrite_function(&unit->device, function, unit->options.libdevice_path ? wrap_exactly : wrap_operation,
                              NULL);

@@ -47,7 +47,7 @@ void link_privately(LLVMModuleRef module, LLVMModuleRef library, const char *pat
         fail("cannot link %s", path);
     value_list after = defined_functions(module);
     FOR_EACH (function, after)
-        if (!map_get(&own, function))
+        if (!map_get(&own, function) && !has_local_linkage(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
 }
 

@@ -103,15 +103,16 @@ static uint32_t alignment_in_window(const struct ir *ir, LLVMValueRef variable)
     return (uint32_t)align_up(generous_alignment(size, declared), size >= VARIABLE_ALIGNMENT ? VARIABLE_ALIGNMENT : 1);
 }
 
-static void make_common(struct unit *unit, LLVMValueRef variable)
+static LLVMValueRef define_offset(struct unit *unit, LLVMValueRef variable, const char *name, bool is_exported)
 {
     const struct ir *ir = &unit->device;
-    if (common_offset_of(ir, variable))
-        return;
-    LLVMValueRef offset = LLVMAddGlobal(ir->module, ir->i32, offset_name(variable));
+    LLVMValueRef offset = LLVMGetNamedGlobal(ir->module, name);
+    if (offset)
+        return offset;
+    offset = LLVMAddGlobal(ir->module, ir->i32, name);
     LLVMSetInitializer(offset, constant(ir->i32, 0));
     LLVMSetExternallyInitialized(offset, true);
-    LLVMSetLinkage(offset, map_get(&unit->exported_shared, variable) ? LLVMWeakODRLinkage : LLVMInternalLinkage);
+    LLVMSetLinkage(offset, is_exported ? LLVMWeakODRLinkage : LLVMInternalLinkage);
     APPEND(&unit->variables, (struct variable){
                                  .name = format_string("%s", shared_variable_name(variable)),
                                  .storage = offset,
@@ -119,6 +120,19 @@ static void make_common(struct unit *unit, LLVMValueRef variable)
                                  .alignment = alignment_in_window(ir, variable),
                                  .kind = CUSHIM_VARIABLE_COMMON_SHARED,
                              });
+    return offset;
+}
+
+static void make_common(struct unit *unit, LLVMValueRef variable)
+{
+    define_offset(unit, variable, offset_name(variable), map_get(&unit->exported_shared, variable));
+}
+
+/* No other file's code uses it under such a kernel. */
+LLVMValueRef define_common_offset(struct unit *file, const char *name)
+{
+    LLVMValueRef variable = LLVMGetNamedGlobal(file->device.module, format_string(SHARED_PREFIX "%s", name));
+    return define_offset(file, variable, format_string("offset.of.parts.%s", name), false);
 }
 
 static bool reads_shared_address(LLVMValueRef instruction)
@@ -162,10 +176,10 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
     if (packed > STATIC_SHARED_LIMIT)
         report_error_at(ir->context, kernel->site, "kernel %s uses %llu bytes of static shared memory; the limit is %d",
                         cushim_demangle(kernel->name), (unsigned long long)packed, STATIC_SHARED_LIMIT);
-    kernel->static_shared_bytes = (uint32_t)packed;
+    kernel->needs.static_shared_bytes = (uint32_t)packed;
     bool is_loose = !minds_alignment(&reach);
-    kernel->flags |= is_loose ? CUSHIM_KERNEL_LOOSE_SHARED : 0;
-    kernel->dynamic_shared_offset =
+    kernel->needs.flags |= is_loose ? CUSHIM_KERNEL_LOOSE_SHARED : 0;
+    kernel->needs.dynamic_shared_offset =
         (uint32_t)align_up(end + (variables.count > 1 ? STRAY_BYTES : 0),
                            is_loose ? CUSHIM_SHARED_LOOSE_ALIGNMENT : CUSHIM_SHARED_ALIGNMENT);
 }

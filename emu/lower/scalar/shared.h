@@ -10,6 +10,9 @@ bool is_shared_variable(LLVMValueRef value);
 /* As the source has it, mangled; null for the dynamic buffer. */
 const char *shared_variable_name(LLVMValueRef variable);
 
+/* Where the core notes its place in the window's common part, for the kernels that have left the file's module. */
+LLVMValueRef define_common_offset(struct unit *file, const char *name);
+
 /* Whether a pointer is certain to point into the window. */
 bool points_to_shared(LLVMValueRef pointer);
 

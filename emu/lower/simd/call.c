@@ -99,7 +99,7 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_SHARED_WINDOW:
         return uniform_wide(w->window);
     case PRIMITIVE_DYNAMIC_SHARED:
-        return uniform_wide(build_offset(w->ir, w->window, w->version->kernel->dynamic_shared_offset));
+        return uniform_wide(build_offset(w->ir, w->window, w->version->kernel->needs.dynamic_shared_offset));
     case PRIMITIVE_LOCAL:
         return uniform_wide(build_offset(w->ir, w->locals, constant_argument(call, 0)));
     case PRIMITIVE_SLOT_LOAD:

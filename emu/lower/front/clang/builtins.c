@@ -127,3 +127,26 @@ void lower_builtins(struct unit *unit)
     rewrite_module(&unit->device, lower_instruction, NULL);
     describe_primitives(&unit->device);
 }
+
+/* An assertion's line moves to a variable, so that the code stays the same when it moves. The tag hides the load from
+ * the checker. */
+static LLVMValueRef load_line(const struct ir *ir, LLVMValueRef call, void *data)
+{
+    enum { LINE_ARGUMENT = 2 };
+    (void)data;
+    if (!is_call_to(call, "cushim_assert_fail") || !LLVMIsAConstantInt(operand(call, LINE_ARGUMENT)))
+        return NULL;
+    LLVMValueRef variable = LLVMAddGlobal(ir->module, ir->i32, "line");
+    LLVMSetInitializer(variable, operand(call, LINE_ARGUMENT));
+    LLVMSetLinkage(variable, LLVMPrivateLinkage);
+    LLVMValueRef line = build_load(ir, ir->i32, variable);
+    set_metadata(line, "nosanitize", NULL, 0);
+    LLVMSetOperand(call, LINE_ARGUMENT, line);
+    return NULL;
+}
+
+void detach_assertion_lines(struct unit *unit)
+{
+    if (LLVMGetNamedFunction(unit->device.module, "cushim_assert_fail"))
+        rewrite_module(&unit->device, load_line, NULL);
+}

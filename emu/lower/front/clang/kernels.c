@@ -85,6 +85,7 @@ static void wrap(struct unit *unit, LLVMValueRef function, LLVMValueRef bound)
     const struct ir *ir = &unit->device;
     struct kernel *kernel = allocate(1, sizeof *kernel);
     kernel->name = format_string("%s", name_of(function));
+    kernel->position = unit->kernels.count;
     kernel->site = site_of(function);
     kernel->max_threads = max_threads(function, bound);
     APPEND(&kernel->launches, unit->options.block);

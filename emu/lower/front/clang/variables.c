@@ -99,17 +99,10 @@ static void flatten(struct unit *unit, LLVMValueRef global, bool is_managed)
 /* Pins the listed variables in place of what clang pinned, which included functions that we want inlined and gone. */
 static void pin_variables(struct unit *unit)
 {
-    const struct ir *ir = &unit->device;
     value_list pinned = {0};
     FOR_EACH (variable, unit->variables)
         APPEND(&pinned, variable.storage);
-    if (!pinned.count)
-        return;
-    LLVMValueRef array = LLVMConstArray2(ir->pointer, pinned.items, pinned.count);
-    LLVMValueRef used = LLVMAddGlobal(ir->module, LLVMTypeOf(array), "llvm.compiler.used");
-    LLVMSetInitializer(used, array);
-    LLVMSetLinkage(used, LLVMAppendingLinkage);
-    LLVMSetSection(used, "llvm.metadata");
+    set_used_globals(&unit->device, &pinned);
 }
 
 /* Under -rdc clang renames a static variable once it sees host code use it. Kernels before that keep the old name. */

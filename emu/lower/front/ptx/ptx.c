@@ -168,6 +168,7 @@ static void build_function(struct translator *t, struct asm_statement *statement
     LLVMTypeRef *parameters = allocate(count + 1, sizeof(LLVMTypeRef));
     LLVMGetParamTypes(LLVMGetCalledFunctionType(call), parameters);
     LLVMValueRef function = begin_function(t->ir, "cushim.ptx", LLVMTypeOf(call), parameters, count);
+    LLVMSetLinkage(function, LLVMPrivateLinkage);
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
     declare_operands(t, statement, function);

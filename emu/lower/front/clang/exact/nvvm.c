@@ -103,6 +103,7 @@ static LLVMValueRef define_as(const struct ir *ir, LLVMValueRef intrinsic, const
     unsigned count = LLVMCountParams(intrinsic);
     LLVMGetParamTypes(type, parameters);
     LLVMValueRef function = begin_function(ir, INTRINSIC_WRAPPER, LLVMGetReturnType(type), parameters, count);
+    LLVMSetLinkage(function, LLVMPrivateLinkage);
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     LLVMGetParams(function, arguments);
     LLVMValueRef assembly =
