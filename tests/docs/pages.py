@@ -15,7 +15,7 @@ from markdown import Block, Page
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent.parent
 BUILD = Path.cwd()
-PAGES = [Page(path) for path in [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]]
+PAGES = [Page(path) for path in [*sorted(PROJECT.glob("*.md")), *sorted(PROJECT.glob("docs/**/*.md"))]]
 
 COMMAND_LANGUAGES = {"sh", "console", "yaml"}
 OTHER_LANGUAGES = {"text", "cuda", "c", "cpp", "cmake", "make", "json"}
