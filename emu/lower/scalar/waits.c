@@ -329,7 +329,9 @@ static struct wait find_wait(struct cycle *cycle, bool is_endless)
         if (is_observation(value) || call_may_reach(cycle->unit, value, is_observation_or_fence))
             consider(&wait, value, period_for(cycle, value));
         reads_memory |= opcode_of(value) == LLVMLoad || (opcode_of(value) == LLVMCall && !is_pure_call(value));
-        reads_shared |= opcode_of(value) == LLVMLoad && points_to_shared(address_of(value));
+        /* A checked load takes its address from the checker, so it may be any memory's. */
+        reads_shared |=
+            opcode_of(value) == LLVMLoad && (cycle->unit->options.check || points_to_shared(address_of(value)));
     }
     FOR_EACH (instruction, cycle->instructions) {
         unsigned period = draws_ticket(cycle, instruction) ? RARELY : SELDOM;
