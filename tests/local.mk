@@ -21,7 +21,7 @@ PY_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.
 AM_PY_LOG_DRIVER_FLAGS = --comments
 
 EXTRA_DIST += tests/cases tests/harness.py tests/run_cases.py
-EXTRA_DIST += $(patsubst %,tests/%/harness.py,check docs driver exact libs ptx traces)
+EXTRA_DIST += $(patsubst %,tests/%/harness.py,check docs driver exact libs ptx random traces)
 
 if EMULATION
 TESTS += tests/run_cases.py

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Runs seeded random kernels on the simd and fiber engines, and reports each kernel on which they differ.
+"""Runs seeded random kernels on the simd and fiber engines and under --check, and reports each that fails.
 
-Kernels of the family `computing` cover the language. Those of `cooperating` are small, take locks, wait for flags and
-meet at warp functions, and must also give the answer that the host works out.
+The engines must agree with each other, and with the host, since they share the scalar passes. Kernels of the family
+`computing` cover the language, and the host's C++ compiler gives their answer, through the portable engine. Those of
+`cooperating` are small, take locks, wait for flags and call warp functions, and oracle.py works out their answer.
+No kernel has a bug, so whatever --check finds is a false alarm.
 
-Exits with 0 if all agree, and with 1 if one differs, crashes, hangs or does not compile.
+Exits with 0 if all pass, and with 1 if one differs, crashes, hangs, raises an alarm or does not compile.
 """
 
 import argparse
@@ -14,20 +16,33 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import cooperation
+from harness import SCRATCH
 from kernel import Kernel, generate, program
 
 FALLBACK_NOTE = re.compile(r"note: kernel \S*kernel_(\d+).* runs on fibers: (.*?)(?: \(\S+:\d+\))?$", re.MULTILINE)
+FALLBACK_WARNING = re.compile(r"run on fibers, in kernel \S*kernel_(\d+)")
+FINDING = re.compile(r"^\S+:\d+: (?:error|warning): ([a-z-]+): (.*\n.*)(?s:.*?) in kernel_(\d+)", re.MULTILINE)
+# False alarms that are not yet mended: each kind, and a word of the lines that raise it.
+KNOWN_ALARMS = {
+    "barrier-divergence": "UNALIGNED_BARRIER",  # threads may pass barrier.sync at different sites
+    "race": "baton",  # a volatile word that is its own flag
+}
 HASH_LINE = re.compile(r"^(\d+) (\w{16})$", re.MULTILINE)
 BUILD_SECONDS = 900
 FAMILIES = {"computing": generate, "cooperating": cooperation.generate}
 # A simd build holds the fiber engine's code too.
-ENGINES = {"simd": {"CUSHIM_FIBERS": "0"}, "fiber": {"CUSHIM_FIBERS": "1"}}
+ENGINES = {"simd": {"CUSHIM_FIBERS": "0", "CUSHIM_WARN_FIBERS": "1"}, "fiber": {"CUSHIM_FIBERS": "1"}}
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str  # shrinking keeps this the same
+    detail: str
 
 
 @dataclass
@@ -36,13 +51,9 @@ class Outcome:
 
     environment: dict[str, str] = field(default_factory=dict)
     hashes: dict[int, str] = field(default_factory=dict)
-    failures: dict[int, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Fault:
-    kind: str  # shrinking keeps this the same
-    detail: str
+    failures: dict[int, Fault] = field(default_factory=dict)
+    fallbacks: dict[int, str] = field(default_factory=dict)  # why it ran on fibers
+    alarms: set[int] = field(default_factory=set)  # known ones only
 
 
 def execute(command: list[str], seconds: float, environment: dict[str, str]) -> tuple[str, str, str | None]:
@@ -56,81 +67,103 @@ def execute(command: list[str], seconds: float, environment: dict[str, str]) -> 
     return output, errors, "\n    ".join([f"status {done.returncode}", *last_lines]) if done.returncode else None
 
 
-def run_program(binary: Path, seeds: list[int], seconds: float, outcome: Outcome) -> None:
+def run_program(binary: Path, seeds: list[int], seconds: float, outcome: Outcome, notes: str) -> None:
     """Starts the program again after each kernel that ends it."""
+    reasons = dict(FALLBACK_NOTE.findall(notes))
     while seeds:
-        output, _, problem = execute([str(binary), str(seeds[0])], seconds, outcome.environment)
+        output, errors, problem = execute([str(binary), str(seeds[0])], seconds, outcome.environment)
         outcome.hashes.update((int(seed), text) for seed, text in HASH_LINE.findall(output))
-        seeds = [seed for seed in seeds if seed not in outcome.hashes]
-        if seeds:
-            outcome.failures[seeds.pop(0)] = f"fails to run: {problem or 'it printed nothing'}"
+        for seed in FALLBACK_WARNING.findall(errors):
+            outcome.fallbacks[int(seed)] = reasons.get(seed, "no version fits its launch")
+        findings = FINDING.findall(errors)
+        for kind, text, seed in findings:
+            if kind in KNOWN_ALARMS and KNOWN_ALARMS[kind] in text:
+                outcome.alarms.add(int(seed))
+            else:
+                outcome.failures[int(seed)] = Fault(f"finds {kind}", text)
+        last, seeds = seeds[-1], [seed for seed in seeds if seed not in outcome.hashes]
+        if seeds or (problem and not findings):
+            outcome.failures[seeds.pop(0) if seeds else last] = Fault("fails to run", problem or "it printed nothing")
 
 
-def build_and_run(compiler: list[str], kernels: list[Kernel], seconds: float, outcomes: list[Outcome]) -> list[str]:
-    """Returns the reasons for running on fibers. Halves a batch that does not compile, to find the kernels at fault."""
-    with tempfile.TemporaryDirectory(prefix="cushim-random-") as folder:
+def build_and_run(compiler: list[str], kernels: list[Kernel], seconds: float, outcomes: list[Outcome]) -> None:
+    """Halves a batch that does not compile, to find the kernels at fault."""
+    if not kernels:
+        return
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
         source, binary = Path(folder, "kernels.cu"), Path(folder, "kernels")
         source.write_text(program(kernels))
-        _, notes, problem = execute([*compiler, str(source), "-o", str(binary)], BUILD_SECONDS, {})
+        _, notes, problem = execute([*compiler, "-w", str(source), "-o", str(binary)], BUILD_SECONDS, {})
         if not problem:
             for outcome in outcomes:
-                run_program(binary, [kernel.seed for kernel in kernels], seconds, outcome)
-            return [reason for _, reason in FALLBACK_NOTE.findall(notes)]
+                run_program(binary, [kernel.seed for kernel in kernels], seconds, outcome, notes)
+            return
     failures = outcomes[0].failures
     if len(kernels) == 1:
-        failures[kernels[0].seed] = f"fails to compile: {problem}"
-        return []
-    halves = (kernels[: len(kernels) // 2], kernels[len(kernels) // 2 :])
-    reasons = [reason for half in halves for reason in build_and_run(compiler, half, seconds, outcomes)]
-    if not any(failures.get(kernel.seed, "").startswith("fails to compile") for kernel in kernels):
-        failures[kernels[0].seed] = f"fails to compile, but only in company: {problem}"
-    return reasons
+        failures[kernels[0].seed] = Fault("fails to compile", problem)
+        return
+    for half in kernels[: len(kernels) // 2], kernels[len(kernels) // 2 :]:
+        build_and_run(compiler, half, seconds, outcomes)
+    if not any(kernel.seed in failures and failures[kernel.seed].kind == "fails to compile" for kernel in kernels):
+        failures[kernels[0].seed] = Fault("fails to compile, but only in company", problem)
 
 
 def find_fault(kernel: Kernel, outcomes: dict[str, Outcome]) -> Fault | None:
     for name, outcome in outcomes.items():
         if failure := outcome.failures.get(kernel.seed):
-            kind, detail = failure.split(": ", 1)
-            return Fault(f"{name} {kind}", detail)
-    hashes = {name: outcome.hashes[kernel.seed] for name, outcome in outcomes.items()}
-    judge, expected = ("the host", kernel.answer()) if kernel.answer else list(hashes.items())[-1]
-    if wrong := [name for name, printed in hashes.items() if printed != expected]:
-        return Fault(f"{' and '.join(wrong)} against {judge}", f"{hashes[wrong[0]]}, not {expected}")
+            return Fault(f"{name} {failure.kind}", failure.detail)
+    hashes = {name: each.hashes[kernel.seed] for name, each in outcomes.items() if kernel.seed in each.hashes}
+    if kernel.answer:
+        hashes["the host"] = kernel.answer()
+    pairs = [("simd", "fiber"), ("unfused" if "unfused" in hashes else "fiber", "the host"), ("--check", "fiber")]
+    for name, judge in pairs + [("fiber", "the reference")] * ("the reference" in hashes):
+        if hashes[name] != hashes[judge]:
+            return Fault(f"{name} against {judge}", f"{hashes[name]}, not {hashes[judge]}")
     return None
 
 
-def compare(options: argparse.Namespace, kernels: list[Kernel]) -> tuple[dict[int, Fault], list[str]]:
-    """Returns the faults by seed, and the reasons for running on fibers."""
+def compare(options: argparse.Namespace, kernels: list[Kernel]) -> Outcome:
+    """Returns the faults, the fallbacks and the known alarms of all settings."""
     outcomes = {name: Outcome(environment) for name, environment in ENGINES.items()}
-    compiler = [*options.cc, "-w", "--engine=simd", "--verbose"]
-    fallbacks = build_and_run(compiler, kernels, options.timeout, list(outcomes.values()))
+    build_and_run([*options.cc, "--engine=simd", "--verbose"], kernels, options.timeout, list(outcomes.values()))
+
+    def add(name: str, compiler: list[str], chosen: list[Kernel]) -> dict[int, str]:
+        outcomes[name] = Outcome()
+        build_and_run(compiler, chosen, options.timeout, [outcomes[name]])
+        return outcomes[name].hashes
+
+    unanswered = [kernel for kernel in kernels if not kernel.answer]
+    host, ours = add("the host", [*options.cc[:1], "--engine=portable"], unanswered), outcomes["fiber"].hashes
+    # The host fuses no multiplication with an addition, so a kernel that differs gets a build that fuses none either.
+    differing = [kernel for kernel in unanswered if ours.get(kernel.seed) != host.get(kernel.seed)]
+    add("unfused", [*options.cc, "--engine=fiber", "-fmad=false"], differing)
+    add("--check", [*options.cc, "--engine=fiber", "--check"], kernels)
     if options.reference:
-        outcomes["the reference"] = Outcome()
-        build_and_run(options.reference, kernels, options.timeout, [outcomes["the reference"]])
-    return {kernel.seed: fault for kernel in kernels if (fault := find_fault(kernel, outcomes))}, fallbacks
+        add("the reference", options.reference, kernels)
+    faults = {kernel.seed: fault for kernel in kernels if (fault := find_fault(kernel, outcomes))}
+    return Outcome(failures=faults, fallbacks=outcomes["simd"].fallbacks, alarms=outcomes["--check"].alarms)
 
 
 def shrink(options: argparse.Namespace, kernel: Kernel, fault: Fault) -> None:
     """Deletes each statement without which the fault remains."""
     for candidate in kernel.definition.descendants():
         candidate.deleted = True
-        remaining = compare(options, [kernel])[0].get(kernel.seed)
+        remaining = compare(options, [kernel]).failures.get(kernel.seed)
         candidate.deleted = remaining is not None and remaining.kind == fault.kind
 
 
-def check_batch(options: argparse.Namespace, seeds: range) -> tuple[int, list[str]]:
-    """Reports the batch's faults, and returns their number and the reasons for running on fibers."""
+def check_batch(options: argparse.Namespace, seeds: range) -> Outcome:
     kernels = {seed: FAMILIES[options.family](seed) for seed in seeds}
-    faults, fallbacks = compare(options, list(kernels.values()))
-    for seed, fault in faults.items():
+    outcome = compare(options, list(kernels.values()))
+    for seed, fault in outcome.failures.items():
         if options.shrink:
             shrink(options, kernels[seed], fault)
         path = options.keep / f"kernel_{seed}.cu"
         options.keep.mkdir(parents=True, exist_ok=True)
         path.write_text(program([kernels[seed]]))
         print(f"{path}: seed {seed}: {fault.kind}: {fault.detail}", flush=True)
-    print(f"seeds {seeds[0]}-{seeds[-1]}: {len(faults)} faulty, {len(fallbacks)} on fibers", flush=True)
-    return len(faults), fallbacks
+    print(f"seeds {seeds[0]}-{seeds[-1]}: {len(outcome.failures)} faulty", flush=True)
+    return outcome
 
 
 def seed_range(text: str) -> range:
@@ -157,7 +190,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--timeout", type=positive, default=30, help="seconds that a program may run (default: 30)")
     parser.add_argument("--keep", type=Path, default=Path(), help="the folder for faulty kernels' sources")
     parser.add_argument("--shrink", action="store_true", help="delete the statements that a fault does not need")
-    parser.add_argument("--max-fallbacks", type=int, metavar="N", help="fail if more kernels than this run on fibers")
+    parser.add_argument("--on-fibers", type=int, nargs="*", metavar="SEED", help="fail unless just these run on fibers")
+    parser.add_argument("--alarms", type=int, nargs="*", metavar="SEED", help="likewise, for known false alarms")
     parser.add_argument("--print", action="store_true", help="only print the program")
     return parser.parse_args()
 
@@ -171,12 +205,14 @@ def main() -> int:
     batches = [seeds[start : start + options.batch] for start in range(0, len(seeds), options.batch)]
     with ThreadPoolExecutor(options.jobs) as pool:
         results = list(pool.map(lambda batch: check_batch(options, batch), batches))
-    faults = sum(count for count, _ in results)
-    reasons = Counter(reason for _, batch_reasons in results for reason in batch_reasons)
-    print(f"{len(seeds)} kernels: {faults} faulty, {reasons.total()} on fibers")
-    for reason, count in reasons.most_common():
-        print(f"{count:6} {reason}")
-    return int(faults > 0 or (options.max_fallbacks is not None and reasons.total() > options.max_fallbacks))
+    faults = sum(len(each.failures) for each in results)
+    fallbacks = {seed: reason for each in results for seed, reason in each.fallbacks.items()}
+    alarms = sorted(seed for each in results for seed in each.alarms)
+    print(f"{len(seeds)} kernels: {faults} faulty, {len(fallbacks)} on fibers; known false alarms in {alarms}")
+    for seed, reason in fallbacks.items():
+        print(f"seed {seed} runs on fibers: {reason}")
+    lists = ((options.on_fibers, sorted(fallbacks)), (options.alarms, alarms))
+    return int(faults > 0 or any(listed is not None and sorted(listed) != found for listed, found in lists))
 
 
 if __name__ == "__main__":

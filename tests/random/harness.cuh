@@ -214,5 +214,6 @@ int main(int argc, char **argv)
     first_seed = argc > 1 ? atol(argv[1]) : 0;
     make_inputs();
     run_kernels();
+    check(cudaFree(inputs));
     return 0;
 }

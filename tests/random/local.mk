@@ -1,5 +1,5 @@
 if LLVM
-TESTS += tests/random/floating/sample.sh tests/random/quick.sh
+TESTS += tests/random/quick.py
 endif
 
 EXTRA_DIST += \
@@ -13,7 +13,6 @@ EXTRA_DIST += \
 	tests/random/floating/fmad-true.txt \
 	tests/random/floating/harness.cuh \
 	tests/random/floating/measure.py \
-	tests/random/floating/sample.sh \
 	tests/random/floating/styles.py \
 	tests/random/floating/writer.py \
 	tests/random/handovers.py \
@@ -22,6 +21,6 @@ EXTRA_DIST += \
 	tests/random/meetings.py \
 	tests/random/model.py \
 	tests/random/oracle.py \
-	tests/random/quick.sh \
+	tests/random/quick.py \
 	tests/random/waits.py \
 	tests/random/walks.py
