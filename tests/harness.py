@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 PROJECT = next(folder for folder in Path(__file__).resolve().parents if (folder / "configure.ac").exists())
-COMMAND_SECONDS = 300
+COMMAND_SECONDS = 600
 CPUS = len(os.sched_getaffinity(0))
 BACKENDS = os.environ.get("BACKENDS", "emu").split()
 ENGINES = os.environ.get("ENGINES", "simd fiber portable").split()

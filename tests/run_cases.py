@@ -3,14 +3,15 @@
 
 A case is NAME.cu beside NAME.expected. In it, a line `// flags: ...` adds compiler options, and
 `// engines: ...` names the only engines that can run it. `// matrix: full` keeps a costly one out of the quick matrix.
-Folders named `parts` hold no cases.
+Folders named `parts` hold no cases. cases/exceptions.ini lists every fallback, refusal and finding.
 
-Compiling is nearly all of the cost, so the quick matrix saves builds in two ways. A simd build holds the fiber engine's
-code too, and stands in for a build of that. And the portable engine builds only the groups that test code of its own,
-and the first case of each other group.
+Compiling is nearly all of the cost, so the quick matrix saves builds in three ways. A simd build holds the fiber
+engine's code too, and stands in for a build of that. The portable engine builds only the groups that test code of its
+own, and the first case of each other group. And Thrust's cases, which take as long as all others, get no --check.
 """
 
 import argparse
+import configparser
 import difflib
 import os
 import re
@@ -18,12 +19,40 @@ import shlex
 from functools import partial
 from pathlib import Path
 
-from harness import CPUS, ENGINES, MISSING_LIBRARIES, PROJECT, Folder, SkipError, main, require, test
+from harness import (
+    CPUS,
+    ENGINES,
+    MISSING_LIBRARIES,
+    PROJECT,
+    Folder,
+    KnownFaultError,
+    Result,
+    SkipError,
+    main,
+    require,
+    test,
+)
 
 SHOWN_LINES = 20
 CASES = PROJECT / "tests" / "cases"
+ALL_ENGINES = ("simd", "fiber", "portable")
 PORTABLE_GROUPS = {"barrier", "compat", "language", "lenient", "warp"}
-PORTABLE_REFUSAL = re.compile(r"error: .*(the portable engine lacks .*)")
+PORTABLE_REFUSAL = re.compile(r"error: .*the portable engine lacks (.*?);")
+# The kernel's name, without its result, template arguments or parameters.
+FALLBACK = re.compile(r"run on fibers, in kernel (?:void )?((?:\(anonymous namespace\))?[\w:]+)")
+FINDING = re.compile(r"^\S+?:\d+: error: ([a-z-]+): ", re.MULTILINE)
+FINDING_STATUS = 66
+
+EXCEPTIONS = configparser.ConfigParser(delimiters="=", interpolation=None)
+EXCEPTIONS.read_string((CASES / "exceptions.ini").read_text())
+
+
+def name_of(source: Path) -> str:
+    return f"{source.parent.name}/{source.stem}"
+
+
+def listed(section: str, source: Path) -> str:
+    return EXCEPTIONS.get(section, name_of(source), fallback="")
 
 
 def directive(source: Path, name: str) -> list[str]:
@@ -39,9 +68,7 @@ def find_sources(paths: list[Path]) -> list[Path]:
 
 def plan_builds(source: Path, engines: list[str], is_quick: bool) -> list[tuple[str, ...]]:
     """For each build, the engines that it runs on."""
-    if is_quick and directive(source, "matrix") == ["full"]:
-        return []
-    usable = [engine for engine in engines if engine in (directive(source, "engines") or engines)]
+    usable = [engine for engine in engines if engine in (directive(source, "engines") or ALL_ENGINES)]
     if not is_quick or not {"simd", "fiber"} <= set(usable):
         return [(engine,) for engine in usable]
     builds: list[tuple[str, ...]] = [("simd", "fiber")]
@@ -50,22 +77,55 @@ def plan_builds(source: Path, engines: list[str], is_quick: bool) -> list[tuple[
     return builds
 
 
-def try_case(options: argparse.Namespace, source: Path, engines: tuple[str, ...], folder: Folder) -> None:
+def build(options: argparse.Namespace, source: Path, folder: Folder, *choices: str) -> list[str]:
+    """Returns the command that runs the case."""
     flags, program = directive(source, "flags"), str(folder.path / source.stem)
     require(MISSING_LIBRARIES.isdisjoint(flags), "configure found no library for it")
     require(source.parent.name != "thrust" or os.environ.get("CCCL_VERSION", "3") >= "3", "configure found no CCCL 3")
-    command = [*options.cc, f"--engine={engines[0]}", "-arch=sm_90", source.name, *flags, "-o", program]
-    build = folder.attempt(*command, cwd=source.parent)
-    if build.returncode != 0 and (refusal := PORTABLE_REFUSAL.search(build.stderr)):
-        raise SkipError(refusal[1])
-    assert build.returncode == 0, f"does not build\n{build.stderr}"
-    expected = source.with_suffix(".expected").read_text("utf-8", "backslashreplace")
+    result = folder.attempt(*options.cc, *choices, "-arch=sm_90", source.name, *flags, "-o", program, cwd=source.parent)
+    if "--engine=portable" in choices and (lack := listed("refusals", source)):
+        assert result.returncode != 0, f"builds, but is listed as refused for {lack}"
+        assert lack in PORTABLE_REFUSAL.findall(result.stderr), f"is not refused for {lack}\n{result.stderr}"
+        raise SkipError(f"the portable engine lacks {lack}")
+    assert result.returncode == 0, f"does not build\n{result.stderr}"
+    return [*options.runner, program]
+
+
+def recorded_output(source: Path) -> str:
+    return source.with_suffix(".expected").read_text("utf-8", "backslashreplace")
+
+
+def compare_output(source: Path, setting: str, result: Result) -> None:
+    expected = recorded_output(source)
+    lines = difflib.unified_diff(expected.split("\n"), result.stdout.split("\n"), "gpu", setting, n=0, lineterm="")
+    assert result.stdout == expected, "\n".join(["the output differs", *lines][:SHOWN_LINES])
+
+
+def try_on_engines(options: argparse.Namespace, source: Path, engines: tuple[str, ...], folder: Folder) -> None:
+    command = build(options, source, folder, f"--engine={engines[0]}")
     for engine in engines:
-        if engine != engines[0]:
-            folder.environment["CUSHIM_FIBERS"] = "1"
-        output = folder.run(*options.runner, program, cwd=source.parent).stdout
-        lines = difflib.unified_diff(expected.split("\n"), output.split("\n"), "gpu", engine, n=0, lineterm="")
-        assert output == expected, "\n".join(["the output differs", *lines][:SHOWN_LINES])
+        folder.environment["CUSHIM_FIBERS"] = str(int(engine != engines[0]))
+        folder.environment["CUSHIM_WARN_FIBERS"] = str(int(engine == "simd"))
+        result = folder.run(*command, cwd=source.parent)
+        compare_output(source, engine, result)
+        if engine == "simd":
+            found, allowed = set(FALLBACK.findall(result.stderr)), set(listed("fallbacks", source).split())
+            assert found == allowed, f"{sorted(found)} ran on fibers, but {sorted(allowed)} are listed"
+
+
+def try_under_check(options: argparse.Namespace, source: Path, folder: Folder) -> None:
+    result = folder.attempt(*build(options, source, folder, "--check"), cwd=source.parent)
+    found = set(FINDING.findall(result.stderr))
+    real, false = (set(listed(section, source).split()) for section in ("findings", "false alarms"))
+    assert found == real | false, f"finds {sorted(found)}, but {sorted(real | false)} are listed\n{result.stderr}"
+    # Some cases have their bugs in child processes.
+    assert result.returncode in (0, FINDING_STATUS * bool(found)), f"status {result.returncode}\n{result.stderr}"
+    if listed("other output", source):
+        assert result.stdout != recorded_output(source), "prints what the GPU did, but is listed as not doing so"
+    elif not real:
+        compare_output(source, "--check", result)
+    if false:
+        raise KnownFaultError(f"false alarms: {' '.join(sorted(false))}")
 
 
 def parse_options() -> argparse.Namespace:
@@ -75,7 +135,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--matrix", choices=["quick", "full"], default=os.environ.get("MATRIX") or "quick")
     parser.add_argument("--cc", type=shlex.split, default="cushim-cc", help="the compiler, with any options")
     parser.add_argument("--runner", type=shlex.split, default=[], help="what runs each program, such as qemu-aarch64")
-    parser.add_argument("--engines", type=str.split, default=ENGINES)
+    everything = ENGINES + ["check"] * ("fiber" in ENGINES)
+    parser.add_argument("--engines", type=str.split, default=everything, help="and `check`, for a build with --check")
     parser.add_argument("--jobs", "-j", type=int, default=CPUS)
     return parser.parse_args()
 
@@ -83,10 +144,16 @@ def parse_options() -> argparse.Namespace:
 def run_cases(options: argparse.Namespace) -> None:
     if "/" in options.cc[0]:
         options.cc[0] = os.path.abspath(options.cc[0])
+    strays = [name for section in EXCEPTIONS.values() for name in section if not (CASES / f"{name}.cu").exists()]
+    assert not strays, f"exceptions.ini lists {strays}, which are no cases"
+    is_quick = options.matrix == "quick"
     for source in dict.fromkeys(find_sources(options.paths)):
-        for engines in plan_builds(source, options.engines, options.matrix == "quick"):
-            name = f"{source.parent.name}/{source.stem} on {' and '.join(engines)}"
-            test(partial(try_case, options, source, engines), name)
+        if is_quick and directive(source, "matrix") == ["full"]:
+            continue
+        for engines in plan_builds(source, options.engines, is_quick):
+            test(partial(try_on_engines, options, source, engines), f"{name_of(source)} on {' and '.join(engines)}")
+        if "check" in options.engines and not (is_quick and source.parent.name == "thrust"):
+            test(partial(try_under_check, options, source), f"{name_of(source)} under --check")
     main([], options.jobs)
 
 

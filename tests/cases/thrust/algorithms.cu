@@ -1,7 +1,7 @@
 // Thrust beyond sorts and scans: merges, sets, selection, keyed sums, fancy iterators, lambdas, complex and random.
 // flags: --extended-lambda
 // engines: simd fiber
-// matrix: full
+
 #include <thrust/adjacent_difference.h>
 #include <thrust/complex.h>
 #include <thrust/copy.h>

@@ -1,6 +1,6 @@
 // CUB's warp, block and device primitives, the last with the two-call temporary storage protocol.
 // engines: simd fiber
-// matrix: full
+
 #include <cstdio>
 #include <cub/cub.cuh>
 

@@ -1,6 +1,6 @@
 // device_vector's construction, element references, growth, insertion, erasure, comparison and allocation failure.
 // engines: simd fiber
-// matrix: full
+
 #include <cstdio>
 #include <new>
 #include <thrust/device_vector.h>

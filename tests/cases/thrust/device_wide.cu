@@ -1,6 +1,6 @@
 // CUB's selection, run lengths, ranged histogram, segmented reduction and sorts, and warp-wide collectives.
 // engines: simd fiber
-// matrix: full
+
 #include <cub/cub.cuh>
 #include <cuda_fp16.h>
 

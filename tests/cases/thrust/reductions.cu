@@ -1,6 +1,6 @@
 // Reductions with built-in operators, functors, device lambdas and a struct as the accumulated value.
 // engines: simd fiber
-// matrix: full
+
 // flags: --extended-lambda
 #include <cstdio>
 #include <thrust/count.h>

@@ -1,6 +1,6 @@
 // Scans over several tiles: inclusive, exclusive in place, by key, and with an operator that does not commute.
 // engines: simd fiber
-// matrix: full
+
 #include <cstdio>
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>

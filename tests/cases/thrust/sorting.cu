@@ -1,6 +1,6 @@
 // Radix and merge sorts, stable sorting by key and vectorised search, on inputs that span several blocks.
 // engines: simd fiber
-// matrix: full
+
 #include <cstdio>
 #include <thrust/binary_search.h>
 #include <thrust/device_vector.h>

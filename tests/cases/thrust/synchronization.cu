@@ -1,6 +1,6 @@
 // libcu++'s pipeline, asynchronous copy on a barrier, semaphore, latch, atomics of several widths, mdspan and clock.
 // engines: simd fiber
-// matrix: full
+
 #include <cooperative_groups.h>
 #include <cuda/annotated_ptr>
 #include <cuda/atomic>
