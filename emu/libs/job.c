@@ -2,7 +2,6 @@
 #include "emu/libs/job.h"
 
 #include "emu/core/exec/gpu.h"
-#include "emu/core/memory/heap.h"
 #include "emu/core/memory/protection.h"
 #include "emu/core/memory/reach.h"
 #include "emu/core/os/report.h"
@@ -65,9 +64,6 @@ void cushim_library_use(const void *start, size_t bytes)
 {
     if (!running.job || !bytes)
         return;
-    /* Under the checker's allocator one buffer's reach is everything, which would excuse the next buffer too. */
-    if (cushim_heap_allocator)
-        running.reach_count = 0;
     use_byte(start);
     use_byte((const char *)start + bytes - 1);
 }

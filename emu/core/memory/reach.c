@@ -65,14 +65,12 @@ static struct cushim_reach in_device_code(const void *address)
 
 struct cushim_reach cushim_reach_around(int device, const void *address, bool writes)
 {
-    /* Another allocator has no mappings to tell how far a GPU would let an access stray. */
-    if (cushim_heap_allocator && cushim_heap_find(address, &(struct cushim_allocation){0}))
-        return everything;
     struct cushim_mapped mapped;
     if (cushim_storage_find(address, &mapped))
         return in_mapping(device, address, &mapped);
     if (cushim_settings()->hmm)
         return (struct cushim_reach){(uintptr_t)address / (4 * KIB) * (4 * KIB), 4 * KIB};
+    /* Another allocator's memory is found this way too. */
     struct cushim_allocation registered;
     if (find_registered(address, &registered))
         return writes && registered.is_read_only ? nothing : reach_of(&registered);
