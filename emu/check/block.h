@@ -103,7 +103,7 @@ static inline void cushim_block_arrive(struct cushim_checked_block *block, struc
 }
 
 /* The reader's hooks. */
-void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *job);
+void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *note);
 void cushim_block_collective_ends(const struct cushim_collective *collective);
 void cushim_block_barrier_opens(const struct cushim_opening *opening);
 

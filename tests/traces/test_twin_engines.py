@@ -9,8 +9,8 @@ from support import SCRATCH, TWIN_ENGINES, line, program, run, trace, verify
 class BothEngines(unittest.TestCase):
     def test_same_explanations(self) -> None:
         engine = TWIN_ENGINES[0]
-        plants = {"planted": ["field", "padding", "counter", "lost-term"], "excuses": ["reordered", "exchange"]}
-        for name, plant in ((name, plant) for name in plants for plant in plants[name]):
+        plants = [("planted", plant) for plant in ("field", "padding", "counter", "lost-term")]
+        for name, plant in [*plants, ("excuses", "reordered"), ("excuses", "exchange")]:
             sides = trace(name, engine), program(name, engine)
             on_fibers, on_simd = (verify(*sides, PLANT=plant, CUSHIM_THREADS="1", CUSHIM_TWIN_SIMD=on) for on in "01")
             self.assertEqual(on_simd["findings"], on_fibers["findings"], plant)
