@@ -301,15 +301,13 @@ static LLVMModuleRef module_of(const struct unit *unit, const struct pass *pass)
 
 /* Change is measured on the IR, since LLVM-C does not tell of its own passes, and ours then cannot be wrong about it.
  */
-static bool run_and_compare(struct unit *unit, const struct pass *pass)
+static bool has_changed(LLVMModuleRef module, char **text)
 {
-    char *before = LLVMPrintModuleToString(module_of(unit, pass));
-    run(unit, pass);
-    char *after = LLVMPrintModuleToString(module_of(unit, pass));
-    bool has_changed = strcmp(before, after) != 0;
+    char *before = *text;
+    *text = LLVMPrintModuleToString(module);
+    bool differs = !before || strcmp(before, *text) != 0;
     LLVMDisposeMessage(before);
-    LLVMDisposeMessage(after);
-    return has_changed;
+    return differs;
 }
 
 static bool applies(const struct unit *unit, const struct pass *pass)
@@ -319,18 +317,19 @@ static bool applies(const struct unit *unit, const struct pass *pass)
 
 bool run_phase(struct unit *unit, enum phase phase)
 {
+    char *text = NULL;
     for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
         if (pass->phase != phase || !applies(unit, pass))
             continue;
-        if (!unit->dump_stem || phase == HOST)
-            run(unit, pass);
-        else if (run_and_compare(unit, pass))
+        run(unit, pass);
+        if (unit->dump_stem && phase != HOST && has_changed(unit->device.module, &text))
             write_text(unit->device.module, format_string("%s%03td-%s.ll", unit->dump_stem, pass - passes, pass->name));
         if (has_errors(unit->device.context))
             return false;
         if (unit->options.verify)
             verify_module(module_of(unit, pass), pass->name);
     }
+    LLVMDisposeMessage(text);
     return true;
 }
 
@@ -355,7 +354,11 @@ bool run_named_passes(struct unit *unit, const char *names)
         for (const struct pass *pass = first; pass <= last; pass++) {
             if (dots && !applies(unit, pass))
                 continue;
-            fprintf(stderr, "%s: %s\n", pass->name, run_and_compare(unit, pass) ? "changed" : "unchanged");
+            char *text = LLVMPrintModuleToString(module_of(unit, pass));
+            run(unit, pass);
+            fprintf(stderr, "%s: %s\n", pass->name,
+                    has_changed(module_of(unit, pass), &text) ? "changed" : "unchanged");
+            LLVMDisposeMessage(text);
             if (has_errors(unit->device.context))
                 return false;
             verify_module(module_of(unit, pass), pass->name);

@@ -145,7 +145,7 @@ LLVMValueRef build_is_misaligned(const struct ir *ir, LLVMValueRef pointer, cons
                                                     guard->demands & CUSHIM_GUARD_ALIGNMENT_BITS));
 }
 
-void build_second_look(const struct ir *ir, const char *name, LLVMValueRef *arguments, size_t count)
+void build_slow_path_call(const struct ir *ir, const char *name, LLVMValueRef *arguments, size_t count)
 {
     /* LLVM's encoding of memory(argmem: read, inaccessiblemem: readwrite). */
     enum { READS_ARGUMENTS = 1, CHANGES_OWN_STATE = 3 << 2 };
@@ -195,7 +195,7 @@ static void add_guard(const struct ir *ir, const struct surroundings *around, LL
     position_at_end(ir, doubt);
     take_line_of(ir, access);
     LLVMValueRef root = guard->root ? guard->root : LLVMConstNull(ir->pointer);
-    build_second_look(ir, "cushim_guard_access", VALUES(root, guard->address, constant(ir->i32, guard->demands)));
+    build_slow_path_call(ir, "cushim_guard_access", VALUES(root, guard->address, constant(ir->i32, guard->demands)));
     LLVMBuildBr(ir->builder, rest);
 }
 

@@ -38,6 +38,6 @@ LLVMValueRef build_is_outside(const struct ir *ir, LLVMValueRef pointer, struct 
 LLVMValueRef build_is_misaligned(const struct ir *ir, LLVMValueRef pointer, const struct guard *guard);
 
 /* Calls cushim_guard_access or cushim_guard_lanes. */
-void build_second_look(const struct ir *ir, const char *name, LLVMValueRef *arguments, size_t count);
+void build_slow_path_call(const struct ir *ir, const char *name, LLVMValueRef *arguments, size_t count);
 
 #endif

@@ -1,7 +1,9 @@
 /* flush.c: -ftz, under which single-precision arithmetic takes subnormal inputs and results for zero.
  *
  * The CPU's own flush mode costs nothing, but it flushes doubles too, which the GPU never does. So it serves only
- * kernels that compute with no doubles; in the others each operation is wrapped.
+ * kernels that compute with no doubles; in the others each operation is wrapped:
+ *
+ *     x * y     to     flushed(flushed(x) * flushed(y))
  *
  * The option also spares PTX without .ftz, bfloat16 and the _ieee intrinsics. These are functions of their own, which
  * are kept from being inlined until the rest has been wrapped. */

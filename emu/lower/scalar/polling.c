@@ -1,6 +1,10 @@
 /* polling.c: let other threads run in every loop and recursion that may be waiting for one of them.
  *
- * Every cycle of the control flow has an edge that goes back in reverse postorder, so that is where it spins.
+ * Every cycle of the control flow has an edge that goes back in reverse postorder, so that is where it spins. How often
+ * is for waits.c to say:
+ *
+ *     while (!*flag)          while (!*flag)
+ *         work();        to       work(), ++rounds % period || cushim_spin();
  *
  * Leaves: calls of cushim_spin, or of cushim_spin_block where a barrier does the rest. */
 #include "emu/lower/ir/calls.h"

@@ -2,7 +2,11 @@
  *
  * A variable that only kernels' own bodies use gets a constant offset in each of them. One that a function beside them
  * uses must have the same offset under every kernel, even another module's, so the core assigns it when the module is
- * loaded. All unsized extern arrays are the one dynamic buffer. */
+ * loaded. All unsized extern arrays are the one dynamic buffer.
+ *
+ *     __shared__ float tile[64];      in the kernel            window + 0
+ *     extern __shared__ int rest[];                            window + dynamic_shared_offset
+ *     __shared__ int depth;           in a recursive function  window + offset.depth, a variable */
 #include "emu/lower/scalar/shared.h"
 
 #include "emu/lower/ir/calls.h"

@@ -5,6 +5,10 @@
  * - its slice holds no observation, and reads no memory that one, or a fence, could have changed: a grid-stride loop
  *   with atomics in its body; or
  * - it only retries a compare-and-swap, which succeeds once no other thread runs.
+ *
+ *     for (i = t; i < n; i += step) atomicAdd(sum, a[i]);     the slice is i and n: it does not wait
+ *     while (atomicAdd(count, 0) < n);                        the slice holds the atomic: it yields
+ *
  * Every other cycle yields. Its period is a guess, and a wrong one costs only time.
  *
  * Leaves: the IR unchanged. */

@@ -87,7 +87,7 @@ static void check_each_lane(struct widener *w, const struct guard *guard)
     if (guard->root && is_uniform(shape_of(w->region, guard->root)))
         root = base_of(w, guard->root, 0);
     LLVMValueRef addresses = spill_vector(w, vector_of(w, guard->address), 0);
-    build_second_look(ir, "cushim_guard_lanes", VALUES(root, addresses, lanes, constant(ir->i32, guard->demands)));
+    build_slow_path_call(ir, "cushim_guard_lanes", VALUES(root, addresses, lanes, constant(ir->i32, guard->demands)));
 }
 
 void guard_warp(struct widener *w, LLVMValueRef instruction)

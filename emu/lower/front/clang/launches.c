@@ -1,7 +1,9 @@
 /* launches.c: the block sizes with which the host code launches a kernel.
  *
  * clang turns <<<>>> into a call that pushes the configuration, followed by one of the kernel's stub. They are read
- * from a copy of the host module, simplified just enough to show constants whatever its own level of optimisation. */
+ * from a copy of the host module, simplified just enough to show constants whatever its own level of optimisation.
+ *
+ *     k<<<grid, 256>>>(...);  k<<<grid, dim3(n, 4)>>>(...);     gives k the sizes (256, 1, 1) and (0, 4, 1) */
 #include "emu/lower/front/clang/host.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"

@@ -1,6 +1,6 @@
 /* libdevice.c: under --exact-math, take the math API from NVIDIA's own library, as nvcc does.
  *
- * The functions in use are copied to a module of their own, and settled there for an H100 and the user's options.
+ * The functions in use are copied to a module of their own, and specialised there for an H100 and the user's options.
  *
  * Needs: the device module as clang left it.  Leaves: those functions in it, as if the user had written them with
  * inline PTX. */

@@ -4,6 +4,10 @@
  * canonicalized only where its bits can be seen. Double arithmetic passes a NaN on as x86 does, except that negation
  * and absolute value count as arithmetic, and so leave its sign alone.
  *
+ *     t = a * b;              t = a * b;
+ *     u = t + c;      to      u = t + c;
+ *     *out = u;               *out = u != u ? GPU_NAN : u;
+ *
  * Needs: multiplications fused, as a product that is canonicalized has another user. */
 #include "emu/lower/front/clang/exact/approximations.h"
 #include "emu/lower/passes.h"
@@ -42,7 +46,7 @@ static LLVMValueRef if_nan(const struct ir *ir, LLVMValueRef tested, LLVMValueRe
     return build_select(ir, LLVMBuildFCmp(ir->builder, LLVMRealUNO, tested, tested, ""), nan, otherwise);
 }
 
-/* Floats. A value is loose if any NaN in it stands for the GPU's. */
+/* Floats. A value is pending if any NaN in it stands for the GPU's. */
 
 static bool is_choice(LLVMValueRef value)
 {
@@ -57,30 +61,30 @@ static bool holds_no_other_nan(LLVMValueRef value)
     return LLVMIsUndef(value) || opcode_of(value) == LLVMSIToFP || opcode_of(value) == LLVMUIToFP;
 }
 
-static bool chooses_among_loose(const struct map *loose, LLVMValueRef choice)
+static bool chooses_among_pending(const struct map *pending, LLVMValueRef choice)
 {
     for (int i = opcode_of(choice) == LLVMSelect; i < LLVMGetNumOperands(choice); i++)
-        if (!map_get(loose, operand(choice, i)) && !holds_no_other_nan(operand(choice, i)))
+        if (!map_get(pending, operand(choice, i)) && !holds_no_other_nan(operand(choice, i)))
             return false;
     return true;
 }
 
-/* Choices are taken for loose until shown otherwise, so that a sum carried round a loop is canonicalized after it. */
-static struct map find_loose(const struct ir *ir, const value_list *instructions)
+/* Choices are taken for pending until shown otherwise, so that a sum carried round a loop is canonicalized after it. */
+static struct map find_pending(const struct ir *ir, const value_list *instructions)
 {
-    struct map loose = {0};
+    struct map pending = {0};
     FOR_EACH (each, *instructions)
         if (LLVMTypeOf(each) == ir->f32 && (is_arithmetic(each) || is_choice(each)))
-            map_put(&loose, each, each);
+            map_put(&pending, each, each);
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         FOR_EACH (each, *instructions)
-            if (is_choice(each) && map_get(&loose, each) && !chooses_among_loose(&loose, each)) {
-                map_put(&loose, each, NULL);
+            if (is_choice(each) && map_get(&pending, each) && !chooses_among_pending(&pending, each)) {
+                map_put(&pending, each, NULL);
                 has_changed = true;
             }
     }
-    return loose;
+    return pending;
 }
 
 static LLVMValueRef build_canonical(const struct ir *ir, LLVMValueRef value)
@@ -99,20 +103,20 @@ static LLVMValueRef canonicalize_after(const struct ir *ir, LLVMValueRef value)
 
 static void canonicalize_floats(const struct unit *unit, const value_list *instructions)
 {
-    struct map loose = find_loose(&unit->device, instructions), canonical = {0};
+    struct map pending = find_pending(&unit->device, instructions), canonical = {0};
     FOR_EACH (user, *instructions) {
-        if (map_get(&loose, user) || only_tests(user))
+        if (map_get(&pending, user) || only_tests(user))
             continue;
         for (int i = 0; i < LLVMGetNumOperands(user); i++) {
             LLVMValueRef value = operand(user, i);
-            if (!map_get(&loose, value))
+            if (!map_get(&pending, value))
                 continue;
             if (!map_get(&canonical, value))
                 map_put(&canonical, value, canonicalize_after(&unit->device, value));
             LLVMSetOperand(user, i, map_get(&canonical, value));
         }
     }
-    map_clear(&loose);
+    map_clear(&pending);
     map_clear(&canonical);
 }
 
