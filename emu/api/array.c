@@ -2,6 +2,7 @@
 #include "emu/api/array.h"
 
 #include "emu/api/graph/capture.h"
+#include "emu/api/properties.h"
 #include "emu/core/memory/heap.h"
 
 static struct cushim_api_kind arrays = {CUSHIM_API_ON_DEVICE(struct cudaArray)};
@@ -15,6 +16,68 @@ cudaError_t cushim_array_check(cudaArray_const_t array)
 cudaError_t cushim_mipmap_check(cudaMipmappedArray_const_t mipmap)
 {
     return cushim_api_handle_is(mipmap, &mipmaps) ? cudaSuccess : cushim_api_result(cudaErrorInvalidResourceHandle);
+}
+
+/* The formats and shapes that an H100 takes */
+
+#define MOST(attribute) CUSHIM_H100(Max##attribute)
+
+cudaError_t cushim_array_element_bytes(const struct cudaChannelFormatDesc *format, size_t *bytes)
+{
+    if (!format)
+        return cushim_api_result(cudaErrorInvalidValue);
+    int bits = format->x, count = format->z ? 4 : format->y ? 2 : 1;
+    bool is_integer = format->f == cudaChannelFormatKindSigned || format->f == cudaChannelFormatKindUnsigned;
+    bool has_type = (is_integer && bits == 8) ||
+                    ((is_integer || format->f == cudaChannelFormatKindFloat) && (bits == 16 || bits == 32));
+    bool is_even = format->y == (count > 1 ? bits : 0) && format->z == (count > 2 ? bits : 0) && format->w == format->z;
+    if (!has_type || !is_even)
+        return cushim_api_result(cudaErrorInvalidChannelDescriptor);
+    *bytes = (size_t)(count * bits / 8);
+    return cudaSuccess;
+}
+
+static bool fits(struct cudaExtent extent, size_t width, size_t height, size_t depth)
+{
+    return extent.width <= width && extent.height <= height && extent.depth <= depth;
+}
+
+static bool is_valid_cube(struct cudaExtent extent, bool is_layered)
+{
+    size_t side = MOST(TextureCubemapWidth), faces = is_layered ? MOST(TextureCubemapLayeredLayers) : CUSHIM_CUBE_FACES;
+    return extent.width == extent.height && extent.depth && extent.depth % CUSHIM_CUBE_FACES == 0 &&
+           fits(extent, side, side, faces);
+}
+
+static bool is_valid_volume(struct cudaExtent extent, bool is_surface)
+{
+    return extent.height &&
+           (fits(extent, MOST(Texture3DWidth), MOST(Texture3DHeight), MOST(Texture3DDepth)) ||
+            (!is_surface && fits(extent, MOST(Texture3DWidthAlt), MOST(Texture3DHeightAlt), MOST(Texture3DDepthAlt))));
+}
+
+static bool is_valid_shape(struct cudaExtent extent, unsigned flags, bool is_mipmapped)
+{
+    const unsigned known = cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap | cudaArrayTextureGather |
+                           cudaArrayColorAttachment;
+    if (!extent.width || (flags & ~known))
+        return false;
+    bool is_surface = flags & cudaArraySurfaceLoadStore;
+    if (flags & cudaArrayTextureGather)
+        return extent.height && !(flags & (cudaArrayLayered | cudaArrayCubemap)) &&
+               fits(extent, MOST(Texture2DGatherWidth), MOST(Texture2DGatherHeight), 0);
+    if (flags & cudaArrayCubemap)
+        return is_valid_cube(extent, flags & cudaArrayLayered);
+    if (flags & cudaArrayLayered)
+        return extent.depth &&
+               fits(extent, MOST(Texture2DLayeredWidth), MOST(Texture2DLayeredHeight), MOST(Texture2DLayeredLayers));
+    if (extent.depth)
+        return is_valid_volume(extent, is_surface);
+    if (is_mipmapped)
+        return fits(extent, MOST(Texture2DMipmappedWidth), MOST(Texture2DMipmappedHeight), 0);
+    if (is_surface && !extent.height)
+        return extent.width <= MOST(Surface1DWidth);
+    return fits(extent, MOST(Texture2DWidth), MOST(Texture2DHeight), 0);
 }
 
 /* Making */
@@ -34,13 +97,14 @@ static cudaError_t plan(struct cudaArray *planned, const struct cudaChannelForma
     if (!err)
         err = cushim_array_element_bytes(format, &element_bytes);
     if (!err)
-        err = cushim_array_check_shape(extent, flags, is_level);
+        err = cushim_api_require(is_valid_shape(extent, flags, is_level));
     if (err)
         return err;
     *planned =
         (struct cudaArray){.device = device, .format = *format, .extent = extent, .flags = flags, .is_level = is_level};
     planned->image.texel_bytes = (uint32_t)element_bytes;
-    planned->image.is_volume = cushim_array_is_volume(extent, flags);
+    /* In any other array, depth is a count of layers or faces. */
+    planned->image.is_volume = extent.depth && !(flags & (cudaArrayLayered | cudaArrayCubemap));
     return cudaSuccess;
 }
 
@@ -136,15 +200,11 @@ cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cuda
     return cudaSuccess;
 }
 
-/* Freeing */
-
 void cushim_arrays_reset(int device)
 {
     cushim_api_handle_visit(&mipmaps, cushim_api_handle_destroy, device);
     cushim_api_handle_visit(&arrays, cushim_api_handle_destroy, device);
 }
-
-/* Describing */
 
 cudaError_t cushim_array_view(cudaArray_const_t array, struct cudaPitchedPtr *view, size_t *depth,
                               size_t *element_bytes)

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_ARRAY_H
 #define CUSHIM_API_ARRAY_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/api/handle.h"
 #include "emu/device/texture/texture.h"
 
@@ -36,13 +36,6 @@ void cushim_arrays_reset(int device);
 
 /* Checks a format, and gives the size of its elements. */
 cudaError_t cushim_array_element_bytes(const struct cudaChannelFormatDesc *format, size_t *bytes);
-cudaError_t cushim_array_check_shape(struct cudaExtent extent, unsigned flags, bool is_mipmapped);
-
-/* Whether depth is a dimension, and not a count of layers or faces. */
-static inline bool cushim_array_is_volume(struct cudaExtent extent, unsigned flags)
-{
-    return extent.depth && !(flags & (cudaArrayLayered | cudaArrayCubemap));
-}
 
 cudaError_t cushim_array_create(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
                                 struct cudaExtent extent, unsigned flags, const void *site);

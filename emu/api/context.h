@@ -2,8 +2,9 @@
 #ifndef CUSHIM_API_CONTEXT_H
 #define CUSHIM_API_CONTEXT_H
 
-#include "emu/api/error.h"
-#include "emu/core/os/settings.h"
+#include "emu/core/exec/gpu.h"
+
+#include <cuda_runtime_api.h>
 
 struct cushim_api_thread {
     int device;
@@ -13,6 +14,32 @@ struct cushim_api_thread {
 };
 
 extern __thread struct cushim_api_thread cushim_api_thread;
+
+/* An error is recorded where it arises, so whatever function of emu/api returns one has recorded it already. */
+extern __thread cudaError_t cushim_api_last_error;
+
+/* Records `err` unless it is cudaSuccess, and returns it. */
+static inline cudaError_t cushim_api_result(cudaError_t err)
+{
+    if (err)
+        cushim_api_last_error = err;
+    return err;
+}
+
+/* The same for a device's fault. */
+cudaError_t cushim_api_fault_result(enum cushim_fault fault);
+
+/* The same for a step that fails only when the host is out of memory. */
+static inline cudaError_t cushim_api_memory_result(bool succeeded)
+{
+    return succeeded ? cudaSuccess : cushim_api_result(cudaErrorMemoryAllocation);
+}
+
+/* The same for a condition on the arguments. */
+static inline cudaError_t cushim_api_require(bool valid)
+{
+    return valid ? cudaSuccess : cushim_api_result(cudaErrorInvalidValue);
+}
 
 /* What a reset returns to zero. */
 struct cushim_api_device {

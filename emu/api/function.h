@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_FUNCTION_H
 #define CUSHIM_API_FUNCTION_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/core/module/module.h"
 
 /* Finds the kernel behind a host function or a cudaKernel_t. */

@@ -2,21 +2,16 @@
 api_sources += \
     emu/api/array.c \
     emu/api/array.h \
-    emu/api/array_shape.c \
     emu/api/context.c \
     emu/api/context.h \
     emu/api/copy.c \
     emu/api/copy.h \
-    emu/api/error.h \
     emu/api/event.c \
     emu/api/event.h \
-    emu/api/fill.c \
     emu/api/function.c \
     emu/api/function.h \
     emu/api/graph/allocation.c \
     emu/api/graph/allocation.h \
-    emu/api/graph/branches.c \
-    emu/api/graph/branches.h \
     emu/api/graph/capture.c \
     emu/api/graph/capture.h \
     emu/api/graph/exec.c \
@@ -38,7 +33,6 @@ api_sources += \
     emu/api/memory_pool.c \
     emu/api/memory_pool.h \
     emu/api/neighbours.c \
-    emu/api/occupancy.c \
     emu/api/operation.c \
     emu/api/operation.h \
     emu/api/properties.h \
@@ -46,6 +40,7 @@ api_sources += \
     emu/api/runtime/array_copy.c \
     emu/api/runtime/capture.c \
     emu/api/runtime/copy.c \
+    emu/api/runtime/copy.h \
     emu/api/runtime/device.c \
     emu/api/runtime/error.c \
     emu/api/runtime/event.c \
@@ -65,7 +60,6 @@ api_sources += \
     emu/api/runtime/properties.def \
     emu/api/runtime/stream.c \
     emu/api/runtime/symbol.c \
-    emu/api/runtime/symbol.h \
     emu/api/runtime/topology.c \
     emu/api/runtime/typed_nodes.c \
     emu/api/stream.c \

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_MANAGED_H
 #define CUSHIM_API_MANAGED_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/api/handle.h"
 
 /* Whether a processor has been said to access a page is a topic of its own; the host comes first. */

@@ -2,9 +2,9 @@
 #ifndef CUSHIM_API_MEMORY_H
 #define CUSHIM_API_MEMORY_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/core/memory/heap.h"
-#include "emu/core/sched/work.h"
+#include "emu/core/sched/queue.h"
 
 /* An allocation's flags are those of the call that made it, or one of these, which also say what its owner is. */
 enum { CUSHIM_API_PLAIN = 0, CUSHIM_API_POOLED = 1 << 16, CUSHIM_API_IN_GRAPH = 1 << 17 };

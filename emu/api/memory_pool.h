@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_MEMORY_POOL_H
 #define CUSHIM_API_MEMORY_POOL_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/api/handle.h"
 #include "emu/core/memory/heap.h"
 

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_OPERATION_H
 #define CUSHIM_API_OPERATION_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/core/sched/queue.h"
 
 struct cushim_api_copy {

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_STREAM_H
 #define CUSHIM_API_STREAM_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/api/handle.h"
 #include "emu/core/sched/queue.h"
 

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_TEXTURE_OBJECT_H
 #define CUSHIM_API_TEXTURE_OBJECT_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/api/handle.h"
 #include "emu/device/texture/texture.h"
 

@@ -10,8 +10,6 @@ emu_sources += \
 	emu/core/exec/gpu.c \
 	emu/core/exec/gpu.h \
 	emu/core/exec/grid.h \
-	emu/core/exec/output.c \
-	emu/core/exec/output.h \
 	emu/core/exec/readers.c \
 	emu/core/exec/readers.h \
 	emu/core/exec/runner.c \
@@ -69,8 +67,6 @@ emu_sources += \
 	emu/core/sched/nested.c \
 	emu/core/sched/nested.h \
 	emu/core/sched/observer.h \
-	emu/core/sched/overtime.c \
-	emu/core/sched/overtime.h \
 	emu/core/sched/pool.c \
 	emu/core/sched/pool.h \
 	emu/core/sched/process.c \
@@ -87,7 +83,6 @@ emu_sources += \
 	emu/core/sched/turn.h \
 	emu/core/sched/wait.c \
 	emu/core/sched/wait.h \
-	emu/core/sched/work.h \
 	emu/core/sched/worker.c \
 	emu/core/sched/worker.h \
 	emu/core/sched/yield.c \

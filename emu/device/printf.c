@@ -2,7 +2,7 @@
  * of arguments. */
 #include "emu/device/printf.h"
 
-#include "emu/core/exec/output.h"
+#include "emu/core/exec/gpu.h"
 #include "emu/core/exec/runner.h"
 #include "emu/device/guard.h"
 #include "emu/support/arithmetic.h"
@@ -114,7 +114,6 @@ static const char *finish(struct conversion *conversion, const char *size, char 
     return conversion->format;
 }
 
-/* `start` points at a percent sign. Returns what follows the conversion. */
 static const char *take_string(struct arguments *arguments)
 {
     const char *string = take(arguments, TYPE_POINTER).as_pointer;
@@ -123,6 +122,7 @@ static const char *take_string(struct arguments *arguments)
     return string;
 }
 
+/* `start` points at a percent sign. Returns what follows the conversion. */
 static const char *convert(text_list *text, const char *start, struct arguments *arguments)
 {
     struct conversion conversion = {.format = "%", .length = 1};

@@ -13,8 +13,6 @@ api_sources += \
     emu/libs/blas/routine.h \
     emu/libs/blas/routines.c \
     emu/libs/blas/terms.c \
-    emu/libs/fft/callback.c \
-    emu/libs/fft/callback.h \
     emu/libs/fft/plan.c \
     emu/libs/fft/transform.c \
     emu/libs/fft/transform.h \
@@ -23,7 +21,6 @@ api_sources += \
     emu/libs/job.c \
     emu/libs/job.h \
     emu/libs/rand/directions.c \
-    emu/libs/rand/directions.h \
     emu/libs/rand/generator.c \
     emu/libs/rand/mtgp32.c \
     emu/libs/rand/mtgp32.def \

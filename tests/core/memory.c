@@ -83,10 +83,14 @@ TEST(each_device_has_its_own_size_and_reset)
 TEST(registered_memory_may_not_overlap)
 {
     static char own[100];
-    CHECK(cushim_heap_register(&(struct cushim_allocation){.address = own + 40, .bytes = 20}));
-    CHECK(!cushim_heap_register(&(struct cushim_allocation){.address = own, .bytes = 41}));
-    CHECK(!cushim_heap_register(&(struct cushim_allocation){.address = own, .bytes = 100}));
-    CHECK(cushim_heap_register(&(struct cushim_allocation){.address = own, .bytes = 40}));
+    CHECK(cushim_heap_allocate(
+        &(struct cushim_allocation){.kind = CUSHIM_MEMORY_REGISTERED, .address = own + 40, .bytes = 20}));
+    CHECK(!cushim_heap_allocate(
+        &(struct cushim_allocation){.kind = CUSHIM_MEMORY_REGISTERED, .address = own, .bytes = 41}));
+    CHECK(!cushim_heap_allocate(
+        &(struct cushim_allocation){.kind = CUSHIM_MEMORY_REGISTERED, .address = own, .bytes = 100}));
+    CHECK(cushim_heap_allocate(
+        &(struct cushim_allocation){.kind = CUSHIM_MEMORY_REGISTERED, .address = own, .bytes = 40}));
     CHECK(cushim_heap_free(own + 40));
 }
 

@@ -52,11 +52,10 @@ TEST(modules_come_and_go)
 {
     CHECK(!cushim_function_by_handle(&handles[0]));
     struct cushim_loaded_module *loaded = create(&module);
-    const struct cushim_function *function = cushim_function_by_name(loaded, "advance");
+    const struct cushim_function *function = cushim_function_by_handle(&handles[0]);
     CHECK(function->kernel == &kernel && cushim_kernel_module(&kernel) == &module);
-    CHECK(cushim_function_by_handle(&handles[0]) == function && cushim_function_by_handle(&kernel) == function);
+    CHECK(cushim_function_by_handle(&kernel) == function);
     CHECK(cushim_variable_by_handle(&handles[1]) == &variables[0] && !cushim_variable_by_handle(&handles[2]));
-    CHECK(cushim_variable_by_name(loaded, "zeros") == &variables[1] && !cushim_function_by_name(loaded, "zeros"));
     CHECK(cushim_variable_by_address(&zeros[50]) == &variables[1]);
     CHECK_EQUAL(shared_offsets[1], CUSHIM_SHARED_COMMON_START + 16);
     cushim_module_destroy(loaded);

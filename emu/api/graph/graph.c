@@ -230,7 +230,9 @@ void cushim_api_graph_destroy(cudaGraph_t graph)
         free_node(node);
     FOR_EACH (condition, graph->conditions)
         release_condition(condition);
-    cushim_api_user_objects_release(&graph->user_objects);
+    FOR_EACH (object, graph->user_objects)
+        cushim_api_user_object_release(object, 1);
+    CLEAR(&graph->user_objects);
     CLEAR(&graph->nodes);
     CLEAR(&graph->conditions);
     cushim_api_handle_destroy(graph);
@@ -270,7 +272,10 @@ static bool clone_contents(cudaGraph_t graph, cudaGraph_t original, bool same_or
             if (!cushim_api_link_nodes(graph->nodes.items[dependencies->items[j]->scratch], graph->nodes.items[i]))
                 return false;
     }
-    return cushim_api_user_objects_share(&graph->user_objects, &original->user_objects);
+    FOR_EACH (object, original->user_objects)
+        if (!cushim_api_user_object_hold(&graph->user_objects, object))
+            return false;
+    return true;
 }
 
 cudaGraph_t cushim_api_graph_clone(cudaGraph_t original, bool same_origins)

@@ -22,21 +22,6 @@ bool cushim_api_user_object_hold(cushim_api_user_objects *objects, cudaUserObjec
     return true;
 }
 
-bool cushim_api_user_objects_share(cushim_api_user_objects *to, const cushim_api_user_objects *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        if (!cushim_api_user_object_hold(to, from->items[i]))
-            return false;
-    return true;
-}
-
-void cushim_api_user_objects_release(cushim_api_user_objects *objects)
-{
-    for (size_t i = 0; i < objects->count; i++)
-        cushim_api_user_object_release(objects->items[i], 1);
-    CLEAR(objects);
-}
-
 cudaError_t cushim_api_user_object_create(cudaUserObject_t *object, void *data, cudaHostFn_t destroy, size_t references)
 {
     cudaUserObject_t created = cushim_api_handle_create(&user_objects);

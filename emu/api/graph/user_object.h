@@ -2,7 +2,7 @@
 #ifndef CUSHIM_API_GRAPH_USER_OBJECT_H
 #define CUSHIM_API_GRAPH_USER_OBJECT_H
 
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 #include "emu/api/handle.h"
 
 struct CUuserObject_st {
@@ -13,12 +13,6 @@ struct CUuserObject_st {
 };
 
 typedef LIST(cudaUserObject_t) cushim_api_user_objects;
-
-/* Gives `to` a reference for each in `from`. Fails if the host is out of memory. */
-bool cushim_api_user_objects_share(cushim_api_user_objects *to, const cushim_api_user_objects *from);
-
-/* Releases each reference, and empties the list. */
-void cushim_api_user_objects_release(cushim_api_user_objects *objects);
 
 cudaError_t cushim_api_user_object_create(cudaUserObject_t *object, void *data, cudaHostFn_t destroy,
                                           size_t references);

@@ -1,7 +1,6 @@
 /* array_copy.c: the copies to and from an array's first slice. An array is dense, so each is a plain copy. */
 #include "emu/api/array.h"
-#include "emu/api/copy.h"
-#include "emu/api/operation.h"
+#include "emu/api/runtime/copy.h"
 
 /* One side of a copy: a place in an array, or else memory. */
 struct end {
@@ -82,59 +81,26 @@ static cudaError_t copy(struct request request, enum cushim_api_manner manner, c
     return err ? err : cushim_api_copy(&plain, manner, stream);
 }
 
-cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
-                                size_t height, enum cudaMemcpyKind kind)
-{
-    return copy(rectangle(in_array(to, x, y), in_memory(from, pitch), width, height, kind), CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
-                                     size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    return copy(rectangle(in_array(to, x, y), in_memory(from, pitch), width, height, kind), CUSHIM_API_ASYNC, stream);
-}
-
-cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
-                                  size_t height, enum cudaMemcpyKind kind)
-{
-    return copy(rectangle(in_memory(to, pitch), in_array(from, x, y), width, height, kind), CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
-                                       size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    return copy(rectangle(in_memory(to, pitch), in_array(from, x, y), width, height, kind), CUSHIM_API_ASYNC, stream);
-}
+BLOCKING_AND_ASYNC(cudaMemcpy2DToArray,
+                   (cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width, size_t height,
+                    enum cudaMemcpyKind kind),
+                   copy, rectangle(in_array(to, x, y), in_memory(from, pitch), width, height, kind))
+BLOCKING_AND_ASYNC(cudaMemcpy2DFromArray,
+                   (void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height,
+                    enum cudaMemcpyKind kind),
+                   copy, rectangle(in_memory(to, pitch), in_array(from, x, y), width, height, kind))
+BLOCKING_AND_ASYNC(cudaMemcpyToArray,
+                   (cudaArray_t to, size_t x, size_t y, const void *from, size_t bytes, enum cudaMemcpyKind kind), copy,
+                   run(in_array(to, x, y), in_memory(from, bytes), bytes, kind))
+BLOCKING_AND_ASYNC(cudaMemcpyFromArray,
+                   (void *to, cudaArray_const_t from, size_t x, size_t y, size_t bytes, enum cudaMemcpyKind kind), copy,
+                   run(in_memory(to, bytes), in_array(from, x, y), bytes, kind))
 
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
                                      size_t from_y, size_t width, size_t height, enum cudaMemcpyKind kind)
 {
     return copy(rectangle(in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height, kind),
                 CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t bytes,
-                              enum cudaMemcpyKind kind)
-{
-    return copy(run(in_array(to, x, y), in_memory(from, bytes), bytes, kind), CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from, size_t bytes,
-                                   enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    return copy(run(in_array(to, x, y), in_memory(from, bytes), bytes, kind), CUSHIM_API_ASYNC, stream);
-}
-
-cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
-                                enum cudaMemcpyKind kind)
-{
-    return copy(run(in_memory(to, bytes), in_array(from, x, y), bytes, kind), CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
-                                     enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    return copy(run(in_memory(to, bytes), in_array(from, x, y), bytes, kind), CUSHIM_API_ASYNC, stream);
 }
 
 cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,

@@ -1,5 +1,5 @@
 /* error.c: the last error, the names of errors, and the version numbers. */
-#include "emu/api/error.h"
+#include "emu/api/context.h"
 
 static const char unrecognized[] = "unrecognized error code";
 

@@ -83,106 +83,40 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *t
     return cudaSuccess;
 }
 
-static cudaError_t read_operation(struct cushim_api_operation *operation, cudaGraphNode_t node,
-                                  enum cudaGraphNodeType type, const void *answer)
+static struct cudaKernelNodeParams describe_grid(const struct cushim_grid *grid)
 {
-    CUSHIM_API_LOCKED;
-    if (!answer || !cushim_api_node_is(node, type))
-        return cushim_api_result(cudaErrorInvalidValue);
-    *operation = node->operation;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKernelNodeParams *params)
-{
-    struct cushim_api_operation operation;
-    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeKernel, params);
-    if (err)
-        return err;
-    const struct cushim_grid *grid = &operation.grid;
-    *params = (struct cudaKernelNodeParams){
+    return (struct cudaKernelNodeParams){
         .func = (void *)(grid->kernel->handle ? grid->kernel->handle : grid->kernel),
         .gridDim = {grid->size.x, grid->size.y, grid->size.z},
         .blockDim = {grid->block_size.x, grid->block_size.y, grid->block_size.z},
         .sharedMemBytes = grid->dynamic_shared_bytes,
         .kernelParams = (void **)grid->arguments,
     };
-    return cudaSuccess;
 }
 
-cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, struct cudaMemcpy3DParms *params)
+static struct cudaMemsetParams describe_fill(const struct cushim_fill *fill)
 {
-    struct cushim_api_operation operation;
-    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemcpy, params);
-    if (!err)
-        *params = operation.copy.request;
-    return err;
+    size_t width = fill->box.row_bytes / fill->value_bytes;
+    return (struct cudaMemsetParams){fill->to, fill->pitch.row, fill->value, fill->value_bytes, width, fill->box.rows};
 }
 
-cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemsetParams *params)
-{
-    struct cushim_api_operation operation;
-    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemset, params);
-    if (err)
-        return err;
-    const struct cushim_fill *fill = &operation.fill;
-    *params = (struct cudaMemsetParams){
-        fill->to,      fill->pitch.row, fill->value, fill->value_bytes, fill->box.row_bytes / fill->value_bytes,
-        fill->box.rows};
-    return cudaSuccess;
-}
+/* A call that stores `value` through its `Pointer`, if the node has that type. */
+#define GETTER(name, Type, Pointer, value)                                                                             \
+    cudaError_t name(cudaGraphNode_t node, Pointer answer)                                                             \
+    {                                                                                                                  \
+        CUSHIM_API_LOCKED;                                                                                             \
+        if (!answer || !cushim_api_node_is(node, cudaGraphNodeType##Type))                                             \
+            return cushim_api_result(cudaErrorInvalidValue);                                                           \
+        *(__typeof__(value) *)answer = (value);                                                                        \
+        return cudaSuccess;                                                                                            \
+    }
 
-cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, struct cudaHostNodeParams *params)
-{
-    struct cushim_api_operation operation;
-    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeHost, params);
-    if (!err)
-        *params = operation.host;
-    return err;
-}
-
-cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *child)
-{
-    CUSHIM_API_LOCKED;
-    if (!child || !cushim_api_node_is(node, cudaGraphNodeTypeGraph))
-        return cushim_api_result(cudaErrorInvalidValue);
-    *child = node->bodies.items[0];
-    return cudaSuccess;
-}
-
-static cudaError_t read_event(cudaGraphNode_t node, enum cudaGraphNodeType type, cudaEvent_t *event)
-{
-    struct cushim_api_operation operation;
-    cudaError_t err = read_operation(&operation, node, type, event);
-    if (!err)
-        *event = operation.event;
-    return err;
-}
-
-cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
-{
-    return read_event(node, cudaGraphNodeTypeEventRecord, event);
-}
-
-cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
-{
-    return read_event(node, cudaGraphNodeTypeWaitEvent, event);
-}
-
-cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, struct cudaMemAllocNodeParams *params)
-{
-    struct cushim_api_operation operation;
-    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemAlloc, params);
-    if (!err)
-        *params = operation.memory->params;
-    return err;
-}
-
-cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *pointer)
-{
-    struct cushim_api_operation operation;
-    cudaError_t err = read_operation(&operation, node, cudaGraphNodeTypeMemFree, pointer);
-    if (!err)
-        *(void **)pointer = operation.memory->params.dptr;
-    return err;
-}
+GETTER(cudaGraphKernelNodeGetParams, Kernel, struct cudaKernelNodeParams *, describe_grid(&node->operation.grid))
+GETTER(cudaGraphMemcpyNodeGetParams, Memcpy, struct cudaMemcpy3DParms *, node->operation.copy.request)
+GETTER(cudaGraphMemsetNodeGetParams, Memset, struct cudaMemsetParams *, describe_fill(&node->operation.fill))
+GETTER(cudaGraphHostNodeGetParams, Host, struct cudaHostNodeParams *, node->operation.host)
+GETTER(cudaGraphChildGraphNodeGetGraph, Graph, cudaGraph_t *, node->bodies.items[0])
+GETTER(cudaGraphEventRecordNodeGetEvent, EventRecord, cudaEvent_t *, node->operation.event)
+GETTER(cudaGraphEventWaitNodeGetEvent, WaitEvent, cudaEvent_t *, node->operation.event)
+GETTER(cudaGraphMemAllocNodeGetParams, MemAlloc, struct cudaMemAllocNodeParams *, node->operation.memory->params)
+GETTER(cudaGraphMemFreeNodeGetParams, MemFree, void *, node->operation.memory->params.dptr)

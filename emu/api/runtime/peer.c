@@ -1,7 +1,6 @@
 /* peer.c: access and copies between devices, which are all joined as by NVLink. */
 #include "emu/api/context.h"
-#include "emu/api/copy.h"
-#include "emu/api/operation.h"
+#include "emu/api/runtime/copy.h"
 #include "emu/core/memory/reach.h"
 
 #include <stdatomic.h>
@@ -79,15 +78,7 @@ static cudaError_t copy_between(const struct cudaMemcpy3DPeerParms *copy, enum c
     return cushim_api_copy(&request, manner, stream);
 }
 
-cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy)
-{
-    return copy_between(copy, CUSHIM_API_BLOCKING, NULL);
-}
-
-cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream)
-{
-    return copy_between(copy, CUSHIM_API_ASYNC, stream);
-}
+BLOCKING_AND_ASYNC(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *copy), copy_between, copy)
 
 cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t bytes)
 {

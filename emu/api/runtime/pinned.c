@@ -57,7 +57,7 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
     struct cushim_allocation existing;
     if (cushim_heap_find(pointer, &existing) && existing.kind != CUSHIM_MEMORY_REGISTERED)
         return cushim_api_result(cudaErrorInvalidValue);
-    return cushim_heap_register(&request) ? cudaSuccess : cushim_api_result(cudaErrorHostMemoryAlreadyRegistered);
+    return cushim_heap_allocate(&request) ? cudaSuccess : cushim_api_result(cudaErrorHostMemoryAlreadyRegistered);
 }
 
 cudaError_t cudaHostUnregister(void *pointer)

@@ -1,9 +1,7 @@
 /* symbol.c: the host's access to __device__, __constant__ and __managed__ variables. */
-#include "emu/api/runtime/symbol.h"
-
 #include "emu/api/context.h"
-#include "emu/api/copy.h"
 #include "emu/api/function.h"
+#include "emu/api/runtime/copy.h"
 
 static cudaError_t find_variable(const struct cushim_variable **variable, const void *symbol)
 {

@@ -1,4 +1,4 @@
-/* gpu.h: the emulated devices, numbered from 0: their shape, their limits and their sticky faults.
+/* gpu.h: the emulated devices, numbered from 0: their shape, limits, sticky faults and printed text.
  *
  * Everything in the core may be called from any host thread. It trusts its arguments, device numbers included: the API
  * above it refuses what a GPU would refuse. */
@@ -73,6 +73,11 @@ void cushim_fault_all_forked(void);
 size_t cushim_gpu_limit(int device, enum cushim_limit limit);
 /* Fails for the heap's size once a kernel has allocated from it. */
 bool cushim_gpu_set_limit(int device, enum cushim_limit limit, size_t value);
+
+/* As on a GPU, what kernels print reaches stdout when the host waits for the device, or a while after the kernel has
+ * finished. Where a GPU's full buffer would lose its oldest text, this one is written out early. */
+void cushim_output_append(int device, const char *text, size_t bytes);
+void cushim_output_flush(int device);
 
 /* Restores its limits, and clears its fault. */
 void cushim_gpu_clear(int device);

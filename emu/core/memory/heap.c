@@ -123,13 +123,6 @@ void *cushim_heap_allocate(const struct cushim_allocation *request)
     return allocation.address;
 }
 
-bool cushim_heap_register(const struct cushim_allocation *request)
-{
-    struct cushim_allocation allocation = *request;
-    allocation.kind = CUSHIM_MEMORY_REGISTERED;
-    return cushim_heap_allocate(&allocation);
-}
-
 bool cushim_heap_free(void *address)
 {
     struct cushim_allocation observed;

@@ -47,11 +47,8 @@ void cushim_heap_watch(cushim_heap_hook *allocated, cushim_heap_hook *freeing);
 
 /* Allocates request->bytes (at least 1) of memory, and records it with the request's other fields; the heap
  * fills in address and serial. Device and array memory count against CUSHIM_MEMORY. Returns null if there is no room.
- */
+ * Registered memory keeps request->address, and fails if it overlaps another record. */
 void *cushim_heap_allocate(const struct cushim_allocation *request);
-
-/* Records request->address as CUSHIM_MEMORY_REGISTERED. Fails if it overlaps another record. */
-bool cushim_heap_register(const struct cushim_allocation *request);
 
 /* Frees or unregisters at once, without waiting for kernels. Fails unless an allocation starts at `address`. */
 bool cushim_heap_free(void *address);

@@ -221,23 +221,6 @@ const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *ker
     return function ? function->module : NULL;
 }
 
-struct cushim_function *cushim_function_by_name(struct cushim_loaded_module *loaded, const char *mangled_name)
-{
-    for (uint32_t i = 0; i < loaded->module->kernel_count; i++)
-        if (strcmp(loaded->module->kernels[i].name, mangled_name) == 0)
-            return &loaded->functions[i];
-    return NULL;
-}
-
-const struct cushim_variable *cushim_variable_by_name(const struct cushim_loaded_module *loaded,
-                                                      const char *mangled_name)
-{
-    for (uint32_t i = 0; i < loaded->module->variable_count; i++)
-        if (strcmp(loaded->module->variables[i].name, mangled_name) == 0)
-            return &loaded->module->variables[i];
-    return NULL;
-}
-
 bool cushim_function_set_attribute(struct cushim_function *function, int device, unsigned which, int value)
 {
     pthread_mutex_lock(&registry.lock);

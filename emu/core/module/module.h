@@ -55,7 +55,6 @@ struct cushim_function {
 
 /* A kernel's own record serves as a handle too. */
 struct cushim_function *cushim_function_by_handle(const void *handle);
-struct cushim_function *cushim_function_by_name(struct cushim_loaded_module *loaded, const char *mangled_name);
 
 /* Fails if the host is out of memory. */
 bool cushim_function_set_attribute(struct cushim_function *function, int device, unsigned which, int value);
@@ -78,8 +77,6 @@ bool cushim_kernel_has_usable_simd(const struct cushim_kernel *kernel);
 /* A variable has one address on all devices. Kernels, and copies and fills on a queue, see there the contents that
  * belong to their own device, so reach variables through a queue. Managed variables have one content. */
 const struct cushim_variable *cushim_variable_by_handle(const void *handle);
-const struct cushim_variable *cushim_variable_by_name(const struct cushim_loaded_module *loaded,
-                                                      const char *mangled_name);
 /* The variable that holds this byte. */
 const struct cushim_variable *cushim_variable_by_address(const void *address);
 

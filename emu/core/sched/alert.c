@@ -2,7 +2,6 @@
 #include "emu/core/sched/alert.h"
 
 #include "emu/core/exec/gpu.h"
-#include "emu/core/exec/output.h"
 #include "emu/core/sched/lock.h"
 #include "emu/support/arithmetic.h"
 

@@ -6,7 +6,7 @@
 #ifndef CUSHIM_CORE_NESTED_H
 #define CUSHIM_CORE_NESTED_H
 
-#include "emu/core/sched/work.h"
+#include "emu/core/sched/queue.h"
 
 /* Queues and events go by names, and are made when a grid first uses them. Work at the tail follows all the rest. */
 #define CUSHIM_NESTED_TAIL UINT64_MAX

@@ -1,7 +1,7 @@
 /* queue.c: submits commands, keeps the order between primary and coupled queues, and waits. */
 #include "emu/core/sched/queue.h"
 
-#include "emu/core/exec/output.h"
+#include "emu/core/exec/gpu.h"
 #include "emu/core/exec/readers.h"
 #include "emu/core/memory/protection.h"
 #include "emu/core/os/image.h"

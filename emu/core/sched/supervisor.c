@@ -2,12 +2,16 @@
  * limits, and interrupts kernels that run on after a fault. */
 #include "emu/core/sched/supervisor.h"
 
+#include "emu/core/os/host.h"
+#include "emu/core/os/image.h"
 #include "emu/core/os/signals.h"
 #include "emu/core/sched/alert.h"
-#include "emu/core/sched/overtime.h"
 #include "emu/core/sched/pool.h"
 #include "emu/core/sched/wait.h"
 #include "emu/support/arithmetic.h"
+
+#include <stdio.h>
+#include <string.h>
 
 /* Lets a block's other threads print their own failed assertions. */
 #define FAULT_GRACE (50 * MILLISECOND)
@@ -16,6 +20,92 @@
 /* After this long a host function, or a block past its grid's barrier, may be waiting for deferred work. */
 #define BLOCKED_TIME (100 * MILLISECOND)
 #define STANDSTILL_TIME (3 * SECOND)
+
+/* Overtime: says, once for each launch, where a kernel is that has run for longer than CUSHIM_WARN_AFTER.
+ *
+ * The kernel may never yield, so its pthread is interrupted a few times, as by a profiler. If no sample falls in the
+ * user's code, the kernel is spinning or waiting in the core, and has noted where. */
+
+enum { MOST_LOOKS = 100, TEXT_BYTES = 512 };
+
+/* One launch is looked into at a time. */
+static struct {
+    const struct cushim_worker *worker;
+    uint64_t ticket;
+    unsigned looks;
+    bool was_shown, is_ready;
+    const void *code; /* of the kernel */
+    const void *instructions[CUSHIM_SAMPLES];
+    size_t count;
+    char name[TEXT_BYTES], file[TEXT_BYTES];
+    uint32_t line;
+} overtime;
+
+/* A sample in the C library may have a line too, which is not the user's. */
+static void keep_samples_beside(const void *code)
+{
+    struct cushim_image_place own, sampled;
+    size_t kept = 0;
+    bool is_located = cushim_image_locate(code, &own);
+    for (size_t i = 0; is_located && i < overtime.count; i++)
+        if (cushim_image_locate(overtime.instructions[i], &sampled) && strcmp(sampled.file, own.file) == 0)
+            overtime.instructions[kept++] = overtime.instructions[i];
+    overtime.count = kept;
+}
+
+/* Each look shows it every worker of such a kernel. */
+static void watch_overtime(struct cushim_worker *worker)
+{
+    struct cushim_command *command = worker->command;
+    struct cushim_stop *stop = &worker->runner.stop;
+    if (command->is_reported)
+        return;
+    if (!overtime.worker) {
+        overtime.ticket = command->ticket;
+        overtime.looks = 0;
+        stop->sample_count = 0;
+        stop->sampled_place = NULL;
+        overtime.worker = worker;
+    }
+    if (worker != overtime.worker || command->ticket != overtime.ticket)
+        return;
+    overtime.was_shown = true;
+    /* A debugger would stop at the signal, and its user has spent the time on purpose. */
+    if (!overtime.looks && cushim_host_is_debugged()) {
+        command->is_reported = true;
+    } else if (stop->sample_count < CUSHIM_SAMPLES && overtime.looks++ < MOST_LOOKS) {
+        cushim_signals_interrupt(worker->pthread);
+    } else {
+        command->is_reported = overtime.is_ready = true;
+        overtime.count = stop->sample_count;
+        memcpy(overtime.instructions, stop->samples, overtime.count * sizeof *stop->samples);
+        overtime.code = (const void *)(uintptr_t)command->kernel->run_thread;
+        cushim_report_name(command->kernel->name, overtime.name, sizeof overtime.name);
+        const struct cushim_place *noted = stop->sampled_place;
+        snprintf(overtime.file, sizeof overtime.file, "%s", noted ? noted->file : "cushim");
+        overtime.line = noted ? noted->line : 0;
+    }
+}
+
+/* Ends each look. It may let go of the lock. */
+static void report_overtime(void)
+{
+    if (!overtime.was_shown || overtime.is_ready)
+        overtime.worker = NULL;
+    overtime.was_shown = false;
+    if (!overtime.is_ready)
+        return;
+    overtime.is_ready = false;
+    cushim_schedule_unlock();
+    keep_samples_beside(overtime.code);
+    struct cushim_place sampled = cushim_report_code_place(overtime.instructions, overtime.count);
+    cushim_report_warning_at(sampled.line ? &sampled : &(struct cushim_place){overtime.file, .line = overtime.line},
+                             "kernel %s is still running after %g s; CUSHIM_TIMEOUT would stop it", overtime.name,
+                             (double)cushim_settings()->warning_nanoseconds / SECOND);
+    cushim_schedule_lock();
+}
+
+/* Looking in */
 
 static struct {
     uint64_t still_since, still_chunks;
@@ -64,7 +154,7 @@ static void watch_time(struct cushim_worker *worker, uint64_t now)
     if (timeout && now - command->first_seen_running > timeout)
         time_out(worker);
     else if (warning && now - command->first_seen_running > warning)
-        cushim_overtime_watch(worker);
+        watch_overtime(worker);
 }
 
 static void watch_kernel(struct cushim_worker *worker, uint64_t now, bool is_work_starved)
@@ -131,7 +221,7 @@ static void look(void)
     watch_for_standstill(now);
     cushim_schedule_advance();
     cushim_pool_dispatch(false);
-    cushim_overtime_report();
+    report_overtime();
 }
 
 static void *supervise(void *unused)

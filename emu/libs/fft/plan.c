@@ -1,17 +1,76 @@
 /* plan.c: cuFFT's calls. A plan is a checked shape, a stream and its callbacks, and asks for no workspace. */
-#include "emu/libs/fft/callback.h"
-
 #include "emu/api/context.h"
+#include "emu/libs/fft/transform.h"
 #include "emu/support/list.h"
 
 #include <cufftXt.h>
 #include <stdlib.h>
 
+/* Callbacks run in the kernels of cushim/cufft_callbacks.h, and meet the transform through a packed copy. */
+
+enum { BLOCK_THREADS = 256 };
+
+/* All zeros if the plan has none. */
+struct hook {
+    struct cushim_fft_callback callback;
+    size_t shared_bytes;
+    void *packed; /* device memory, which the plan frees */
+};
+
+static long long element_count(const struct cushim_fft_side *side)
+{
+    const long long *counts = side->places.counts;
+    return counts[0] * counts[1] * counts[2] * counts[3];
+}
+
+/* Allocates the packed copy of a side, unless the type of callback does not suit it. */
+static cufftResult open_hook(struct hook *hook, const struct cushim_fft_side *side, int type)
+{
+    static const cudaDataType elements[] = {CUDA_C_32F, CUDA_C_64F, CUDA_R_32F, CUDA_R_64F};
+    if (elements[type % CUFFT_CB_ST_COMPLEX] != side->type)
+        return CUFFT_INVALID_TYPE;
+    return cudaMalloc(&hook->packed, element_count(side) * cushim_fft_element_bytes(side)) ? CUFFT_ALLOC_FAILED
+                                                                                           : CUFFT_SUCCESS;
+}
+
+/* The side as the transform itself sees it. */
+static struct cushim_fft_side behind(const struct hook *hook, struct cushim_fft_side side)
+{
+    if (!hook->packed)
+        return side;
+    side.data = hook->packed;
+    for (long long axis = 0, step = 1; axis < 4; step *= side.places.counts[axis++])
+        side.places.steps[axis] = step;
+    return side;
+}
+
+static bool launch(struct hook hook, struct cushim_fft_side side, cudaStream_t stream)
+{
+    dim3 grid = {(element_count(&side) + BLOCK_THREADS - 1) / BLOCK_THREADS, 1, 1}, block = {BLOCK_THREADS, 1, 1};
+    void *arguments[] = {&hook.callback, &side.places, &side.data, &hook.packed};
+    return !hook.packed || !cudaLaunchKernel(hook.callback.kernel, grid, block, arguments, hook.shared_bytes, stream);
+}
+
+/* Submits a transform between the kernels of its load and store callbacks. */
+static bool submit(struct cushim_library_call call, const struct cushim_fft_transform *transform,
+                   const struct hook hooks[2])
+{
+    struct cushim_fft_transform inner = *transform;
+    inner.in = behind(&hooks[0], transform->in);
+    inner.out = behind(&hooks[1], transform->out);
+    return cushim_library_reaches(inner.in.data) && cushim_library_reaches(inner.out.data) &&
+           launch(hooks[0], transform->in, call.stream) &&
+           cushim_library_submit(call, cushim_fft_run, &inner, sizeof inner) &&
+           launch(hooks[1], transform->out, call.stream);
+}
+
+/* Plans */
+
 struct plan {
     bool exists, is_made;
     struct cushim_fft_shape shape;
     cudaStream_t stream;
-    struct cushim_fft_hook hooks[2]; /* for loads and for stores */
+    struct hook hooks[2]; /* for loads and for stores */
 };
 
 /* The API's lock guards these. A handle is an index, counting from 1. */
@@ -45,7 +104,7 @@ cufftResult cufftCreate(cufftHandle *plan)
     return CUFFT_SUCCESS;
 }
 
-static cufftResult replace_hook(cufftHandle plan, cufftXtCallbackType type, struct cushim_fft_hook hook)
+static cufftResult replace_hook(cufftHandle plan, cufftXtCallbackType type, struct hook hook)
 {
     CUSHIM_API_LOCKED;
     if (!find(plan))
@@ -54,7 +113,7 @@ static cufftResult replace_hook(cufftHandle plan, cufftXtCallbackType type, stru
     return CUFFT_SUCCESS;
 }
 
-static struct cushim_fft_hook hook_of(cufftHandle plan, cufftXtCallbackType type)
+static struct hook hook_of(cufftHandle plan, cufftXtCallbackType type)
 {
     return copy_of(plan).hooks[type >= CUFFT_CB_ST_COMPLEX];
 }
@@ -66,7 +125,7 @@ cufftResult cufftXtClearCallback(cufftHandle plan, cufftXtCallbackType type)
     void *packed = hook_of(plan, type).packed;
     if (packed)
         cudaFree(packed);
-    return replace_hook(plan, type, (struct cushim_fft_hook){0});
+    return replace_hook(plan, type, (struct hook){0});
 }
 
 cufftResult cushim_fft_set_callback(cufftHandle plan, int type, struct cushim_fft_callback callback)
@@ -75,9 +134,8 @@ cufftResult cushim_fft_set_callback(cufftHandle plan, int type, struct cushim_ff
     if (!made.is_made)
         return CUFFT_INVALID_PLAN;
     struct cushim_fft_transform transform = cushim_fft_describe(&made.shape, NULL, NULL, CUFFT_FORWARD);
-    struct cushim_fft_hook hook = {.callback = callback, .shared_bytes = hook_of(plan, type).shared_bytes};
-    cufftResult result =
-        cushim_fft_hook_open(&hook, type >= CUFFT_CB_ST_COMPLEX ? &transform.out : &transform.in, type);
+    struct hook hook = {.callback = callback, .shared_bytes = hook_of(plan, type).shared_bytes};
+    cufftResult result = open_hook(&hook, type >= CUFFT_CB_ST_COMPLEX ? &transform.out : &transform.in, type);
     if (result)
         return result;
     cufftXtClearCallback(plan, type);
@@ -88,7 +146,7 @@ cufftResult cufftXtSetCallbackSharedSize(cufftHandle plan, cufftXtCallbackType t
 {
     if ((unsigned)type >= CUFFT_CB_UNDEFINED)
         return CUFFT_INVALID_TYPE;
-    struct cushim_fft_hook hook = hook_of(plan, type);
+    struct hook hook = hook_of(plan, type);
     hook.shared_bytes = bytes;
     return replace_hook(plan, type, hook);
 }
@@ -287,7 +345,7 @@ static cufftResult execute(const char *name, cufftHandle handle, cufftType type,
         return CUFFT_INVALID_VALUE;
     struct cushim_fft_transform transform = cushim_fft_describe(&plan.shape, in, out, direction);
     struct cushim_library_call call = {name, plan.stream, .output = out};
-    return cushim_fft_submit(call, &transform, plan.hooks) ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+    return submit(call, &transform, plan.hooks) ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
 }
 
 /* A real transform has only one direction. */

@@ -1,6 +1,6 @@
 /* directions.c: expands Joe and Kuo's polynomials and initial numbers into direction vectors, on first use.
  * joe_kuo.md gives their source, licence and packing. */
-#include "emu/libs/rand/directions.h"
+#include "emu/libs/rand/sequence.h"
 
 #include <pthread.h>
 

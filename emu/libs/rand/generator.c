@@ -1,6 +1,5 @@
 /* generator.c: cuRAND's host API. A generator is the start of its next draw. */
 #include "emu/libs/job.h"
-#include "emu/libs/rand/directions.h"
 #include "emu/libs/rand/sequence.h"
 
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "emu/libs/rand/sequence.h"
 
 #include "emu/libs/job.h"
-#include "emu/libs/rand/directions.h"
 
 enum { PHILOX_TURN = 4, MTGP32_TURN = 256 }; /* values */
 enum { LEGACY_MRG_LANES = 4096, LEGACY_MTGP32_LANES = 64 };

@@ -12,6 +12,11 @@ enum cushim_distribution { CUSHIM_BITS, CUSHIM_UNIFORM, CUSHIM_NORMAL, CUSHIM_LO
 
 enum { CUSHIM_XORWOW_LANES = 4096, CUSHIM_PHILOX_LANES = 65536, CUSHIM_MRG_LANES = 81920 };
 
+enum { CUSHIM_SOBOL_DIMENSIONS = 20000 };
+
+/* A dimension's direction vectors. The 32-bit ones are the upper halves of the first 32. */
+const unsigned long long *cushim_sobol_directions(unsigned dimension);
+
 /* What carries over from one draw to the next. Sobol needs only an offset. */
 union cushim_lanes {
     struct curandStateXORWOW states[CUSHIM_XORWOW_LANES];

@@ -5,7 +5,7 @@
 #ifndef CUSHIM_TRACE_TWIN_H
 #define CUSHIM_TRACE_TWIN_H
 
-#include "emu/core/sched/work.h"
+#include "emu/core/sched/queue.h"
 #include "runtime/trace/verify/watch.h"
 
 #define TWIN_ENTRY "cushim_twin_run"
