@@ -73,6 +73,7 @@ EXTRA_DIST += \
 	tests/traces/run.py \
 	tests/traces/separate.cu \
 	tests/traces/solves.cu \
+	tests/traces/starved.cu \
 	tests/traces/support.py \
 	tests/traces/terms.cu \
 	tests/traces/test_endings.py \

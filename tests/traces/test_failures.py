@@ -29,6 +29,11 @@ class Failures(unittest.TestCase):
         self.assertIn(message, result.stderr)
         self.assertNotIn("0 differ", result.stdout)
 
+    def test_running_out_of_memory(self) -> None:
+        starved = program("starved", ENGINES[0])
+        self.refused(run("cushim", "record", "-o", SCRATCH / "starved.trace", "--", starved), "out of memory")
+        self.refused(run("cushim", "verify", trace("planted", ENGINES[0]), "--", starved), "out of memory")
+
     def test_unusable_traces(self) -> None:
         good = trace("planted", ENGINES[0]).read_bytes()
         flipped = bytearray(good)

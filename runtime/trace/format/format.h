@@ -153,19 +153,6 @@ static inline size_t trace_piece(uint64_t size, uint64_t offset, size_t most)
     return size - offset < most ? size - offset : most;
 }
 
-/* Returns its argument, unless that is null. */
-static inline void *trace_allocated(void *memory)
-{
-    if (!memory)
-        cushim_out_of_memory();
-    return memory;
-}
-
-static inline void *trace_zeroed(size_t count, size_t item_bytes)
-{
-    return trace_allocated(calloc(count ? count : 1, item_bytes));
-}
-
 /* For qsort and bsearch: of two values, and of two items that start with a uint64_t. */
 static inline int trace_order(uint64_t left, uint64_t right)
 {

@@ -18,6 +18,21 @@ _Noreturn void cushim_trace_fail(struct trace_mailbox *mailbox, const char *form
     _exit(TRACE_COULD_NOT_COMPARE);
 }
 
+static struct trace_mailbox *_Atomic memory_mailbox;
+
+void cushim_trace_report_memory_to(struct trace_mailbox *mailbox)
+{
+    memory_mailbox = mailbox;
+}
+
+_Noreturn void cushim_trace_out_of_memory(void)
+{
+    if (memory_mailbox)
+        cushim_trace_fail(memory_mailbox, "out of memory");
+    fputs("cushim: error: out of memory\n", stderr);
+    _exit(TRACE_COULD_NOT_COMPARE);
+}
+
 char *cushim_trace_scratch_path(const char *folder, const char *name)
 {
     char *path;

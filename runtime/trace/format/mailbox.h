@@ -61,6 +61,24 @@ struct trace_mailbox {
 _Noreturn void cushim_trace_fail(struct trace_mailbox *mailbox, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Running out of memory is such a failure too, also in APPEND. It goes to the mailbox that was named last. */
+void cushim_trace_report_memory_to(struct trace_mailbox *mailbox);
+_Noreturn void cushim_trace_out_of_memory(void);
+#define cushim_out_of_memory cushim_trace_out_of_memory
+
+/* Returns its argument, unless that is null. */
+static inline void *trace_allocated(void *memory)
+{
+    if (!memory)
+        cushim_out_of_memory();
+    return memory;
+}
+
+static inline void *trace_zeroed(size_t count, size_t item_bytes)
+{
+    return trace_allocated(calloc(count ? count : 1, item_bytes));
+}
+
 /* Free it. */
 char *cushim_trace_scratch_path(const char *folder, const char *name);
 

@@ -3,7 +3,7 @@
 #ifndef CUSHIM_TRACE_MAPPINGS_H
 #define CUSHIM_TRACE_MAPPINGS_H
 
-#include "runtime/trace/format/format.h"
+#include "runtime/trace/format/mailbox.h"
 
 struct mappings {
     struct trace_numbers bounds; /* pairs of start and end. They never shrink, so dangling pointers stay among them. */

@@ -34,6 +34,7 @@ static void load_tracer(void)
     if (!folder || !*folder)
         return;
     struct trace_mailbox *mailbox = open_mailbox(folder);
+    cushim_trace_report_memory_to(mailbox);
     /* The tracer would get a second C library, with a heap and streams of its own. */
     if (!dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD))
         cushim_trace_fail(mailbox, "a program linked with -static cannot load the tracer; link it without");

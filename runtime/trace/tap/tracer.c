@@ -194,6 +194,7 @@ static void outputs_escaped(struct tracer *tracer)
 
 struct tracer *cushim_tracer_create(struct trace_mailbox *mailbox)
 {
+    cushim_trace_report_memory_to(mailbox);
     struct whole_tracer *whole = trace_zeroed(1, sizeof *whole);
     whole->calls = (struct tracer){
         .mailbox = mailbox,

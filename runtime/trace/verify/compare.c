@@ -111,7 +111,7 @@ static void open_watch(struct batch *batch)
     void *shared =
         mmap(NULL, sizeof *batch->watch, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (shared == MAP_FAILED)
-        cushim_trace_fail(batch->comparison->pairing->program->mailbox, "out of memory");
+        cushim_out_of_memory();
     batch->watch = shared;
     batch->watched = trace_zeroed(WATCH_CHUNKS, sizeof(struct operand *));
 }
