@@ -1,8 +1,6 @@
 # What the emulator, the launch layer and the tracer all use. Every configuration builds it.
 support_sources += \
 	emu/support/arithmetic.h \
-	emu/support/command.c \
-	emu/support/command.h \
 	emu/support/demangle.c \
 	emu/support/demangle.h \
 	emu/support/environment.c \

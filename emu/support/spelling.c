@@ -1,14 +1,10 @@
 /* spelling.c: compares words by Levenshtein's distance. */
 #include "emu/support/spelling.h"
+#include "emu/support/arithmetic.h"
 
 #include <string.h>
 
 enum { LONGEST_COMPARED = 64 };
-
-static size_t least_of(size_t a, size_t b, size_t c)
-{
-    return a < b && a < c ? a : b < c ? b : c;
-}
 
 /* Keeps one row of the table. */
 static size_t edit_distance(const char *a, const char *b)
@@ -19,7 +15,7 @@ static size_t edit_distance(const char *a, const char *b)
     for (; *a; a++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= length; j++) {
-            size_t best = least_of(diagonal + (*a != b[j - 1]), row[j] + 1, row[j - 1] + 1);
+            size_t best = smaller(diagonal + (*a != b[j - 1]), smaller(row[j], row[j - 1]) + 1);
             diagonal = row[j];
             row[j] = best;
         }

@@ -10,7 +10,6 @@ tracer_sources = \
 	runtime/trace/format/format.c \
 	runtime/trace/format/format.h \
 	runtime/trace/format/hash.c \
-	runtime/trace/format/hash.h \
 	runtime/trace/format/library_calls.def \
 	runtime/trace/format/mailbox.c \
 	runtime/trace/format/mailbox.h \
@@ -18,31 +17,25 @@ tracer_sources = \
 	runtime/trace/format/names.h \
 	runtime/trace/format/reader.c \
 	runtime/trace/format/reader.h \
-	runtime/trace/format/rules.h \
 	runtime/trace/format/writer.c \
 	runtime/trace/format/writer.h \
 	runtime/trace/record/mappings.c \
-	runtime/trace/record/mappings.h \
 	runtime/trace/record/program.c \
 	runtime/trace/record/program.h \
 	runtime/trace/record/recorder.c \
-	runtime/trace/record/recorder.h \
 	runtime/trace/record/tap_types.h \
 	runtime/trace/report/finding.h \
 	runtime/trace/report/json.c \
 	runtime/trace/report/picture.c \
-	runtime/trace/report/picture.h \
 	runtime/trace/report/reporter.c \
 	runtime/trace/report/reporter.h \
 	runtime/trace/report/site.c \
-	runtime/trace/report/site.h \
 	runtime/trace/report/text.c \
 	runtime/trace/tap/sequencer.c \
 	runtime/trace/tap/sequencer.h \
 	runtime/trace/tap/tap.h \
 	runtime/trace/tap/tracer.c \
 	runtime/trace/verify/arguments.c \
-	runtime/trace/verify/arguments.h \
 	runtime/trace/verify/classify.c \
 	runtime/trace/verify/classify.h \
 	runtime/trace/verify/compare.c \
@@ -59,11 +52,8 @@ tracer_sources = \
 	runtime/trace/verify/pairing.c \
 	runtime/trace/verify/pairing.h \
 	runtime/trace/verify/rounding.c \
-	runtime/trace/verify/rounding.h \
 	runtime/trace/verify/terms.c \
-	runtime/trace/verify/terms.h \
 	runtime/trace/verify/verifier.c \
-	runtime/trace/verify/verifier.h \
 	runtime/trace/verify/watch.h
 
 tracer_archive = runtime/trace/libtracer.a

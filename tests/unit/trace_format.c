@@ -3,7 +3,6 @@
  * It is built with AddressSanitizer where the compiler has it. An argument gives the number of fuzzed files. */
 #include "runtime/trace/format/codec.h"
 #include "runtime/trace/format/file.h"
-#include "runtime/trace/format/hash.h"
 #include "runtime/trace/format/names.h"
 #include "runtime/trace/format/reader.h"
 #include "runtime/trace/format/writer.h"

@@ -1,5 +1,5 @@
 /* hash.c: a multiplicative hash on four independent lanes. */
-#include "runtime/trace/format/hash.h"
+#include "runtime/trace/format/codec.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* mappings.c: reads /proc/self/maps into a few wide ranges. */
-#include "runtime/trace/record/mappings.h"
+#include "runtime/trace/record/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -51,13 +51,8 @@ void cushim_trace_hold_buffers(struct trace_program *program, bool hold)
 void cushim_trace_remove_buffer(struct trace_program *program, struct live_buffer *buffer)
 {
     cushim_ranges_remove(&program->buffers, &buffer->range);
-    if (buffer->memory.kind == TRACE_VARIABLE) {
-        size_t kept = 0;
-        FOR_EACH (variable, program->variables)
-            if (variable != buffer)
-                program->variables.items[kept++] = variable;
-        program->variables.count = kept;
-    }
+    if (buffer->memory.kind == TRACE_VARIABLE)
+        REMOVE(&program->variables, buffer);
     if (program->mode->freeing)
         program->mode->freeing(program->mode, buffer);
     buffer->freed = true;

@@ -6,9 +6,21 @@
 
 #include "emu/support/ranges.h"
 #include "runtime/trace/format/mailbox.h"
-#include "runtime/trace/record/mappings.h"
 #include "runtime/trace/record/tap_types.h"
-#include "runtime/trace/report/site.h"
+#include "runtime/trace/report/reporter.h"
+
+/* Roughly which addresses a process uses. A word among them that is in no buffer is a pointer that cannot be compared:
+ * to a function, a texture, the device heap or the host. */
+struct mappings {
+    struct trace_numbers bounds; /* pairs of start and end. They never shrink, so dangling pointers stay among them. */
+    bool may_have_grown;
+    uint64_t updates;
+};
+
+/* Looks again if they may have grown, and at ever longer intervals. Returns whether they have. */
+bool cushim_trace_update_mappings(struct mappings *mappings);
+
+bool cushim_trace_is_mapped(const struct trace_numbers *bounds, uint64_t word);
 
 struct live_buffer {
     struct cushim_range range;
@@ -64,6 +76,12 @@ struct trace_mode {
     void (*freeing)(struct trace_mode *mode, const struct live_buffer *buffer);
     void (*computed)(struct trace_mode *mode, const struct trace_result *result);
 };
+
+/* Writes the program's launches to the trace that its mailbox names. */
+struct trace_mode *cushim_trace_create_recorder(struct trace_program *program);
+/* Compares them with that trace, and counts its findings in the mailbox. Once it has set `departed` there, it takes no
+ * more launches. */
+struct trace_mode *cushim_trace_create_verifier(struct trace_program *program);
 
 /* It takes the place of whatever it overlaps. `memory` is not empty. */
 struct live_buffer *cushim_trace_add_buffer(struct trace_program *program, const struct trace_memory *memory);

@@ -7,9 +7,8 @@
  *     BUFFER b, BUFFER a, DATA a, KERNEL copy, LAUNCH, DATA b, DONE,    LAUNCH, DONE,    FREE a
  *
  * New memory counts as zeros, so `b` has no data before the first launch; and the second changes nothing. */
-#include "runtime/trace/record/recorder.h"
-
-#include "runtime/trace/format/hash.h"
+#include "runtime/trace/format/codec.h"
+#include "runtime/trace/record/program.h"
 
 #include <config.h>
 #include <errno.h>

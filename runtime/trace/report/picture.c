@@ -1,7 +1,6 @@
 /* picture.c: finds a buffer's rows, and draws its differences as text or as an image. */
-#include "runtime/trace/report/picture.h"
-
 #include "emu/support/arithmetic.h"
+#include "runtime/trace/report/finding.h"
 
 enum { IMAGE_SIDE = 1024, TEXT_WIDTH = 64, TEXT_HEIGHT = 16, MOST_PIXEL_BYTES = 32, MOST_EXTENTS = 16 };
 

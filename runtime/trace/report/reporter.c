@@ -1,8 +1,7 @@
 /* reporter.c: drops repeats, does the slow parts of a report, and appends it to the report file. */
 #include "runtime/trace/report/reporter.h"
-
+#include "runtime/trace/format/codec.h"
 #include "runtime/trace/format/file.h"
-#include "runtime/trace/format/hash.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -49,9 +48,8 @@ static bool is_new(const struct finding *finding, struct trace_numbers *keys)
         finding->fails && finding->mismatches ? finding->mismatches->first.offset : 0,
     };
     uint64_t key = cushim_trace_hash(parts, sizeof parts);
-    FOR_EACH (earlier, *keys)
-        if (earlier == key)
-            return false;
+    if (POSITION_OF(keys, key) < keys->count)
+        return false;
     if (keys->count < REMEMBERED)
         APPEND(keys, key);
     return true;

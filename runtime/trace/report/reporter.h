@@ -4,7 +4,19 @@
 
 #include "runtime/trace/format/mailbox.h"
 #include "runtime/trace/report/finding.h"
-#include "runtime/trace/report/site.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { CALL_STACK_FRAMES = 16 };
+
+struct call_stack {
+    void *frames[CALL_STACK_FRAMES];
+    int depth;
+};
+
+/* site.c: "file:line" of the innermost call that is the program's own. Slow. Fails without line tables. */
+bool cushim_trace_find_site(const struct call_stack *stack, char *site, size_t size);
 
 struct reporter *cushim_trace_create_reporter(struct trace_mailbox *mailbox);
 void cushim_trace_destroy_reporter(struct reporter *reporter);

@@ -1,18 +1,11 @@
 /* site.c: picks the program's own call out of a stack that passes through allocators and their wrappers. */
-#include "runtime/trace/report/site.h"
-
 #include "emu/support/demangle.h"
 #include "emu/support/source_lines.h"
+#include "runtime/trace/report/reporter.h"
 
-#include <execinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-void cushim_trace_capture_stack(struct call_stack *stack)
-{
-    stack->depth = backtrace(stack->frames, CALL_STACK_FRAMES);
-}
 
 /* The last frame with such a name, demangled, is the one that the program called. */
 static bool is_allocator(const char *symbol)

@@ -4,7 +4,6 @@
 #include "emu/core/os/settings.h"
 #include "emu/core/sched/observer.h"
 #include "runtime/trace/tap/emu_twin.h"
-#include "runtime/trace/tap/tap.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -15,7 +14,6 @@
 static const struct trace_tap tap;
 
 static __thread struct trace_launch launch; /* has no tap unless this thread's launch is being traced */
-static bool inside_twin;
 
 static bool is_portable(const struct cushim_kernel *kernel)
 {
@@ -38,7 +36,7 @@ static void describe(const struct trace_launch *first, char *text, size_t size)
 /* With several devices, only a queue reaches the right one's contents of a variable. */
 static bool copy(const struct trace_memory *memory, void *to, const void *from, size_t size)
 {
-    if (memory->kind != TRACE_VARIABLE || cushim_gpu_count() == 1 || inside_twin) {
+    if (memory->kind != TRACE_VARIABLE || cushim_gpu_count() == 1 || cushim_trace_inside_twin) {
         memcpy(to, from, size);
         return true;
     }
@@ -86,23 +84,6 @@ static void follow(const struct trace_launch *traced)
         cushim_out_of_memory();
 }
 
-struct preparation {
-    void (*prepare)(void *data);
-    void *data;
-};
-
-static void enter_twin(void *data)
-{
-    const struct preparation *preparation = data;
-    inside_twin = true;
-    preparation->prepare(preparation->data);
-}
-
-static bool run_twin(const struct trace_launch *traced, struct twin_watch *watch, void (*prepare)(void *), void *data)
-{
-    return cushim_trace_run_twin(traced->own, watch, enter_twin, &(struct preparation){prepare, data});
-}
-
 static const struct trace_tap tap = {
     .backend = "emu",
     .describe = describe,
@@ -112,7 +93,7 @@ static const struct trace_tap tap = {
     .wait = wait_for,
     .follow = follow,
     .progress = cushim_blocks_ended,
-    .run_twin = run_twin,
+    .run_twin = cushim_trace_run_twin,
     .tells_results = true,
 };
 

@@ -1,15 +1,13 @@
 /* emu_twin.c: has `cushim twin` build a twin's shared object, and runs it in a child. */
 #include "runtime/trace/tap/emu_twin.h"
-
 #include "emu/core/module/module.h"
-#include "emu/support/command.h"
 #include "runtime/trace/format/file.h"
-#include "runtime/trace/tap/tap.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +18,8 @@
 
 /* The launch itself has ended, so only a twin that has gone astray takes this long. */
 enum { TWIN_SECONDS = 600 };
+
+bool cushim_trace_inside_twin;
 
 struct twin {
     const struct cushim_module *module; /* for whose kernels it serves */
@@ -40,6 +40,30 @@ static char *save_bitcode(const struct cushim_module *module)
     return cushim_trace_scratch_path(cushim_tracer->mailbox->folder, name);
 }
 
+/* Keeps the first line that it prints. There is no status, since the program may ignore or reap its children. */
+static void run_tool(char **words, char *line, size_t size)
+{
+    int ends[2];
+    line[0] = '\0';
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    pid_t child;
+    bool started = posix_spawnp(&child, words[0], &actions, NULL, words, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    char piece[512];
+    for (ssize_t count; started && (count = TEMP_FAILURE_RETRY(read(ends[0], piece, sizeof piece))) > 0;)
+        snprintf(line + strlen(line), size - strlen(line), "%.*s", (int)count, piece);
+    line[strcspn(line, "\n")] = '\0';
+    close(ends[0]);
+    if (started)
+        waitpid(child, NULL, 0);
+}
+
 static void build(struct twin *twin)
 {
     static unsigned count;
@@ -53,21 +77,18 @@ static void build(struct twin *twin)
     words[2] = twin->path;
     for (size_t i = 0; i < twin->parts.count; i++)
         inputs[i] = save_bitcode(twin->parts.items[i]);
-    char *messages = cushim_command_output((const char *const *)words, true);
+    struct trace_mailbox *mailbox = cushim_tracer->mailbox;
+    run_tool(words, mailbox->twin_problem, sizeof mailbox->twin_problem);
     for (size_t i = 0; i < twin->parts.count; i++)
         free(inputs[i]);
     free(words);
 
-    struct trace_mailbox *mailbox = cushim_tracer->mailbox;
-    mailbox->twin_problem[0] = '\0';
-    if (access(twin->path, R_OK) != 0) {
-        if (messages)
-            snprintf(mailbox->twin_problem, sizeof mailbox->twin_problem, "%.*s", (int)strcspn(messages, "\n"),
-                     messages);
+    if (access(twin->path, R_OK) == 0) {
+        mailbox->twin_problem[0] = '\0';
+    } else {
         free(twin->path);
         twin->path = NULL;
     }
-    free(messages);
 }
 
 /* Device code that was compiled with -rdc may call into other modules. */
@@ -117,6 +138,7 @@ static const struct twin *twin_of(const struct cushim_module *module)
 /* The child must end with its parent, print nothing, and not be traced itself. */
 static void isolate(void)
 {
+    cushim_trace_inside_twin = true;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGALRM, SIG_DFL);
     signal(SIGSEGV, SIG_DFL);
@@ -145,9 +167,10 @@ static void run_in_child(const struct twin *twin, const struct cushim_grid *grid
         snprintf(mailbox->twin_problem, sizeof mailbox->twin_problem, "%s", dlerror());
 }
 
-bool cushim_trace_run_twin(const struct cushim_grid *grid, struct twin_watch *watch, void (*prepare)(void *data),
+bool cushim_trace_run_twin(const struct trace_launch *launch, struct twin_watch *watch, void (*prepare)(void *data),
                            void *data)
 {
+    const struct cushim_grid *grid = launch->own;
     const struct cushim_module *module = cushim_kernel_module(grid->kernel);
     const struct twin *twin = module && module->bitcode ? twin_of(module) : NULL;
     if (!twin || !twin->path)

@@ -2,10 +2,14 @@
 #ifndef CUSHIM_TRACE_EMU_TWIN_H
 #define CUSHIM_TRACE_EMU_TWIN_H
 
+#include "runtime/trace/tap/tap.h"
 #include "runtime/trace/verify/twin.h"
 
-/* `prepare` is called in the child. */
-bool cushim_trace_run_twin(const struct cushim_grid *grid, struct twin_watch *watch, void (*prepare)(void *data),
+/* This process is the child in which a twin runs. */
+extern bool cushim_trace_inside_twin;
+
+/* The emulator's tap's `run_twin`. */
+bool cushim_trace_run_twin(const struct trace_launch *launch, struct twin_watch *watch, void (*prepare)(void *data),
                            void *data);
 
 #endif

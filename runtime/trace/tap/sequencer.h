@@ -3,11 +3,13 @@
 #define CUSHIM_TRACE_SEQUENCER_H
 
 #include "runtime/trace/record/program.h"
+#include "runtime/trace/tap/tap.h"
 
 #include <pthread.h>
 
 struct sequencer {
-    pthread_mutex_t lock; /* guards all of this, and the mode */
+    struct tracer calls;  /* first, so that it leads to the rest */
+    pthread_mutex_t lock; /* guards what follows, and the mode */
     pthread_cond_t changed;
     struct trace_program program;
     bool has_started; /* a shared library may hold another copy of the runtime, with a tracer of its own */

@@ -1,20 +1,13 @@
 /* tracer.c: the library's entry. Passes what taps tell on to the sequencer and to the table of buffers. */
-#include "runtime/trace/record/recorder.h"
 #include "runtime/trace/tap/sequencer.h"
-#include "runtime/trace/tap/tap.h"
-#include "runtime/trace/verify/verifier.h"
 
+#include <execinfo.h>
 #include <string.h>
 #include <unistd.h>
 
-struct whole_tracer {
-    struct tracer calls;
-    struct sequencer sequencer;
-};
-
 static struct sequencer *sequencer_of(struct tracer *tracer)
 {
-    return &((struct whole_tracer *)tracer)->sequencer;
+    return (struct sequencer *)tracer;
 }
 
 static struct trace_program *lock(struct tracer *tracer)
@@ -35,7 +28,7 @@ static struct call_stack current_stack(const struct tracer *tracer)
 {
     struct call_stack stack = {0};
     if (tracer->mailbox->verifying)
-        cushim_trace_capture_stack(&stack);
+        stack.depth = backtrace(stack.frames, CALL_STACK_FRAMES);
     return stack;
 }
 
@@ -195,8 +188,7 @@ static void outputs_escaped(struct tracer *tracer)
 struct tracer *cushim_tracer_create(struct trace_mailbox *mailbox)
 {
     cushim_trace_report_memory_to(mailbox);
-    struct whole_tracer *whole = trace_zeroed(1, sizeof *whole);
-    whole->calls = (struct tracer){
+    struct tracer calls = {
         .mailbox = mailbox,
         .allocated = allocated,
         .freeing = freeing,
@@ -214,11 +206,12 @@ struct tracer *cushim_tracer_create(struct trace_mailbox *mailbox)
         .outputs_escaped = outputs_escaped,
         .computed = computed,
     };
-    whole->sequencer =
-        (struct sequencer){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .program.mailbox = mailbox};
-    struct trace_program *program = &whole->sequencer.program;
+    struct sequencer *sequencer = trace_zeroed(1, sizeof *sequencer);
+    *sequencer =
+        (struct sequencer){calls, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .program.mailbox = mailbox};
+    struct trace_program *program = &sequencer->program;
     program->mode = mailbox->verifying ? cushim_trace_create_verifier(program) : cushim_trace_create_recorder(program);
-    return &whole->calls;
+    return &sequencer->calls;
 }
 
 void cushim_tracer_destroy(struct tracer *tracer)

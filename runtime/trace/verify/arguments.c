@@ -1,5 +1,5 @@
 /* arguments.c: treats each argument as a small chunk of input. */
-#include "runtime/trace/verify/arguments.h"
+#include "runtime/trace/verify/compare.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

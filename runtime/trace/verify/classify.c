@@ -1,8 +1,6 @@
 /* classify.c: gives each differing byte a type, and each differing element a cause. */
 #include "runtime/trace/verify/classify.h"
-
-#include "runtime/trace/format/hash.h"
-#include "runtime/trace/verify/rounding.h"
+#include "runtime/trace/format/codec.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -33,4 +33,23 @@ bool cushim_trace_needs_shaking(const struct chunk *chunk, const struct evidence
  * read stay as they are; returns whether there are any. */
 bool cushim_trace_classify(struct chunk *chunk, const struct evidence *evidence, struct verdict *verdict);
 
+/* rounding.c: the default tolerance: whether rounding explains how far two floats are apart. */
+
+enum rounding {
+    ROUNDING_EXPLAINS,
+    ROUNDING_UNPROVEN, /* it would take cancellation, of which there is no proof yet */
+    ROUNDING_CANNOT,
+};
+
+/* A chunk, and the typical sizes in it, each found when first needed. */
+struct neighbourhood {
+    const struct chunk *chunk;
+    double typical[ELEMENT_TYPES];
+    bool is_known[ELEMENT_TYPES];
+};
+
+/* For the element at a place in the chunk. One that may be an integer needs proof even for a few ULP. */
+enum rounding cushim_trace_rounding(struct neighbourhood *around, const struct evidence *evidence, size_t at,
+                                    struct element_pair pair, bool may_be_integer);
+
 #endif

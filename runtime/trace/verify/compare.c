@@ -7,8 +7,6 @@
  * A twin is slow, so what it shows about a kernel's stores to a buffer is kept as a profile, which serves as long as
  * later launches differ only by rounding. */
 #include "runtime/trace/verify/compare.h"
-
-#include "runtime/trace/verify/arguments.h"
 #include "runtime/trace/verify/deferred.h"
 #include "runtime/trace/verify/library_results.h"
 

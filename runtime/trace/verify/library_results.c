@@ -2,8 +2,6 @@
  * by a share of its own terms, which the library tells. */
 #include "runtime/trace/verify/library_results.h"
 
-#include "runtime/trace/verify/terms.h"
-
 #include <math.h>
 #include <string.h>
 

@@ -113,9 +113,8 @@ static bool claim_buffers(const struct mirror *mirror, const struct recorded_lau
 /* Returns whether the thread is new to the list. */
 static bool claim_thread(struct trace_numbers *threads, uint64_t thread)
 {
-    FOR_EACH (claimed, *threads)
-        if (claimed == thread)
-            return false;
+    if (POSITION_OF(threads, thread) < threads->count)
+        return false;
     APPEND(threads, thread);
     return true;
 }

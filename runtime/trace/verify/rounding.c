@@ -2,7 +2,7 @@
  *
  * Such a sum has the error of its terms. Its neighbours only bound those from above, which spares the twin most gross
  * errors. That it does cancel, the twin must show: by the terms of its atomics, or by moving it when shaken. */
-#include "runtime/trace/verify/rounding.h"
+#include "runtime/trace/verify/classify.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* terms.c: a shadow of the pages that hold sums. It keeps the top 16 bits of a double for every two bytes. */
-#include "runtime/trace/verify/terms.h"
+#include "runtime/trace/verify/library_results.h"
 
 #include <math.h>
 #include <stdlib.h>

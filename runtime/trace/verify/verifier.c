@@ -1,7 +1,5 @@
 /* verifier.c: finds the recorded launch that each of the program's stands for, and has the two compared. */
-#include "runtime/trace/verify/verifier.h"
-
-#include "runtime/trace/verify/arguments.h"
+#include "runtime/trace/verify/compare.h"
 #include "runtime/trace/verify/deferred.h"
 #include "runtime/trace/verify/library_results.h"
 #include "runtime/trace/verify/lookahead.h"
