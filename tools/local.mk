@@ -7,19 +7,13 @@ tools_libsupport_a_SOURCES = \
 	emu/support/json.c \
 	emu/support/spelling.c \
 	tools/support/files.c \
-	tools/support/files.h \
 	tools/support/layout.c \
-	tools/support/layout.h \
 	tools/support/message.c \
-	tools/support/message.h \
 	tools/support/process.c \
-	tools/support/process.h \
 	tools/support/scratch.c \
-	tools/support/scratch.h \
+	tools/support/support.h \
 	tools/support/text.c \
-	tools/support/text.h \
-	tools/support/words.c \
-	tools/support/words.h
+	tools/support/words.c
 
 tools/support/layout.$(OBJEXT): AM_CPPFLAGS += -DCUSHIM_TOOLKITDIR='"$(toolkitdir)"' -DCUSHIM_LIBDIR='"$(libdir)"'
 tools/support/layout.$(OBJEXT): config.status
@@ -31,20 +25,14 @@ tools_librewrite_a_SOURCES = \
 	tools/cc/portable/kernels.c \
 	tools/cc/portable/passes.h \
 	tools/cc/portable/place.c \
-	tools/cc/portable/place.h \
 	tools/cc/portable/rewrite.c \
-	tools/cc/portable/scope.c \
 	tools/cc/portable/variables.c \
 	tools/cc/portable/waiting.c \
 	tools/cc/rewrite/alignment.c \
 	tools/cc/rewrite/assembly.c \
 	tools/cc/rewrite/declaration.c \
-	tools/cc/rewrite/declaration.h \
-	tools/cc/rewrite/device_launches.c \
 	tools/cc/rewrite/diagnostics.c \
-	tools/cc/rewrite/diagnostics.h \
 	tools/cc/rewrite/encoding.c \
-	tools/cc/rewrite/encoding.h \
 	tools/cc/rewrite/launches.c \
 	tools/cc/rewrite/lexer.c \
 	tools/cc/rewrite/loose_cxx.c \
@@ -66,21 +54,17 @@ bin_cushim_cc_SOURCES = \
 	emu/support/cache.c \
 	emu/support/cache.h \
 	tools/cc/cccl.c \
-	tools/cc/cccl.h \
 	tools/cc/clang.c \
 	tools/cc/clang.h \
 	tools/cc/command.c \
 	tools/cc/compile.c \
 	tools/cc/compile.h \
-	tools/cc/cuda_version.h \
 	tools/cc/dependencies.c \
 	tools/cc/help.c \
 	tools/cc/hipcc.c \
 	tools/cc/host.c \
 	tools/cc/identity.c \
-	tools/cc/identity.h \
 	tools/cc/link.c \
-	tools/cc/link.h \
 	tools/cc/llvm.c \
 	tools/cc/main.c \
 	tools/cc/nvcc.c \
@@ -94,8 +78,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/replay.c \
 	tools/cc/request.h \
 	tools/cc/shell.c \
-	tools/cc/target.c \
-	tools/cc/target.h
+	tools/cc/target.c
 bin_cushim_cc_LDADD = tools/librewrite.a tools/libsupport.a -ldl
 
 bin_cushim_SOURCES = \
@@ -104,11 +87,9 @@ bin_cushim_SOURCES = \
 	tools/cushim/verify_options.c \
 	tools/cushim/crosscheck.c \
 	tools/cushim/env.c \
-	tools/cushim/exec.c \
 	tools/cushim/info.c \
 	tools/cushim/main.c \
 	tools/cushim/record.c \
-	tools/cushim/check.c \
 	tools/cushim/run.c \
 	tools/cushim/show.c \
 	tools/cushim/tracing.c \

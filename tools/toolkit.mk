@@ -8,7 +8,7 @@ $(toolkit)/bin/nvcc: | $(cushim_cc)
 
 include tools/linker/local.mk
 
-# For sccache and ccache; see tools/cc/replay.c and tools/cc/identity.h.
+# For sccache and ccache; see tools/cc/replay.c and tools/cc/identity.c.
 EXTRA_DIST += tools/replay.sh
 toolkitexec_SCRIPTS = $(toolkit)/libexec/cushim-replay
 toolkitguarddir = $(toolkitexecdir)

@@ -1,6 +1,6 @@
 /* rewriter.c: each rule makes the edit that it should and no other, and no input breaks the rules or moves a line. */
 #include "tests/driver/rewriter_fuzz.h"
-#include "tools/support/words.h"
+#include "tools/support/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

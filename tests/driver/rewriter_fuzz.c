@@ -3,9 +3,9 @@
 #include "tests/driver/rewriter_fuzz.h"
 
 #include "tools/cc/portable/passes.h"
-#include "tools/cc/rewrite/encoding.h"
 #include "tools/cc/rewrite/rules.h"
-#include "tools/support/layout.h"
+#include "tools/cc/rewrite/sources.h"
+#include "tools/support/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,5 @@
 /* architecture.c: what -arch, -code and -gencode come to, for the emulator and for nvcc. */
 #include "tools/cc/request.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/text.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -155,8 +152,7 @@ static unsigned oldest_known_to(const char *nvcc)
 {
     static unsigned oldest;
     if (!oldest) {
-        struct words command = {0};
-        add(&command, nvcc, "--list-gpu-arch");
+        struct words command = words_of(nvcc, "--list-gpu-arch");
         struct words names = split(output_of(&command), " \n");
         FOR_EACH (name, names)
             if (!oldest || capability_in(name) < oldest)

@@ -1,18 +1,12 @@
 /* cccl.c: find an #include of Thrust, CUB or libcu++ that nothing will satisfy. */
-#include "tools/cc/cccl.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
+#include "tools/cc/compile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static bool names_cccl(const struct token *token)
 {
-    static const char *const folders[] = {"cub/", "cuda/", "nv/", "thrust/"};
-    for (size_t i = 0; token->kind == TOKEN_HEADER && i < COUNT_OF(folders); i++)
-        if (starts_with(token_spelling(token) + 1, folders[i]))
-            return true;
-    return false;
+    return token->kind == TOKEN_HEADER && starts_with_any(token_spelling(token) + 1, "cub/ cuda/ nv/ thrust/");
 }
 
 static bool is_users_header(const struct source *source, const struct token *token)

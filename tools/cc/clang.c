@@ -3,10 +3,6 @@
 
 #include "tools/cc/clang.h"
 #include "tools/cc/rewrite/repairs.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <string.h>
 
@@ -111,8 +107,7 @@ static const char *clang_path(void)
 struct words clang_command(const struct job *job, enum side side, const struct words *options)
 {
     const struct request *request = job->request;
-    struct words command = {0};
-    add(&command, clang_path());
+    struct words command = words_of(clang_path());
     add_array(&command, cuda_options);
     if (request->target)
         add(&command, format("--target=%s", request->target));
@@ -170,9 +165,8 @@ const char *target_triple(const struct request *request)
 
 const char *coverage_runtime(const struct request *request)
 {
-    struct words command = {0};
-    add(&command, clang_path(), format("--target=%s", target_triple(request)), "--rtlib=compiler-rt",
-        "-print-libgcc-file-name");
+    struct words command = words_of(clang_path(), format("--target=%s", target_triple(request)), "--rtlib=compiler-rt",
+                                    "-print-libgcc-file-name");
     char *builtins = output_of(&command);
     builtins[strcspn(builtins, "\n")] = '\0';
     const char *path = replace_all(builtins, "clang_rt.builtins", "clang_rt.profile");
@@ -186,10 +180,9 @@ const char *cpu_features(const struct request *request)
     static const char probe[] = "void probe(void) {}\n", key[] = "\"target-features\"=\"";
     const char *path = scratch_path("probe.c"), *triple = target_triple(request);
     write_file(path, probe, strlen(probe));
-    struct words command = {0};
-    add(&command, clang_path(), format("--target=%s", triple),
-        format("-m%s=%s", starts_with(triple, "x86") ? "arch" : "cpu", request->cpu), "-S", "-emit-llvm", path, "-o",
-        "-");
+    struct words command = words_of(clang_path(), format("--target=%s", triple),
+                                    format("-m%s=%s", starts_with(triple, "x86") ? "arch" : "cpu", request->cpu), "-S",
+                                    "-emit-llvm", path, "-o", "-");
     const char *features = strstr(output_of(&command), key);
     if (!features)
         return "";

@@ -2,11 +2,6 @@
 #include "config.h"
 
 #include "tools/cc/compile.h"
-#include "tools/cc/cuda_version.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <string.h>
 

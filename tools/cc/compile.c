@@ -1,10 +1,6 @@
 /* compile.c: choose the compiler for a source, by its language, the back end and the engine. */
-#include "config.h"
-
-#include "tools/cc/cccl.h"
 #include "tools/cc/compile.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
+#include "config.h"
 
 enum backend host_backend(const struct request *request)
 {
@@ -41,8 +37,8 @@ static void compile_for_both(enum backend gpu, const struct job *job)
         return;
     }
 
-    struct words command = {0};
-    add(&command, host_compiler(job->request), "-r", "-nostdlib", native.output, emulated.output, "-o", job->output);
+    struct words command =
+        words_of(host_compiler(job->request), "-r", "-nostdlib", native.output, emulated.output, "-o", job->output);
     begin_output(job->output);
     run_or_exit(&command);
 }

@@ -69,4 +69,9 @@ void add_prerequisite(const struct job *job, const char *path);
 /* The one rule for all that the job has read. */
 const char *rule_for(const struct job *job, const char *target);
 
+/* cccl.c: if the job includes Thrust, CUB or libcu++ and this cushim has none, an explanation will follow the
+ * compiler's own message, should the job fail. An #include may lie under a condition that is false, so nothing is said
+ * otherwise. */
+void watch_for_missing_cccl(const struct job *job);
+
 #endif

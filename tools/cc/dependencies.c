@@ -1,7 +1,5 @@
 /* dependencies.c: one rule for make, from those that each pass over a source writes. */
 #include "tools/cc/compile.h"
-#include "tools/support/files.h"
-#include "tools/support/scratch.h"
 
 #include <string.h>
 

@@ -1,9 +1,7 @@
 /* help.c: --help and --version. */
 #include "config.h"
 
-#include "tools/cc/cuda_version.h"
 #include "tools/cc/request.h"
-#include "tools/support/text.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,6 @@
 #include "config.h"
 
 #include "tools/cc/compile.h"
-#include "tools/support/message.h"
 
 #include <stdlib.h>
 
@@ -16,8 +15,7 @@ void compile_with_hipcc(const struct job *job)
     /* Where hipcc sees nvcc and no AMD GPU, it would compile for NVIDIA's. */
     setenv("HIP_PLATFORM", "amd", true);
 
-    struct words command = {0};
-    add(&command, CUSHIM_HIPCC, "-x", "hip", "-fPIC", "-std=c++17", "-include", "hip/hip_runtime.h");
+    struct words command = words_of(CUSHIM_HIPCC, "-x", "hip", "-fPIC", "-std=c++17", "-include", "hip/hip_runtime.h");
     if (request->architecture && starts_with(request->architecture, "gfx"))
         add(&command, format("--offload-arch=%s", request->architecture));
     else /* one GPU with wavefronts of 64 lanes, and one with 32 */

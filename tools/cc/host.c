@@ -7,8 +7,7 @@ void compile_host(const struct job *job)
     struct source *sources = job_sources(job, DIALECT_HOST);
     stage_copies(sources);
 
-    struct words command = {0};
-    add(&command, host_compiler(request), "-x", job->language == LANGUAGE_C ? "c" : "c++", "-fPIC");
+    struct words command = words_of(host_compiler(request), "-x", job->language == LANGUAGE_C ? "c" : "c++", "-fPIC");
     if (host_backend(request) == BACKEND_EMU) {
         add(&command, "-fsigned-char");
         add_identity_macros(&command, job);

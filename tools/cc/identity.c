@@ -2,9 +2,7 @@
 #include "config.h"
 
 #include "emu/support/cache.h"
-#include "tools/cc/identity.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
+#include "tools/cc/request.h"
 
 #include <inttypes.h>
 #include <stdio.h>

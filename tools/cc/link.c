@@ -2,15 +2,7 @@
 #include "config.h"
 
 #include "tools/cc/clang.h"
-#include "tools/cc/link.h"
-#include "tools/cc/target.h"
 #include "tools/linker/inputs.h"
-#include "tools/linker/vendor.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -75,8 +67,7 @@ static void add_openmp_runtime(struct words *command, const struct request *requ
 static struct words host_link_command(const struct request *request, const struct words *inputs)
 {
     enum backend backend = host_backend(request);
-    struct words command = {0};
-    add(&command, host_compiler(request));
+    struct words command = words_of(host_compiler(request));
     add_all(&command, &request->host_options);
     add_each(&command, "-Xlinker", &request->linker_options);
     add_all(&command, inputs);
@@ -125,9 +116,7 @@ static struct words nvcc_link_command(const struct request *request, const struc
 /* On the emulator the ordinary linker joins device code too, so this step has nothing to add. */
 static struct words empty_object_command(const struct request *request)
 {
-    struct words command = {0};
-    add(&command, host_compiler(request), "-x", "c", "-c", "/dev/null");
-    return command;
+    return words_of(host_compiler(request), "-x", "c", "-c", "/dev/null");
 }
 
 static struct words link_command(const struct request *request, const struct words *inputs, const char *output)

@@ -1,11 +1,5 @@
 /* llvm.c: compile a CUDA source for the simd or fiber engine: clang makes bitcode, and cushim-lower an object of it. */
 #include "tools/cc/clang.h"
-#include "tools/cc/target.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <string.h>
 

@@ -2,14 +2,7 @@
 #include "config.h"
 
 #include "tools/cc/compile.h"
-#include "tools/cc/identity.h"
-#include "tools/cc/link.h"
 #include "tools/cc/rewrite/rules.h"
-#include "tools/cc/target.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -178,8 +171,7 @@ static const char *program_to_run(const struct request *request)
 
 static int run_program(const struct request *request, const char *path)
 {
-    struct words command = {0};
-    add(&command, absolute_path(path));
+    struct words command = words_of(absolute_path(path));
     add_all(&command, &request->run_arguments);
     int status = run(&command);
     report_signal(path, status);

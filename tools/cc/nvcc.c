@@ -2,8 +2,6 @@
 #include "config.h"
 
 #include "tools/cc/compile.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,6 @@
 #include "config.h"
 
 #include "tools/cc/request.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -48,6 +46,7 @@ static void parse_arguments(struct request *request, const char *const *argument
 #define PATHS(name) ON_FIELD(append_paths, name)
 #define OPTIONS(name) ON_FIELD(append_options, name) /* spaces divide these too */
 #define HOST(option) .apply = add_host_option, .text = (option)
+#define IMPLIES(options) .apply = imply_text, .text = (options)
 #define GOAL(which) .apply = set_goal, .goal = (which)
 #define CALL(function) .apply = (function)
 #define PASSED(...) __VA_ARGS__, .is_passed_to_nvcc = true
@@ -99,9 +98,7 @@ static struct words split_paths(const char *value)
 {
     if (!is_folder(value) && !is_file(value))
         return split(value, ",");
-    struct words path = {0};
-    add(&path, value);
-    return path;
+    return words_of(value);
 }
 
 static void append_paths(const struct use *use)
@@ -135,22 +132,17 @@ static void require_gpu(const struct use *use)
     use->request->gpu_only_option = format("-%s", use->option->short_name);
 }
 
-/* Actions of single options */
-
 static void imply(const struct use *use, const char *options)
 {
     parse_arguments(use->request, split(options, " ").items);
 }
 
-static void emulate_device(const struct use *use)
+static void imply_text(const struct use *use)
 {
-    imply(use, "--backend=emu -D__DEVICE_EMULATION__");
+    imply(use, use->option->text);
 }
 
-static void compile_relocatable(const struct use *use)
-{
-    imply(use, "-c -rdc=true");
-}
+/* Actions of single options */
 
 static void print_own_dependencies(const struct use *use)
 {

@@ -4,10 +4,6 @@
 #include "tools/cc/clang.h"
 #include "tools/cc/prelude.h"
 #include "tools/cc/rewrite/repairs.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,10 +2,6 @@
  * the result (portable/), and compile that. */
 #include "tools/cc/compile.h"
 #include "tools/cc/portable/passes.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,8 +39,7 @@ static void warn_of_architecture_tests(const struct source *sources)
 
 static bool is_clang(const char *compiler)
 {
-    struct words command = {0};
-    add(&command, compiler, "--version");
+    struct words command = words_of(compiler, "--version");
     return strstr(output_of(&command), "clang");
 }
 
@@ -53,9 +48,9 @@ static bool is_clang(const char *compiler)
 static struct words compiler_command(const struct job *job, bool clang)
 {
     const struct request *request = job->request;
-    struct words command = {0};
-    add(&command, host_compiler(request), request->device_debug ? "-O0" : "-O2", "-fPIC", "-fno-semantic-interposition",
-        "-fno-strict-aliasing", "-fwrapv", "-fsigned-char", "-ffp-contract=off", "-fno-math-errno", "-Wno-register");
+    struct words command = words_of(host_compiler(request), request->device_debug ? "-O0" : "-O2", "-fPIC",
+                                    "-fno-semantic-interposition", "-fno-strict-aliasing", "-fwrapv", "-fsigned-char",
+                                    "-ffp-contract=off", "-fno-math-errno", "-Wno-register");
     if (clang) {
         add(&command, "-fno-strict-return", "-fno-finite-loops", "-Wno-c++11-narrowing", "-Wno-return-type");
     } else {
@@ -100,11 +95,11 @@ static void preprocess(const struct job *job, bool clang, const char *output)
 static void keep_device_code(const struct job *job, const char *object)
 {
     const char *pruned = scratch_path("pruned.o");
-    struct words strip = {0}, prune = {0}, hide = {0};
-    add(&strip, "objcopy", "--remove-section=.init_array", object);
-    add(&prune, host_compiler(job->request), "-r", "-nostdlib", "-Wl,--force-group-allocation", "-Wl,--gc-sections",
-        "-Wl,-u,threadIdx", object, "-o", pruned);
-    add(&hide, "objcopy", "--keep-global-symbol=cushim_nothing", "--strip-unneeded", pruned, job->output);
+    struct words strip = words_of("objcopy", "--remove-section=.init_array", object);
+    struct words prune = words_of(host_compiler(job->request), "-r", "-nostdlib", "-Wl,--force-group-allocation",
+                                  "-Wl,--gc-sections", "-Wl,-u,threadIdx", object, "-o", pruned);
+    struct words hide =
+        words_of("objcopy", "--keep-global-symbol=cushim_nothing", "--strip-unneeded", pruned, job->output);
     run_or_exit(&strip);
     run_or_exit(&prune);
     run_or_exit(&hide);

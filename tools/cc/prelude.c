@@ -4,9 +4,6 @@
  * index. A full index is a stamp, and then a line each for the prelude, clang and every file that was read. */
 #include "tools/cc/prelude.h"
 #include "emu/support/cache.h"
-#include "tools/support/files.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

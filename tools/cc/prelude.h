@@ -3,7 +3,7 @@
 #ifndef TOOLS_CC_PRELUDE_H
 #define TOOLS_CC_PRELUDE_H
 
-#include "tools/support/words.h"
+#include "tools/support/support.h"
 
 #include <sys/types.h>
 

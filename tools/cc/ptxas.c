@@ -1,7 +1,5 @@
 /* ptxas.c: what the options of -Xptxas mean to the emulator. Most only tune machine code. */
 #include "tools/cc/request.h"
-#include "tools/support/message.h"
-#include "tools/support/text.h"
 
 #include <string.h>
 

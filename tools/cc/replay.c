@@ -3,8 +3,6 @@
  * Our own steps pass files and messages among themselves, and cannot be run from outside. So the answer is one command
  * that does all, in a form that sccache takes for the host compiler's. */
 #include "tools/cc/request.h"
-#include "tools/support/layout.h"
-#include "tools/support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,9 +23,8 @@ static bool may_be_cached(const struct request *request)
 
 void show_replayable_command(const struct request *request)
 {
-    struct words command = {0};
     /* sccache skips a command that has no such macro. */
-    add(&command, toolkit_path("libexec/cushim-replay"), "-D__NVCC__REPLAYED");
+    struct words command = words_of(toolkit_path("libexec/cushim-replay"), "-D__NVCC__REPLAYED");
     FOR_EACH (option, request->options)
         if (is_replayed(option))
             add(&command, option);

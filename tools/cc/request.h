@@ -1,8 +1,13 @@
-/* request.h: what cushim-cc's command line asks for. */
+/* request.h: what cushim-cc's command line asks for, and the steps that need nothing else. */
 #ifndef TOOLS_CC_REQUEST_H
 #define TOOLS_CC_REQUEST_H
 
-#include "tools/support/words.h"
+#include "tools/support/support.h"
+
+/* The release of nvcc that cushim-cc stands in for. */
+#define NVCC_MAJOR "13"
+#define NVCC_MINOR "0"
+#define NVCC_BUILD "88"
 
 /* How far to go. */
 enum goal {
@@ -94,5 +99,32 @@ struct architecture emulated_architecture(const struct request *request);
 void add_architecture_macros(struct words *command, const struct request *request);
 /* The options that choose architectures for nvcc, with those that it has dropped replaced by its oldest. */
 struct words nvcc_architectures(const struct request *request, const char *nvcc);
+
+/* target.c: what --target changes when it names another machine than this one. */
+
+/* Chooses its host compiler, or ends the tool if the request cannot be met for it. */
+void prepare_for_target(struct request *request);
+
+/* Its own copy of a library that goes into programs, if it has one. */
+const char *path_for_target(const struct request *request, const char *native_path);
+
+/* identity.c: what decides an object beyond its source and command line, which ccache and sccache must be told. */
+
+/* One line for this build of cushim, the CPU, and the options that came through the environment. */
+const char *identity_of(const struct request *request);
+/* Of a file that cannot be read, that of nothing. */
+const char *digest_of_file(const char *path);
+
+/* Under a ccache that has not asked for the identity, a header that keeps it from trusting its list of headers alone;
+ * it then finds the identity in the output of -E. Otherwise null. */
+const char *ccache_guard(void);
+
+/* link.c: objects to a program, a library or a device-link object. */
+
+/* `inputs` holds objects, libraries and -Wl, options, in the user's order. Ends the tool if it fails. */
+void link_inputs(const struct request *request, const struct words *inputs, const char *output);
+
+/* Prints, as `nvcc -v` does, the lines from which CMake learns the toolkit's folders and how to link. */
+void describe_toolkit(const struct request *request);
 
 #endif

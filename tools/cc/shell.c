@@ -1,7 +1,5 @@
 /* shell.c: cushim runs no shell, but nvcc and hipcc hand their steps to one. What it would act on is refused. */
 #include "tools/cc/compile.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
 
 #include <stdlib.h>
 #include <string.h>

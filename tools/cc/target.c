@@ -1,10 +1,7 @@
 /* target.c: building for another machine, with the runtime that configure's --with-cross made for it. */
 #include "config.h"
 
-#include "tools/cc/target.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
+#include "tools/cc/request.h"
 
 #include <dirent.h>
 #include <string.h>

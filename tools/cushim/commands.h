@@ -2,7 +2,7 @@
 #ifndef TOOLS_CUSHIM_COMMANDS_H
 #define TOOLS_CUSHIM_COMMANDS_H
 
-#include "tools/support/words.h"
+#include "tools/support/support.h"
 
 /* What follows the subcommand's name, on either side of "--". */
 struct arguments {
@@ -16,8 +16,5 @@ struct arguments {
 
 /* main.c: shows how the running subcommand is used, and exits with status 2. */
 __attribute__((noreturn)) void fail_with_usage(void);
-
-/* env.c: NAME=VALUE for each variable that leads build systems to our toolkit, given the options of env and exec. */
-struct words toolkit_environment(const struct words *options);
 
 #endif

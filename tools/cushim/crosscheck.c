@@ -3,11 +3,6 @@
 
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <unistd.h>
 
@@ -47,8 +42,7 @@ static void parse(struct crosscheck *crosscheck, const char **words)
 static bool names_architecture(const struct words *options)
 {
     FOR_EACH (option, *options)
-        if (starts_with(option, "-arch") || starts_with(option, "--gpu-arch") || starts_with(option, "-gencode") ||
-            starts_with(option, "--generate-code"))
+        if (starts_with_any(option, "-arch --gpu-arch -gencode --generate-code"))
             return true;
     return false;
 }

@@ -1,10 +1,8 @@
-/* env.c: `cushim env`, which prints the settings under which build systems take cushim for the CUDA toolkit. */
+/* env.c: the settings under which build systems take cushim for the CUDA toolkit. `cushim env` prints them, and
+ * `cushim exec` runs a command under them. */
 #include "config.h"
 
 #include "tools/cushim/commands.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,7 +40,8 @@ static const char *ccache_setting(void)
     return format("CCACHE_COMPILERCHECK=%s%s", old, strstr(old, ours) ? "" : format(";%s", ours));
 }
 
-struct words toolkit_environment(const struct words *options)
+/* NAME=VALUE for each variable. */
+static struct words toolkit_environment(const struct words *options)
 {
     bool gpu = false;
     struct words flags = {0};
@@ -80,4 +79,14 @@ int env_command(const struct arguments *arguments)
         printf("export %.*s=%s\n", name_length, setting, shell_quoted(setting + name_length + 1));
     }
     return EXIT_SUCCESS;
+}
+
+int exec_command(const struct arguments *arguments)
+{
+    if (!arguments->program.count)
+        fail_with_usage();
+    struct words settings = toolkit_environment(&arguments->own);
+    FOR_EACH (setting, settings)
+        putenv((char *)setting);
+    become(&arguments->program);
 }

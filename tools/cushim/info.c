@@ -2,8 +2,6 @@
 #include "config.h"
 
 #include "tools/cushim/commands.h"
-#include "tools/support/layout.h"
-#include "tools/support/process.h"
 
 #include <stdio.h>
 
@@ -27,7 +25,6 @@ int info_command(const struct arguments *arguments)
     print_row("nvcc", CUSHIM_NVCC);
     print_row("hipcc", CUSHIM_HIPCC);
     fflush(stdout);
-    struct words list_devices = {0};
-    add(&list_devices, toolkit_path("libexec/cushim-devices"));
+    struct words list_devices = words_of(toolkit_path("libexec/cushim-devices"));
     return run(&list_devices);
 }

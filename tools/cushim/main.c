@@ -2,8 +2,6 @@
 #include "config.h"
 
 #include "tools/cushim/commands.h"
-#include "tools/support/message.h"
-#include "tools/support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

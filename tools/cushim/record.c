@@ -2,9 +2,6 @@
  * However the program ends, the tool then closes the trace after the last launch that was written in full. */
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
-#include "tools/support/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

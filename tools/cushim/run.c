@@ -1,10 +1,6 @@
-/* run.c: `cushim run`, which builds a program in a temporary folder and runs it. */
+/* run.c: `cushim run`, which builds a program in a temporary folder and runs it, and `cushim check`, which adds
+ * --check. */
 #include "tools/cushim/commands.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 /* The program takes its first source's name, which is what it sees in argv[0]. */
 static const char *program_name(const struct words *options)
@@ -18,8 +14,7 @@ static const char *program_name(const struct words *options)
 static const char *build_program(const struct words *options)
 {
     const char *program = scratch_path(program_name(options));
-    struct words command = {0};
-    add(&command, tool_path("cushim-cc"));
+    struct words command = words_of(tool_path("cushim-cc"));
     add_all(&command, options);
     add(&command, "-o", program);
     run_or_exit(&command);
@@ -32,10 +27,18 @@ int run_command(const struct arguments *arguments)
         fail_with_usage();
     if (has_word(&arguments->own, "-o") || has_word(&arguments->own, "-c"))
         fail("run keeps no output; for -o and -c, use cushim-cc");
-    struct words command = {0};
-    add(&command, build_program(&arguments->own));
+    struct words command = words_of(build_program(&arguments->own));
     add_all(&command, &arguments->program);
     int status = run(&command);
     report_signal(command.items[0], status);
     return status;
+}
+
+int check_command(const struct arguments *arguments)
+{
+    struct arguments checked = {.program = arguments->program};
+    if (arguments->own.count)
+        add(&checked.own, "--check");
+    add_all(&checked.own, &arguments->own);
+    return run_command(&checked);
 }

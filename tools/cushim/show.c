@@ -3,8 +3,6 @@
 #include "runtime/trace/report/finding.h"
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
-#include "tools/support/message.h"
-#include "tools/support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -85,14 +83,12 @@ int show_command(const struct arguments *arguments)
     struct trace_reader reader;
     struct trace_record record;
     open_trace(&reader, path);
-    for (read_record(&reader, path, &record); record.type != TRACE_END; read_record(&reader, path, &record)) {
+    while (read_record(&reader, path, &record)) {
         if (record.type == TRACE_DATA && !cushim_trace_read_data(&reader, &record, window))
             fail("%s %s", path, reader.problem);
         show_record(&reader, &record, &changes);
         cushim_trace_release(&record);
     }
-    if (reader.launches == 0)
-        fail("%s holds no launches", path);
     printf("%" PRIu64 " launches, %zu buffers, %" PRIu64 " bytes; the program %s\n", reader.launches,
            reader.buffer_sizes.count, reader.file_bytes,
            describe_ending((struct ending){(int)record.end.exit_status, (int)record.end.signal}));

@@ -1,10 +1,5 @@
 /* tracing.c: runs a program with a mailbox through which its tracer takes orders and answers. */
 #include "tools/cushim/tracing.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
-#include "tools/support/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,8 +57,11 @@ void open_trace(struct trace_reader *reader, const char *path)
         fail("%s %s", path, reader->problem);
 }
 
-void read_record(struct trace_reader *reader, const char *path, struct trace_record *record)
+bool read_record(struct trace_reader *reader, const char *path, struct trace_record *record)
 {
     if (!cushim_trace_read(reader, record))
         fail("%s %s", path, reader->problem);
+    if (record->type == TRACE_END && reader->launches == 0)
+        fail("%s holds no launches", path);
+    return record->type != TRACE_END;
 }

@@ -4,7 +4,7 @@
 
 #include "runtime/trace/format/mailbox.h"
 #include "runtime/trace/format/reader.h"
-#include "tools/support/words.h"
+#include "tools/support/support.h"
 
 /* How verify and crosscheck compare and report. */
 struct verify_options {
@@ -45,9 +45,9 @@ void run_traced(struct traced_run *traced, const struct words *command, int outp
 /* Why nothing can be concluded from the run, or null. */
 const char *trouble_with(const struct traced_run *traced, const struct words *command);
 
-/* These end the tool if the trace is unusable. */
+/* These end the tool if the trace is unusable. The second returns false when it has read the end. */
 void open_trace(struct trace_reader *reader, const char *path);
-void read_record(struct trace_reader *reader, const char *path, struct trace_record *record);
+bool read_record(struct trace_reader *reader, const char *path, struct trace_record *record);
 
 /* Each returns the tool's exit status. */
 int record_trace(const char *path, const struct words *command, int output, double wait_seconds);

@@ -4,9 +4,6 @@
 #include "runtime/trace/report/finding.h"
 #include "tools/cushim/commands.h"
 #include "tools/cushim/tracing.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -48,7 +45,7 @@ static struct survey survey_trace(const char *path, const struct trace_rules *ru
     struct trace_reader reader;
     struct trace_record record;
     open_trace(&reader, path);
-    for (read_record(&reader, path, &record); record.type != TRACE_END; read_record(&reader, path, &record)) {
+    while (read_record(&reader, path, &record)) {
         if (record.type == TRACE_LAUNCH && record.launch.thread > survey.threads)
             survey.threads = record.launch.thread;
         survey.has_library_calls |= record.type == TRACE_LAUNCH && record.launch.kind == TRACE_LIBRARY_CALL;
@@ -57,8 +54,6 @@ static struct survey survey_trace(const char *path, const struct trace_rules *ru
         else
             cushim_trace_release(&record);
     }
-    if (reader.launches == 0)
-        fail("%s holds no launches", path);
     survey.launches = reader.launches;
     survey.ending = (struct ending){(int)record.end.exit_status, (int)record.end.signal};
     check_rules_apply(rules, &reader);

@@ -1,7 +1,5 @@
 /* verify_options.c: the options of verify and crosscheck, which commands.def describes. */
 #include "tools/cushim/tracing.h"
-#include "tools/support/message.h"
-#include "tools/support/text.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,5 @@
 /* inputs.c: reading a linker's command line, as far as is needed to tell which CUDA runtime it links. */
 #include "tools/linker/inputs.h"
-#include "tools/support/files.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>

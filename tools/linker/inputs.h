@@ -1,8 +1,8 @@
-/* inputs.h: what a linker's command line reads. */
+/* inputs.h: what a linker's command line reads, and what of that is NVIDIA's. */
 #ifndef TOOLS_LINKER_INPUTS_H
 #define TOOLS_LINKER_INPUTS_H
 
-#include "tools/support/words.h"
+#include "tools/support/support.h"
 
 /* The arguments, with each @FILE replaced by its content. */
 struct words expand_response_files(const char *const *arguments);
@@ -18,5 +18,14 @@ bool mentions(const char *path, const char *symbol);
 const char *input_that_mentions(const struct words *arguments, const char *symbol);
 /* The file that an argument names, by its path or through the -L folders; or null. */
 const char *library_file(const struct words *arguments, const char *argument);
+
+/* vendor.c: NVIDIA's side of a link, for cushim-cc and for the ld of `cushim exec`. */
+
+/* Whether a library is cushim's: in a toolkit folder, of any installation, or a runtime that was moved from one. */
+bool is_own_library(const char *path);
+/* Ends the tool if a link for the emulator holds a library of NVIDIA's, or code for a GPU. */
+void refuse_nvidia_code(const struct words *arguments);
+/* The linker's options that send a GPU program's calls through the recorder, given the libraries that it names. */
+struct words tap_options(const struct words *arguments);
 
 #endif

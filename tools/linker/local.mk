@@ -1,6 +1,6 @@
 # tools/linker: the ld of `cushim exec`. It has a folder to itself, which can go on PATH without our nvcc.
 
-linking_sources = tools/linker/inputs.c tools/linker/inputs.h tools/linker/vendor.c tools/linker/vendor.h
+linking_sources = tools/linker/inputs.c tools/linker/inputs.h tools/linker/vendor.c
 bin_cushim_cc_SOURCES += $(linking_sources)
 
 toolkitlinkerdir = $(toolkitdir)/linker

@@ -5,11 +5,6 @@
 #include "config.h"
 
 #include "tools/linker/inputs.h"
-#include "tools/linker/vendor.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -45,8 +40,7 @@ static const char *runtime_file(const struct words *arguments)
 static struct words emulator_arguments(const struct words *given)
 {
     /* First, so that a Makefile's -L of NVIDIA's folder comes to nothing, as it does for our nvcc. */
-    struct words arguments = {0};
-    add(&arguments, format("-L%s", toolkit_path("lib64")));
+    struct words arguments = words_of(format("-L%s", toolkit_path("lib64")));
     /* A library takes the shared runtime, and a program lends its own to the libraries that it loads. */
     if (has_word(given, "-shared"))
         add(&arguments, "--push-state", "--no-as-needed", toolkit_path("lib64/libcudart-cushim.so"), "--pop-state");

@@ -1,9 +1,5 @@
 /* vendor.c: keep NVIDIA's code out of an emulated program, and tap it in one for a GPU. */
-#include "tools/linker/vendor.h"
 #include "tools/linker/inputs.h"
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
 
 bool is_own_library(const char *path)
 {

@@ -1,6 +1,5 @@
 /* files.c: paths and whole files. */
-#include "tools/support/files.h"
-#include "tools/support/message.h"
+#include "tools/support/support.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,9 +2,7 @@
  */
 #include "config.h"
 
-#include "tools/support/files.h"
-#include "tools/support/layout.h"
-#include "tools/support/message.h"
+#include "tools/support/support.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* message.c: errors, warnings and notes under the program's name. */
-#include "tools/support/message.h"
+#include "tools/support/support.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,8 +1,5 @@
 /* process.c: running other programs, and passing interrupts on to them. */
-#include "tools/support/process.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
-#include "tools/support/scratch.h"
+#include "tools/support/support.h"
 
 #include <errno.h>
 #include <fcntl.h>

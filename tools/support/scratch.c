@@ -1,8 +1,5 @@
 /* scratch.c: the temporary folder and its removal. */
-#include "tools/support/scratch.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
-#include "tools/support/process.h"
+#include "tools/support/support.h"
 
 #include <errno.h>
 #include <ftw.h>

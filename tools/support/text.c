@@ -1,6 +1,5 @@
 /* text.c: memory and strings for short-lived tools. */
-#include "tools/support/text.h"
-#include "tools/support/message.h"
+#include "tools/support/support.h"
 
 #include <stdarg.h>
 #include <stdio.h>

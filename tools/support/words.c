@@ -1,7 +1,6 @@
 /* words.c: lists of strings. */
-#include "tools/support/words.h"
 #include "emu/support/spelling.h"
-#include "tools/support/text.h"
+#include "tools/support/support.h"
 
 #include <string.h>
 
@@ -12,6 +11,13 @@ void add_array(struct words *list, const char *const *items)
         list->items[list->count++] = *items;
         list->items[list->count] = NULL;
     }
+}
+
+struct words words_of_array(const char *const *items)
+{
+    struct words list = {0};
+    add_array(&list, items);
+    return list;
 }
 
 void add_all(struct words *list, const struct words *more)

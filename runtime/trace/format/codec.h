@@ -4,9 +4,6 @@
 
 #include "runtime/trace/format/format.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 /* Every host with gcc has zstd and zlib, but GPU boxes often lack their headers. These signatures are part of the
  * sonames that we link by. zstd's error codes are huge sizes; zlib returns 0 for success. */
 size_t ZSTD_compress(void *to, size_t room, const void *from, size_t size, int level);

@@ -77,10 +77,10 @@ struct trace_mode {
     void (*computed)(struct trace_mode *mode, const struct trace_result *result);
 };
 
-/* Writes the program's launches to the trace that its mailbox names. */
+/* recorder.c: writes the program's launches to the trace that its mailbox names. */
 struct trace_mode *cushim_trace_create_recorder(struct trace_program *program);
-/* Compares them with that trace, and counts its findings in the mailbox. Once it has set `departed` there, it takes no
- * more launches. */
+/* verify/verifier.c: compares them with that trace, and counts its findings in the mailbox. Once it has set `departed`
+ * there, it takes no more launches. */
 struct trace_mode *cushim_trace_create_verifier(struct trace_program *program);
 
 /* It takes the place of whatever it overlaps. `memory` is not empty. */

@@ -5,9 +5,6 @@
 #include "runtime/trace/format/mailbox.h"
 #include "runtime/trace/report/finding.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-
 enum { CALL_STACK_FRAMES = 16 };
 
 struct call_stack {

@@ -3,7 +3,6 @@
 #define TOOLS_CC_PORTABLE_PASSES_H
 
 #include "tools/cc/portable/declaration.h"
-#include "tools/cc/portable/place.h"
 
 /* A declaration that bears one of CUDA's qualifiers. */
 struct entity {
@@ -26,15 +25,28 @@ struct unit {
 /* rewrite.c: runs all the passes. If the source needs what this engine lacks, it says so and returns no bytes. */
 struct text rewrite_for_portable_engine(struct text preprocessed, bool warns);
 
-/* scope.c. Whether a token lies in no class, function or initialiser. */
-bool is_at_namespace_scope(const struct token *token);
-/* The named namespaces around it, as "::a::b::" or mangled as "1a1b". */
-const char *namespace_prefix(const struct token *token, bool mangled);
-
 void rewrite_device_functions(struct unit *unit);
 void rewrite_waiting(struct unit *unit);
 void rewrite_variables(struct unit *unit);
 void rewrite_kernels(struct unit *unit);
 void rewrite_launches(struct unit *unit);
+
+/* place.c: where a token of preprocessed text stands. */
+
+struct place {
+    const char *quoted_path; /* as a string literal */
+    unsigned line;
+    bool in_system_header;
+};
+
+struct place place_of(const struct tokens *tokens, const struct token *token);
+bool is_in_our_header(const struct tokens *tokens, const struct token *token);
+/* Prints "file:line: SEVERITY: message". */
+void report_at(const struct tokens *tokens, const struct token *token, const char *severity, const char *message);
+
+/* Whether a token lies in no class, function or initialiser. */
+bool is_at_namespace_scope(const struct token *token);
+/* The named namespaces around it, as "::a::b::" or mangled as "1a1b". */
+const char *namespace_prefix(const struct token *token, bool mangled);
 
 #endif

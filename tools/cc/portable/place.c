@@ -1,7 +1,5 @@
-/* place.c: reads the preprocessor's line markers, which look like `# 12 "file" 1 3`. */
-#include "tools/cc/portable/place.h"
-
-#include "tools/support/layout.h"
+/* place.c: where a token stands: in which file, by line markers such as `# 12 "file" 1 3`, and in which namespaces. */
+#include "tools/cc/portable/passes.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -58,4 +56,36 @@ void report_at(const struct tokens *tokens, const struct token *token, const cha
 {
     struct place place = place_of(tokens, token);
     fprintf(stderr, "%s:%u: %s: %s\n", unquoted(place.quoted_path), place.line, severity, message);
+}
+
+/* Namespaces */
+
+/* What lies between `namespace` and this brace. Its first token is a TOKEN_END if the brace opens something else. */
+static struct span namespace_head(struct token *brace)
+{
+    struct token *token = brace->previous;
+    while (!token_is(token, "namespace") && (token->kind == TOKEN_NAME || token_is_any(token, ":: ) ]")))
+        token = token_before(token);
+    return (struct span){token_is(token, "namespace") ? token->next : &no_token, brace};
+}
+
+bool is_at_namespace_scope(const struct token *token)
+{
+    struct token *brace = token->parent;
+    return token_ends(brace) || brace->previous->kind == TOKEN_STRING || !token_ends(namespace_head(brace).first);
+}
+
+const char *namespace_prefix(const struct token *token, bool mangled)
+{
+    if (token_ends(token->parent))
+        return mangled ? "" : "::";
+    const char *prefix = namespace_prefix(token->parent, mangled);
+    struct span head = namespace_head(token->parent);
+    for (struct token *name = head.first; is_before(name = after_attributes(name), head.end); name = name->next) {
+        if (token_is_any(name, ":: inline"))
+            continue;
+        prefix = mangled ? format("%s%u%s", prefix, name->length, token_spelling(name))
+                         : format("%s%s::", prefix, token_spelling(name));
+    }
+    return prefix;
 }

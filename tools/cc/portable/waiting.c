@@ -5,7 +5,6 @@
  * device function that uses a polled name. An assignment from a volatile element is done by a warp's lanes in lockstep.
  * Names are matched by spelling, in all scopes: a spare yield is harmless. */
 #include "tools/cc/portable/passes.h"
-#include "tools/support/words.h"
 
 static const char polling_words[] = "volatile __ldcv __ldcg __nanosleep load exchange compare_exchange_weak "
                                     "compare_exchange_strong try_wait try_wait_parity test_wait try_acquire";
@@ -98,7 +97,7 @@ static void find_volatiles(struct waiting *waiting)
     }
 }
 
-static const struct token *name_of(const struct entity *function)
+static const struct token *function_name(const struct entity *function)
 {
     return function->declaration.name.end->previous;
 }
@@ -109,7 +108,7 @@ static void find_polling_functions(struct waiting *waiting)
         changed = false;
         FOR_EACH_ENTITY (entity, waiting->unit)
             if (entity->is_device_code && uses_polled_name(waiting, entity->declaration.body))
-                changed |= list_name(&waiting->functions, name_of(entity));
+                changed |= list_name(&waiting->functions, function_name(entity));
     }
 }
 
@@ -268,7 +267,7 @@ static void list_callees(const struct waiting *waiting, const struct entity *cal
             continue;
         const char *name = token_spelling(token);
         FOR_EACH_ENTITY (entity, waiting->unit)
-            if (entity->is_device_code && token_is(name_of(entity), name))
+            if (entity->is_device_code && token_is(function_name(entity), name))
                 list_callees(waiting, entity, callees);
     }
 }
@@ -277,9 +276,9 @@ static void list_callees(const struct waiting *waiting, const struct entity *cal
 static void poll_in_recursion(struct waiting *waiting, const struct entity *function)
 {
     struct words callees = {0};
-    if (!waiting->body_is_lockstep && is_listed(&waiting->functions, name_of(function)))
+    if (!waiting->body_is_lockstep && is_listed(&waiting->functions, function_name(function)))
         list_callees(waiting, function, &callees);
-    if (!is_listed(&callees, name_of(function)))
+    if (!is_listed(&callees, function_name(function)))
         return;
     insert_after(function->declaration.text.end, format("cushim::portable::poll_call(%d); ", SHORT_PERIOD));
     waiting->unit->polls = true;

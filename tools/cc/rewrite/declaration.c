@@ -1,5 +1,5 @@
 /* declaration.c: find where declarations and declarators start and end. */
-#include "tools/cc/rewrite/declaration.h"
+#include "tools/cc/rewrite/rules.h"
 
 /* A } ends what came before, unless it closes an initialiser in a constructor's list. */
 static bool separates(const struct token *token)

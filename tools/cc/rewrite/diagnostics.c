@@ -4,8 +4,7 @@
  * are a large package of their own, but its interface is stable, and the few calls that we make are declared here. */
 #include "config.h"
 
-#include "tools/cc/rewrite/diagnostics.h"
-#include "tools/support/message.h"
+#include "tools/cc/rewrite/repairs.h"
 
 #include <dlfcn.h>
 

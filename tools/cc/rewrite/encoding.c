@@ -1,5 +1,5 @@
 /* encoding.c: undo the encodings in which Windows editors save sources, as their byte-order marks name them. */
-#include "tools/cc/rewrite/encoding.h"
+#include "tools/cc/rewrite/sources.h"
 
 #include <iconv.h>
 #include <string.h>

@@ -1,5 +1,4 @@
 /* loose_cxx.c: edits for C++ that is not standard, and that nvcc takes with a warning at most. */
-#include "tools/cc/rewrite/declaration.h"
 #include "tools/cc/rewrite/rules.h"
 
 static bool insert_once(struct token *token, const char *text)

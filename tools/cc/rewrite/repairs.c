@@ -3,7 +3,6 @@
  * A serialized diagnostic says exactly where it is and which error it belongs to, but has no number, and these errors
  * have no warning flag. So its text must tell its kind. */
 #include "tools/cc/rewrite/repairs.h"
-#include "tools/cc/rewrite/declaration.h"
 #include "tools/cc/rewrite/rules.h"
 
 #include <fnmatch.h>

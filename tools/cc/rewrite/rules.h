@@ -48,4 +48,17 @@ struct token *start_of_kernel(struct token *chevron);
 /* Whether the file launches or defines a kernel, in a way that no C or C++ compiler would take. */
 bool looks_like_cuda(const struct tokens *tokens);
 
+/* declaration.c: the rough shape of declarations, as far as tokens show it. */
+
+/* The first specifier of the declaration that holds `token`: past any label, template header and linkage. */
+struct token *declaration_start(struct token *token);
+/* The start of the outermost function whose body holds `token`, or a TOKEN_END. */
+struct token *enclosing_function(struct token *token);
+/* The `template` of the outermost template that holds `token`, or a TOKEN_END. */
+struct token *enclosing_template(struct token *token);
+/* One of `choices` among the tokens from `start` to the end of the declaration or the start of its body. */
+struct token *find_in_declaration(struct token *start, const char *choices);
+/* The , or ; that ends the declarator at or after `token`. */
+struct token *declarator_end(struct token *token);
+
 #endif

@@ -1,5 +1,4 @@
 /* shared_variables.c: declarations of __shared__ variables that nvcc takes and clang refuses. */
-#include "tools/cc/rewrite/declaration.h"
 #include "tools/cc/rewrite/rules.h"
 
 static struct token *find_specifier(struct token *shared, const char *specifier)

@@ -3,10 +3,7 @@
  * Every #include is followed, whatever conditional it is under: a file that is rewritten but never read does no harm.
  */
 #include "tools/cc/rewrite/sources.h"
-#include "tools/cc/rewrite/encoding.h"
 #include "tools/cc/rewrite/rules.h"
-#include "tools/support/files.h"
-#include "tools/support/message.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -4,7 +4,6 @@
 #define TOOLS_CC_REWRITE_SOURCES_H
 
 #include "tools/cc/rewrite/token.h"
-#include "tools/support/words.h"
 
 #include <sys/types.h>
 
@@ -54,5 +53,9 @@ const char *stage_overlay(const struct source *sources);
 void stage_copies(struct source *sources);
 /* The path to use for a file that may have been copied. */
 const char *staged_path(struct source *sources, const char *path);
+
+/* encoding.c: drops a byte-order mark, and turns the encoding that it names into UTF-8. Text that cannot be read
+ * becomes an #error that says why. Returns whether the text changed. */
+bool normalize_encoding(struct text *text);
 
 #endif

@@ -1,8 +1,6 @@
 /* staging.c: put rewritten files where a compiler will read them in place of the user's, which are never touched. */
 #include "emu/support/json.h"
 #include "tools/cc/rewrite/sources.h"
-#include "tools/support/files.h"
-#include "tools/support/scratch.h"
 
 #include <stdlib.h>
 
@@ -11,8 +9,7 @@ static const char *quoted(const char *path)
 {
     char *text;
     FILE *stream = open_memstream(&text, &(size_t){0});
-    if (!stream)
-        cushim_out_of_memory();
+    require_memory(stream);
     cushim_write_json_path(stream, path);
     fclose(stream);
     return text;

@@ -3,8 +3,8 @@
  * nvcc reads the body of a function template only when it is instantiated. So it takes an error in one that is never
  * used, and the use of a name that is declared further down. Where tokens leave any doubt, the answer is yes: that
  * costs a compile, while a wrong no would refuse a program. */
-#include "tools/cc/rewrite/declaration.h"
 #include "tools/cc/rewrite/repairs.h"
+#include "tools/cc/rewrite/rules.h"
 
 static bool has_templates(const struct source *sources, bool in_macros)
 {

@@ -5,7 +5,7 @@
 #ifndef TOOLS_CC_REWRITE_TOKEN_H
 #define TOOLS_CC_REWRITE_TOKEN_H
 
-#include "tools/support/text.h"
+#include "tools/support/support.h"
 
 enum token_kind {
     TOKEN_END,
