@@ -21,6 +21,19 @@ static const char *const names[] = {
 #undef VARIABLE
 };
 
+static bool takes_path(const char *setting)
+{
+    static const char *const values[] = {
+#define VARIABLE(name, value, help) value,
+#include "emu/support/environment.def"
+#undef VARIABLE
+    };
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (names[i] == setting)
+            return strstr(values[i], "FILE") || strstr(values[i], "FOLDER");
+    return false;
+}
+
 static void warn_if_unknown(const char *entry)
 {
     int length = (int)strcspn(entry, "=");
@@ -31,10 +44,11 @@ static void warn_if_unknown(const char *entry)
     if (nearest && strlen(nearest) == (size_t)length && strncmp(entry, nearest, (size_t)length) == 0)
         return;
     /* Scripts keep the place of an installation in CUSHIM_HOME and the like. */
-    bool holds_path = strchr(entry + length, '/');
+    if (strchr(entry + length, '/') && !takes_path(nearest))
+        return;
     if (nearest)
         fprintf(stderr, "cushim: warning: %.*s is not a setting; did you mean %s?\n", length, entry, nearest);
-    else if (!holds_path)
+    else
         fprintf(stderr, "cushim: warning: %.*s is not a setting; cushim --help lists them\n", length, entry);
 }
 
