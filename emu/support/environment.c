@@ -1,10 +1,9 @@
 /* environment.c: notices misspelt variables, which would otherwise do nothing in silence. */
 #include "emu/support/environment.h"
-
 #include "emu/support/spelling.h"
 
 #include <ctype.h>
-#include <stdatomic.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,12 +51,15 @@ static void warn_if_unknown(const char *entry)
         fprintf(stderr, "cushim: warning: %.*s is not a setting; cushim --help lists them\n", length, entry);
 }
 
-void cushim_warn_of_unknown_variables(void)
+static void warn_of_each(void)
 {
-    static atomic_flag has_looked = ATOMIC_FLAG_INIT;
-    if (atomic_flag_test_and_set(&has_looked))
-        return;
     for (char **entry = environ; entry && *entry; entry++)
         if (strncasecmp(*entry, PREFIX, strlen(PREFIX)) == 0)
             warn_if_unknown(*entry);
+}
+
+void cushim_warn_of_unknown_variables(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, warn_of_each);
 }
