@@ -4,7 +4,7 @@
 The engines must agree with each other, and with the host, since they share the scalar passes. Kernels of the family
 `computing` cover the language, and the host's C++ compiler gives their answer, through the portable engine. Those of
 `cooperating` are small, take locks, wait for flags and call warp functions, and oracle.py works out their answer.
-No kernel has a bug, so whatever --check finds is a false alarm.
+No kernel's result is open, so --check may raise only the alarms that are listed here.
 
 Exits with 0 if all pass, and with 1 if one differs, crashes, hangs, raises an alarm or does not compile.
 """
@@ -27,11 +27,12 @@ from kernel import Kernel, generate, program
 FALLBACK_NOTE = re.compile(r"note: kernel \S*kernel_(\d+).* runs on fibers: (.*?)(?: \(\S+:\d+\))?$", re.MULTILINE)
 FALLBACK_WARNING = re.compile(r"run on fibers, in kernel \S*kernel_(\d+)")
 FINDING = re.compile(r"^\S+:\d+: (?:error|warning): ([a-z-]+): (.*\n.*)(?s:.*?) in kernel_(\d+)", re.MULTILINE)
-# False alarms that are not yet mended: each kind, and a word of the lines that raise it.
-KNOWN_ALARMS = {
-    "barrier-divergence": "UNALIGNED_BARRIER",  # threads may pass barrier.sync at different sites
-    "race": "baton",  # a volatile word that is its own flag
-}
+# What --check reports in kernels that a GPU runs well: each kind, and words of the lines that raise it.
+KNOWN_ALARMS = [
+    ("barrier-divergence", "UNALIGNED_BARRIER"),  # threads may pass barrier.sync at different sites
+    ("barrier-divergence", "else { __syncthreads();"),  # warps at different sites, which CUDA does not promise
+    ("race", "baton"),  # a volatile word that is its own flag
+]
 HASH_LINE = re.compile(r"^(\d+) (\w{16})$", re.MULTILINE)
 BUILD_SECONDS = 900
 FAMILIES = {"computing": generate, "cooperating": cooperation.generate}
@@ -77,7 +78,7 @@ def run_program(binary: Path, seeds: list[int], seconds: float, outcome: Outcome
             outcome.fallbacks[int(seed)] = reasons.get(seed, "no version fits its launch")
         findings = FINDING.findall(errors)
         for kind, text, seed in findings:
-            if kind in KNOWN_ALARMS and KNOWN_ALARMS[kind] in text:
+            if any(kind == known and words in text for known, words in KNOWN_ALARMS):
                 outcome.alarms.add(int(seed))
             else:
                 outcome.failures[int(seed)] = Fault(f"finds {kind}", text)
@@ -191,7 +192,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--keep", type=Path, default=Path(), help="the folder for faulty kernels' sources")
     parser.add_argument("--shrink", action="store_true", help="delete the statements that a fault does not need")
     parser.add_argument("--on-fibers", type=int, nargs="*", metavar="SEED", help="fail unless just these run on fibers")
-    parser.add_argument("--alarms", type=int, nargs="*", metavar="SEED", help="likewise, for known false alarms")
+    parser.add_argument("--alarms", type=int, nargs="*", metavar="SEED", help="likewise, for known alarms")
     parser.add_argument("--print", action="store_true", help="only print the program")
     return parser.parse_args()
 
@@ -208,7 +209,7 @@ def main() -> int:
     faults = sum(len(each.failures) for each in results)
     fallbacks = {seed: reason for each in results for seed, reason in each.fallbacks.items()}
     alarms = sorted(seed for each in results for seed in each.alarms)
-    print(f"{len(seeds)} kernels: {faults} faulty, {len(fallbacks)} on fibers; known false alarms in {alarms}")
+    print(f"{len(seeds)} kernels: {faults} faulty, {len(fallbacks)} on fibers; known alarms in {alarms}")
     for seed, reason in fallbacks.items():
         print(f"seed {seed} runs on fibers: {reason}")
     lists = ((options.on_fibers, sorted(fallbacks)), (options.alarms, alarms))

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import MISSING_LIBRARIES, Folder, main, require, test
 
 HERE = Path(__file__).resolve().parent
-# A family, its seeds, those of them that run on fibers, and those in which --check raises a known false alarm.
+# A family, its seeds, those of them that run on fibers, and those in which --check raises a known alarm.
 BATCHES = [
     ("computing", "1-40", "", "9 30"),
     ("cooperating", "1-50", "", "17 26 47 48"),
