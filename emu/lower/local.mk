@@ -20,7 +20,6 @@ lower_sources += \
 	emu/lower/front/clang/debugger.c \
 	emu/lower/front/clang/device_launch.c \
 	emu/lower/front/clang/exact/approximations.c \
-	emu/lower/front/clang/exact/approximations.h \
 	emu/lower/front/clang/exact/libdevice.c \
 	emu/lower/front/clang/exact/nans.c \
 	emu/lower/front/clang/exact/nvvm.c \

@@ -12,6 +12,9 @@ unit_pass detach_host_registration, find_launch_sizes, optimize_host, merge_into
 unit_pass align_casts, lower_device_launches, define_gpu_arithmetic, overflow_divisors, lower_builtins;
 unit_pass describe_for_debugger, flatten_variables, wrap_kernels, detach_assertion_lines, lower_index_variables;
 
+/* front/ptx */
+unit_pass translate_ptx;
+
 /* front/clang/exact and fusion */
 unit_pass link_libdevice, make_approximations_opaque, fold_approximations, inline_models;
 unit_pass canonicalize_library_nans, canonicalize_nans;

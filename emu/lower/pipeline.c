@@ -6,7 +6,6 @@
 #include "emu/lower/pipeline.h"
 
 #include "emu/lower/front/clang/fusion/fusion.h"
-#include "emu/lower/front/ptx/ptx.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"

@@ -187,6 +187,12 @@ LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index,
     return LLVMGetStringAttributeAtIndex(function, index, name, strlen(name));
 }
 
+void set_inlining(LLVMValueRef function, bool is_inlined)
+{
+    remove_attribute(function, LLVMAttributeFunctionIndex, is_inlined ? "noinline" : "alwaysinline");
+    add_attribute(function, LLVMAttributeFunctionIndex, is_inlined ? "alwaysinline" : "noinline", 0);
+}
+
 bool rewrite_function(const struct ir *ir, LLVMValueRef function, instruction_rewriter *rewrite, void *data)
 {
     bool has_replaced = false;

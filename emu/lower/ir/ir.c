@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <llvm-c/DebugInfo.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,24 @@ bool is_call_to(LLVMValueRef value, const char *name_prefix)
 {
     LLVMValueRef callee = callee_of(value);
     return callee && starts_with(name_of(callee), name_prefix);
+}
+
+bool calls_any(LLVMValueRef value, const char *const *name_prefixes)
+{
+    while (*name_prefixes && !is_call_to(value, *name_prefixes))
+        name_prefixes++;
+    return *name_prefixes;
+}
+
+bool is_choice(LLVMValueRef value)
+{
+    return HAS_OPCODE(value, LLVMPHI, LLVMSelect);
+}
+
+double number_in(LLVMValueRef value)
+{
+    LLVMBool is_inexact = false;
+    return LLVMIsAConstantFP(value) ? LLVMConstRealGetDouble(value, &is_inexact) : NAN;
 }
 
 uint64_t argument_alignment(LLVMValueRef call, unsigned index)
@@ -343,6 +362,13 @@ LLVMValueRef build_variable(const struct ir *ir, LLVMTypeRef type)
     LLVMValueRef variable = LLVMBuildAlloca(at_entry.builder, type, "");
     LLVMDisposeBuilder(at_entry.builder);
     return variable;
+}
+
+LLVMValueRef build_buffer(const struct ir *ir, uint64_t bytes, unsigned alignment)
+{
+    LLVMValueRef buffer = build_variable(ir, LLVMArrayType2(ir->i8, bytes));
+    LLVMSetAlignment(buffer, alignment);
+    return buffer;
 }
 
 LLVMValueRef build_copy(const struct ir *ir, LLVMValueRef instruction)

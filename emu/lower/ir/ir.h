@@ -45,6 +45,12 @@ LLVMValueRef callee_of(LLVMValueRef value);
 /* Whether a use is as what a call calls. */
 bool is_callee(LLVMUseRef use);
 bool is_call_to(LLVMValueRef value, const char *name_prefix);
+#define CALLS_ANY(value, ...) calls_any(value, (const char *const[]){__VA_ARGS__, NULL})
+bool calls_any(LLVMValueRef value, const char *const *name_prefixes);
+/* A phi or a select. */
+bool is_choice(LLVMValueRef value);
+/* A real constant's value; NaN for anything else. */
+double number_in(LLVMValueRef value);
 /* What a call promises of a pointer that it passes; at least 1. */
 uint64_t argument_alignment(LLVMValueRef call, unsigned index);
 bool is_atomic(LLVMValueRef instruction);
@@ -61,6 +67,13 @@ bool is_aggregate(LLVMTypeRef type);
 unsigned integer_bits(LLVMTypeRef type);
 uint64_t size_of(const struct ir *ir, LLVMTypeRef type);
 uint64_t align_up(uint64_t value, uint64_t alignment);
+
+/* Declares `instruction` and gives it each of a function's in turn. None may be moved or deleted meanwhile. */
+#define FOR_EACH_IN_FUNCTION(instruction, function)                                                                    \
+    for (LLVMBasicBlockRef instruction##_block = LLVMGetFirstBasicBlock(function); instruction##_block;                \
+         instruction##_block = LLVMGetNextBasicBlock(instruction##_block))                                             \
+        for (LLVMValueRef instruction = LLVMGetFirstInstruction(instruction##_block); instruction;                     \
+             (instruction) = LLVMGetNextInstruction(instruction))
 
 /* Snapshots, so that the IR may change while they are walked. */
 value_list defined_functions(LLVMModuleRef module);
@@ -105,6 +118,7 @@ LLVMValueRef build_element(const struct ir *ir, LLVMTypeRef type, LLVMValueRef a
 LLVMValueRef build_scaled(const struct ir *ir, LLVMValueRef address, LLVMValueRef index, uint64_t bytes);
 /* A stack variable of the function that is being built. */
 LLVMValueRef build_variable(const struct ir *ir, LLVMTypeRef type);
+LLVMValueRef build_buffer(const struct ir *ir, uint64_t bytes, unsigned alignment);
 /* A copy of an instruction, with the same operands. */
 LLVMValueRef build_copy(const struct ir *ir, LLVMValueRef instruction);
 /* Declares the function if the module lacks it. */
@@ -148,6 +162,8 @@ void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *
 void add_string_attribute(LLVMValueRef function, const char *name, const char *value);
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+/* Always, or never. */
+void set_inlining(LLVMValueRef function, bool is_inlined);
 
 /* Visits each instruction with the builder before it. A result other than null replaces the instruction.
  * Returns whether any was replaced. */

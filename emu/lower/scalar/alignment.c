@@ -10,7 +10,6 @@
 #include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/passes.h"
-#include "emu/lower/scalar/shared.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -211,11 +210,6 @@ static LLVMValueRef without_aligned_offsets(const struct ir *ir, LLVMValueRef po
     while (is_offset(pointer) && keeps_alignment(ir, pointer, alignment))
         pointer = operand(pointer, 0);
     return pointer;
-}
-
-static bool is_choice(LLVMValueRef pointer)
-{
-    return opcode_of(pointer) == LLVMPHI || opcode_of(pointer) == LLVMSelect;
 }
 
 /* The pointers that one may lie a multiple of `alignment` from, through phis and selects. */

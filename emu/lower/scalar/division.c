@@ -8,8 +8,7 @@
 
 bool may_trap_on_division(LLVMValueRef instruction)
 {
-    LLVMOpcode opcode = opcode_of(instruction);
-    if (opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem)
+    if (!HAS_OPCODE(instruction, LLVMUDiv, LLVMSDiv, LLVMURem, LLVMSRem))
         return false;
     LLVMValueRef divisor = operand(instruction, 1);
     return !LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor) || divisor == LLVMConstAllOnes(LLVMTypeOf(divisor));

@@ -31,24 +31,10 @@ bool flushes_at(const struct unit *unit, LLVMValueRef instruction)
 
 static bool is_real_arithmetic(LLVMValueRef instruction)
 {
-    static const char *const intrinsics[] = {"llvm.fma.",   "llvm.sqrt.", "llvm.minnum.", "llvm.maxnum.",
-                                             "llvm.floor.", "llvm.ceil.", "llvm.ldexp."};
-    switch (opcode_of(instruction)) {
-    case LLVMFAdd:
-    case LLVMFSub:
-    case LLVMFMul:
-    case LLVMFDiv:
-    case LLVMFRem:
-    case LLVMFCmp:
-    case LLVMFPExt:
-    case LLVMFPTrunc:
-        return true;
-    default:
-        for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-            if (is_call_to(instruction, intrinsics[i]))
-                return true;
-        return false;
-    }
+    return HAS_OPCODE(instruction, LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv, LLVMFRem, LLVMFCmp, LLVMFPExt,
+                      LLVMFPTrunc) ||
+           CALLS_ANY(instruction, "llvm.fma.", "llvm.sqrt.", "llvm.minnum.", "llvm.maxnum.", "llvm.floor.",
+                     "llvm.ceil.", "llvm.ldexp.");
 }
 
 static bool computes_with_doubles(LLVMValueRef instruction)
@@ -133,12 +119,6 @@ static LLVMValueRef flush_around_call(const struct ir *ir, LLVMValueRef call, vo
     return (is_directed || is_apart) && LLVMTypeOf(call) == ir->f32 ? build_flushed(ir, build_copy(ir, call)) : NULL;
 }
 
-static void set_inlining(LLVMValueRef function, bool is_inlined)
-{
-    remove_attribute(function, LLVMAttributeFunctionIndex, is_inlined ? "noinline" : "alwaysinline");
-    add_attribute(function, LLVMAttributeFunctionIndex, is_inlined ? "alwaysinline" : "noinline", 0);
-}
-
 /* It takes in what it calls, even under -G. */
 static void isolate_spared(const struct unit *unit, LLVMValueRef function)
 {
@@ -214,13 +194,10 @@ static LLVMValueRef wrap_exactly(const struct ir *ir, LLVMValueRef instruction, 
 
 static bool suits_flush_mode(const struct unit *unit, const struct kernel *kernel)
 {
-    value_list instructions = instructions_of(kernel->run_thread);
-    bool suits = true;
-    FOR_EACH (instruction, instructions)
-        suits =
-            suits && !computes_with_doubles(instruction) && !call_may_reach(unit, instruction, rules_out_flush_mode);
-    free(instructions.items);
-    return suits;
+    FOR_EACH_IN_FUNCTION (instruction, kernel->run_thread)
+        if (computes_with_doubles(instruction) || call_may_reach(unit, instruction, rules_out_flush_mode))
+            return false;
+    return true;
 }
 
 void flush_subnormals(struct unit *unit)

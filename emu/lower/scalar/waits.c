@@ -38,9 +38,8 @@ static bool is_inside(const struct cycle *cycle, LLVMValueRef value)
 
 static bool is_observation(LLVMValueRef instruction)
 {
-    return is_call_to(instruction, "cushim_atomic_") || is_call_to(instruction, "cushim_mbarrier_has_passed") ||
-           is_call_to(instruction, "cushim_device_malloc") || primitive_of(instruction) == PRIMITIVE_CLOCK ||
-           primitive_of(instruction) == PRIMITIVE_NANOSECONDS ||
+    return CALLS_ANY(instruction, "cushim_atomic_", "cushim_mbarrier_has_passed", "cushim_device_malloc") ||
+           primitive_of(instruction) == PRIMITIVE_CLOCK || primitive_of(instruction) == PRIMITIVE_NANOSECONDS ||
            (opcode_of(instruction) != LLVMStore && (is_volatile(instruction) || is_atomic(instruction)));
 }
 
@@ -153,6 +152,14 @@ static LLVMValueRef only_write(const struct cfg *cfg, const struct node *header)
     return count == 1 ? write : NULL;
 }
 
+static bool is_passed_in_each_round(const struct node *header, const struct node *node)
+{
+    FOR_EACH (latch, header->predecessors)
+        if (is_back_edge(latch, header) && !dominates(node, latch))
+            return false;
+    return header->loop == header;
+}
+
 /* old = *p; do { seen = old; old = CAS(p, seen, f(seen)); } while (old != seen) */
 static bool only_retries_swap(const struct cfg *cfg, const struct node *header)
 {
@@ -160,11 +167,9 @@ static bool only_retries_swap(const struct cfg *cfg, const struct node *header)
     if (!swap || opcode_of(swap) != LLVMAtomicCmpXchg)
         return false;
     const struct node *node = node_of(cfg, swap), *address = node_of(cfg, address_of(swap));
-    if (node->loop != header || (address && is_in_loop(address, header)) || !expects_latest(cfg, header, swap))
+    if (node->loop != header || (address && is_in_loop(address, header)) || !expects_latest(cfg, header, swap) ||
+        !is_passed_in_each_round(header, node))
         return false;
-    FOR_EACH (latch, header->predecessors)
-        if (is_back_edge(latch, header) && !dominates(node, latch))
-            return false;
     struct map seen = {0};
     bool ends = success_ends_loop(header, node, swap, &seen);
     map_clear(&seen);
@@ -224,14 +229,6 @@ static void complete_slice(struct cycle *cycle)
     }
 }
 
-static bool is_passed_in_each_round(const struct cycle *cycle, const struct node *node)
-{
-    FOR_EACH (latch, cycle->header->predecessors)
-        if (is_back_edge(latch, cycle->header) && !dominates(node, latch))
-            return false;
-    return cycle->header->loop == cycle->header;
-}
-
 /* Returns whether it has any. */
 static bool add_exits(struct cycle *cycle)
 {
@@ -242,7 +239,7 @@ static bool add_exits(struct cycle *cycle)
                 continue;
             has_exit = true;
             add_to_slice(cycle, condition_of(node));
-            if (!is_passed_in_each_round(cycle, node))
+            if (!is_passed_in_each_round(cycle->header, node))
                 add_branches(cycle, cycle->header, node);
         }
     return has_exit;

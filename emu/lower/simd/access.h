@@ -2,9 +2,9 @@
 #ifndef CUSHIM_LOWER_SIMD_ACCESS_H
 #define CUSHIM_LOWER_SIMD_ACCESS_H
 
-#include "emu/lower/simd/address.h"
+#include "emu/lower/simd/widen.h"
 
-enum { CACHE_LINE_BYTES = 64 };
+enum { CACHE_LINE_BYTES = 64, MOST_NEIGHBOURS = 8, LARGEST_RECORD_BYTES = 32 };
 
 struct access {
     struct widener *w;
@@ -30,5 +30,69 @@ LLVMValueRef access_as_lookup(const struct access *access);
 /* records.c: does the access together with those of its neighbours in memory, if that is better. A load then has its
  * result defined. */
 bool access_as_record(const struct access *access);
+
+/* address.c: a base for each row of the warp and known offsets from it, even where the shape is varying. Two things are
+ * left to a test at run time: that a 32-bit index does not wrap between lanes when it is extended, and that an index of
+ * unknown shape has the stride that was guessed. */
+struct address {
+    unsigned rows; /* 1, or w->rows */
+    LLVMValueRef bases[MAX_ROWS];
+    int64_t offsets[LANES];
+    LLVMValueRef holds; /* an i1: whether this is true of the active lanes */
+};
+
+/* The same with a base for each of this many rows, if it has fewer. */
+struct address in_rows(struct address address, unsigned rows);
+
+/* The one value of unknown shape in an address, if there is one, and whether its stride is worth a guess. */
+struct unknown {
+    LLVMValueRef value;
+    enum outlook { PROMISING, DOUBTFUL, HOPELESS } outlook;
+};
+
+struct unknown find_unknown(const struct widener *w, LLVMValueRef pointer);
+
+/* Guesses that the unknown value, if any, grows by `stride` from lane to lane. With `build` false, finds only offsets.
+ */
+struct address guess_address(const struct widener *w, LLVMValueRef pointer, int64_t stride, bool build);
+
+/* Whether it points into the block's own shared or local memory, which has a margin and which no other pthread sees. */
+bool is_private(LLVMValueRef pointer);
+bool points_to_local(LLVMValueRef pointer);
+/* Where that memory starts. A program may move a pointer any way off, but what it reaches lies near this. */
+LLVMValueRef private_origin(const struct widener *w, LLVMValueRef pointer);
+/* In bytes, as an i64. */
+LLVMValueRef build_distance(const struct ir *ir, LLVMValueRef from, LLVMValueRef to);
+
+/* neighbours.c: loads or stores of adjacent elements, such as a float4's, which may be done as one. */
+struct neighbours {
+    LLVMValueRef members[MOST_NEIGHBOURS]; /* by rising address */
+    unsigned count;
+    LLVMValueRef leader; /* where all can be done: the first load, or the last store */
+    unsigned leader_place;
+};
+
+/* A number or pointer, which a vector holds as memory does. */
+bool is_element_type(const struct ir *ir, LLVMTypeRef type);
+
+/* Whether it touches memory or other threads in any way but as a plain load or store. */
+bool orders_memory(LLVMValueRef instruction);
+
+/* Maps each of a block's accesses that has neighbours to them. */
+void find_neighbours(const struct ir *ir, LLVMBasicBlockRef block, struct map *found);
+
+/* transpose.c: a warp's records, each of `count` words. */
+struct records {
+    LLVMValueRef starts[MAX_ROWS];
+    unsigned rows, count;
+    LLVMTypeRef word;
+};
+
+/* The least power of two that is no less. */
+unsigned padded_count(unsigned count);
+
+/* `members` has MOST_NEIGHBOURS elements. Those to store that are beyond the count may be any vectors of words. */
+void load_members(const struct ir *ir, const struct records *records, LLVMValueRef *members);
+void store_members(const struct ir *ir, const struct records *records, const LLVMValueRef *members);
 
 #endif

@@ -4,10 +4,9 @@
  *     &a[f(t)]               is guessed to be a + 4 * f(t0) + 0, 4, 8 ..., which holds if f(t) - f(t0) is 0, 1, 2 ...
  *
  * t0 is the first lane's t. The caller tests each condition at run time, and falls back on scattered access. */
-#include "emu/lower/simd/address.h"
-
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/scalar/shared.h"
+#include "emu/lower/simd/access.h"
 
 static bool is_frame(LLVMValueRef root)
 {

@@ -1,5 +1,4 @@
 /* body.c: a version's own copy of its kernel, with what the geometry fixes made constant. */
-#include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
@@ -46,11 +45,9 @@ void copy_body(const struct ir *ir, struct version *version)
 
 static bool is_no_op_in_lockstep(LLVMValueRef instruction)
 {
-    static const char *const hints[] = {"llvm.lifetime.",  "llvm.assume",   "llvm.experimental.noalias",
-                                        "llvm.invariant.", "llvm.prefetch", "llvm.dbg."};
-    for (size_t i = 0; i < COUNT_OF(hints); i++)
-        if (is_call_to(instruction, hints[i]))
-            return true;
+    if (CALLS_ANY(instruction, "llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias", "llvm.invariant.",
+                  "llvm.prefetch", "llvm.dbg."))
+        return true;
     /* A thread that exits stops at the `unreachable` behind the call. */
     return primitive_of(instruction) == PRIMITIVE_TAKE_TURNS || primitive_of(instruction) == PRIMITIVE_EXIT_THREAD;
 }

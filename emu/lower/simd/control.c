@@ -10,7 +10,7 @@
  * case, in which no access is masked.
  *
  * Needs: shapes, and no switches.  Leaves: the region unchanged, and the builder after its wide code. */
-#include "emu/lower/simd/neighbours.h"
+#include "emu/lower/simd/access.h"
 #include "emu/lower/simd/widen.h"
 
 #include <stdlib.h>

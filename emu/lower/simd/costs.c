@@ -1,8 +1,6 @@
 /* costs.c: what a round of a loop takes for a warp, as vectors and lane by lane, by the estimates in tuning.h. */
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/simd/access.h"
-#include "emu/lower/simd/loops.h"
-#include "emu/lower/simd/neighbours.h"
 
 #include <math.h>
 

@@ -7,7 +7,6 @@
  * yield, the warps take turns until all have suspended or exited, in whichever regions they are.
  *
  * Needs: pieces with shapes.  Leaves: version->entry, for LLVM to simplify. */
-#include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
@@ -189,9 +188,7 @@ static LLVMValueRef build_locals(const struct widener *w)
     uint64_t frames = version->pieces.count > 1 ? most_warps(&version->geometry) : 1;
     if (!version->local_bytes)
         return LLVMConstNull(w->ir->pointer);
-    LLVMValueRef memory = build_variable(w->ir, LLVMArrayType2(w->ir->i8, frames * version->local_bytes + 2 * MARGIN));
-    LLVMSetAlignment(memory, ALIGNMENT);
-    return build_offset(w->ir, memory, MARGIN);
+    return build_offset(w->ir, build_buffer(w->ir, frames * version->local_bytes + 2 * MARGIN, ALIGNMENT), MARGIN);
 }
 
 static void set_up_state(struct widener *w)

@@ -35,10 +35,8 @@ struct wide widen_event(struct widener *w, LLVMValueRef call)
 {
     const struct ir *ir = w->ir;
     assert(LLVMIsAConstant(operand(call, EVENT_SITE)));
-    if (!w->event) {
-        w->event = build_variable(ir, LLVMArrayType2(ir->i8, sizeof(struct cushim_event)));
-        LLVMSetAlignment(w->event, BUFFER_ALIGNMENT);
-    }
+    if (!w->event)
+        w->event = build_buffer(ir, sizeof(struct cushim_event), BUFFER_ALIGNMENT);
     LLVMValueRef wanted = LLVMBuildFreeze(ir->builder, bits_of(w, operand(call, EVENT_CONDITION)), "");
     LLVMValueRef lanes = build_binary(ir, LLVMAnd, w->mask, wanted);
     bool is_conditional = operand(call, EVENT_CONDITION) != constant(ir->i1, true);

@@ -9,11 +9,9 @@
 
 static size_t weight_of(const struct kernel *kernel)
 {
-    value_list instructions = instructions_of(kernel->run_thread);
     size_t weight = 0;
-    FOR_EACH (instruction, instructions)
+    FOR_EACH_IN_FUNCTION (instruction, kernel->run_thread)
         weight += address_of(instruction) || LLVMIsATerminatorInst(instruction) ? ACCESS_WEIGHT : 1;
-    CLEAR(&instructions);
     return weight;
 }
 
@@ -22,9 +20,8 @@ static unsigned dimensions_used(const struct unit *unit, const struct kernel *ke
 {
     unsigned dimensions = 1;
     struct reach reach = reach_of(unit, kernel->run_thread);
-    FOR_EACH (function, reach.functions) {
-        value_list instructions = instructions_of(function);
-        FOR_EACH (instruction, instructions) {
+    FOR_EACH (function, reach.functions)
+        FOR_EACH_IN_FUNCTION (instruction, function) {
             if (primitive_of(instruction) != PRIMITIVE_READ_REGISTER)
                 continue;
             unsigned which = constant_argument(instruction, 0);
@@ -33,8 +30,6 @@ static unsigned dimensions_used(const struct unit *unit, const struct kernel *ke
             else if ((which == CUSHIM_THREAD_Y || which == CUSHIM_THREAD_RANK) && dimensions < 2)
                 dimensions = which == CUSHIM_THREAD_Y ? 2 : 3;
         }
-        CLEAR(&instructions);
-    }
     return dimensions;
 }
 
@@ -48,11 +43,6 @@ static struct geometry fixed_geometry(struct cushim_xyz size)
         .irregular = !is_line && !is_narrow && size.x % LANES != 0,
         .full = size.x * size.y * size.z % LANES == 0,
     };
-}
-
-static bool is_constant(struct cushim_xyz size)
-{
-    return size.x && size.y && size.z;
 }
 
 /* Launches are taken to be flat unless both they and the kernel say otherwise. */
@@ -89,7 +79,7 @@ geometry_list choose_geometries(const struct unit *unit, const struct kernel *ke
     launch_sizes launches = kernel->launches;
     bool all_constant = launches.count <= MOST_FIXED_VERSIONS;
     FOR_EACH (launched, launches)
-        all_constant &= is_constant(launched);
+        all_constant &= is_fixed(&(struct geometry){.size = launched});
     if (all_constant)
         FOR_EACH (launched, launches)
             APPEND(&geometries, fixed_geometry(launched));

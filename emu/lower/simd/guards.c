@@ -1,6 +1,4 @@
 /* guards.c: the tests of ../guards.c for a whole warp. Most look at one scalar, and leave the loops with it. */
-#include "emu/lower/instrument/guards.h"
-
 #include "emu/lower/simd/widen.h"
 
 /* Lanes that lie no farther than this from a row's base are within the arena's guards if the base is. */

@@ -8,11 +8,8 @@ enum { BUFFER_BYTES_PER_LANE = 16 };
 
 static LLVMValueRef scratch_buffer(struct widener *w, size_t number)
 {
-    while (number >= w->buffers.count) {
-        LLVMValueRef buffer = build_variable(w->ir, LLVMArrayType2(w->ir->i8, (uint64_t)LANES * BUFFER_BYTES_PER_LANE));
-        LLVMSetAlignment(buffer, BUFFER_ALIGNMENT);
-        APPEND(&w->buffers, buffer);
-    }
+    while (number >= w->buffers.count)
+        APPEND(&w->buffers, build_buffer(w->ir, (uint64_t)LANES * BUFFER_BYTES_PER_LANE, BUFFER_ALIGNMENT));
     return w->buffers.items[number];
 }
 

@@ -1,7 +1,6 @@
 lower_sources += \
 	emu/lower/simd/access.h \
 	emu/lower/simd/address.c \
-	emu/lower/simd/address.h \
 	emu/lower/simd/atomics.c \
 	emu/lower/simd/barriers.c \
 	emu/lower/simd/block.h \
@@ -22,12 +21,10 @@ lower_sources += \
 	emu/lower/simd/lanes.c \
 	emu/lower/simd/locals.c \
 	emu/lower/simd/loops.c \
-	emu/lower/simd/loops.h \
 	emu/lower/simd/mask_bits.c \
 	emu/lower/simd/membermask.c \
 	emu/lower/simd/memory.c \
 	emu/lower/simd/neighbours.c \
-	emu/lower/simd/neighbours.h \
 	emu/lower/simd/obstacles.c \
 	emu/lower/simd/operations.c \
 	emu/lower/simd/outline.c \
@@ -39,10 +36,8 @@ lower_sources += \
 	emu/lower/simd/shape.h \
 	emu/lower/simd/shape_rules.c \
 	emu/lower/simd/simd.c \
-	emu/lower/simd/storage.c \
 	emu/lower/simd/thread_indices.c \
 	emu/lower/simd/transpose.c \
-	emu/lower/simd/transpose.h \
 	emu/lower/simd/tree.c \
 	emu/lower/simd/tree.h \
 	emu/lower/simd/uniformity.c \

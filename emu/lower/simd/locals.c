@@ -23,8 +23,7 @@ struct uses {
 
 static bool is_short_transfer(LLVMValueRef user)
 {
-    return (is_call_to(user, "llvm.memset.") || is_call_to(user, "llvm.memcpy.")) &&
-           LLVMIsAConstantInt(operand(user, 2));
+    return CALLS_ANY(user, "llvm.memset.", "llvm.memcpy.") && LLVMIsAConstantInt(operand(user, 2));
 }
 
 static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses *uses)
@@ -125,12 +124,11 @@ static void place(const struct ir *ir, struct version *version, LLVMValueRef arr
 
 void place_locals(const struct ir *ir, struct version *version)
 {
-    value_list instructions = instructions_of(version->body), arrays = {0};
-    FOR_EACH (instruction, instructions)
+    value_list arrays = {0};
+    FOR_EACH_IN_FUNCTION (instruction, version->body)
         if (LLVMIsAAllocaInst(instruction))
             APPEND(&arrays, instruction);
     FOR_EACH (array, arrays)
         place(ir, version, array);
     CLEAR(&arrays);
-    CLEAR(&instructions);
 }

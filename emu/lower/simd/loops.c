@@ -7,10 +7,8 @@
  * Where gathers and scatters would still outweigh the arithmetic, the lanes run it one after another.
  *
  * Needs: shapes.  Leaves: changed regions marked, for LLVM to unroll and tidy. */
-#include "emu/lower/simd/loops.h"
-
 #include "emu/lower/ir/loop_hints.h"
-#include "emu/lower/simd/neighbours.h"
+#include "emu/lower/simd/access.h"
 
 static bool is_within_any(const struct node *node, const node_list *headers)
 {

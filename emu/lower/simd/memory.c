@@ -10,8 +10,6 @@
  * and in shared memory the span is masked or tested. */
 #include "emu/lower/simd/access.h"
 #include "emu/lower/simd/block.h"
-#include "emu/lower/simd/neighbours.h"
-#include "emu/lower/simd/transpose.h"
 
 _Static_assert(WIDEST_STRIDE <= LONGEST_VECTOR / LANES, "a row fits in one shuffle");
 

@@ -1,11 +1,6 @@
 /* neighbours.c: find loads or stores of adjacent elements with nothing between them that could tell the order. */
-#include "emu/lower/simd/neighbours.h"
-
-#include "emu/lower/ir/calls.h"
-#include "emu/lower/ir/cfg.h"
 #include "emu/lower/ir/offsets.h"
-#include "emu/lower/ir/primitives.h"
-#include "emu/lower/ir/tuning.h"
+#include "emu/lower/simd/access.h"
 
 #include <stdlib.h>
 #include <string.h>

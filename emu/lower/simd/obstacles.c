@@ -1,5 +1,4 @@
 /* obstacles.c: what keeps a kernel from running in lockstep, as far as its scalar code shows. */
-#include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/simd/widen.h"
 
@@ -38,19 +37,15 @@ static const char *obstacle_in(const struct unit *unit, LLVMValueRef instruction
 
 const char *find_obstacle(const struct unit *unit, const struct kernel *kernel)
 {
-    const char *obstacle = NULL;
     uint64_t local_bytes = 0;
-    value_list instructions = instructions_of(kernel->run_thread);
-    FOR_EACH (instruction, instructions) {
-        const char *found = obstacle ? NULL : obstacle_in(unit, instruction);
-        if (found)
-            obstacle = format_string("%s (%s)", found, site_of(instruction));
+    FOR_EACH_IN_FUNCTION (instruction, kernel->run_thread) {
+        const char *obstacle = obstacle_in(unit, instruction);
+        if (obstacle)
+            return format_string("%s (%s)", obstacle, site_of(instruction));
         if (LLVMIsAAllocaInst(instruction))
             local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));
     }
-    CLEAR(&instructions);
-
-    if (!obstacle && local_bytes > MOST_LOCAL_BYTES)
-        obstacle = format_string("each thread has more than %d bytes of arrays", MOST_LOCAL_BYTES);
-    return obstacle;
+    if (local_bytes > MOST_LOCAL_BYTES)
+        return format_string("each thread has more than %d bytes of arrays", MOST_LOCAL_BYTES);
+    return NULL;
 }

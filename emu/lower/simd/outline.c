@@ -3,9 +3,7 @@
  * Needs: a loop with a preheader and exits of its own, in LCSSA form. */
 #include "emu/lower/ir/clone.h"
 #include "emu/lower/scalar/shared.h"
-#include "emu/lower/simd/address.h"
-#include "emu/lower/simd/loops.h"
-#include "emu/lower/simd/neighbours.h"
+#include "emu/lower/simd/access.h"
 
 struct outline {
     const struct ir *ir;

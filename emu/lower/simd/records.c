@@ -4,8 +4,6 @@
  *
  * Records pass through a buffer in which they lie side by side, unless they lie so in memory already. */
 #include "emu/lower/simd/access.h"
-#include "emu/lower/simd/neighbours.h"
-#include "emu/lower/simd/transpose.h"
 
 struct transfer {
     const struct access *access; /* the leader's */
@@ -85,10 +83,8 @@ static struct transfer plan_transfer(const struct access *leader, const struct n
 {
     struct widener *w = leader->w;
     const struct ir *ir = w->ir;
-    if (!w->records) {
-        w->records = build_variable(ir, LLVMArrayType2(ir->i8, (uint64_t)LANES * LARGEST_RECORD_BYTES));
-        LLVMSetAlignment(w->records, BUFFER_ALIGNMENT);
-    }
+    if (!w->records)
+        w->records = build_buffer(ir, (uint64_t)LANES * LARGEST_RECORD_BYTES, BUFFER_ALIGNMENT);
     struct records buffer = {
         {w->records}, 1, padded_count(neighbours->count), LLVMIntTypeInContext(ir->context, 8 * leader->bytes)};
     struct transfer transfer = {leader, neighbours, buffer, constant(ir->i1, true)};

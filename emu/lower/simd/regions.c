@@ -9,7 +9,6 @@
  *
  * Needs: the version's body, with no allocas.
  * Leaves: version->regions and slots; in the regions, allocas that LLVM's sroa is to turn back into values. */
-#include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"

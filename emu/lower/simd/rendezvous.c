@@ -71,7 +71,6 @@ static void fork_at(const struct table *table, LLVMValueRef collective, bool nee
 {
     const struct ir *ir = table->ir;
     position_before(ir, collective);
-    take_line_of(ir, collective);
     LLVMValueRef test = build_primitive(ir, PRIMITIVE_ALL_PRESENT, ir->i1,
                                         VALUES(needs_test ? operand(collective, 0) : constant(ir->i32, 0)));
     end_block_at(ir, test);

@@ -4,9 +4,7 @@
  *
  * Shuffles are cheap only within 16-byte chunks. So whole chunks are first put where they belong, and a network of
  * shuffles then does the rest in all chunks at once. LLVM finds nothing so short by itself. */
-#include "emu/lower/simd/transpose.h"
-
-#include "emu/lower/simd/neighbours.h"
+#include "emu/lower/simd/access.h"
 
 #include <string.h>
 

@@ -6,7 +6,6 @@
 #define CUSHIM_LOWER_SIMD_VERSION_H
 
 #include "emu/lower/ir/calls.h"
-#include "emu/lower/simd/shape.h"
 #include "emu/lower/simd/tree.h"
 
 typedef LIST(struct region *) region_list;

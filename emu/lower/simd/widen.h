@@ -76,7 +76,7 @@ LLVMValueRef blend_bits(const struct ir *ir, LLVMValueRef condition, LLVMValueRe
 unsigned member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
 
-/* storage.c: memory that holds a value of some shape for a warp, in a phi's variable or a slot. */
+/* Memory that holds a value of some shape for a warp, in a phi's variable or a slot. */
 LLVMTypeRef storage_type(const struct widener *w, LLVMTypeRef type, struct shape shape);
 struct wide load_wide(const struct widener *w, LLVMValueRef address, LLVMTypeRef type, struct shape shape);
 /* With a mask, keeps what the other lanes hold. */
@@ -155,6 +155,15 @@ LLVMValueRef members_of(const struct widener *w, LLVMValueRef mask);
 /* The scalar that an integer reduction makes of these lanes. */
 LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction reduction, LLVMValueRef vector,
                              LLVMValueRef lanes);
+
+/* costs.c, for loops.c. Each needs only the widener's target, version and region. The first gives by how much to unroll
+ * a loop, so that each lane's successive loads become one record; 0 if that gains nothing. */
+unsigned choose_unrolling(struct widener *w, const struct node *header);
+bool is_faster_lane_by_lane(struct widener *w, const struct node *header);
+
+/* outline.c: replaces a loop by the call of a function, which lanes then make one by one. Outdates the tree. */
+bool can_outline(const struct region *region, const struct node *header);
+void outline_loop(const struct ir *ir, const struct tree *tree, const struct node *header);
 
 /* control.c */
 void widen_region(struct widener *w, const struct region *region, LLVMValueRef mask);

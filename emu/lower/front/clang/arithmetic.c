@@ -58,17 +58,9 @@ static LLVMValueRef saturate_conversion(const struct ir *ir, LLVMValueRef conver
 static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
     (void)data;
-    switch (opcode_of(instruction)) {
-    case LLVMShl:
-    case LLVMLShr:
-    case LLVMAShr:
+    if (HAS_OPCODE(instruction, LLVMShl, LLVMLShr, LLVMAShr))
         return clamp_shift(ir, instruction);
-    case LLVMFPToSI:
-    case LLVMFPToUI:
-        return saturate_conversion(ir, instruction);
-    default:
-        return NULL;
-    }
+    return HAS_OPCODE(instruction, LLVMFPToSI, LLVMFPToUI) ? saturate_conversion(ir, instruction) : NULL;
 }
 
 /* --use_fast_math multiplies by a reciprocal, which above 2^126 is flushed. Unlike __fdiv_rn, the operator carries

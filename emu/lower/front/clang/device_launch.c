@@ -21,8 +21,7 @@ static bool is_destructor(LLVMValueRef function)
 static LLVMValueRef find_kernel_call(LLVMValueRef function)
 {
     LLVMValueRef found = NULL;
-    value_list instructions = instructions_of(function);
-    FOR_EACH (instruction, instructions) {
+    FOR_EACH_IN_FUNCTION (instruction, function) {
         LLVMValueRef callee = callee_of(instruction);
         if (LLVMIsACallInst(instruction) && !(callee && (LLVMGetIntrinsicID(callee) || is_destructor(callee))))
             found = instruction;
@@ -76,9 +75,8 @@ static void lower_packed_launch(const struct ir *ir, LLVMValueRef call)
         !LLVMIsAConstantInt(operand(buffer, 1)))
         return;
     position_before(ir, call);
-    LLVMValueRef storage = build_variable(ir, LLVMArrayType2(ir->i8, LLVMConstIntGetZExtValue(operand(buffer, 1)) + 1));
-    LLVMSetAlignment(storage, (unsigned)LLVMConstIntGetZExtValue(operand(buffer, 0)));
-    replace_instruction(buffer, storage);
+    uint64_t bytes = LLVMConstIntGetZExtValue(operand(buffer, 1)) + 1;
+    replace_instruction(buffer, build_buffer(ir, bytes, (unsigned)LLVMConstIntGetZExtValue(operand(buffer, 0))));
     for (unsigned i = 0; i < COUNT_OF(arguments); i++)
         arguments[i] = operand(call, i);
     replace_instruction(call,

@@ -14,9 +14,8 @@
 
 static void collect_handles(struct unit *unit, LLVMValueRef registration, value_list *handles)
 {
-    value_list instructions = instructions_of(registration);
-    FOR_EACH (call, instructions) {
-        if (!is_call_to(call, "__cudaRegisterFunction") && !is_call_to(call, "__cudaRegisterVar"))
+    FOR_EACH_IN_FUNCTION (call, registration) {
+        if (!CALLS_ANY(call, "__cudaRegisterFunction", "__cudaRegisterVar"))
             continue;
         size_t length = 0;
         const char *name = LLVMGetAsString(LLVMGetInitializer(operand(call, 2)), &length);

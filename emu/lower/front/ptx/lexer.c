@@ -1,10 +1,23 @@
-/* lexer.c: PTX text as tokens. */
+/* lexer.c: PTX text as tokens, and giving up on an asm statement. */
 #include "emu/lower/front/ptx/lexer.h"
 
-#include "emu/lower/ir/support.h"
+#include "emu/lower/ir/diagnostic.h"
 
 #include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
+
+void reject(struct asm_site *site, const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    report_error(site->call, "inline PTX: %s", message);
+    longjmp(site->escape, 1);
+}
 
 static const char *skip_blanks(const struct lexer *lexer, const char *at)
 {

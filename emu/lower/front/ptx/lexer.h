@@ -1,10 +1,18 @@
-/* lexer.h: PTX text as tokens. */
+/* lexer.h: PTX text as tokens, and the way out of an asm statement that cannot be translated. */
 #ifndef CUSHIM_LOWER_PTX_LEXER_H
 #define CUSHIM_LOWER_PTX_LEXER_H
 
-#include "emu/lower/front/ptx/site.h"
-
+#include <llvm-c/Core.h>
+#include <setjmp.h>
 #include <stdbool.h>
+
+struct asm_site {
+    LLVMValueRef call;
+    jmp_buf escape;
+};
+
+/* Reports an error at the user's line, and jumps to `escape`. */
+_Noreturn void reject(struct asm_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 enum token_kind {
     TOKEN_END,

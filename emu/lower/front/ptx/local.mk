@@ -19,18 +19,13 @@ lower_sources += \
 	emu/lower/front/ptx/operands.c \
 	emu/lower/front/ptx/parser.c \
 	emu/lower/front/ptx/persistent.c \
-	emu/lower/front/ptx/persistent.h \
 	emu/lower/front/ptx/ptx.c \
-	emu/lower/front/ptx/ptx.h \
 	emu/lower/front/ptx/reals.c \
-	emu/lower/front/ptx/site.c \
-	emu/lower/front/ptx/site.h \
 	emu/lower/front/ptx/special_registers.c \
 	emu/lower/front/ptx/syntax.h \
 	emu/lower/front/ptx/translator.h \
 	emu/lower/front/ptx/types.c \
 	emu/lower/front/ptx/types.def \
-	emu/lower/front/ptx/types.h \
 	emu/lower/front/ptx/values.c \
 	emu/lower/front/ptx/video.c \
 	emu/lower/front/ptx/warp.c

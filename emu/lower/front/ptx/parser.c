@@ -1,6 +1,5 @@
 /* parser.c: PTX tokens as scopes, labels and instructions. Which instructions exist is not its concern. */
 #include "emu/lower/front/ptx/syntax.h"
-#include "emu/lower/front/ptx/types.h"
 
 #include <stdlib.h>
 #include <string.h>

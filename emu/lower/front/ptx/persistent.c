@@ -5,8 +5,7 @@
  * nvcc pastes asm statements into a function after inlining, so add.cc in one small function feeds addc in the next.
  * Here each such register starts as a placeholder global. If any statement inherits it, every function that reaches it
  * is inlined. Then each function that still names it gets a stack variable in its place. */
-#include "emu/lower/front/ptx/persistent.h"
-
+#include "emu/lower/front/ptx/translator.h"
 #include "emu/lower/ir/target.h"
 
 #include <string.h>
@@ -32,14 +31,12 @@ struct persistent start_persistent(const struct ir *ir)
 void declare_persistent(struct persistent *persistent, const struct ir *ir, const struct ptx_program *program,
                         LLVMValueRef function)
 {
-    for (const struct ptx_scope *scope = program->open; scope; scope = scope->parent) {
-        FOR_EACH (symbol, scope->symbols) {
+    for (const struct ptx_scope *scope = program->open; scope; scope = scope->parent)
+        FOR_EACH (symbol, scope->symbols)
             if (symbol->bits) {
                 symbol->storage = placeholder_for(persistent, ir, symbol);
                 APPEND(&persistent->declarations, (struct persistent_declaration){symbol, function});
             }
-        }
-    }
 }
 
 struct symbol *inherit_register(struct persistent *persistent, const char *name, LLVMValueRef function)
@@ -60,8 +57,7 @@ static void inline_users(LLVMValueRef value, struct map *seen)
         if (!LLVMIsAInstruction(user) || !set_add(seen, function_of(user)) || !LLVMGetFirstUse(function_of(user)))
             continue;
         remove_attribute(function_of(user), LLVMAttributeFunctionIndex, "optnone");
-        remove_attribute(function_of(user), LLVMAttributeFunctionIndex, "noinline");
-        add_attribute(function_of(user), LLVMAttributeFunctionIndex, "alwaysinline", 0);
+        set_inlining(function_of(user), true);
         inline_users(function_of(user), seen);
     }
 }

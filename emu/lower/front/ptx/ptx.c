@@ -2,11 +2,13 @@
  *
  * The function has the asm's own type. Its operands are the registers %0, %1, ... of the outermost scope; constant ones
  * are pasted into the text, as nvcc does. All statements are parsed before any is translated, because one may use
- * registers that another declares. */
-#include "emu/lower/front/ptx/ptx.h"
-
+ * registers that another declares.
+ *
+ * Needs: the nvptx module as clang left it.  Leaves: in place of each asm, a call to an always-inline function of plain
+ * scalar IR on generic pointers, which calls only abi.h's primitives and the device library. */
 #include "emu/lower/front/clang/exact/nvvm.h"
 #include "emu/lower/front/ptx/translator.h"
+#include "emu/lower/passes.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -78,9 +80,7 @@ static char *expand_text(struct asm_statement *statement)
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        cushim_out_of_memory();
+    FILE *out = open_text(&text, &size);
     for (char *at = asm_string(LLVMGetInlineAsmAsmString, statement->site.call); *at; at++) {
         if (*at != '$' || !at[1]) {
             fputc(*at, out);
@@ -98,7 +98,7 @@ static char *expand_text(struct asm_statement *statement)
             fputc(*at == '(' ? '{' : *at == ')' ? '}' : *at, out);
         }
     }
-    fclose(out);
+    close_text(out);
     return text;
 }
 
@@ -210,13 +210,10 @@ static bool translate_asm(const struct ir *ir, struct persistent *persistent, st
 static value_list find_asm_calls(LLVMModuleRef module)
 {
     value_list calls = {0}, functions = defined_functions(module);
-    FOR_EACH (function, functions) {
-        value_list instructions = instructions_of(function);
-        FOR_EACH (each, instructions)
+    FOR_EACH (function, functions)
+        FOR_EACH_IN_FUNCTION (each, function)
             if ((LLVMIsACallInst(each) || LLVMIsACallBrInst(each)) && LLVMIsAInlineAsm(LLVMGetCalledValue(each)))
                 APPEND(&calls, each);
-        CLEAR(&instructions);
-    }
     return calls;
 }
 

@@ -1,4 +1,4 @@
-/* syntax.h: one asm statement's PTX, parsed. */
+/* syntax.h: PTX's types, and one asm statement, parsed. */
 #ifndef CUSHIM_LOWER_PTX_SYNTAX_H
 #define CUSHIM_LOWER_PTX_SYNTAX_H
 
@@ -6,6 +6,24 @@
 #include "emu/lower/ir/support.h"
 
 #include <stdint.h>
+
+enum ptx_kind { KIND_PREDICATE = 1, KIND_UNTYPED = 2, KIND_UNSIGNED = 4, KIND_SIGNED = 8, KIND_REAL = 16 };
+
+/* Each type is one object, so they compare by address. */
+struct ptx_type {
+    const char *name;
+    enum ptx_kind kind;
+    unsigned bits;
+    const struct ptx_type *element;
+};
+
+#define PTX_TYPE(name, kind, bits, element) extern const struct ptx_type ptx_##name;
+#include "emu/lower/front/ptx/types.def"
+#undef PTX_TYPE
+
+/* These return null if there is no such type. */
+const struct ptx_type *ptx_type_named(const char *name);
+const struct ptx_type *ptx_integer_type(enum ptx_kind kind, unsigned bits);
 
 enum term_kind {
     TERM_INTEGER,

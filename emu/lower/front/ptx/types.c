@@ -1,7 +1,5 @@
 /* types.c: the table of PTX's types. */
-#include "emu/lower/front/ptx/types.h"
-
-#include "emu/lower/ir/support.h"
+#include "emu/lower/front/ptx/syntax.h"
 
 #include <string.h>
 

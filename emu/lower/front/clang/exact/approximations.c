@@ -2,8 +2,7 @@
  *
  * They stay opaque calls while the code is optimised and fused, as they are single instructions to nvcc and ptxas.
  * Only then are the models of emu/device/sfu inlined. */
-#include "emu/lower/front/clang/exact/approximations.h"
-
+#include "emu/lower/front/clang/exact/nvvm.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/flush.h"
@@ -15,7 +14,6 @@
 #include <string.h>
 
 #define APPROXIMATE "cushim_approx_"
-#define OPAQUE "cushim.opaque."
 #define MODEL "cushim_exact_"
 
 static double reciprocal(double x)
@@ -159,9 +157,8 @@ static LLVMValueRef fold_constant(const struct ir *ir, LLVMValueRef call, void *
     const struct instruction *instruction = find_instruction(name);
     if (!instruction)
         return NULL;
-    LLVMBool is_inexact = false;
     bool flushes = strstr(name, "_ftz");
-    float x = flushed_if(flushes, (float)LLVMConstRealGetDouble(operand(call, 0), &is_inexact));
+    float x = flushed_if(flushes, (float)number_in(operand(call, 0)));
     float result = flushed_if(flushes, (float)instruction->truth(x));
     return isnan(result) ? NULL : LLVMConstReal(ir->f32, result);
 }
@@ -180,11 +177,6 @@ void fold_approximations(struct unit *unit)
     replace_all(unit, expand_division);
     while (replace_all(unit, fold_constant))
         continue;
-}
-
-bool is_opaque_approximation(LLVMValueRef instruction)
-{
-    return is_call_to(instruction, OPAQUE);
 }
 
 void inline_models(struct unit *unit)

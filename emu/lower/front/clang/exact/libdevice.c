@@ -11,7 +11,6 @@
 #include "emu/lower/scalar/flush.h"
 #include "emu/lower/scalar/library.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,19 +102,13 @@ static LLVMValueRef permit_contraction(const struct ir *ir, LLVMValueRef instruc
     return NULL;
 }
 
-static double constant_or_nan(LLVMValueRef value)
-{
-    LLVMBool is_inexact = false;
-    return LLVMIsAConstantFP(value) ? LLVMConstRealGetDouble(value, &is_inexact) : NAN;
-}
-
 /* In general a directed fma takes doubles, and longer than all the rest of an expf. */
 static LLVMValueRef shorten_fma(const struct ir *ir, LLVMValueRef call, void *data)
 {
     (void)data;
     if (!is_call_to(call, "llvm.nvvm.fma.rm.f") || !is_call_to(operand(call, 0), "llvm.nvvm.saturate."))
         return NULL;
-    double factor = constant_or_nan(operand(call, 1)), addend = constant_or_nan(operand(call, 2));
+    double factor = number_in(operand(call, 1)), addend = number_in(operand(call, 2));
     if (!(factor >= 1 && factor <= addend / 2))
         return NULL;
     return build_call(ir, "cushim_exact_fma_down", ir->f32,

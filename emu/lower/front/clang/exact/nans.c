@@ -9,7 +9,7 @@
  *     *out = u;               *out = u != u ? GPU_NAN : u;
  *
  * Needs: multiplications fused, as a product that is canonicalized has another user. */
-#include "emu/lower/front/clang/exact/approximations.h"
+#include "emu/lower/front/clang/exact/nvvm.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/flush.h"
 
@@ -25,20 +25,14 @@ static bool changes_sign(LLVMValueRef value)
 
 static bool is_arithmetic(LLVMValueRef value)
 {
-    static const char *const intrinsics[] = {"llvm.fma.",    "llvm.sqrt.",   "llvm.floor.", "llvm.ceil.",
-                                             "llvm.trunc.",  "llvm.round",   "llvm.rint.",  "llvm.nearbyint.",
-                                             "llvm.minnum.", "llvm.maxnum.", "llvm.ldexp."};
-    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-        if (is_call_to(value, intrinsics[i]))
-            return true;
-    return changes_sign(value) || is_opaque_approximation(value) ||
-           (LLVMIsABinaryOperator(value) && LLVMCanValueUseFastMathFlags(value));
+    return changes_sign(value) || (LLVMIsABinaryOperator(value) && LLVMCanValueUseFastMathFlags(value)) ||
+           CALLS_ANY(value, OPAQUE, "llvm.fma.", "llvm.sqrt.", "llvm.floor.", "llvm.ceil.", "llvm.trunc.", "llvm.round",
+                     "llvm.rint.", "llvm.nearbyint.", "llvm.minnum.", "llvm.maxnum.", "llvm.ldexp.");
 }
 
 static bool only_tests(LLVMValueRef user)
 {
-    LLVMOpcode opcode = opcode_of(user);
-    return opcode == LLVMFCmp || opcode == LLVMFPToSI || opcode == LLVMFPToUI;
+    return HAS_OPCODE(user, LLVMFCmp, LLVMFPToSI, LLVMFPToUI);
 }
 
 static LLVMValueRef if_nan(const struct ir *ir, LLVMValueRef tested, LLVMValueRef nan, LLVMValueRef otherwise)
@@ -48,17 +42,9 @@ static LLVMValueRef if_nan(const struct ir *ir, LLVMValueRef tested, LLVMValueRe
 
 /* Floats. A value is pending if any NaN in it stands for the GPU's. */
 
-static bool is_choice(LLVMValueRef value)
-{
-    return opcode_of(value) == LLVMPHI || opcode_of(value) == LLVMSelect;
-}
-
 static bool holds_no_other_nan(LLVMValueRef value)
 {
-    LLVMBool is_inexact = false;
-    if (LLVMIsAConstantFP(value))
-        return !isnan(LLVMConstRealGetDouble(value, &is_inexact));
-    return LLVMIsUndef(value) || opcode_of(value) == LLVMSIToFP || opcode_of(value) == LLVMUIToFP;
+    return !isnan(number_in(value)) || LLVMIsUndef(value) || HAS_OPCODE(value, LLVMSIToFP, LLVMUIToFP);
 }
 
 static bool chooses_among_pending(const struct map *pending, LLVMValueRef choice)
@@ -132,13 +118,9 @@ static LLVMValueRef canonicalize_widened(const struct ir *ir, LLVMValueRef instr
 /* The library's float arithmetic that works on doubles or on bits, and so is not known as such once it is inlined. */
 static bool hides_arithmetic(LLVMValueRef call)
 {
-    static const char *const rounded[] = {"add", "mul", "fma", "div", "sqrt"};
-    if (!is_call_to(call, "cushim_"))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(rounded); i++)
-        if (is_call_to(call, format_string("cushim_%s_f32", rounded[i])))
-            return !LLVMIsNull(operand(call, LLVMGetNumArgOperands(call) - 1));
-    return is_call_to(call, "cushim_rsqrt_f32") || is_call_to(call, "cushim_scalblnf");
+    if (CALLS_ANY(call, "cushim_add_f32", "cushim_mul_f32", "cushim_fma_f32", "cushim_div_f32", "cushim_sqrt_f32"))
+        return !LLVMIsNull(operand(call, LLVMGetNumArgOperands(call) - 1));
+    return CALLS_ANY(call, "cushim_rsqrt_f32", "cushim_scalblnf");
 }
 
 static LLVMValueRef canonicalize_call(const struct ir *ir, LLVMValueRef call, void *data)

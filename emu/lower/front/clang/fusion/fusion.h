@@ -39,7 +39,6 @@ bool is_operator(LLVMValueRef value);
 bool branches_in_ptxas(LLVMValueRef instruction);
 bool share_block(LLVMValueRef first, LLVMValueRef second);
 
-double number_in(LLVMValueRef constant);
 LLVMValueRef without_sign(LLVMValueRef value);
 /* A block's instructions but its phis. */
 value_list last_first(LLVMBasicBlockRef block);

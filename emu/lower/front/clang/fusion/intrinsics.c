@@ -13,8 +13,7 @@ static void set_opacity(const struct ir *ir, bool are_opaque)
     FOR_EACH (function, functions) {
         if (!strstr(name_of(function), INTRINSIC_WRAPPER))
             continue;
-        remove_attribute(function, LLVMAttributeFunctionIndex, are_opaque ? "alwaysinline" : "noinline");
-        add_attribute(function, LLVMAttributeFunctionIndex, are_opaque ? "noinline" : "alwaysinline", 0);
+        set_inlining(function, !are_opaque);
         for (size_t i = 0; i < COUNT_OF(purity); i++)
             add_attribute(function, LLVMAttributeFunctionIndex, purity[i], 0);
     }

@@ -26,12 +26,6 @@ bool is_negation(LLVMValueRef value)
     return opcode_of(value) == LLVMFNeg;
 }
 
-double number_in(LLVMValueRef constant)
-{
-    LLVMBool is_inexact;
-    return LLVMConstRealGetDouble(constant, &is_inexact);
-}
-
 bool is_constant(LLVMValueRef value, double number)
 {
     return LLVMIsAConstantFP(value) && value == LLVMConstReal(LLVMTypeOf(value), number);
