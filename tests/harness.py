@@ -4,12 +4,15 @@ A script registers its tests with `test` and ends with `main()`. Each folder of 
 """
 
 import os
+import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 PROJECT = next(folder for folder in Path(__file__).resolve().parents if (folder / "configure.ac").exists())
@@ -95,6 +98,28 @@ class Folder:
         assert result.returncode > 0, f"{command} gave status {result.returncode}"
         assert message in result.stderr, f"{command} said {result.stderr!r}, without {message!r}"
         return result
+
+
+@contextmanager
+def sccache_server(folder: Folder) -> Iterator[None]:
+    """One of the test's own. Meson uses sccache unasked, and the user's server would outlive the test's TMPDIR."""
+    if not shutil.which("sccache"):
+        yield
+        return
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    folder.write("sccache.toml", "")
+    folder.environment |= {
+        "SCCACHE_CONF": str(folder.path / "sccache.toml"),
+        "SCCACHE_DIR": str(folder.path / "sccache"),
+        "SCCACHE_SERVER_PORT": str(port),
+    }
+    folder.run("sccache", "--start-server")
+    try:
+        yield
+    finally:
+        folder.run("sccache", "--stop-server")
 
 
 Test = Callable[[Folder], None]

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from chart import chart
-from harness import BACKENDS, ENGINES, Folder, SkipError, main, test
+from harness import BACKENDS, ENGINES, Folder, SkipError, main, sccache_server, test
 from jobs import run_job
 from markdown import Block, Page
 
@@ -97,15 +97,16 @@ def furnish(folder: Folder) -> None:
 
 def run_page(page: Page, folder: Folder) -> None:
     furnish(folder)
-    for block in page.blocks:
-        if block.file:
-            folder.write(block.file, block.body)
-        elif block.language == "sh" and not lack_of(block):
-            folder.run("bash", "-e", "-o", "pipefail", "-c", block.body)
-        elif block.language == "console" and not lack_of(block):
-            run_console(folder, block)
-        elif block.language == "yaml" and not lack_of(block):
-            run_job(folder, block.body, BUILD)
+    with sccache_server(folder):
+        for block in page.blocks:
+            if block.file:
+                folder.write(block.file, block.body)
+            elif block.language == "sh" and not lack_of(block):
+                folder.run("bash", "-e", "-o", "pipefail", "-c", block.body)
+            elif block.language == "console" and not lack_of(block):
+                run_console(folder, block)
+            elif block.language == "yaml" and not lack_of(block):
+                run_job(folder, block.body, BUILD)
 
 
 def skip(folder: Folder, script: str, lack: str) -> None:

@@ -2,14 +2,11 @@
 
 import json
 import shutil
-import socket
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from harness import ENGINES, Folder, main, require, test
+from harness import ENGINES, Folder, main, require, sccache_server, test
 
 SOURCE = """\
 #include <cstdio>
@@ -121,25 +118,6 @@ def another_build_of_cushim_has_another_identity(folder: Folder) -> None:
     with (folder.path / "lib/cushim/libexec/cushim-lower").open("ab") as lower:
         lower.write(b"later")
     assert folder.run("bin/cushim-cc", "--identify", "main.cu").stdout != original
-
-
-@contextmanager
-def sccache_server(folder: Folder) -> Iterator[None]:
-    """One of the test's own, with a cache on disk."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    folder.write("sccache.toml", "")
-    folder.environment |= {
-        "SCCACHE_CONF": str(folder.path / "sccache.toml"),
-        "SCCACHE_DIR": str(folder.path / "cache"),
-        "SCCACHE_SERVER_PORT": str(port),
-    }
-    folder.run("sccache", "--start-server")
-    try:
-        yield
-    finally:
-        folder.run("sccache", "--stop-server")
 
 
 @test

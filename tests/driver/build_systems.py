@@ -2,7 +2,7 @@
 
 import shutil
 
-from harness import ENGINES, Folder, main, require, test
+from harness import ENGINES, Folder, main, require, sccache_server, test
 from programs import COUNT
 
 FINDING_STATUS = 66
@@ -98,8 +98,9 @@ project('count', 'c', 'cuda')
 executable('program', 'main.c', 'count.cu', dependencies: dependency('cuda'))
 """,
     )
-    build(folder, "meson", "setup", "build", "my project")
-    build(folder, "meson", "compile", "-C", "build")
+    with sccache_server(folder):
+        build(folder, "meson", "setup", "build", "my project")
+        build(folder, "meson", "compile", "-C", "build")
     folder.prints("42 0\n", "build/program")
 
 
