@@ -1,4 +1,5 @@
-EXTRA_DIST += bench
+# Not the folder as a whole, whose name is that of the target below.
+EXTRA_DIST += $(addprefix bench/,$(notdir $(wildcard $(addprefix $(srcdir)/bench/*.,cu cl h py sh))))
 
 .PHONY: bench
 bench: $(toolchain)
