@@ -15,10 +15,12 @@ from markdown import Block, Page
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent.parent
 BUILD = Path.cwd()
-PAGES = [Page(path) for path in [*sorted(PROJECT.glob("*.md")), *sorted(PROJECT.glob("docs/**/*.md"))]]
+PAGES = [
+    Page(path) for path in [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted(PROJECT.glob("docs/**/*.md"))]
+]
 
 COMMAND_LANGUAGES = {"sh", "console", "yaml"}
-OTHER_LANGUAGES = {"text", "cuda", "c", "cpp", "cmake", "make", "json"}
+OTHER_LANGUAGES = {"text", "cuda", "c", "cpp", "cmake", "make", "json", "llvm"}
 NEVER_AT_HAND = {
     "checkout": "a checkout of its own to build, install or test",
     "download": "another project's sources",
