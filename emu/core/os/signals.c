@@ -88,9 +88,11 @@ static void handle(int number, siginfo_t *info, void *context)
                                          is_access && info->si_code != SI_KERNEL, context};
     /* Not what another process sent, nor what comes back from a program's handler. */
     bool is_ours = cause == CUSHIM_SIGNAL_INTERRUPTION || (info->si_code > 0 && !info->si_errno);
-    for (int owner = 0; is_ours && owner < CUSHIM_SIGNAL_OWNERS; owner++)
-        if (handlers[owner])
-            handlers[owner](&signal);
+    for (int owner = 0; is_ours && owner < CUSHIM_SIGNAL_OWNERS; owner++) {
+        cushim_signal_handler *handler = handlers[owner]; /* GCC's call through an atomic pointer is a plain load */
+        if (handler)
+            handler(&signal);
+    }
     if (cause != CUSHIM_SIGNAL_INTERRUPTION)
         pass_on(number, info, context);
 }
