@@ -109,7 +109,7 @@ static cudaError_t plan(struct cudaArray *planned, const struct cudaChannelForma
 }
 
 /* Returns null if there is no room. */
-static struct cudaArray *create(const struct cudaArray *planned, const void *site)
+static struct cudaArray *create(const struct cudaArray *planned)
 {
     struct cushim_texture_image image = planned->image;
     image.size[0] = at_least_one(planned->extent.width);
@@ -120,8 +120,7 @@ static struct cudaArray *create(const struct cudaArray *planned, const void *sit
     image.texels = cushim_heap_allocate(&(struct cushim_allocation){.bytes = image.slice_bytes * image.size[2],
                                                                     .pitch = image.row_bytes,
                                                                     .kind = CUSHIM_MEMORY_ARRAY,
-                                                                    .device = planned->device,
-                                                                    .site = site});
+                                                                    .device = planned->device});
     if (!image.texels)
         return NULL;
     struct cudaArray *array = cushim_api_handle_create(&arrays);
@@ -139,13 +138,13 @@ static struct cudaArray *create(const struct cudaArray *planned, const void *sit
 }
 
 cudaError_t cushim_array_create(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
-                                struct cudaExtent extent, unsigned flags, const void *site)
+                                struct cudaExtent extent, unsigned flags)
 {
     struct cudaArray planned;
     cudaError_t err = array ? plan(&planned, format, extent, flags, false) : cushim_api_result(cudaErrorInvalidValue);
     if (err)
         return err;
-    *array = create(&planned, site);
+    *array = create(&planned);
     return cushim_api_memory_result(*array);
 }
 
@@ -178,7 +177,7 @@ static bool shrink(struct cudaArray *planned)
 }
 
 cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
-                                 struct cudaExtent extent, unsigned levels, unsigned flags, const void *site)
+                                 struct cudaExtent extent, unsigned levels, unsigned flags)
 {
     struct cudaArray planned;
     cudaError_t err = mipmap ? plan(&planned, format, extent, flags, true) : cushim_api_result(cudaErrorInvalidValue);
@@ -189,7 +188,7 @@ cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cuda
         return cushim_api_result(cudaErrorMemoryAllocation);
     created->device = planned.device;
     do {
-        struct cudaArray *level = create(&planned, site);
+        struct cudaArray *level = create(&planned);
         if (!level) {
             cushim_mipmap_destroy(created);
             return cushim_api_result(cudaErrorMemoryAllocation);

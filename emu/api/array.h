@@ -38,9 +38,9 @@ void cushim_arrays_reset(int device);
 cudaError_t cushim_array_element_bytes(const struct cudaChannelFormatDesc *format, size_t *bytes);
 
 cudaError_t cushim_array_create(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
-                                struct cudaExtent extent, unsigned flags, const void *site);
+                                struct cudaExtent extent, unsigned flags);
 cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
-                                 struct cudaExtent extent, unsigned levels, unsigned flags, const void *site);
+                                 struct cudaExtent extent, unsigned levels, unsigned flags);
 void cushim_array_destroy(struct cudaArray *array);
 void cushim_mipmap_destroy(struct cudaMipmappedArray *mipmap);
 

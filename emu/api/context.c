@@ -43,6 +43,12 @@ cudaError_t cushim_api_check_ordinal(int device)
     return device >= 0 && device < cushim_gpu_count() ? cudaSuccess : cushim_api_result(cudaErrorInvalidDevice);
 }
 
+cudaError_t cushim_api_check_pair(int device, int peer)
+{
+    cudaError_t err = cushim_api_check_ordinal(device);
+    return err ? err : cushim_api_check_ordinal(peer);
+}
+
 cudaError_t cushim_api_check_usable(int device)
 {
     if (cushim_api_thread.in_host_function)

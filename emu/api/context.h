@@ -52,6 +52,7 @@ extern struct cushim_api_device cushim_api_devices[CUSHIM_MAX_DEVICES];
 
 /* Whether a device of this number exists. */
 cudaError_t cushim_api_check_ordinal(int device);
+cudaError_t cushim_api_check_pair(int device, int peer);
 /* Whether this thread may give the device work: fails with its sticky error. */
 cudaError_t cushim_api_check_usable(int device);
 /* The same for the current device, whose number it also gives unless `device` is null. */

@@ -52,7 +52,7 @@ cudaError_t cushim_api_function_set_attribute(struct cushim_function *found, int
     return cushim_api_memory_result(cushim_function_set_attribute(found, device, attribute, value));
 }
 
-/* An H100's occupancy, as threads and shared memory limit it. Registers never do: see runtime/function.c. */
+/* An H100's occupancy, as threads and shared memory limit it. Registers never do: see calls/function.c. */
 
 enum { SHARED_UNIT = 128, SHARED_TOTAL = CUSHIM_H100(MaxSharedMemoryPerMultiprocessor) };
 

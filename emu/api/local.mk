@@ -1,7 +1,28 @@
-# The CUDA runtime API, a file per family.
+# The objects behind both of CUDA's APIs, and their functions, a file per family.
 api_sources += \
     emu/api/array.c \
     emu/api/array.h \
+    emu/api/calls/array.c \
+    emu/api/calls/calls.def \
+    emu/api/calls/calls.h \
+    emu/api/calls/capture.c \
+    emu/api/calls/copy.c \
+    emu/api/calls/device.c \
+    emu/api/calls/event.c \
+    emu/api/calls/function.c \
+    emu/api/calls/graph.c \
+    emu/api/calls/launch.c \
+    emu/api/calls/limit.c \
+    emu/api/calls/managed.c \
+    emu/api/calls/memory.c \
+    emu/api/calls/memory_pool.c \
+    emu/api/calls/node.c \
+    emu/api/calls/peer.c \
+    emu/api/calls/pinned.c \
+    emu/api/calls/properties.c \
+    emu/api/calls/properties.def \
+    emu/api/calls/stream.c \
+    emu/api/calls/topology.c \
     emu/api/context.c \
     emu/api/context.h \
     emu/api/copy.c \
@@ -36,31 +57,17 @@ api_sources += \
     emu/api/operation.c \
     emu/api/operation.h \
     emu/api/properties.h \
-    emu/api/runtime/array.c \
     emu/api/runtime/array_copy.c \
-    emu/api/runtime/capture.c \
     emu/api/runtime/copy.c \
     emu/api/runtime/copy.h \
     emu/api/runtime/device.c \
     emu/api/runtime/error.c \
-    emu/api/runtime/event.c \
-    emu/api/runtime/function.c \
-    emu/api/runtime/graph.c \
+    emu/api/runtime/forward.c \
     emu/api/runtime/in_kernel.c \
     emu/api/runtime/launch.c \
-    emu/api/runtime/limit.c \
-    emu/api/runtime/managed.c \
-    emu/api/runtime/memory.c \
-    emu/api/runtime/memory_pool.c \
-    emu/api/runtime/node.c \
     emu/api/runtime/peer.c \
     emu/api/runtime/per_thread.c \
-    emu/api/runtime/pinned.c \
-    emu/api/runtime/properties.c \
-    emu/api/runtime/properties.def \
-    emu/api/runtime/stream.c \
     emu/api/runtime/symbol.c \
-    emu/api/runtime/topology.c \
     emu/api/runtime/typed_nodes.c \
     emu/api/stream.c \
     emu/api/stream.h \

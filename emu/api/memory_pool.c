@@ -237,7 +237,7 @@ static void *allocate_patiently(const struct cushim_allocation *request)
     return cushim_heap_allocate(request);
 }
 
-static cudaError_t capture_allocation(cudaStream_t stream, void **pointer, size_t bytes, const void *site)
+static cudaError_t capture_allocation(cudaStream_t stream, void **pointer, size_t bytes)
 {
     struct cudaMemAllocNodeParams params = {
         .poolProps = {.allocType = cudaMemAllocationTypePinned,
@@ -245,7 +245,7 @@ static cudaError_t capture_allocation(cudaStream_t stream, void **pointer, size_
         .bytesize = bytes,
     };
     struct cushim_api_operation operation;
-    cudaError_t err = cushim_api_prepare_allocation(&operation, &params, site);
+    cudaError_t err = cushim_api_prepare_allocation(&operation, &params);
     if (err)
         return err;
     err = cushim_api_capture_operation(stream, &operation);
@@ -270,8 +270,7 @@ static cudaError_t enter_stream(cudaStream_t *stream)
     return err || (*stream)->capture ? err : cushim_api_capture_check_unsafe();
 }
 
-cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream,
-                                         const void *site)
+cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
 {
     cudaError_t err = pointer ? enter_stream(&stream) : cushim_api_result(cudaErrorInvalidValue);
     if (err)
@@ -280,7 +279,7 @@ cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPo
     if (bytes == 0)
         return cudaSuccess;
     if (stream->capture)
-        return capture_allocation(stream, pointer, bytes, site);
+        return capture_allocation(stream, pointer, bytes);
     struct lease *lease = NULL;
     if (!pool)
         err = cushim_api_pool_of_device(&pool, stream->device, false);
@@ -293,10 +292,9 @@ cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPo
                                         .device = pool->device,
                                         .sharers = &pool->sharers,
                                         .flags = CUSHIM_API_POOLED,
-                                        .owner = lease,
-                                        .site = site};
+                                        .owner = lease};
     if (lease->address)
-        cushim_heap_reuse(lease->address, bytes, site);
+        cushim_heap_reuse(lease->address, bytes);
     *pointer = lease->address ? lease->address : allocate_patiently(&request);
     return enter_in_accounts(lease, *pointer, bytes);
 }

@@ -28,8 +28,7 @@ cudaError_t cushim_api_allocate(void **pointer, struct cushim_allocation request
 cudaError_t cushim_api_free_when_idle(const struct cushim_allocation *allocation);
 
 /* A null `pool` stands for the current one of the stream's device. */
-cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream,
-                                         const void *site);
+cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream);
 cudaError_t cushim_api_free_in_order(void *pointer, cudaStream_t stream);
 
 /* Ends a call that synchronises: pools give back what they hold beyond their thresholds. Returns the fault's code. */

@@ -37,7 +37,7 @@ struct cushim_api_graph_memory *cushim_api_graph_memory_at(const void *pointer)
 }
 
 cudaError_t cushim_api_prepare_allocation(struct cushim_api_operation *operation,
-                                          const struct cudaMemAllocNodeParams *params, const void *site)
+                                          const struct cudaMemAllocNodeParams *params)
 {
     struct cudaMemLocation location = params->poolProps.location;
     if (params->bytesize == 0 || params->poolProps.allocType != cudaMemAllocationTypePinned ||
@@ -57,8 +57,7 @@ cudaError_t cushim_api_prepare_allocation(struct cushim_api_operation *operation
                                            .device = location.id,
                                            .sharers = memory ? &memory->sharers : NULL,
                                            .flags = CUSHIM_API_IN_GRAPH,
-                                           .owner = memory,
-                                           .site = site};
+                                           .owner = memory};
     if (!memory || !cushim_heap_find(cushim_heap_allocate(&allocation), &allocation)) {
         free(memory);
         return cushim_api_result(cudaErrorMemoryAllocation);

@@ -21,7 +21,7 @@ struct cushim_api_graph_memory *cushim_api_graph_memory_at(const void *pointer);
 
 /* The operations of the two kinds of node. The first holds a reference, for the caller to release. */
 cudaError_t cushim_api_prepare_allocation(struct cushim_api_operation *operation,
-                                          const struct cudaMemAllocNodeParams *params, const void *site);
+                                          const struct cudaMemAllocNodeParams *params);
 cudaError_t cushim_api_prepare_free(struct cushim_api_operation *operation, void *pointer);
 
 void cushim_api_graph_memory_release(struct cushim_api_graph_memory *memory);

@@ -134,7 +134,7 @@ static cudaError_t add_conditional(cudaGraphNode_t *node, const struct site *sit
 static cudaError_t add_allocation(cudaGraphNode_t *node, const struct site *site, struct cudaMemAllocNodeParams *params)
 {
     struct cushim_api_operation operation;
-    cudaError_t err = cushim_api_prepare_allocation(&operation, params, NULL);
+    cudaError_t err = cushim_api_prepare_allocation(&operation, params);
     if (err)
         return err;
     err = add_at(node, site, &operation);

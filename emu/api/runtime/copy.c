@@ -1,6 +1,5 @@
 /* copy.c: cudaMemcpy and cudaMemset in one, two and three dimensions. */
 #include "emu/api/runtime/copy.h"
-#include "emu/api/stream.h"
 
 #include <driver_functions.h>
 
@@ -16,24 +15,6 @@ BLOCKING_AND_ASYNC(cudaMemcpy2D,
                     enum cudaMemcpyKind kind),
                    copy, cushim_api_planar_copy(to, to_pitch, from, from_pitch, width, height, kind))
 BLOCKING_AND_ASYNC(cudaMemcpy3D, (const struct cudaMemcpy3DParms *request), cushim_api_copy, request)
-
-/* The strictest order that the attributes can ask for is the one that a single copy keeps. */
-cudaError_t cudaMemcpyBatchAsync(void *const *to, const void *const *from, const size_t *bytes, size_t count,
-                                 struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
-                                 size_t attribute_count, cudaStream_t stream)
-{
-    cudaError_t err = cushim_api_stream_find(&stream);
-    if (!err)
-        err = cushim_api_require(stream->role != CUSHIM_API_LEGACY_STREAM && to && from && bytes && attributes &&
-                                 attribute_starts && attribute_count > 0 && attribute_count <= count &&
-                                 attribute_starts[0] == 0);
-    for (size_t i = 0; !err && i < attribute_count; i++)
-        err = cushim_api_require(attributes[i].srcAccessOrder >= cudaMemcpySrcAccessOrderStream &&
-                                 attributes[i].srcAccessOrder <= cudaMemcpySrcAccessOrderAny);
-    for (size_t i = 0; !err && i < count; i++)
-        err = cudaMemcpyAsync(to[i], from[i], bytes[i], cudaMemcpyDefault, stream);
-    return err;
-}
 
 BLOCKING_AND_ASYNC(cudaMemset, (void *to, int value, size_t bytes), cushim_api_fill,
                    make_cudaPitchedPtr(to, bytes, bytes, 1), value, make_cudaExtent(bytes, 1, 1))

@@ -83,41 +83,6 @@ cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags)
     return flags & cudaInitDeviceFlagsAreValid ? set_flags(device, device_flags) : cudaSuccess;
 }
 
-cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config)
-{
-    int device;
-    cudaError_t err = cushim_api_enter(&device);
-    if (err)
-        return err;
-    if ((unsigned)config > cudaFuncCachePreferEqual)
-        return cushim_api_result(cudaErrorInvalidValue);
-    cushim_api_devices[device].cache_config = config;
-    return cudaSuccess;
-}
-
-cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config)
-{
-    if (!config)
-        return cushim_api_result(cudaErrorInvalidValue);
-    *config = cushim_api_devices[cushim_api_thread.device].cache_config;
-    return cushim_api_enter(NULL);
-}
-
-/* An H100's banks are four bytes wide whatever is asked for. */
-cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
-{
-    return (unsigned)config > cudaSharedMemBankSizeEightByte ? cushim_api_result(cudaErrorInvalidValue)
-                                                             : cushim_api_enter(NULL);
-}
-
-cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
-{
-    if (!config)
-        return cushim_api_result(cudaErrorInvalidValue);
-    *config = cudaSharedMemBankSizeFourByte;
-    return cushim_api_enter(NULL);
-}
-
 cudaError_t cudaCtxResetPersistingL2Cache(void)
 {
     return cushim_api_enter(NULL);
@@ -131,18 +96,6 @@ cudaError_t cudaProfilerStart(void)
 cudaError_t cudaProfilerStop(void)
 {
     return cushim_api_enter(NULL);
-}
-
-cudaError_t cudaDeviceSynchronize(void)
-{
-    int device;
-    cudaError_t err = cushim_api_enter(&device);
-    if (err)
-        return err;
-    err = cushim_api_capture_check_device(device);
-    if (err)
-        return err;
-    return cushim_api_synchronized(cushim_gpu_wait(device));
 }
 
 cudaError_t cudaDeviceReset(void)

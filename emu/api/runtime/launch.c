@@ -32,20 +32,6 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
     return top == &missing ? cushim_api_result(cudaErrorMissingConfiguration) : cudaSuccess;
 }
 
-/* These events may be reached before the kernel ends, but need not be. */
-static cudaError_t record_attached_events(const cudaLaunchConfig_t *config)
-{
-    cudaError_t err = cudaSuccess;
-    for (unsigned i = 0; !err && i < config->numAttrs; i++) {
-        const cudaLaunchAttribute *attribute = &config->attrs[i];
-        if (attribute->id == cudaLaunchAttributeProgrammaticEvent)
-            err = cudaEventRecord(attribute->val.programmaticEvent.event, config->stream);
-        if (attribute->id == cudaLaunchAttributeLaunchCompletionEvent)
-            err = cudaEventRecord(attribute->val.launchCompletionEvent.event, config->stream);
-    }
-    return err;
-}
-
 cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
                              cudaStream_t stream)
 {
@@ -58,11 +44,4 @@ cudaError_t cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 bl
     cudaLaunchAttribute cooperative = {.id = cudaLaunchAttributeCooperative, .val.cooperative = 1};
     return cushim_api_launch(&(cudaLaunchConfig_t){grid, block, shared_bytes, stream, &cooperative, 1}, function,
                              arguments);
-}
-
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function, void **arguments)
-{
-    cudaError_t err =
-        config ? cushim_api_launch(config, function, arguments) : cushim_api_result(cudaErrorInvalidValue);
-    return err ? err : record_attached_events(config);
 }

@@ -142,7 +142,7 @@ bool cushim_heap_free(void *address)
     return is_found;
 }
 
-void cushim_heap_reuse(void *address, size_t bytes, const void *site)
+void cushim_heap_reuse(void *address, size_t bytes)
 {
     lock_heap();
     struct record *record = cushim_ranges_find(&heap.records, address);
@@ -151,7 +151,6 @@ void cushim_heap_reuse(void *address, size_t bytes, const void *site)
     cushim_ranges_add(&heap.records, &record->range, address, bytes);
     heap.used_bytes[allocation->device] -= charge(allocation);
     allocation->bytes = bytes;
-    allocation->site = site;
     heap.used_bytes[allocation->device] += charge(allocation);
     unlock_heap();
 }

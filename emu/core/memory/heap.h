@@ -26,7 +26,6 @@ struct cushim_allocation {
     bool is_read_only;               /* for devices */
     unsigned flags;                  /* the caller's own */
     void *owner;                     /* the caller's own, such as a pool */
-    const void *site;                /* a return address in the code that asked for it, or null */
     uint64_t serial;                 /* counts allocations from 1 */
 };
 
@@ -54,7 +53,7 @@ void *cushim_heap_allocate(const struct cushim_allocation *request);
 bool cushim_heap_free(void *address);
 
 /* Gives an allocation a new purpose, and a size no larger than its first. Observers are not told. */
-void cushim_heap_reuse(void *address, size_t bytes, const void *site);
+void cushim_heap_reuse(void *address, size_t bytes);
 
 /* Copies out the record of the allocation that holds this byte. */
 bool cushim_heap_find(const void *address, struct cushim_allocation *found);

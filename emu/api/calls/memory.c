@@ -1,5 +1,6 @@
 /* memory.c: allocates and frees device memory at once, and describes pointers. */
 #include "emu/api/memory.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
 #include "emu/api/managed.h"
@@ -9,15 +10,13 @@
 
 enum { PITCH_UNIT = CUSHIM_H100(TextureAlignment) };
 
-cudaError_t cudaMalloc(void **pointer, size_t bytes)
+cudaError_t cushim_call_malloc(void **pointer, size_t bytes)
 {
-    return cushim_api_allocate(pointer, (struct cushim_allocation){.bytes = bytes,
-                                                                   .kind = CUSHIM_MEMORY_DEVICE,
-                                                                   .flags = CUSHIM_API_PLAIN,
-                                                                   .site = __builtin_return_address(0)});
+    return cushim_api_allocate(
+        pointer, (struct cushim_allocation){.bytes = bytes, .kind = CUSHIM_MEMORY_DEVICE, .flags = CUSHIM_API_PLAIN});
 }
 
-static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaExtent extent, const void *site)
+static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaExtent extent)
 {
     size_t row = round_up(extent.width, PITCH_UNIT);
     size_t bytes;
@@ -25,7 +24,7 @@ static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaEx
         __builtin_mul_overflow(bytes, extent.depth, &bytes))
         bytes = SIZE_MAX;
     struct cushim_allocation request = {
-        .bytes = bytes, .pitch = row, .kind = CUSHIM_MEMORY_DEVICE, .flags = CUSHIM_API_PLAIN, .site = site};
+        .bytes = bytes, .pitch = row, .kind = CUSHIM_MEMORY_DEVICE, .flags = CUSHIM_API_PLAIN};
     cudaError_t err = cushim_api_allocate(pointer, request);
     if (err)
         return err;
@@ -33,23 +32,23 @@ static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaEx
     return cudaSuccess;
 }
 
-cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
+cudaError_t cushim_call_malloc_pitch(void **pointer, size_t *pitch, size_t width, size_t height)
 {
     if (!pitch)
         return cushim_api_result(cudaErrorInvalidValue);
-    return allocate_pitched(pointer, pitch, (struct cudaExtent){width, height, 1}, __builtin_return_address(0));
+    return allocate_pitched(pointer, pitch, (struct cudaExtent){width, height, 1});
 }
 
-cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent)
+cudaError_t cushim_call_malloc_3d(struct cudaPitchedPtr *pointer, struct cudaExtent extent)
 {
     if (!pointer)
         return cushim_api_result(cudaErrorInvalidValue);
     pointer->xsize = extent.width;
     pointer->ysize = extent.height;
-    return allocate_pitched(&pointer->ptr, &pointer->pitch, extent, __builtin_return_address(0));
+    return allocate_pitched(&pointer->ptr, &pointer->pitch, extent);
 }
 
-cudaError_t cudaFree(void *pointer)
+cudaError_t cushim_call_free(void *pointer)
 {
     cudaError_t err = cushim_api_enter_unsafe(NULL);
     if (err || !pointer)
@@ -64,7 +63,7 @@ cudaError_t cudaFree(void *pointer)
     return cushim_api_free_when_idle(&allocation);
 }
 
-cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
+cudaError_t cushim_call_mem_get_info(size_t *free_bytes, size_t *total_bytes)
 {
     int device;
     cudaError_t err = cushim_api_enter(&device);
@@ -79,7 +78,7 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
     return cudaSuccess;
 }
 
-cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer)
+cudaError_t cushim_call_pointer_get_attributes(struct cudaPointerAttributes *attributes, const void *pointer)
 {
     if (!attributes)
         return cushim_api_result(cudaErrorInvalidValue);

@@ -1,12 +1,13 @@
 /* capture.c: begins, ends and looks into captures. */
 #include "emu/api/graph/capture.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/graph.h"
 #include "emu/api/stream.h"
 
 #include <stdlib.h>
 
-cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+cudaError_t cushim_call_thread_exchange_stream_capture_mode(enum cudaStreamCaptureMode *mode)
 {
     if (!mode || (unsigned)*mode > cudaStreamCaptureModeRelaxed)
         return cushim_api_result(cudaErrorInvalidValue);
@@ -25,13 +26,15 @@ static cudaError_t begin_capture(cudaStream_t stream, cudaGraph_t graph, const c
     return err ? err : cushim_api_capture_begin(stream, graph, dependencies, count, mode);
 }
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+cudaError_t cushim_call_stream_begin_capture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
 {
     return begin_capture(stream, NULL, NULL, 0, mode);
 }
 
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                          const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode)
+cudaError_t cushim_call_stream_begin_capture_to_graph(cudaStream_t stream, cudaGraph_t graph,
+                                                      const cudaGraphNode_t *dependencies,
+                                                      const cudaGraphEdgeData *edges, size_t count,
+                                                      enum cudaStreamCaptureMode mode)
 {
     (void)edges;
     CUSHIM_API_LOCKED;
@@ -39,7 +42,7 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
     return err ? err : begin_capture(stream, graph, dependencies, count, mode);
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
+cudaError_t cushim_call_stream_end_capture(cudaStream_t stream, cudaGraph_t *graph)
 {
     CUSHIM_API_LOCKED;
     if (graph)
@@ -57,9 +60,10 @@ static const cudaGraphEdgeData *describe_edges(cudaStream_t stream)
     return stream->capture_edges;
 }
 
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
-                                     cudaGraph_t *graph, const cudaGraphNode_t **dependencies,
-                                     const cudaGraphEdgeData **edges, size_t *count)
+cudaError_t cushim_call_stream_get_capture_info(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
+                                                unsigned long long *id, cudaGraph_t *graph,
+                                                const cudaGraphNode_t **dependencies, const cudaGraphEdgeData **edges,
+                                                size_t *count)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = status ? cushim_api_stream_find(&stream) : cushim_api_result(cudaErrorInvalidValue);
@@ -86,13 +90,13 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
+cudaError_t cushim_call_stream_is_capturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
 {
-    return cudaStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL, NULL);
+    return cushim_call_stream_get_capture_info(stream, status, NULL, NULL, NULL, NULL, NULL);
 }
 
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
-                                                const cudaGraphEdgeData *edges, size_t count, unsigned flags)
+cudaError_t cushim_call_stream_update_capture_dependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
+                                                           const cudaGraphEdgeData *edges, size_t count, unsigned flags)
 {
     (void)edges;
     CUSHIM_API_LOCKED;

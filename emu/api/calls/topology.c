@@ -1,6 +1,7 @@
 /* topology.c: changes a graph's edges, and lists its nodes and edges.
  *
  * An edge of any type is a full dependency here, which is all that a programmatic one promises. */
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/graph.h"
 #include "emu/api/handle.h"
@@ -48,34 +49,34 @@ static cudaError_t list_nodes(const cushim_api_nodes *list, bool roots_only, cud
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
+cudaError_t cushim_call_graph_get_nodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
     CUSHIM_API_LOCKED;
     return list_nodes(cushim_api_is_graph(graph) ? &graph->nodes : NULL, false, nodes, NULL, count);
 }
 
-cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
+cudaError_t cushim_call_graph_get_root_nodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
     CUSHIM_API_LOCKED;
     return list_nodes(cushim_api_is_graph(graph) ? &graph->nodes : NULL, true, nodes, NULL, count);
 }
 
-cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges,
-                                         size_t *count)
+cudaError_t cushim_call_graph_node_get_dependencies(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                                    cudaGraphEdgeData *edges, size_t *count)
 {
     CUSHIM_API_LOCKED;
     return list_nodes(cushim_api_is_node(node) ? &node->dependencies : NULL, false, nodes, edges, count);
 }
 
-cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges,
-                                           size_t *count)
+cudaError_t cushim_call_graph_node_get_dependent_nodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                                       cudaGraphEdgeData *edges, size_t *count)
 {
     CUSHIM_API_LOCKED;
     return list_nodes(cushim_api_is_node(node) ? &node->dependents : NULL, false, nodes, edges, count);
 }
 
-cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edges,
-                              size_t *count)
+cudaError_t cushim_call_graph_get_edges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                                        cudaGraphEdgeData *edges, size_t *count)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_graph(graph) || !count || !from != !to || (edges && !from))
@@ -104,8 +105,8 @@ static cudaError_t check_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraph
     return cushim_api_require(exists == should_exist);
 }
 
-cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
-                                     const cudaGraphEdgeData *edges, size_t count)
+cudaError_t cushim_call_graph_add_dependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                               const cudaGraphNode_t *to, const cudaGraphEdgeData *edges, size_t count)
 {
     (void)edges;
     CUSHIM_API_LOCKED;
@@ -118,8 +119,9 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *f
     return err;
 }
 
-cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
-                                        const cudaGraphEdgeData *edges, size_t count)
+cudaError_t cushim_call_graph_remove_dependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                                  const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
+                                                  size_t count)
 {
     (void)edges;
     CUSHIM_API_LOCKED;
@@ -168,7 +170,7 @@ static void print_nodes(FILE *file, cudaGraph_t graph)
 }
 
 /* The flags ask for details that this leaves out. */
-cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags)
+cudaError_t cushim_call_graph_debug_dot_print(cudaGraph_t graph, const char *path, unsigned flags)
 {
     (void)flags;
     CUSHIM_API_LOCKED;

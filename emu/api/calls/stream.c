@@ -1,5 +1,6 @@
 /* stream.c: creates, waits for and describes streams, and gives them host functions. */
 #include "emu/api/stream.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
 #include "emu/api/memory_pool.h"
@@ -9,7 +10,7 @@
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
+cudaError_t cushim_call_launch_host_func(cudaStream_t stream, cudaHostFn_t function, void *data)
 {
     cudaError_t err = cushim_api_stream_enter(&stream);
     if (err)
@@ -21,7 +22,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
                                                                     .host = {function, data}});
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, unsigned flags)
+cudaError_t cushim_call_stream_add_callback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
+                                            unsigned flags)
 {
     struct cushim_api_host_call call = {.callback = callback, .stream = stream, .data = data};
     cudaError_t err =
@@ -36,7 +38,7 @@ static int clamp_priority(int priority)
     return priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
+cudaError_t cushim_call_stream_create_with_priority(cudaStream_t *stream, unsigned flags, int priority)
 {
     int device;
     cudaError_t err = cushim_api_enter(&device);
@@ -52,17 +54,12 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+cudaError_t cushim_call_stream_create_with_flags(cudaStream_t *stream, unsigned flags)
 {
-    return cudaStreamCreateWithPriority(stream, flags, LEAST_PRIORITY);
+    return cushim_call_stream_create_with_priority(stream, flags, LEAST_PRIORITY);
 }
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream)
-{
-    return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream)
+cudaError_t cushim_call_stream_destroy(cudaStream_t stream)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_stream(stream))
@@ -80,13 +77,13 @@ static cudaError_t enter_to_watch(cudaStream_t *stream)
     return err ? err : cushim_api_capture_check_unsafe();
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+cudaError_t cushim_call_stream_synchronize(cudaStream_t stream)
 {
     cudaError_t err = enter_to_watch(&stream);
     return err ? err : cushim_api_synchronized(cushim_queue_wait(stream->queue));
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream)
+cudaError_t cushim_call_stream_query(cudaStream_t stream)
 {
     cudaError_t err = enter_to_watch(&stream);
     if (err)
@@ -101,7 +98,7 @@ static cudaError_t find_to_describe(cudaStream_t *stream, const void *answer)
     return answer ? cushim_api_stream_find(stream) : cushim_api_result(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
+cudaError_t cushim_call_stream_get_flags(cudaStream_t stream, unsigned *flags)
 {
     cudaError_t err = find_to_describe(&stream, flags);
     if (!err)
@@ -109,7 +106,7 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
     return err;
 }
 
-cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
+cudaError_t cushim_call_stream_get_id(cudaStream_t stream, unsigned long long *id)
 {
     cudaError_t err = find_to_describe(&stream, id);
     if (!err)
@@ -117,7 +114,7 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
     return err;
 }
 
-cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
+cudaError_t cushim_call_stream_get_device(cudaStream_t stream, int *device)
 {
     cudaError_t err = find_to_describe(&stream, device);
     if (!err)
@@ -125,7 +122,7 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
     return err;
 }
 
-cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
+cudaError_t cushim_call_stream_get_priority(cudaStream_t stream, int *priority)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = find_to_describe(&stream, priority);
@@ -134,7 +131,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
     return err;
 }
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
+cudaError_t cushim_call_device_get_stream_priority_range(int *least, int *greatest)
 {
     if (least)
         *least = LEAST_PRIORITY;
@@ -151,7 +148,8 @@ static cudaError_t find_for_attribute(cudaStream_t *stream, cudaLaunchAttributeI
     return of_streams ? find_to_describe(stream, value) : cushim_api_result(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID id, cudaLaunchAttributeValue *value)
+cudaError_t cushim_call_stream_get_attribute(cudaStream_t stream, cudaLaunchAttributeID id,
+                                             cudaLaunchAttributeValue *value)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = find_for_attribute(&stream, id, value);
@@ -160,7 +158,8 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID id
     return err;
 }
 
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID id, const cudaLaunchAttributeValue *value)
+cudaError_t cushim_call_stream_set_attribute(cudaStream_t stream, cudaLaunchAttributeID id,
+                                             const cudaLaunchAttributeValue *value)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = find_for_attribute(&stream, id, value);
@@ -172,7 +171,7 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID id
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from)
+cudaError_t cushim_call_stream_copy_attributes(cudaStream_t to, cudaStream_t from)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_stream_find(&to);

@@ -1,4 +1,5 @@
 /* node.c: adds and changes nodes, and reads them back. */
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/allocation.h"
 #include "emu/api/graph/graph.h"
@@ -7,9 +8,9 @@
 
 #include <stdlib.h>
 
-cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                             const cudaGraphEdgeData *edges, size_t dependency_count,
-                             struct cudaGraphNodeParams *params)
+cudaError_t cushim_call_graph_add_node(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+                                       const cudaGraphEdgeData *edges, size_t dependency_count,
+                                       struct cudaGraphNodeParams *params)
 {
     (void)edges;
     CUSHIM_API_LOCKED;
@@ -18,7 +19,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cud
     return cushim_api_node_create(node, graph, dependencies, dependency_count, params);
 }
 
-cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *params)
+cudaError_t cushim_call_graph_node_set_params(cudaGraphNode_t node, struct cudaGraphNodeParams *params)
 {
     CUSHIM_API_LOCKED;
     if (params && params->type == cudaGraphNodeTypeGraph && cushim_api_node_is(node, params->type))
@@ -32,8 +33,8 @@ static cudaError_t check_attribute(cudaGraphNode_t node, cudaLaunchAttributeID i
                               (int)id < CUSHIM_API_ATTRIBUTE_COUNT);
 }
 
-cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
-                                            const cudaLaunchAttributeValue *value)
+cudaError_t cushim_call_graph_kernel_node_set_attribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
+                                                        const cudaLaunchAttributeValue *value)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = check_attribute(node, id, value);
@@ -48,8 +49,8 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttr
     return err;
 }
 
-cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
-                                            cudaLaunchAttributeValue *value)
+cudaError_t cushim_call_graph_kernel_node_get_attribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
+                                                        cudaLaunchAttributeValue *value)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = check_attribute(node, id, value);
@@ -61,20 +62,20 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttr
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from)
+cudaError_t cushim_call_graph_kernel_node_copy_attributes(cudaGraphNode_t to, cudaGraphNode_t from)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cudaSuccess;
     for (int id = 1; !err && id < CUSHIM_API_ATTRIBUTE_COUNT; id++) {
         cudaLaunchAttributeValue value;
-        err = cudaGraphKernelNodeGetAttribute(from, id, &value);
+        err = cushim_call_graph_kernel_node_get_attribute(from, id, &value);
         if (!err)
-            err = cudaGraphKernelNodeSetAttribute(to, id, &value);
+            err = cushim_call_graph_kernel_node_set_attribute(to, id, &value);
     }
     return err;
 }
 
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type)
+cudaError_t cushim_call_graph_node_get_type(cudaGraphNode_t node, enum cudaGraphNodeType *type)
 {
     CUSHIM_API_LOCKED;
     if (!type || !cushim_api_is_node(node))
@@ -111,12 +112,15 @@ static struct cudaMemsetParams describe_fill(const struct cushim_fill *fill)
         return cudaSuccess;                                                                                            \
     }
 
-GETTER(cudaGraphKernelNodeGetParams, Kernel, struct cudaKernelNodeParams *, describe_grid(&node->operation.grid))
-GETTER(cudaGraphMemcpyNodeGetParams, Memcpy, struct cudaMemcpy3DParms *, node->operation.copy.request)
-GETTER(cudaGraphMemsetNodeGetParams, Memset, struct cudaMemsetParams *, describe_fill(&node->operation.fill))
-GETTER(cudaGraphHostNodeGetParams, Host, struct cudaHostNodeParams *, node->operation.host)
-GETTER(cudaGraphChildGraphNodeGetGraph, Graph, cudaGraph_t *, node->bodies.items[0])
-GETTER(cudaGraphEventRecordNodeGetEvent, EventRecord, cudaEvent_t *, node->operation.event)
-GETTER(cudaGraphEventWaitNodeGetEvent, WaitEvent, cudaEvent_t *, node->operation.event)
-GETTER(cudaGraphMemAllocNodeGetParams, MemAlloc, struct cudaMemAllocNodeParams *, node->operation.memory->params)
-GETTER(cudaGraphMemFreeNodeGetParams, MemFree, void *, node->operation.memory->params.dptr)
+GETTER(cushim_call_graph_kernel_node_get_params, Kernel, struct cudaKernelNodeParams *,
+       describe_grid(&node->operation.grid))
+GETTER(cushim_call_graph_memcpy_node_get_params, Memcpy, struct cudaMemcpy3DParms *, node->operation.copy.request)
+GETTER(cushim_call_graph_memset_node_get_params, Memset, struct cudaMemsetParams *,
+       describe_fill(&node->operation.fill))
+GETTER(cushim_call_graph_host_node_get_params, Host, struct cudaHostNodeParams *, node->operation.host)
+GETTER(cushim_call_graph_child_graph_node_get_graph, Graph, cudaGraph_t *, node->bodies.items[0])
+GETTER(cushim_call_graph_event_record_node_get_event, EventRecord, cudaEvent_t *, node->operation.event)
+GETTER(cushim_call_graph_event_wait_node_get_event, WaitEvent, cudaEvent_t *, node->operation.event)
+GETTER(cushim_call_graph_mem_alloc_node_get_params, MemAlloc, struct cudaMemAllocNodeParams *,
+       node->operation.memory->params)
+GETTER(cushim_call_graph_mem_free_node_get_params, MemFree, void *, node->operation.memory->params.dptr)

@@ -1,5 +1,6 @@
 /* function.c: describes and configures kernels, and tells their occupancy. */
 #include "emu/api/function.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/properties.h"
 #include "emu/support/arithmetic.h"
@@ -25,13 +26,13 @@ static cudaError_t set_attribute(const void *function, int device, enum cudaFunc
     return err ? err : cushim_api_function_set_attribute(found, device, attribute, value);
 }
 
-cudaError_t cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute, int value)
+cudaError_t cushim_call_func_set_attribute(const void *function, enum cudaFuncAttribute attribute, int value)
 {
     return set_attribute(function, cushim_api_thread.device, attribute, value);
 }
 
-cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attribute, int value,
-                                            int device)
+cudaError_t cushim_call_kernel_set_attribute_for_device(cudaKernel_t kernel, enum cudaFuncAttribute attribute,
+                                                        int value, int device)
 {
     cudaError_t err = cushim_api_check_ordinal(device);
     return err ? err : set_attribute(kernel, device, attribute, value);
@@ -48,7 +49,7 @@ static size_t constant_bytes(const struct cushim_module *module)
     return bytes;
 }
 
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *function)
+cudaError_t cushim_call_func_get_attributes(struct cudaFuncAttributes *attributes, const void *function)
 {
     struct cushim_function *found;
     cudaError_t err = enter_with_kernel(&found, function, attributes);
@@ -78,19 +79,19 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     return cudaSuccess;
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void *function, enum cudaFuncCache config)
+cudaError_t cushim_call_func_set_cache_config(const void *function, enum cudaFuncCache config)
 {
     struct cushim_function *found;
     return enter_with_kernel(&found, function, (unsigned)config <= cudaFuncCachePreferEqual);
 }
 
-cudaError_t cudaFuncSetSharedMemConfig(const void *function, enum cudaSharedMemConfig config)
+cudaError_t cushim_call_func_set_shared_mem_config(const void *function, enum cudaSharedMemConfig config)
 {
     struct cushim_function *found;
     return enter_with_kernel(&found, function, (unsigned)config <= cudaSharedMemBankSizeEightByte);
 }
 
-cudaError_t cudaFuncGetName(const char **name, const void *function)
+cudaError_t cushim_call_func_get_name(const char **name, const void *function)
 {
     struct cushim_function *found;
     cudaError_t err = enter_with_kernel(&found, function, name);
@@ -99,7 +100,7 @@ cudaError_t cudaFuncGetName(const char **name, const void *function)
     return err;
 }
 
-cudaError_t cudaFuncGetParamInfo(const void *function, size_t index, size_t *offset, size_t *bytes)
+cudaError_t cushim_call_func_get_param_info(const void *function, size_t index, size_t *offset, size_t *bytes)
 {
     struct cushim_function *found;
     cudaError_t err = enter_with_kernel(&found, function, offset);
@@ -113,7 +114,7 @@ cudaError_t cudaFuncGetParamInfo(const void *function, size_t index, size_t *off
     return cudaSuccess;
 }
 
-cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *function)
+cudaError_t cushim_call_get_kernel(cudaKernel_t *kernel, const void *function)
 {
     struct cushim_function *found;
     cudaError_t err = enter_with_kernel(&found, function, kernel);
@@ -122,7 +123,7 @@ cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *function)
     return err;
 }
 
-cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *function)
+cudaError_t cushim_call_get_func_by_symbol(cudaFunction_t *handle, const void *function)
 {
     struct cushim_function *found;
     cudaError_t err = enter_with_kernel(&found, function, handle);
@@ -131,8 +132,9 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *function)
     return err;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function, int block_size,
-                                                                   size_t shared_bytes, unsigned flags)
+cudaError_t cushim_call_occupancy_max_active_blocks_per_multiprocessor_with_flags(int *blocks, const void *function,
+                                                                                  int block_size, size_t shared_bytes,
+                                                                                  unsigned flags)
 {
     struct cushim_function *found;
     int device = cushim_api_thread.device;
@@ -145,15 +147,15 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
     return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int block_size,
-                                                          size_t shared_bytes)
+cudaError_t cushim_call_occupancy_max_active_blocks_per_multiprocessor(int *blocks, const void *function,
+                                                                       int block_size, size_t shared_bytes)
 {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, block_size, shared_bytes,
-                                                                  cudaOccupancyDefault);
+    return cushim_call_occupancy_max_active_blocks_per_multiprocessor_with_flags(blocks, function, block_size,
+                                                                                 shared_bytes, cudaOccupancyDefault);
 }
 
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *function, int blocks,
-                                                      int block_size)
+cudaError_t cushim_call_occupancy_available_dynamic_shared_per_block(size_t *shared_bytes, const void *function,
+                                                                     int blocks, int block_size)
 {
     struct cushim_function *found;
     int device = cushim_api_thread.device;

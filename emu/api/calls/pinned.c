@@ -1,4 +1,5 @@
 /* pinned.c: host memory that devices can reach. It is always mapped, at the address that the host uses. */
+#include "emu/api/calls/calls.h"
 #include "emu/api/graph/capture.h"
 #include "emu/api/memory.h"
 #include "emu/api/memory_pool.h"
@@ -9,22 +10,12 @@ enum {
         cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly,
 };
 
-cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags)
+cudaError_t cushim_call_host_alloc(void **pointer, size_t bytes, unsigned flags)
 {
     if (flags & ~ALLOC_FLAGS)
         return cushim_api_result(cudaErrorInvalidValue);
-    return cushim_api_allocate(pointer, (struct cushim_allocation){.bytes = bytes,
-                                                                   .kind = CUSHIM_MEMORY_PINNED,
-                                                                   .flags = flags,
-                                                                   .site = __builtin_return_address(0)});
-}
-
-cudaError_t cudaMallocHost(void **pointer, size_t bytes)
-{
-    return cushim_api_allocate(pointer, (struct cushim_allocation){.bytes = bytes,
-                                                                   .kind = CUSHIM_MEMORY_PINNED,
-                                                                   .flags = cudaHostAllocDefault,
-                                                                   .site = __builtin_return_address(0)});
+    return cushim_api_allocate(
+        pointer, (struct cushim_allocation){.bytes = bytes, .kind = CUSHIM_MEMORY_PINNED, .flags = flags});
 }
 
 static cudaError_t release(void *pointer, enum cushim_memory_kind kind)
@@ -35,20 +26,19 @@ static cudaError_t release(void *pointer, enum cushim_memory_kind kind)
     return cushim_api_free_when_idle(&allocation);
 }
 
-cudaError_t cudaFreeHost(void *pointer)
+cudaError_t cushim_call_free_host(void *pointer)
 {
     cudaError_t err = cushim_api_enter_unsafe(NULL);
     return err || !pointer ? err : release(pointer, CUSHIM_MEMORY_PINNED);
 }
 
-cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
+cudaError_t cushim_call_host_register(void *pointer, size_t bytes, unsigned flags)
 {
     struct cushim_allocation request = {.address = pointer,
                                         .bytes = bytes,
                                         .kind = CUSHIM_MEMORY_REGISTERED,
                                         .is_read_only = flags & cudaHostRegisterReadOnly,
-                                        .flags = flags,
-                                        .site = __builtin_return_address(0)};
+                                        .flags = flags};
     cudaError_t err = cushim_api_enter_unsafe(&request.device);
     if (err)
         return err;
@@ -60,7 +50,7 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
     return cushim_heap_allocate(&request) ? cudaSuccess : cushim_api_result(cudaErrorHostMemoryAlreadyRegistered);
 }
 
-cudaError_t cudaHostUnregister(void *pointer)
+cudaError_t cushim_call_host_unregister(void *pointer)
 {
     cudaError_t err = cushim_api_enter_unsafe(NULL);
     if (err)
@@ -70,7 +60,7 @@ cudaError_t cudaHostUnregister(void *pointer)
     return release(pointer, CUSHIM_MEMORY_REGISTERED);
 }
 
-cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned flags)
+cudaError_t cushim_call_host_get_device_pointer(void **on_device, void *on_host, unsigned flags)
 {
     if (!on_device || flags || cushim_api_place_of(on_host).type != cudaMemoryTypeHost)
         return cushim_api_result(cudaErrorInvalidValue);
@@ -78,7 +68,7 @@ cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned f
     return cudaSuccess;
 }
 
-cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer)
+cudaError_t cushim_call_host_get_flags(unsigned *flags, void *pointer)
 {
     struct cushim_allocation allocation;
     if (!flags || cushim_api_place_of(pointer).type != cudaMemoryTypeHost || !cushim_heap_find(pointer, &allocation))

@@ -1,4 +1,5 @@
 /* limit.c: device limits, rounded and bounded as an H100 does it. */
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
 #include "emu/support/arithmetic.h"
@@ -29,7 +30,7 @@ static cudaError_t enter_for(enum cudaLimit limit, int *device)
     return rules[limit].unit ? cudaSuccess : cushim_api_result(cudaErrorUnsupportedLimit);
 }
 
-cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
+cudaError_t cushim_call_device_set_limit(enum cudaLimit limit, size_t value)
 {
     int device;
     cudaError_t err = enter_for(limit, &device);
@@ -44,7 +45,7 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
     return cushim_api_require(cushim_gpu_set_limit(device, rule->in_core, value));
 }
 
-cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+cudaError_t cushim_call_device_get_limit(size_t *value, enum cudaLimit limit)
 {
     int device;
     cudaError_t err = enter_for(limit, &device);

@@ -1,5 +1,6 @@
 /* graph.c: creates, instantiates and launches graphs, and gives them user objects. */
 #include "emu/api/graph/graph.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/exec.h"
 #include "emu/api/graph/user_object.h"
@@ -12,15 +13,15 @@ static bool is_count(unsigned count)
     return count > 0 && count <= INT_MAX;
 }
 
-cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data, cudaHostFn_t destroy, unsigned references,
-                                 unsigned flags)
+cudaError_t cushim_call_user_object_create(cudaUserObject_t *object, void *data, cudaHostFn_t destroy,
+                                           unsigned references, unsigned flags)
 {
     if (!object || !destroy || !is_count(references) || flags != cudaUserObjectNoDestructorSync)
         return cushim_api_result(cudaErrorInvalidValue);
     return cushim_api_user_object_create(object, data, destroy, references);
 }
 
-cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned count)
+cudaError_t cushim_call_user_object_retain(cudaUserObject_t object, unsigned count)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_user_object(object) || !is_count(count))
@@ -29,7 +30,7 @@ cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned count)
     return cudaSuccess;
 }
 
-cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count)
+cudaError_t cushim_call_user_object_release(cudaUserObject_t object, unsigned count)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_user_object(object) || !is_count(count) || count > object->references)
@@ -38,7 +39,8 @@ cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count)
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count, unsigned flags)
+cudaError_t cushim_call_graph_retain_user_object(cudaGraph_t graph, cudaUserObject_t object, unsigned count,
+                                                 unsigned flags)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_graph(graph) || !cushim_api_is_user_object(object) || !is_count(count) ||
@@ -52,7 +54,7 @@ cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count)
+cudaError_t cushim_call_graph_release_user_object(cudaGraph_t graph, cudaUserObject_t object, unsigned count)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_graph(graph) || !is_count(count))
@@ -65,7 +67,7 @@ cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t objec
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags)
+cudaError_t cushim_call_graph_create(cudaGraph_t *graph, unsigned flags)
 {
     if (!graph || flags)
         return cushim_api_result(cudaErrorInvalidValue);
@@ -73,7 +75,7 @@ cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags)
     return cushim_api_memory_result(*graph);
 }
 
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
+cudaError_t cushim_call_graph_destroy(cudaGraph_t graph)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_graph(graph) || graph->owner)
@@ -82,7 +84,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph)
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original)
+cudaError_t cushim_call_graph_clone(cudaGraph_t *clone, cudaGraph_t original)
 {
     CUSHIM_API_LOCKED;
     if (!clone || !cushim_api_is_graph(original))
@@ -93,7 +95,7 @@ cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original)
     return cushim_api_memory_result(*clone);
 }
 
-cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original, cudaGraph_t clone)
+cudaError_t cushim_call_graph_node_find_in_clone(cudaGraphNode_t *node, cudaGraphNode_t original, cudaGraph_t clone)
 {
     CUSHIM_API_LOCKED;
     if (!node || !cushim_api_is_node(original) || !cushim_api_is_graph(clone))
@@ -104,7 +106,7 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t orig
     return cushim_api_require(copy);
 }
 
-cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
+cudaError_t cushim_call_graph_destroy_node(cudaGraphNode_t node)
 {
     CUSHIM_API_LOCKED;
     if (!cushim_api_is_node(node))
@@ -115,8 +117,8 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
-                                             unsigned default_value, unsigned flags)
+cudaError_t cushim_call_graph_conditional_handle_create(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                                        unsigned default_value, unsigned flags)
 {
     CUSHIM_API_LOCKED;
     if (!handle || !cushim_api_is_graph(graph) || (flags & ~cudaGraphCondAssignDefault))
@@ -132,21 +134,17 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
+cudaError_t cushim_call_graph_instantiate_with_flags(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
 {
     return cushim_api_exec_create(exec, graph, flags);
 }
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
-{
-    return cudaGraphInstantiateWithFlags(exec, graph, flags);
-}
-
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph, cudaGraphInstantiateParams *params)
+cudaError_t cushim_call_graph_instantiate_with_params(cudaGraphExec_t *exec, cudaGraph_t graph,
+                                                      cudaGraphInstantiateParams *params)
 {
     if (!params)
         return cushim_api_result(cudaErrorInvalidValue);
-    cudaError_t err = cudaGraphInstantiateWithFlags(exec, graph, params->flags);
+    cudaError_t err = cushim_call_graph_instantiate_with_flags(exec, graph, params->flags);
     bool has_cycle = err == cudaErrorInvalidValue && exec && cushim_api_is_graph(graph) &&
                      params->flags <= CUSHIM_API_INSTANTIATE_FLAGS;
     params->errNode_out = NULL;
@@ -156,12 +154,12 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t gr
     return err;
 }
 
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
+cudaError_t cushim_call_graph_exec_destroy(cudaGraphExec_t exec)
 {
     return cushim_api_exec_destroy(exec);
 }
 
-cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags)
+cudaError_t cushim_call_graph_exec_get_flags(cudaGraphExec_t exec, unsigned long long *flags)
 {
     if (!flags || !cushim_api_is_exec(exec))
         return cushim_api_result(cudaErrorInvalidValue);
@@ -169,12 +167,13 @@ cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flag
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info)
+cudaError_t cushim_call_graph_exec_update(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info)
 {
     return cushim_api_exec_update(exec, graph, info);
 }
 
-cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, struct cudaGraphNodeParams *params)
+cudaError_t cushim_call_graph_exec_node_set_params(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                   struct cudaGraphNodeParams *params)
 {
     return cushim_api_exec_set_node(exec, node, params);
 }
@@ -184,7 +183,7 @@ static bool can_be_disabled(cudaGraphNode_t node)
     return node->operation.type <= cudaGraphNodeTypeMemset;
 }
 
-cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned enabled)
+cudaError_t cushim_call_graph_node_set_enabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned enabled)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_exec_find_node_to_change(exec, &node);
@@ -196,7 +195,7 @@ cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, 
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned *enabled)
+cudaError_t cushim_call_graph_node_get_enabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned *enabled)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_exec_find_node(exec, &node);
@@ -208,12 +207,12 @@ cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node, 
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
+cudaError_t cushim_call_graph_launch(cudaGraphExec_t exec, cudaStream_t stream)
 {
     return cushim_api_exec_launch(exec, stream);
 }
 
-cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream)
+cudaError_t cushim_call_graph_upload(cudaGraphExec_t exec, cudaStream_t stream)
 {
     return cushim_api_is_exec(exec) ? cushim_api_stream_enter(&stream) : cushim_api_result(cudaErrorInvalidValue);
 }

@@ -1,18 +1,17 @@
 /* managed.c: allocates managed memory, and takes and recalls advice on it. */
 #include "emu/api/managed.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/memory.h"
 #include "emu/api/memory_pool.h"
 #include "emu/api/stream.h"
 
-cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags)
+cudaError_t cushim_call_malloc_managed(void **pointer, size_t bytes, unsigned flags)
 {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return cushim_api_result(cudaErrorInvalidValue);
-    return cushim_api_allocate(pointer, (struct cushim_allocation){.bytes = bytes,
-                                                                   .kind = CUSHIM_MEMORY_MANAGED,
-                                                                   .flags = flags,
-                                                                   .site = __builtin_return_address(0)});
+    return cushim_api_allocate(
+        pointer, (struct cushim_allocation){.bytes = bytes, .kind = CUSHIM_MEMORY_MANAGED, .flags = flags});
 }
 
 /* A device's number, or cudaCpuDeviceId. */
@@ -25,8 +24,8 @@ static cudaError_t find_processor(int *processor, struct cudaMemLocation locatio
                               location.type <= cudaMemLocationTypeHostNumaCurrent);
 }
 
-cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
-                          struct cudaMemLocation location)
+cudaError_t cushim_call_mem_advise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
+                                   struct cudaMemLocation location)
 {
     struct cushim_api_advice note = {.value = 1};
     cudaError_t err = cushim_api_advice_find_pages(&note, pointer, bytes);
@@ -55,8 +54,8 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvi
     return cushim_api_result(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaMemLocation location, unsigned flags,
-                                 cudaStream_t stream)
+cudaError_t cushim_call_mem_prefetch_async(const void *pointer, size_t bytes, struct cudaMemLocation location,
+                                           unsigned flags, cudaStream_t stream)
 {
     struct cushim_api_advice note = {.topic = LAST_PREFETCH};
     cudaError_t err = cushim_api_stream_enter_uncaptured(&stream);
@@ -87,8 +86,8 @@ static int location_type(int processor)
     return processor == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
 }
 
-cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_bytes, enum cudaMemRangeAttribute attribute,
-                                     const void *pointer, size_t bytes)
+cudaError_t cushim_call_mem_range_get_attribute(void *value, size_t value_bytes, enum cudaMemRangeAttribute attribute,
+                                                const void *pointer, size_t bytes)
 {
     struct cushim_api_advice range = {0};
     cudaError_t err = cushim_api_advice_find_pages(&range, pointer, bytes);
@@ -124,16 +123,17 @@ cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_bytes, enum cudaM
     return cushim_api_result(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_bytes, enum cudaMemRangeAttribute *attributes,
-                                      size_t count, const void *pointer, size_t bytes)
+cudaError_t cushim_call_mem_range_get_attributes(void **values, size_t *value_bytes,
+                                                 enum cudaMemRangeAttribute *attributes, size_t count,
+                                                 const void *pointer, size_t bytes)
 {
     cudaError_t err = cushim_api_require(values && value_bytes && attributes && count > 0);
     for (size_t i = 0; !err && i < count; i++)
-        err = cudaMemRangeGetAttribute(values[i], value_bytes[i], attributes[i], pointer, bytes);
+        err = cushim_call_mem_range_get_attribute(values[i], value_bytes[i], attributes[i], pointer, bytes);
     return err;
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes, unsigned flags)
+cudaError_t cushim_call_stream_attach_mem_async(cudaStream_t stream, void *pointer, size_t bytes, unsigned flags)
 {
     cudaError_t err = cushim_api_stream_enter_uncaptured(&stream);
     if (err)

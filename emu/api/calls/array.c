@@ -1,31 +1,25 @@
 /* array.c: allocates and describes arrays, and the texture and surface objects that read them. */
 #include "emu/api/array.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
 #include "emu/api/texture_object.h"
 
 #include <string.h>
 
-cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, size_t width, size_t height,
-                            unsigned flags)
+cudaError_t cushim_call_malloc_3d_array(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+                                        struct cudaExtent extent, unsigned flags)
 {
-    return cushim_array_create(array, format, (struct cudaExtent){width, height, 0}, flags,
-                               __builtin_return_address(0));
+    return cushim_array_create(array, format, extent, flags);
 }
 
-cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
-                              unsigned flags)
+cudaError_t cushim_call_malloc_mipmapped_array(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
+                                               struct cudaExtent extent, unsigned levels, unsigned flags)
 {
-    return cushim_array_create(array, format, extent, flags, __builtin_return_address(0));
+    return cushim_mipmap_create(mipmap, format, extent, levels, flags);
 }
 
-cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,
-                                     struct cudaExtent extent, unsigned levels, unsigned flags)
-{
-    return cushim_mipmap_create(mipmap, format, extent, levels, flags, __builtin_return_address(0));
-}
-
-cudaError_t cudaFreeArray(cudaArray_t array)
+cudaError_t cushim_call_free_array(cudaArray_t array)
 {
     cudaError_t err = cushim_api_enter_unsafe(NULL);
     if (err || !array)
@@ -38,7 +32,7 @@ cudaError_t cudaFreeArray(cudaArray_t array)
     return err;
 }
 
-cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap)
+cudaError_t cushim_call_free_mipmapped_array(cudaMipmappedArray_t mipmap)
 {
     cudaError_t err = cushim_api_enter_unsafe(NULL);
     if (err || !mipmap)
@@ -51,7 +45,7 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap)
     return err;
 }
 
-cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap, unsigned level)
+cudaError_t cushim_call_get_mipmapped_array_level(cudaArray_t *array, cudaMipmappedArray_const_t mipmap, unsigned level)
 {
     cudaError_t err = cushim_mipmap_check(mipmap);
     if (err)
@@ -62,8 +56,8 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_co
     return cudaSuccess;
 }
 
-cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent, unsigned *flags,
-                             cudaArray_t array)
+cudaError_t cushim_call_array_get_info(struct cudaChannelFormatDesc *format, struct cudaExtent *extent, unsigned *flags,
+                                       cudaArray_t array)
 {
     cudaError_t err = cushim_array_check(array);
     if (!err && format)
@@ -75,23 +69,14 @@ cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaEx
     return err;
 }
 
-cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array)
-{
-    return format ? cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array) : cushim_api_result(cudaErrorInvalidValue);
-}
-
-struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind kind)
-{
-    return (struct cudaChannelFormatDesc){x, y, z, w, kind};
-}
-
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
-                                    const struct cudaTextureDesc *sampling, const struct cudaResourceViewDesc *view)
+cudaError_t cushim_call_create_texture_object(cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
+                                              const struct cudaTextureDesc *sampling,
+                                              const struct cudaResourceViewDesc *view)
 {
     return cushim_api_texture_create(object, resource, sampling, view);
 }
 
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object)
+cudaError_t cushim_call_destroy_texture_object(cudaTextureObject_t object)
 {
     return cushim_api_image_object_destroy(object, false);
 }
@@ -105,25 +90,27 @@ static cudaError_t describe(void *description, size_t offset, size_t bytes,
     return cudaSuccess;
 }
 
-cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource, cudaTextureObject_t object)
+cudaError_t cushim_call_get_texture_object_resource_desc(struct cudaResourceDesc *resource, cudaTextureObject_t object)
 {
     return describe(resource, offsetof(struct cushim_api_image_object, resource), sizeof *resource,
                     cushim_api_image_object_find(object, false));
 }
 
-cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling, cudaTextureObject_t object)
+cudaError_t cushim_call_get_texture_object_texture_desc(struct cudaTextureDesc *sampling, cudaTextureObject_t object)
 {
     return describe(sampling, offsetof(struct cushim_api_image_object, sampling), sizeof *sampling,
                     cushim_api_image_object_find(object, false));
 }
 
-cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view, cudaTextureObject_t object)
+cudaError_t cushim_call_get_texture_object_resource_view_desc(struct cudaResourceViewDesc *view,
+                                                              cudaTextureObject_t object)
 {
     return describe(view, offsetof(struct cushim_api_image_object, view), sizeof *view,
                     cushim_api_image_object_find(object, false));
 }
 
-cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width, const struct cudaChannelFormatDesc *format, int device)
+cudaError_t cushim_call_device_get_texture_1d_linear_max_width(size_t *width,
+                                                               const struct cudaChannelFormatDesc *format, int device)
 {
     size_t element_bytes;
     cudaError_t err = width ? cushim_api_check_ordinal(device) : cushim_api_result(cudaErrorInvalidValue);
@@ -134,17 +121,17 @@ cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width, const struct cud
     return err;
 }
 
-cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const struct cudaResourceDesc *resource)
+cudaError_t cushim_call_create_surface_object(cudaSurfaceObject_t *object, const struct cudaResourceDesc *resource)
 {
     return cushim_api_surface_create(object, resource);
 }
 
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object)
+cudaError_t cushim_call_destroy_surface_object(cudaSurfaceObject_t object)
 {
     return cushim_api_image_object_destroy(object, true);
 }
 
-cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource, cudaSurfaceObject_t object)
+cudaError_t cushim_call_get_surface_object_resource_desc(struct cudaResourceDesc *resource, cudaSurfaceObject_t object)
 {
     return describe(resource, offsetof(struct cushim_api_image_object, resource), sizeof *resource,
                     cushim_api_image_object_find(object, true));

@@ -1,5 +1,6 @@
 /* event.c: records events, and makes streams and the host wait for them. */
 #include "emu/api/event.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
 #include "emu/api/memory_pool.h"
@@ -14,7 +15,7 @@ static cudaError_t check_event(cudaEvent_t event)
                                       : cushim_api_result(cudaErrorInvalidResourceHandle);
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+cudaError_t cushim_call_event_create_with_flags(cudaEvent_t *event, unsigned flags)
 {
     int device;
     cudaError_t err = cushim_api_enter(&device);
@@ -25,12 +26,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
     return cushim_api_event_create(event, device, flags);
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t *event)
-{
-    return cudaEventCreateWithFlags(event, cudaEventDefault);
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event)
+cudaError_t cushim_call_event_destroy(cudaEvent_t event)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = check_event(event);
@@ -59,7 +55,7 @@ static cudaError_t capture_as_node(cudaStream_t stream, enum cudaGraphNodeType t
         stream, &(struct cushim_api_operation){.type = type, .device = stream->device, .event = event});
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
+cudaError_t cushim_call_event_record_with_flags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
 {
     cudaError_t err = enter_with_event(&stream, event, flags);
     if (err)
@@ -71,9 +67,9 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     return stream->capture ? cushim_api_capture_record(stream, event) : cushim_api_event_mark(event, stream->queue);
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+cudaError_t cushim_call_event_record(cudaEvent_t event, cudaStream_t stream)
 {
-    return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+    return cushim_call_event_record_with_flags(event, stream, cudaEventRecordDefault);
 }
 
 static bool is_captured(cudaEvent_t event)
@@ -82,7 +78,7 @@ static bool is_captured(cudaEvent_t event)
     return event->capture_id != 0;
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
+cudaError_t cushim_call_stream_wait_event(cudaStream_t stream, cudaEvent_t event, unsigned flags)
 {
     cudaError_t err = enter_with_event(&stream, event, flags);
     if (err)
@@ -101,7 +97,7 @@ static cudaError_t enter_to_watch(cudaEvent_t event)
     return is_captured(event) ? cushim_api_capture_refuse_event(event) : cushim_api_capture_check_unsafe();
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event)
+cudaError_t cushim_call_event_query(cudaEvent_t event)
 {
     cudaError_t err = enter_to_watch(event);
     if (err)
@@ -113,7 +109,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event)
     return err || reached ? err : cudaErrorNotReady; /* which is no failure, and is not recorded */
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event)
+cudaError_t cushim_call_event_synchronize(cudaEvent_t event)
 {
     cudaError_t err = enter_to_watch(event);
     if (err)
@@ -148,7 +144,7 @@ static bool read_time(uint64_t *nanoseconds, cudaEvent_t event)
     return reached;
 }
 
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
+cudaError_t cushim_call_event_elapsed_time(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
 {
     cudaError_t err = milliseconds ? check_timed(start) : cushim_api_result(cudaErrorInvalidValue);
     if (!err)

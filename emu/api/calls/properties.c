@@ -1,5 +1,6 @@
 /* properties.c: what a device says of itself. Devices differ only in their bus and their UUID. */
 #include "emu/api/properties.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 
 #include <stdio.h>
@@ -18,7 +19,7 @@ static int attribute_of(int device, enum cudaDeviceAttr attribute)
     return attributes[attribute] + (attribute == cudaDevAttrPciBusId ? device : 0);
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
+cudaError_t cushim_call_device_get_attribute(int *value, enum cudaDeviceAttr attribute, int device)
 {
     cudaError_t err = cushim_api_check_ordinal(device);
     if (err)
@@ -29,7 +30,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     return cudaSuccess;
 }
 
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
+cudaError_t cushim_call_get_device_properties(struct cudaDeviceProp *properties, int device)
 {
     if (!properties)
         return cushim_api_result(cudaErrorInvalidValue);
@@ -43,12 +44,12 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     };
     properties->uuid.bytes[sizeof properties->uuid.bytes - 1] = (char)device;
 #define PROPERTY(field, attribute) properties->field = attribute_of(device, attribute);
-#include "emu/api/runtime/properties.def"
+#include "emu/api/calls/properties.def"
 #undef PROPERTY
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device)
+cudaError_t cushim_call_device_get_pci_bus_id(char *text, int length, int device)
 {
     cudaError_t err = cushim_api_check_ordinal(device);
     if (err)
@@ -75,7 +76,7 @@ static bool parse_bus_id(const char *text, unsigned long fields[3])
     return count >= 2 && (*end == '.' || *end == '\0');
 }
 
-cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text)
+cudaError_t cushim_call_device_get_by_pci_bus_id(int *device, const char *text)
 {
     unsigned long fields[3] = {0};
     if (!device || !text || !parse_bus_id(text, fields))

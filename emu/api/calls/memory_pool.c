@@ -1,9 +1,10 @@
 /* memory_pool.c: stream-ordered allocation, and the settings of pools and of graphs' memory. */
 #include "emu/api/memory_pool.h"
+#include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/allocation.h"
 
-cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties)
+cudaError_t cushim_call_mem_pool_create(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties)
 {
     if (!pool || !properties)
         return cushim_api_result(cudaErrorInvalidValue);
@@ -20,7 +21,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps
                                   properties->maxSize);
 }
 
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep)
+cudaError_t cushim_call_mem_pool_trim_to(cudaMemPool_t pool, size_t bytes_to_keep)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_pool_check(pool);
@@ -30,22 +31,22 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep)
     return cudaSuccess;
 }
 
-cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
+cudaError_t cushim_call_mem_pool_destroy(cudaMemPool_t pool)
 {
     return cushim_api_pool_destroy(pool);
 }
 
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device)
+cudaError_t cushim_call_device_get_default_mem_pool(cudaMemPool_t *pool, int device)
 {
     return cushim_api_pool_of_device(pool, device, true);
 }
 
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device)
+cudaError_t cushim_call_device_get_mem_pool(cudaMemPool_t *pool, int device)
 {
     return cushim_api_pool_of_device(pool, device, false);
 }
 
-cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool)
+cudaError_t cushim_call_device_set_mem_pool(int device, cudaMemPool_t pool)
 {
     return cushim_api_pool_choose(device, pool);
 }
@@ -56,7 +57,7 @@ static cudaError_t check_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attr
     return err ? err : cushim_api_require(value && attribute > 0 && attribute <= cudaMemPoolAttrUsedMemHigh);
 }
 
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
+cudaError_t cushim_call_mem_pool_get_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = check_attribute(pool, attribute, value);
@@ -69,7 +70,7 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
     return cudaSuccess;
 }
 
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
+cudaError_t cushim_call_mem_pool_set_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = check_attribute(pool, attribute, value);
@@ -92,7 +93,7 @@ static cudaError_t check_access(cudaMemPool_t pool, const struct cudaMemLocation
                                                                    : cushim_api_result(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *accesses, size_t count)
+cudaError_t cushim_call_mem_pool_set_access(cudaMemPool_t pool, const struct cudaMemAccessDesc *accesses, size_t count)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_require(accesses || count == 0);
@@ -107,7 +108,8 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
     return err;
 }
 
-cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool, struct cudaMemLocation *location)
+cudaError_t cushim_call_mem_pool_get_access(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                            struct cudaMemLocation *location)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = flags ? check_access(pool, location) : cushim_api_result(cudaErrorInvalidValue);
@@ -116,33 +118,34 @@ cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t p
     return err;
 }
 
-cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream)
+cudaError_t cushim_call_malloc_async(void **pointer, size_t bytes, cudaStream_t stream)
 {
-    return cushim_api_allocate_in_order(pointer, bytes, NULL, stream, __builtin_return_address(0));
+    return cushim_api_allocate_in_order(pointer, bytes, NULL, stream);
 }
 
-cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
+cudaError_t cushim_call_malloc_from_pool_async(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
 {
-    return pool ? cushim_api_allocate_in_order(pointer, bytes, pool, stream, __builtin_return_address(0))
-                : cushim_api_result(cudaErrorInvalidValue);
+    return pool ? cushim_api_allocate_in_order(pointer, bytes, pool, stream) : cushim_api_result(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
+cudaError_t cushim_call_free_async(void *pointer, cudaStream_t stream)
 {
     return cushim_api_free_in_order(pointer, stream);
 }
 
-cudaError_t cudaDeviceGraphMemTrim(int device)
+cudaError_t cushim_call_device_graph_mem_trim(int device)
 {
     return cushim_api_graph_memory_trim(device);
 }
 
-cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute, void *value)
+cudaError_t cushim_call_device_get_graph_mem_attribute(int device, enum cudaGraphMemAttributeType attribute,
+                                                       void *value)
 {
     return cushim_api_graph_memory_attribute(device, attribute, value);
 }
 
-cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute, void *value)
+cudaError_t cushim_call_device_set_graph_mem_attribute(int device, enum cudaGraphMemAttributeType attribute,
+                                                       void *value)
 {
     return cushim_api_graph_memory_set_attribute(device, attribute, value);
 }
