@@ -53,6 +53,7 @@ CLEANFILES =
 EXTRA_DIST = README.md CONTRIBUTING.md NEWS LICENSE bootstrap docs $(toolkit_headers) $(compat_headers)
 
 include emu/support/local.mk
+include emu/ptx/local.mk
 include emu/core/local.mk
 include emu/device/local.mk
 include emu/device/math/local.mk

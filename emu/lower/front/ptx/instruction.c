@@ -1,6 +1,8 @@
 /* instruction.c: finds an instruction in the table, and hands out its modifiers and types to its family. */
 #include "emu/lower/front/ptx/translator.h"
+#include "emu/lower/ir/diagnostic.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 enum admitted_types { ANY, INTEGER, PACKED, LOGICAL, REAL };
@@ -72,6 +74,8 @@ static void translate_instruction(struct translator *t)
 void translate_statement(struct translator *t, const struct ptx_statement *statement)
 {
     t->statement = statement;
+    if (statement->pragma)
+        return;
     if (statement->label) {
         end_guard(t, block_of_label(t, statement->label->name));
     } else if (statement->guard) {
@@ -81,6 +85,17 @@ void translate_statement(struct translator *t, const struct ptx_statement *state
     } else {
         translate_instruction(t);
     }
+}
+
+void reject(struct asm_site *site, const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    report_error(site->call, "inline PTX: %s", message);
+    longjmp(site->escape, 1);
 }
 
 void reject_instruction(const struct translator *t)

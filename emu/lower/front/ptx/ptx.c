@@ -107,7 +107,9 @@ static bool parse_asm(struct asm_statement *statement)
     if (setjmp(statement->site.escape))
         return false;
     read_constraints(statement);
-    statement->program = parse_ptx(&statement->site, expand_text(statement));
+    struct ptx_error error;
+    if (!cushim_ptx_parse_asm(expand_text(statement), &statement->program, &error))
+        reject(&statement->site, "%s", error.log);
     return true;
 }
 

@@ -6,10 +6,21 @@
 #ifndef CUSHIM_LOWER_PTX_TRANSLATOR_H
 #define CUSHIM_LOWER_PTX_TRANSLATOR_H
 
-#include "emu/lower/front/ptx/syntax.h"
 #include "emu/lower/ir/primitives.h"
+#include "emu/lower/ir/support.h"
+#include "emu/ptx/syntax.h"
+
+#include <setjmp.h>
 
 enum { MAX_VECTOR = 16 };
+
+struct asm_site {
+    LLVMValueRef call;
+    jmp_buf escape;
+};
+
+/* Reports an error at the user's line, and jumps to `escape`. */
+_Noreturn void reject(struct asm_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* persistent.c: registers that outlive their statement: the carry flag, and those declared outside closed braces. */
 
@@ -136,8 +147,6 @@ LLVMValueRef real_extreme(const struct translator *t, bool largest, LLVMValueRef
 LLVMIntPredicate take_integer_comparison(struct translator *t, bool is_signed);
 
 /* memory.c */
-
-enum ptx_space { SPACE_GENERIC, SPACE_SHARED, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
 
 enum ptx_space take_space(struct translator *t);
 /* Takes the memory order and scope, and returns `otherwise` if there is no order. */

@@ -2,17 +2,19 @@
 #ifndef CUSHIM_LOWER_PTX_LEXER_H
 #define CUSHIM_LOWER_PTX_LEXER_H
 
-#include <llvm-c/Core.h>
+#include "emu/lower/ir/support.h"
+#include "emu/ptx/syntax.h"
+
 #include <setjmp.h>
 #include <stdbool.h>
 
 struct asm_site {
-    LLVMValueRef call;
+    struct ptx_error *error;
     jmp_buf escape;
 };
 
 /* Reports an error at the user's line, and jumps to `escape`. */
-_Noreturn void reject(struct asm_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void refuse(struct asm_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 enum token_kind {
     TOKEN_END,
@@ -36,5 +38,7 @@ bool at_token(const struct lexer *lexer, const char *text);
 bool accept_token(struct lexer *lexer, const char *text);
 void expect_token(struct lexer *lexer, const char *text);
 _Noreturn void reject_token(const struct lexer *lexer, const char *wanted);
+struct term parse_constant(struct lexer *lexer);
+uint64_t parse_integer(struct lexer *lexer);
 
 #endif

@@ -1,16 +1,18 @@
 /* types.c: the table of PTX's types. */
-#include "emu/lower/front/ptx/syntax.h"
+#include "emu/ptx/types.h"
+
+#include "emu/support/list.h"
 
 #include <string.h>
 
 #define PTX_TYPE(name, kind, bits, element)                                                                            \
     const struct ptx_type ptx_##name = {#name, KIND_##kind, bits, &ptx_##element};
-#include "emu/lower/front/ptx/types.def"
+#include "emu/ptx/types.def"
 #undef PTX_TYPE
 
 static const struct ptx_type *const types[] = {
 #define PTX_TYPE(name, kind, bits, element) &ptx_##name,
-#include "emu/lower/front/ptx/types.def"
+#include "emu/ptx/types.def"
 #undef PTX_TYPE
 };
 

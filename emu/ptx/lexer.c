@@ -1,21 +1,17 @@
 /* lexer.c: PTX text as tokens, and giving up on an asm statement. */
-#include "emu/lower/front/ptx/lexer.h"
-
-#include "emu/lower/ir/diagnostic.h"
+#include "emu/ptx/lexer.h"
 
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-void reject(struct asm_site *site, const char *format, ...)
+void refuse(struct asm_site *site, const char *format, ...)
 {
-    char message[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(site->error->log, sizeof site->error->log, format, arguments);
     va_end(arguments);
-    report_error(site->call, "inline PTX: %s", message);
     longjmp(site->escape, 1);
 }
 
@@ -29,7 +25,7 @@ static const char *skip_blanks(const struct lexer *lexer, const char *at)
         } else if (starts_with(at, "/*")) {
             const char *end = strstr(at + 2, "*/");
             if (!end)
-                reject(lexer->site, "a comment does not end");
+                refuse(lexer->site, "a comment does not end");
             at = end + 2;
         } else {
             return at;
@@ -115,6 +111,6 @@ void expect_token(struct lexer *lexer, const char *text)
 void reject_token(const struct lexer *lexer, const char *wanted)
 {
     if (lexer->kind == TOKEN_END)
-        reject(lexer->site, "expected %s before the end of the asm statement", wanted);
-    reject(lexer->site, "expected %s before '%s'", wanted, lexer->text);
+        refuse(lexer->site, "expected %s before the end of the asm statement", wanted);
+    refuse(lexer->site, "expected %s before '%s'", wanted, lexer->text);
 }

@@ -1,5 +1,5 @@
 /* parser.c: PTX tokens as scopes, labels and instructions. Which instructions exist is not its concern. */
-#include "emu/lower/front/ptx/syntax.h"
+#include "emu/ptx/lexer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +55,7 @@ static void parse_address(struct lexer *lexer, struct term *term)
     if (!at_token(lexer, "]") && !at_token(lexer, ","))
         term->number = parse_integer(lexer);
     if (at_token(lexer, ","))
-        reject(lexer->site, "cushim lacks the texture, surface and tensor instructions");
+        refuse(lexer->site, "cushim lacks the texture, surface and tensor instructions");
     expect_token(lexer, "]");
 }
 
@@ -96,7 +96,7 @@ static struct symbol register_shape(const struct lexer *lexer, const char *suffi
     const char *name = suffixes + (length > 1 ? strlen(".v2") : 0);
     const struct ptx_type *type = *name ? ptx_type_named(name + 1) : NULL;
     if (!type)
-        reject(lexer->site, "'.reg%s' names no type", suffixes);
+        refuse(lexer->site, "'.reg%s' names no type", suffixes);
     return (struct symbol){.bits = length * type->bits, .element_bits = type->bits};
 }
 
@@ -127,7 +127,7 @@ static void parse_directive(struct lexer *lexer, struct ptx_scope *scope)
         while (lexer->kind == TOKEN_STRING || at_token(lexer, ","))
             next_token(lexer);
     } else {
-        reject(lexer->site, "cushim lacks the directive %s", directive);
+        refuse(lexer->site, "cushim lacks the directive %s", directive);
     }
     expect_token(lexer, ";");
 }
@@ -144,7 +144,7 @@ static struct ptx_statement parse_statement(struct lexer *lexer, struct ptx_scop
     }
     statement.mnemonic = with_suffixes(lexer, word);
     if (starts_with(word, "call"))
-        reject(lexer->site, "cushim lacks the instruction %s", word);
+        refuse(lexer->site, "cushim lacks the instruction %s", word);
     if (!at_token(lexer, ";") && lexer->kind != TOKEN_END) {
         do
             APPEND(&statement.operands, parse_term(lexer));
@@ -161,7 +161,7 @@ static struct ptx_scope *open_scope(struct ptx_scope *parent)
     return scope;
 }
 
-struct ptx_program parse_ptx(struct asm_site *site, const char *text)
+static struct ptx_program parse_ptx(struct asm_site *site, const char *text)
 {
     struct ptx_program program = {.outermost = open_scope(NULL)};
     program.open = program.outermost;
@@ -178,4 +178,13 @@ struct ptx_program parse_ptx(struct asm_site *site, const char *text)
         }
     }
     return program;
+}
+
+bool cushim_ptx_parse_asm(const char *text, struct ptx_program *program, struct ptx_error *error)
+{
+    struct asm_site site = {.error = error};
+    if (setjmp(site.escape))
+        return false;
+    *program = parse_ptx(&site, text);
+    return true;
 }

@@ -1,6 +1,6 @@
 /* constants.c: PTX's literals and constant expressions, which are nearly C's on 64-bit integers and doubles. */
 #include "emu/abi/abi.h"
-#include "emu/lower/front/ptx/syntax.h"
+#include "emu/ptx/lexer.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -57,7 +57,7 @@ static struct term real_term(double real)
 static uint64_t integer_in(const struct lexer *lexer, struct term term)
 {
     if (term.kind != TERM_INTEGER)
-        reject(lexer->site, "a real constant stands where an integer must");
+        refuse(lexer->site, "a real constant stands where an integer must");
     return term.number;
 }
 
@@ -68,7 +68,7 @@ static struct term apply_to_integers(const struct lexer *lexer, const char *toke
     int64_t sa = (int64_t)a, sb = (int64_t)b;
     bool left = first.is_unsigned, either = left || second.is_unsigned;
     if (b == 0 && strchr("/%", *token))
-        reject(lexer->site, "a constant is divided by zero");
+        refuse(lexer->site, "a constant is divided by zero");
 #define OPERATOR(text, precedence, result, is_unsigned)                                                                \
     if (strcmp(token, text) == 0)                                                                                      \
         return integer_term(result, is_unsigned);
@@ -100,7 +100,7 @@ static struct term apply_to_reals(const struct lexer *lexer, const char *token, 
     for (size_t i = 0; i < COUNT_OF(operators); i++)
         if (strcmp(token, operators[i].text) == 0)
             return operators[i].result;
-    reject(lexer->site, "'%s' takes no real constants", token);
+    refuse(lexer->site, "'%s' takes no real constants", token);
 }
 
 static struct term parse_literal(struct lexer *lexer)
@@ -120,7 +120,7 @@ static struct term parse_literal(struct lexer *lexer)
         end += *end == 'U';
     }
     if (*end)
-        reject(lexer->site, "'%s' is not a number", text);
+        refuse(lexer->site, "'%s' is not a number", text);
     return term;
 }
 
