@@ -60,6 +60,7 @@ include emu/device/math/local.mk
 include emu/device/sfu/local.mk
 include emu/device/texture/local.mk
 include emu/check/local.mk
+include emu/late/local.mk
 include emu/api/local.mk
 include emu/libs/local.mk
 include emu/include/local.mk

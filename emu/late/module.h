@@ -1,0 +1,17 @@
+/* module.h: PTX as a loaded module. Its kernels are lowered when they are launched, so loading starts no process. */
+#ifndef CUSHIM_LATE_MODULE_H
+#define CUSHIM_LATE_MODULE_H
+
+#include "emu/abi/abi.h"
+#include "emu/ptx/module.h"
+
+/* Takes a module that was linked whole, and leaves it empty even on failure. `source` names it in messages. */
+const struct cushim_module *cushim_late_load(struct ptx_module *linked, const char *source, struct ptx_error *error);
+/* Waits for the work that uses it. */
+void cushim_late_unload(const struct cushim_module *module);
+
+/* By their names in the PTX; null if there is none. */
+const struct cushim_kernel *cushim_late_find_kernel(const struct cushim_module *module, const char *name);
+const struct cushim_variable *cushim_late_find_variable(const struct cushim_module *module, const char *name);
+
+#endif
