@@ -40,26 +40,22 @@ static LLVMValueRef move_to_end(LLVMValueRef old)
 /* The linker has put the functions in the order of their first use, but the variables in the file's. */
 static value_list globals_by_first_use(LLVMModuleRef module)
 {
-    value_list globals = defined_functions(module), instructions = {0}, variables = {0};
-    FOR_EACH (function, globals) {
-        value_list own = instructions_of(function);
-        FOR_EACH (instruction, own)
+    value_list globals = defined_functions(module);
+    SCOPED value_list instructions = {0}, variables = {0};
+    FOR_EACH (function, globals)
+        FOR_EACH_OF (instruction, instructions_of(function))
             APPEND(&instructions, instruction);
-        CLEAR(&own);
-    }
     find_globals_in(&instructions, &variables);
     find_globals_in(&variables, &variables);
-    CLEAR(&instructions);
     FOR_EACH (variable, variables)
         APPEND(&globals, move_to_end(variable));
-    CLEAR(&variables);
     return globals;
 }
 
 /* What a compiler has made up has a number after its name, unless it is the first. */
 static void renumber_globals(LLVMModuleRef module, struct part *part)
 {
-    value_list globals = globals_by_first_use(module), made_up = {0};
+    SCOPED value_list globals = globals_by_first_use(module), made_up = {0};
     FOR_EACH (global, globals)
         if (LLVMGetLinkage(global) == LLVMPrivateLinkage ||
             (LLVMIsAGlobalVariable(global) && LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr)) {
@@ -75,8 +71,6 @@ static void renumber_globals(LLVMModuleRef module, struct part *part)
         rename_value(global, format_string("%.*s.%zu", (int)length, renaming->in_file, global_index));
         renaming->in_unit = format_string("%s", name_of(global));
     }
-    CLEAR(&made_up);
-    CLEAR(&globals);
 }
 
 /* The text */
@@ -213,7 +207,7 @@ char *canonical_text(LLVMModuleRef module, struct part *part)
     char *text = NULL, *printed = LLVMPrintModuleToString(module), *rest = printed;
     size_t size = 0;
     struct writer writer = {.out = open_text(&text, &size), .lines = &part->lines};
-    name_list rows = {0};
+    SCOPED name_list rows = {0};
     /* LLVM prints the nodes last, in the order of their numbers. nvvm.annotations lists all of the file's kernels, and
      * llvm.ident each source of the library. */
     for (const char *row; (row = strsep(&rest, "\n"));)
@@ -234,7 +228,6 @@ char *canonical_text(LLVMModuleRef module, struct part *part)
     map_clear(&writer.stand_ins);
     CLEAR(&writer.nodes);
     CLEAR(&writer.mentioned);
-    CLEAR(&rows);
     LLVMDisposeMessage(printed);
     return text;
 }

@@ -278,10 +278,8 @@ static void run(struct unit *unit, const struct pass *pass)
     if (pass->on_unit) {
         pass->on_unit(unit);
     } else if (pass->on_function) {
-        value_list functions = defined_functions(ir->module);
-        FOR_EACH (function, functions)
+        FOR_EACH_OF (function, defined_functions(ir->module))
             pass->on_function(ir, function);
-        CLEAR(&functions);
     } else if (pass->on_version) {
         FOR_EACH (version, unit->versions)
             if (!version->obstacle)

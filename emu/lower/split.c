@@ -46,11 +46,9 @@ static void find_ties_of(struct ties *ties, LLVMValueRef function)
     for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
         if (!is_callee(use))
             mark_with_users(&ties->need_addresses, LLVMGetUser(use));
-    value_list instructions = instructions_of(function);
-    FOR_EACH (instruction, instructions)
+    FOR_EACH_OF (instruction, instructions_of(function))
         if (calls_device_code(instruction) && !callee_of(instruction))
             mark_with_users(&ties->need_addresses, function);
-    CLEAR(&instructions);
 }
 
 static struct ties find_ties(const struct unit *file)
@@ -139,13 +137,11 @@ LLVMModuleRef extract_kernel(const struct unit *file, const struct part *part, L
             LLVMSetLinkage(each, LLVMInternalLinkage);
     for (LLVMValueRef each = LLVMGetFirstGlobalAlias(whole); each; each = LLVMGetNextGlobalAlias(each))
         LLVMSetLinkage(each, LLVMInternalLinkage);
-    value_list variables = global_variables(whole);
-    FOR_EACH (variable, variables)
+    FOR_EACH_OF (variable, global_variables(whole))
         if (LLVMGetLinkage(variable) == LLVMAppendingLinkage)
             LLVMDeleteGlobal(variable);
         else if (!LLVMIsDeclaration(variable))
             leave_to_file(variable);
-    CLEAR(&variables);
     if (LLVMLinkModules2(module, whole))
         fail("cannot take kernel %s out of its file", part->kernel->name);
     return module;

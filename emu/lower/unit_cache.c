@@ -67,7 +67,7 @@ bool find_file_key(const struct unit *file, struct key *key)
     llvm_blake3_hasher hasher;
     llvm_blake3_hasher_init(&hasher);
     /* Messages name files from the working folder. */
-    char *here = getcwd(NULL, 0), *some_entry = path_of(&(struct key){0});
+    SCOPED char *here = getcwd(NULL, 0), *some_entry = path_of(&(struct key){0});
     /* What a unit takes from the device library is in its text, but for the models of --exact-math. */
     bool is_known = here && some_entry && add_file(&hasher, "/proc/self/exe") && add_llvm(&hasher) &&
                     (!file->options.libdevice_path || add_file(&hasher, file->options.library_path));
@@ -80,8 +80,6 @@ bool find_file_key(const struct unit *file, struct key *key)
             add_text(&hasher, option);
         *key = finish(&hasher);
     }
-    free(here);
-    free(some_entry);
     return is_known;
 }
 
@@ -128,7 +126,7 @@ bool load_unit(const struct key *key, struct part *part)
 
 void store_unit(const struct key *key, const struct part *part)
 {
-    char *entry = NULL, *path = path_of(key);
+    SCOPED char *entry = NULL, *path = path_of(key);
     size_t size = 0;
     FILE *out = open_text(&entry, &size);
     fwrite(&(struct header){.object_bytes = part->object_bytes, .needs = part->kernel->needs}, sizeof(struct header), 1,
@@ -141,6 +139,4 @@ void store_unit(const struct key *key, const struct part *part)
     ((struct header *)entry)->checksum = checksum_of(key, entry, size);
     if (path)
         write_cached(path, entry, size);
-    free(entry);
-    free(path);
 }

@@ -1,4 +1,4 @@
-/* arithmetic.h: the little sums on sizes and bit masks that the core keeps needing. */
+/* arithmetic.h: little sums on sizes, masks and the bits of numbers. */
 #ifndef CUSHIM_SUPPORT_ARITHMETIC_H
 #define CUSHIM_SUPPORT_ARITHMETIC_H
 
@@ -50,6 +50,20 @@ static inline uint32_t lowest_bit(uint32_t mask)
 static inline uint32_t low_bits(uint32_t count)
 {
     return UINT32_MAX >> (32 - count);
+}
+
+/* The value of another type that has the same bits. */
+#define BIT_CAST(type, value)                                                                                          \
+    (((union {                                                                                                         \
+         __typeof__(value) from;                                                                                       \
+         type to;                                                                                                      \
+     }){value})                                                                                                        \
+         .to)
+
+/* `exponent` is that of a normal double. */
+static inline double power_of_two(int exponent)
+{
+    return BIT_CAST(double, (uint64_t)(exponent + 1023) << 52);
 }
 
 /* SplitMix64's finaliser: every bit of the result depends on every bit of `value`. */

@@ -62,7 +62,7 @@ struct input {
 
 static uint64_t append_bytes(byte_list *list, const void *bytes, size_t size, uint64_t alignment)
 {
-    size_t start = align_up(list->count, alignment);
+    size_t start = round_up(list->count, larger(alignment, 1));
     if (!RESERVE(list, start - list->count + size + 1))
         cushim_out_of_memory();
     memset(list->items + list->count, 0, start - list->count);
@@ -131,7 +131,7 @@ static struct place add_contents(struct output *output, uint32_t number, const s
                                  const Elf64_Shdr *header)
 {
     struct section *section = output->sections.items[number];
-    uint64_t offset = align_up(section->header.sh_size, header->sh_addralign);
+    uint64_t offset = round_up(section->header.sh_size, larger(header->sh_addralign, 1));
     if (header->sh_type != SHT_NOBITS)
         append_bytes(&section->bytes, input->bytes + header->sh_offset, header->sh_size, header->sh_addralign);
     section->header.sh_size = offset + header->sh_size;

@@ -7,8 +7,6 @@
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/passes.h"
 
-#include <stdlib.h>
-
 static bool is_local(LLVMValueRef root)
 {
     return LLVMIsAAllocaInst(root);
@@ -37,8 +35,7 @@ static void describe_kernel(const struct unit *unit, struct kernel *kernel)
     if (reach.leaves_module)
         kernel->needs.flags |= CUSHIM_KERNEL_SWITCHES | CUSHIM_KERNEL_POLLS;
     FOR_EACH (function, reach.functions) {
-        value_list instructions = instructions_of(function);
-        FOR_EACH (instruction, instructions) {
+        FOR_EACH_OF (instruction, instructions_of(function)) {
             if (has_trait(instruction, WAITS))
                 kernel->needs.flags |= CUSHIM_KERNEL_SWITCHES;
             if (primitive_of(instruction) == PRIMITIVE_SPIN || primitive_of(instruction) == PRIMITIVE_SPIN_BLOCK)
@@ -46,14 +43,12 @@ static void describe_kernel(const struct unit *unit, struct kernel *kernel)
             if (LLVMIsAAllocaInst(instruction))
                 kernel->needs.local_bytes += size_of(&unit->device, LLVMGetAllocatedType(instruction));
         }
-        free(instructions.items);
     }
 }
 
 void prepare_for_fibers(struct unit *unit)
 {
-    value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, thread_functions(unit)) {
         rewrite_function(&unit->device, function, take_turns, NULL);
         rewrite_function(&unit->device, function, note_place, NULL);
         /* A large frame must touch its stack's guard page rather than step over it. */

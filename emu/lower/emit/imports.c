@@ -22,8 +22,7 @@ void export_entries(struct unit *unit)
             LLVMSetLinkage(kernel->find_block_entry, LLVMExternalLinkage);
         }
     /* With no host code beside them, LLVM would describe their frames only for debuggers. */
-    value_list functions = defined_functions(unit->device.module);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, defined_functions(unit->device.module))
         add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", UNWIND_FROM_ANYWHERE);
 }
 
@@ -55,8 +54,7 @@ void list_imports(struct unit *unit)
         import(unit, variable.storage, IMPORT_COMMON_OFFSET, variable.name);
     }
     run_passes(&unit->target, unit->device.module, "globaldce");
-    value_list variables = global_variables(unit->device.module);
-    FOR_EACH (variable, variables)
+    FOR_EACH_OF (variable, global_variables(unit->device.module))
         if (LLVMIsDeclaration(variable))
             continue;
         else if (LLVMGetLinkage(variable) == LLVMAvailableExternallyLinkage)

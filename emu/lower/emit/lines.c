@@ -88,8 +88,7 @@ void reduce_line_tables(struct unit *unit)
     LLVMModuleRef module = unit->device.module;
     struct table table = {.ir = &unit->device, .builder = LLVMCreateDIBuilder(module)};
     LIST(struct listing) listings = {0};
-    value_list functions = defined_functions(module);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, defined_functions(module)) {
         value_list instructions = instructions_of(function);
         APPEND(&listings, (struct listing){function, instructions, lines_of(&table, &instructions)});
     }

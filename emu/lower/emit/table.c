@@ -22,11 +22,7 @@ static LLVMValueRef record(const struct ir *ir, size_t size, LLVMValueRef *field
 
 static LLVMValueRef private_constant(const struct ir *ir, const char *name, LLVMValueRef value)
 {
-    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), name);
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMInternalLinkage);
-    return global;
+    return define_constant(ir, name, value, LLVMInternalLinkage);
 }
 
 static LLVMValueRef table_of(const struct ir *ir, const char *name, const value_list *rows)
@@ -112,8 +108,7 @@ static LLVMValueRef variable_table(const struct unit *unit)
  */
 void gather_constants(struct unit *unit)
 {
-    value_list globals = global_variables(unit->device.module);
-    FOR_EACH (global, globals) {
+    FOR_EACH_OF (global, global_variables(unit->device.module)) {
         if (!LLVMIsGlobalConstant(global) || LLVMIsDeclaration(global) || !LLVMGetFirstUse(global))
             continue;
         /* Some hold addresses, and a section has one set of rights. */
@@ -169,16 +164,13 @@ static void add_to_list(const struct ir *ir, const char *list_name)
     for (int i = 0; earlier && i < LLVMGetNumOperands(LLVMGetInitializer(earlier)); i++)
         APPEND(&entries, operand(LLVMGetInitializer(earlier), i));
     delete_global(ir, list_name);
-    LLVMValueRef list =
-        private_constant(ir, list_name, LLVMConstArray2(LLVMTypeOf(entry), entries.items, entries.count));
-    LLVMSetGlobalConstant(list, false);
-    LLVMSetLinkage(list, LLVMAppendingLinkage);
+    define_variable(ir, list_name, LLVMConstArray2(LLVMTypeOf(entry), entries.items, entries.count),
+                    LLVMAppendingLinkage);
 }
 
 void prefix_variables(struct unit *unit)
 {
-    value_list globals = global_variables(unit->device.module);
-    FOR_EACH (global, globals)
+    FOR_EACH_OF (global, global_variables(unit->device.module))
         if (!starts_with(name_of(global), "llvm.") && !starts_with(name_of(global), "cushim"))
             rename_value(global, format_string(DEVICE_PREFIX "%s", name_of(global)));
 }

@@ -35,8 +35,7 @@ static LLVMValueRef read_state(const struct ir *ir, LLVMValueRef instruction, vo
 
 void lower_thread_state(struct unit *unit)
 {
-    value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, thread_functions(unit)) {
         address_shared_variables(&unit->device, function, kernel_of(unit, function));
         rewrite_function(&unit->device, function, read_state, NULL);
     }

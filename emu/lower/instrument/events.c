@@ -62,13 +62,12 @@ static void instrument_for_twin(struct instrumenter *in, LLVMValueRef instructio
         if (is_local(access->address))
             continue;
         struct cushim_site site = site_of_access(in->ir, access);
-        field_list fields = fields_of_access(in->ir, access);
+        SCOPED field_list fields = fields_of_access(in->ir, access);
         site.fields = fields.items;
         site.field_count = fields.count;
         struct event event = event_of_access(in->ir, access);
         event.value = event.value ? event.value : constant(in->ir->i64, 0);
         build_event(in, instruction, site, event);
-        CLEAR(&fields);
     }
     /* The block may be from the program's own device heap. */
     if (is_call_to(instruction, "cushim_device_free"))
@@ -282,12 +281,11 @@ static void instrument_function(const struct unit *unit, LLVMValueRef function)
         rewrite_function(ir, function, check_heap_call, NULL);
 
     /* In the order of the control flow, so that a value has its taint before it is used. */
-    struct cfg cfg = build_cfg(function);
-    value_list instructions = {0};
+    SCOPED_CFG cfg = build_cfg(function);
+    SCOPED value_list instructions = {0};
     FOR_EACH (node, cfg.nodes)
         FOR_EACH_INSTRUCTION (instruction, node->block)
             APPEND(&instructions, instruction);
-    free_cfg(&cfg);
     FOR_EACH (instruction, instructions) {
         struct memory_access accesses[MOST_ACCESSES];
         size_t count = find_accesses(ir, instruction, accesses);
@@ -301,7 +299,6 @@ static void instrument_function(const struct unit *unit, LLVMValueRef function)
         if (address_of(redirection.instruction) && !is_atomic(redirection.instruction))
             LLVMSetAlignment(redirection.instruction, 1);
     }
-    CLEAR(&instructions);
     CLEAR(&in.redirections);
     CLEAR(&in.tainted_phis);
     map_clear(&in.origins);
@@ -346,9 +343,7 @@ void start_checker(const struct unit *unit)
     LLVMValueRef table = LLVMConstNull(ir->pointer);
     if (spans.count) {
         LLVMValueRef array = LLVMConstArray2(LLVMTypeOf(spans.items[0]), spans.items, spans.count);
-        table = LLVMAddGlobal(ir->module, LLVMTypeOf(array), "cushim.constants");
-        LLVMSetInitializer(table, array);
-        LLVMSetLinkage(table, LLVMPrivateLinkage);
+        table = define_variable(ir, "cushim.constants", array, LLVMPrivateLinkage);
     }
     build_call(ir, "cushim_check_start", ir->void_type, VALUES(table, constant(ir->i64, spans.count)));
 }

@@ -21,7 +21,6 @@
 #include "emu/lower/scalar/alignment.h"
 #include "emu/lower/scalar/shared.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define PRIVATE_ATTRIBUTE "cushim-private"
@@ -206,14 +205,12 @@ struct planned {
 
 static void guard_function(const struct ir *ir, LLVMValueRef function)
 {
-    LIST(struct planned) plans = {0};
-    value_list instructions = instructions_of(function);
-    FOR_EACH (instruction, instructions) {
+    SCOPED LIST(struct planned) plans = {0};
+    FOR_EACH_OF (instruction, instructions_of(function)) {
         struct guard guards[MOST_ACCESSES];
         for (size_t i = 0, count = plan_guards(ir, NULL, instruction, guards); i < count; i++)
             APPEND(&plans, (struct planned){instruction, guards[i]});
     }
-    free(instructions.items);
     if (!plans.count)
         return;
     position_at_entry(ir, function);
@@ -222,12 +219,10 @@ static void guard_function(const struct ir *ir, LLVMValueRef function)
                                   build_window_bounds(ir, build_shared_window(ir, block))};
     FOR_EACH (planned, plans)
         add_guard(ir, &around, planned.access, &planned.guard);
-    free(plans.items);
 }
 
 void guard_accesses(struct unit *unit)
 {
-    value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, thread_functions(unit))
         guard_function(&unit->device, function);
 }

@@ -5,8 +5,6 @@
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/passes.h"
 
-#include <stdlib.h>
-
 enum { RETURN_ADDRESS_BYTES = 8 };
 
 static uint64_t array_bytes(const struct ir *ir, const value_list *instructions)
@@ -46,15 +44,14 @@ static uint64_t frame_bytes(LLVMValueRef call, uint64_t arrays)
     LLVMValueRef callee = callee_of(call);
     if (!callee || LLVMIsDeclaration(callee))
         return RETURN_ADDRESS_BYTES;
-    struct map seen = {0};
+    SCOPED struct map seen = {0};
     bool recurs = leads_to(callee, function_of(call), &seen);
-    map_clear(&seen);
     return recurs ? RETURN_ADDRESS_BYTES + arrays : 0;
 }
 
 static void count_calls(const struct ir *ir, LLVMValueRef function)
 {
-    value_list instructions = instructions_of(function);
+    SCOPED value_list instructions = instructions_of(function);
     uint64_t arrays = array_bytes(ir, &instructions);
     FOR_EACH (call, instructions) {
         uint64_t bytes = calls_device_code(call) && !is_tail_call(call) ? frame_bytes(call, arrays) : 0;
@@ -66,13 +63,11 @@ static void count_calls(const struct ir *ir, LLVMValueRef function)
         take_line_of(ir, call);
         build_call(ir, "cushim_count_stack", ir->void_type, VALUES(constant(ir->i32, -bytes)));
     }
-    free(instructions.items);
 }
 
 void count_recursion(struct unit *unit)
 {
-    value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, thread_functions(unit))
         if (!kernel_of(unit, function))
             count_calls(&unit->device, function);
 }

@@ -12,27 +12,18 @@
 #include <assert.h>
 #include <string.h>
 
-static LLVMValueRef private_global(const struct ir *ir, const char *name, LLVMValueRef value)
-{
-    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), name);
-    LLVMSetInitializer(global, value);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
-
 static LLVMValueRef build_fields(const struct ir *ir, const struct cushim_field *fields, size_t count)
 {
     if (!count)
         return LLVMConstNull(ir->pointer);
-    value_list rows = {0};
+    SCOPED value_list rows = {0};
     for (const struct cushim_field *field = fields; field < fields + count; field++)
         APPEND(&rows, LLVMConstStructInContext(ir->context,
                                                VALUES(constant(ir->i64, field->offset), constant(ir->i64, field->bytes),
                                                       constant(ir->i32, field->type)),
                                                false));
     LLVMValueRef array = LLVMConstArray2(LLVMTypeOf(rows.items[0]), rows.items, count);
-    CLEAR(&rows);
-    return private_global(ir, "cushim.fields", array);
+    return define_variable(ir, "cushim.fields", array, LLVMPrivateLinkage);
 }
 
 LLVMValueRef build_site(const struct ir *ir, LLVMValueRef instruction, struct cushim_site site)
@@ -53,7 +44,7 @@ LLVMValueRef build_site(const struct ir *ir, LLVMValueRef instruction, struct cu
     };
     LLVMValueRef record = LLVMConstStructInContext(ir->context, members, COUNT_OF(members), false);
     assert(size_of(ir, LLVMTypeOf(record)) == sizeof site);
-    return private_global(ir, "cushim.site", record);
+    return define_variable(ir, "cushim.site", record, LLVMPrivateLinkage);
 }
 
 static LLVMTypeRef answer_type(const struct ir *ir)

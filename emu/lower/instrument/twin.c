@@ -67,8 +67,7 @@ void prepare_twin(struct unit *unit)
     const struct ir *ir = &unit->device;
     FOR_EACH (kernel, unit->kernels)
         report_padding(ir, kernel);
-    value_list functions = defined_functions(ir->module);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, defined_functions(ir->module)) {
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
         /* Inlining infers nothing here, but clang has passed on what `const` and `pure` promise. */
         remove_attribute(function, LLVMAttributeFunctionIndex, "memory");

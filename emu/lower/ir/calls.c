@@ -1,8 +1,6 @@
 /* calls.c: which functions a call can reach, and what they may do. */
 #include "emu/lower/ir/calls.h"
 
-#include <stdlib.h>
-
 bool calls_device_code(LLVMValueRef instruction)
 {
     if (opcode_of(instruction) != LLVMCall)
@@ -43,22 +41,17 @@ static void add_callees(struct search *search, LLVMValueRef call)
     search->reach.leaves_module |= search->unit->options.relocatable;
     if (callee)
         return;
-    value_list functions = thread_functions(search->unit);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, thread_functions(search->unit))
         if (is_address_taken(function) && !kernel_of(search->unit, function))
             add_function(search, function);
-    free(functions.items);
 }
 
 static struct reach finish_search(struct search *search)
 {
-    FOR_EACH (function, search->reach.functions) {
-        value_list instructions = instructions_of(function);
-        FOR_EACH (instruction, instructions)
+    FOR_EACH (function, search->reach.functions)
+        FOR_EACH_OF (instruction, instructions_of(function))
             if (calls_device_code(instruction))
                 add_callees(search, instruction);
-        free(instructions.items);
-    }
     map_clear(&search->seen);
     return search->reach;
 }
@@ -82,9 +75,8 @@ bool call_may_enter(const struct unit *unit, LLVMValueRef call, LLVMValueRef fun
 {
     struct reach reach = reach_of_call(unit, call);
     bool found = false;
-    FOR_EACH (reached, reach.functions)
+    FOR_EACH_OF (reached, reach.functions)
         found |= reached == function;
-    free(reach.functions.items);
     return found;
 }
 
@@ -92,13 +84,9 @@ bool call_may_reach(const struct unit *unit, LLVMValueRef call, bool (*test)(LLV
 {
     struct reach reach = reach_of_call(unit, call);
     bool found = reach.leaves_module;
-    FOR_EACH (function, reach.functions) {
-        value_list instructions = instructions_of(function);
-        FOR_EACH (instruction, instructions)
+    FOR_EACH_OF (function, reach.functions)
+        FOR_EACH_IN_FUNCTION (instruction, function)
             found = found || test(instruction);
-        free(instructions.items);
-    }
-    free(reach.functions.items);
     return found;
 }
 
@@ -112,15 +100,13 @@ struct kernel *kernel_of(const struct unit *unit, LLVMValueRef function)
 
 value_list thread_functions(const struct unit *unit)
 {
-    value_list all = defined_functions(unit->device.module), functions = {0};
-    struct map simd = {0};
+    value_list functions = {0};
+    SCOPED struct map simd = {0};
     FOR_EACH (function, unit->simd_functions)
         set_add(&simd, function);
-    FOR_EACH (function, all)
+    FOR_EACH_OF (function, defined_functions(unit->device.module))
         if (!map_get(&simd, function))
             APPEND(&functions, function);
-    map_clear(&simd);
-    free(all.items);
     return functions;
 }
 

@@ -24,6 +24,7 @@ struct cfg {
 
 struct cfg build_cfg(LLVMValueRef function);
 void free_cfg(struct cfg *cfg);
+#define SCOPED_CFG __attribute__((cleanup(free_cfg))) struct cfg
 
 /* The node that holds an instruction; null for other values and for unreachable code. */
 struct node *node_of(const struct cfg *cfg, LLVMValueRef instruction);

@@ -53,9 +53,8 @@ static char *path_of(LLVMMetadataRef scope, bool absolute)
         return relative;
 
     /* clang moves what an absolute path shares with the working folder into the file's own folder. */
-    char *here = getcwd(NULL, 0);
+    SCOPED char *here = getcwd(NULL, 0);
     bool from_here = here && strlen(here) == folder_length && strncmp(here, folder, folder_length) == 0;
-    free(here);
     return from_here && !absolute ? relative : format_string("%.*s/%s", (int)folder_length, folder, relative);
 }
 
@@ -141,16 +140,6 @@ static void print_message(FILE *log, const char *site, const char *severity, con
     fprintf(log, "%s: %s: ", site, severity);
     vfprintf(log, format, arguments);
     fputc('\n', log);
-}
-
-void report_error(LLVMValueRef where, const char *format, ...)
-{
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(where));
-    va_list arguments;
-    va_start(arguments, format);
-    print_message(diagnostics_of(context)->log, site_of(where), "error", format, arguments);
-    va_end(arguments);
-    diagnostics_of(context)->has_errors = true;
 }
 
 void report_error_at(LLVMContextRef context, const char *site, const char *format, ...)

@@ -31,7 +31,7 @@ LLVMValueRef line_constant(const struct ir *ir, unsigned line);
 /* A variable's name as the user wrote it, without the function or namespace that holds it. */
 const char *unqualified_name(const char *name);
 
-void report_error(LLVMValueRef where, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define report_error(where, ...) report_error_at(LLVMGetTypeContext(LLVMTypeOf(where)), site_of(where), __VA_ARGS__)
 void report_error_at(LLVMContextRef context, const char *site, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void report_note(LLVMContextRef context, const char *site, const char *format, ...)

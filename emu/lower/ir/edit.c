@@ -2,7 +2,6 @@
 #include "emu/lower/ir/ir.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement)
@@ -67,12 +66,10 @@ void end_block_at(const struct ir *ir, LLVMValueRef last)
 {
     LLVMBasicBlockRef tail = LLVMGetInstructionParent(last);
     LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(ir->context, tail, "");
-    value_list jumps = users_of(LLVMBasicBlockAsValue(tail));
-    FOR_EACH (jump, jumps)
+    FOR_EACH_OF (jump, users_of(LLVMBasicBlockAsValue(tail)))
         for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
             if (LLVMGetSuccessor(jump, i) == tail)
                 LLVMSetSuccessor(jump, i, head);
-    free(jumps.items);
 
     position_at_end(ir, head);
     for (LLVMValueRef moved = NULL; moved != last;) {
@@ -86,10 +83,8 @@ void end_block_at(const struct ir *ir, LLVMValueRef last)
 
 void delete_body(LLVMValueRef function)
 {
-    value_list instructions = instructions_of(function);
-    FOR_EACH (instruction, instructions)
+    FOR_EACH_OF (instruction, instructions_of(function))
         replace_instruction(instruction, LLVMGetFirstUse(instruction) ? LLVMGetPoison(LLVMTypeOf(instruction)) : NULL);
-    free(instructions.items);
     while (LLVMGetFirstBasicBlock(function))
         LLVMDeleteBasicBlock(LLVMGetFirstBasicBlock(function));
 }
@@ -114,10 +109,7 @@ void set_used_globals(const struct ir *ir, const value_list *globals)
     if (!globals->count)
         return;
     LLVMValueRef array = LLVMConstArray2(ir->pointer, globals->items, globals->count);
-    LLVMValueRef used = LLVMAddGlobal(ir->module, LLVMTypeOf(array), "llvm.compiler.used");
-    LLVMSetInitializer(used, array);
-    LLVMSetLinkage(used, LLVMAppendingLinkage);
-    LLVMSetSection(used, "llvm.metadata");
+    LLVMSetSection(define_variable(ir, "llvm.compiler.used", array, LLVMAppendingLinkage), "llvm.metadata");
 }
 
 bool has_local_linkage(LLVMValueRef global)
@@ -196,25 +188,21 @@ void set_inlining(LLVMValueRef function, bool is_inlined)
 bool rewrite_function(const struct ir *ir, LLVMValueRef function, instruction_rewriter *rewrite, void *data)
 {
     bool has_replaced = false;
-    value_list instructions = instructions_of(function);
-    FOR_EACH (instruction, instructions) {
+    FOR_EACH_OF (instruction, instructions_of(function)) {
         position_before(ir, instruction);
         LLVMValueRef replacement = rewrite(ir, instruction, data);
         if (replacement)
             replace_instruction(instruction, replacement);
         has_replaced |= replacement != NULL;
     }
-    free(instructions.items);
     return has_replaced;
 }
 
 bool rewrite_module(const struct ir *ir, instruction_rewriter *rewrite, void *data)
 {
     bool has_replaced = false;
-    value_list functions = defined_functions(ir->module);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, defined_functions(ir->module))
         has_replaced |= rewrite_function(ir, function, rewrite, data);
-    free(functions.items);
     return has_replaced;
 }
 
@@ -247,15 +235,13 @@ static LLVMValueRef with_replacements(const struct ir *ir, LLVMValueRef value, c
     if (!is_compound_constant(value))
         return value;
 
-    value_list parts = {0};
+    SCOPED value_list parts = {0};
     bool changed = false;
     for (int i = 0; i < LLVMGetNumOperands(value); i++) {
         APPEND(&parts, with_replacements(ir, operand(value, i), replacements));
         changed |= parts.items[i] != operand(value, i);
     }
-    LLVMValueRef result = changed ? build_like_constant(ir, value, &parts) : value;
-    free(parts.items);
-    return result;
+    return changed ? build_like_constant(ir, value, &parts) : value;
 }
 
 void replace_globals_in(const struct ir *ir, const value_list *instructions, const struct map *replacements)
@@ -282,10 +268,9 @@ static void find_globals_among_operands(LLVMValueRef user, struct map *seen, val
 
 void find_globals_in(const value_list *instructions, value_list *globals)
 {
-    struct map seen = {0};
+    SCOPED struct map seen = {0};
     FOR_EACH (global, *globals)
         set_add(&seen, global);
     FOR_EACH (instruction, *instructions)
         find_globals_among_operands(instruction, &seen, globals);
-    map_clear(&seen);
 }

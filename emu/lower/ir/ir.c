@@ -4,7 +4,6 @@
 #include <assert.h>
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct ir ir_open(LLVMModuleRef module)
@@ -144,10 +143,8 @@ static bool roots_pass(LLVMValueRef pointer, bool (*test)(LLVMValueRef root), st
 
 bool all_roots_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef root))
 {
-    struct map seen = {0};
-    bool passed = roots_pass(pointer, test, &seen);
-    map_clear(&seen);
-    return passed;
+    SCOPED struct map seen = {0};
+    return roots_pass(pointer, test, &seen);
 }
 
 bool has_kind(LLVMTypeRef type, LLVMTypeKind kind)
@@ -170,11 +167,6 @@ uint64_t size_of(const struct ir *ir, LLVMTypeRef type)
     return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), type);
 }
 
-uint64_t align_up(uint64_t value, uint64_t alignment)
-{
-    return alignment ? (value + alignment - 1) / alignment * alignment : value;
-}
-
 value_list defined_functions(LLVMModuleRef module)
 {
     value_list functions = {0};
@@ -195,9 +187,8 @@ value_list global_variables(LLVMModuleRef module)
 value_list instructions_of(LLVMValueRef function)
 {
     value_list instructions = {0};
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef each = LLVMGetFirstInstruction(block); each; each = LLVMGetNextInstruction(each))
-            APPEND(&instructions, each);
+    FOR_EACH_IN_FUNCTION (instruction, function)
+        APPEND(&instructions, instruction);
     return instructions;
 }
 
@@ -218,11 +209,10 @@ LLVMValueRef first_after_phis(LLVMBasicBlockRef block)
 value_list users_of(LLVMValueRef value)
 {
     value_list users = {0};
-    struct map seen = {0};
+    SCOPED struct map seen = {0};
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
         if (set_add(&seen, LLVMGetUser(use)))
             APPEND(&users, LLVMGetUser(use));
-    map_clear(&seen);
     return users;
 }
 
@@ -232,21 +222,31 @@ LLVMValueRef constant(LLVMTypeRef type, uint64_t value)
         unsigned bits = integer_bits(type);
         return LLVMConstInt(type, bits < 64 ? value & ((UINT64_C(1) << bits) - 1) : value, bits > 64);
     }
-    value_list elements = {0};
+    SCOPED value_list elements = {0};
     for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
         APPEND(&elements, constant(LLVMGetElementType(type), value));
-    LLVMValueRef vector = LLVMConstVector(elements.items, elements.count);
-    free(elements.items);
-    return vector;
+    return LLVMConstVector(elements.items, elements.count);
+}
+
+LLVMValueRef define_variable(const struct ir *ir, const char *name, LLVMValueRef value, LLVMLinkage linkage)
+{
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetLinkage(global, linkage);
+    return global;
+}
+
+LLVMValueRef define_constant(const struct ir *ir, const char *name, LLVMValueRef value, LLVMLinkage linkage)
+{
+    LLVMValueRef global = define_variable(ir, name, value, linkage);
+    LLVMSetGlobalConstant(global, true);
+    return global;
 }
 
 LLVMValueRef constant_string(const struct ir *ir, const char *text)
 {
     LLVMValueRef bytes = LLVMConstStringInContext2(ir->context, text, strlen(text), false);
-    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(bytes), STRING_NAME);
-    LLVMSetInitializer(global, bytes);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMValueRef global = define_constant(ir, STRING_NAME, bytes, LLVMPrivateLinkage);
     LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
     LLVMSetAlignment(global, 1);
     return global;
@@ -381,11 +381,10 @@ LLVMValueRef build_copy(const struct ir *ir, LLVMValueRef instruction)
 LLVMValueRef build_call(const struct ir *ir, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
                         size_t count)
 {
-    LIST(LLVMTypeRef) parameters = {0};
+    SCOPED LIST(LLVMTypeRef) parameters = {0};
     for (size_t i = 0; i < count; i++)
         APPEND(&parameters, LLVMTypeOf(arguments[i]));
     LLVMTypeRef type = LLVMFunctionType(result, parameters.items, count, false);
-    free(parameters.items);
 
     LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
     if (!function) {

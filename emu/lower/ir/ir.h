@@ -66,7 +66,6 @@ bool is_aggregate(LLVMTypeRef type);
 /* An integer type's width; 0 for any other type. */
 unsigned integer_bits(LLVMTypeRef type);
 uint64_t size_of(const struct ir *ir, LLVMTypeRef type);
-uint64_t align_up(uint64_t value, uint64_t alignment);
 
 /* Declares `instruction` and gives it each of a function's in turn. None may be moved or deleted meanwhile. */
 #define FOR_EACH_IN_FUNCTION(instruction, function)                                                                    \
@@ -81,10 +80,17 @@ value_list global_variables(LLVMModuleRef module);
 value_list instructions_of(LLVMValueRef function);
 value_list users_of(LLVMValueRef value);
 
+/* Walks a snapshot, and frees it. */
+#define FOR_EACH_OF(item, snapshot)                                                                                    \
+    for (SCOPED value_list item##_all = (snapshot); item##_all.count; item##_all.count = 0)                            \
+        FOR_EACH (item, item##_all)
+
 /* Constants */
 
 /* An integer of this type, or a vector of them. */
 LLVMValueRef constant(LLVMTypeRef type, uint64_t value);
+LLVMValueRef define_variable(const struct ir *ir, const char *name, LLVMValueRef value, LLVMLinkage linkage);
+LLVMValueRef define_constant(const struct ir *ir, const char *name, LLVMValueRef value, LLVMLinkage linkage);
 #define STRING_NAME "cushim.text"
 LLVMValueRef constant_string(const struct ir *ir, const char *text);
 

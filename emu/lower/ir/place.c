@@ -6,8 +6,6 @@
 
 #include "emu/lower/ir/diagnostic.h"
 
-#include <stdlib.h>
-
 /* One that a unit has from its file is named by other rules. */
 static LLVMValueRef find_own(const struct ir *ir, const char *name)
 {
@@ -19,11 +17,10 @@ LLVMValueRef shared_string(const struct ir *ir, const char *text)
 {
     if (!text)
         return LLVMConstNull(ir->pointer);
-    char *name = format_string(STRING_NAME ".%s", text);
+    SCOPED char *name = format_string(STRING_NAME ".%s", text);
     LLVMValueRef global = find_own(ir, name);
     if (!global)
         rename_value(global = constant_string(ir, text), name);
-    free(name);
     return global;
 }
 
@@ -31,19 +28,14 @@ static LLVMValueRef place_of_frame(const struct ir *ir, struct frame frame)
 {
     LLVMValueRef caller =
         frame.caller ? place_of_frame(ir, frame_at(ir->context, frame.caller)) : LLVMConstNull(ir->pointer);
-    char *name = format_string("cushim.place.%s:%u:%s<%s", frame.path, frame.line, frame.function, name_of(caller));
-    LLVMValueRef global = find_own(ir, name);
-    if (!global) {
-        LLVMValueRef members[] = {shared_string(ir, frame.file), shared_string(ir, frame.path),
-                                  shared_string(ir, frame.function), caller, line_constant(ir, frame.line)};
-        LLVMValueRef record = LLVMConstStructInContext(ir->context, members, COUNT_OF(members), false);
-        global = LLVMAddGlobal(ir->module, LLVMTypeOf(record), name);
-        LLVMSetInitializer(global, record);
-        LLVMSetGlobalConstant(global, true);
-        LLVMSetLinkage(global, LLVMPrivateLinkage);
-    }
-    free(name);
-    return global;
+    SCOPED char *name =
+        format_string("cushim.place.%s:%u:%s<%s", frame.path, frame.line, frame.function, name_of(caller));
+    if (find_own(ir, name))
+        return find_own(ir, name);
+    LLVMValueRef members[] = {shared_string(ir, frame.file), shared_string(ir, frame.path),
+                              shared_string(ir, frame.function), caller, line_constant(ir, frame.line)};
+    return define_constant(ir, name, LLVMConstStructInContext(ir->context, members, COUNT_OF(members), false),
+                           LLVMPrivateLinkage);
 }
 
 LLVMValueRef place_constant(const struct ir *ir, LLVMValueRef where)

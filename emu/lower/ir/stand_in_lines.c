@@ -15,9 +15,7 @@ char *fill_in_lines(const struct true_lines *lines, const char *text)
         return format_string("%s", text);
     char *end = NULL;
     size_t n = strtoul(start + 1, &end, 10);
-    char *rest = fill_in_lines(lines, end + starts_with(end, STAND_IN_CLOSES));
-    char *whole = n ? format_string("%.*s%u%s", (int)(start - text), text, true_line(lines, n), rest)
-                    : format_string("%.*s%s%s", (int)(start - text), text, lines->kernel_site, rest);
-    free(rest);
-    return whole;
+    SCOPED char *rest = fill_in_lines(lines, end + starts_with(end, STAND_IN_CLOSES));
+    return n ? format_string("%.*s%u%s", (int)(start - text), text, true_line(lines, n), rest)
+             : format_string("%.*s%s%s", (int)(start - text), text, lines->kernel_site, rest);
 }

@@ -2,9 +2,6 @@
 #include "emu/lower/ir/support.h"
 
 #include <stdarg.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct map_entry {
@@ -28,16 +25,17 @@ void *allocate(size_t count, size_t size)
 
 char *format_string(const char *format, ...)
 {
+    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    int length = vasprintf(&text, format, arguments);
     va_end(arguments);
+    return checked(length < 0 ? NULL : text);
+}
 
-    char *text = allocate(size, 1);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
+void free_scoped(void *variable)
+{
+    free(*(void **)variable);
 }
 
 FILE *open_text(char **text, size_t *size)

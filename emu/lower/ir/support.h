@@ -2,10 +2,12 @@
 #ifndef CUSHIM_LOWER_SUPPORT_H
 #define CUSHIM_LOWER_SUPPORT_H
 
+#include "emu/support/arithmetic.h"
 #include "emu/support/list.h"
 
-#include <stdbool.h>
-#include <stddef.h>
+/* Frees a local string, list or map at the end of its scope. Each of them starts with the pointer to its memory. */
+#define SCOPED __attribute__((cleanup(free_scoped)))
+void free_scoped(void *variable);
 
 /* Zeroed memory. These exit when there is none. */
 void *allocate(size_t count, size_t size);

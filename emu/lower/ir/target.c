@@ -175,7 +175,7 @@ void run_passes_on(const struct target *target, value_list functions, const char
     if (!functions.count)
         return;
     LLVMModuleRef module = LLVMGetGlobalParent(functions.items[0]);
-    value_list all = defined_functions(module);
+    SCOPED value_list all = defined_functions(module);
     FOR_EACH (function, all)
         add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
     FOR_EACH (function, functions)
@@ -183,7 +183,6 @@ void run_passes_on(const struct target *target, value_list functions, const char
     run_passes(target, module, format_string("function(%s)", pipeline));
     FOR_EACH (function, all)
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-    CLEAR(&all);
 }
 
 void verify_module(LLVMModuleRef module, const char *last_pass)

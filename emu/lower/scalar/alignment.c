@@ -215,8 +215,9 @@ static LLVMValueRef without_aligned_offsets(const struct ir *ir, LLVMValueRef po
 /* The pointers that one may lie a multiple of `alignment` from, through phis and selects. */
 static value_list find_bases(const struct ir *ir, LLVMValueRef pointer, unsigned alignment)
 {
-    value_list pending = {0}, bases = {0};
-    struct map seen = {0};
+    SCOPED value_list pending = {0};
+    value_list bases = {0};
+    SCOPED struct map seen = {0};
     APPEND(&pending, pointer);
     FOR_EACH (next, pending) {
         LLVMValueRef base = without_aligned_offsets(ir, next, alignment);
@@ -227,17 +228,14 @@ static value_list find_bases(const struct ir *ir, LLVMValueRef pointer, unsigned
         for (int i = opcode_of(base) == LLVMSelect; is_choice(base) && i < LLVMGetNumOperands(base); i++)
             APPEND(&pending, operand(base, i));
     }
-    free(pending.items);
-    map_clear(&seen);
     return bases;
 }
 
 LLVMValueRef find_aligned_base(const struct ir *ir, const struct cfg *cfg, LLVMValueRef user, LLVMValueRef address,
                                unsigned alignment)
 {
-    value_list bases = find_bases(ir, address, alignment);
+    SCOPED value_list bases = find_bases(ir, address, alignment);
     LLVMValueRef base = bases.count == 1 ? bases.items[0] : NULL;
-    free(bases.items);
     const struct node *node = base && cfg ? node_of(cfg, base) : NULL;
     if (!base || (node && !is_in_loop(node_of(cfg, user), node->loop)))
         return without_aligned_offsets(ir, address, alignment);
@@ -258,11 +256,10 @@ LLVMValueRef find_alignment_probe(const struct ir *ir, const struct cfg *cfg, LL
 {
     if (alignment == 1)
         return NULL;
-    value_list bases = find_bases(ir, address, alignment);
+    SCOPED value_list bases = find_bases(ir, address, alignment);
     bool is_proved = true;
     FOR_EACH (base, bases)
         is_proved &= alignment_of_object(base) >= alignment;
-    free(bases.items);
     return is_proved ? NULL : find_aligned_base(ir, cfg, user, address, alignment);
 }
 
@@ -285,8 +282,7 @@ void align_objects(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
     rewrite_module(ir, align_as_gpu, NULL);
-    value_list globals = global_variables(ir->module);
-    FOR_EACH (global, globals)
+    FOR_EACH_OF (global, global_variables(ir->module))
         if (!LLVMIsDeclaration(global) && LLVMGetAlignment(global))
             LLVMSetAlignment(global,
                              generous_alignment(size_of(ir, LLVMGlobalGetValueType(global)), LLVMGetAlignment(global)));

@@ -55,7 +55,6 @@ static LLVMValueRef guard_division(const struct ir *ir, LLVMValueRef instruction
 
 void guard_divisions(struct unit *unit)
 {
-    value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, thread_functions(unit))
         rewrite_function(&unit->device, function, guard_division, NULL);
 }

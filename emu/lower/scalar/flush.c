@@ -134,8 +134,7 @@ void prepare_flushing(struct unit *unit)
     for (size_t i = 0; i < COUNT_OF(spared); i++)
         if (LLVMGetNamedFunction(unit->device.module, spared[i]))
             LLVMSetSection(LLVMGetNamedFunction(unit->device.module, spared[i]), SPARED_SECTION);
-    value_list functions = defined_functions(unit->device.module);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, defined_functions(unit->device.module))
         if (is_spared(function))
             isolate_spared(unit, function);
         else if (starts_with(name_of(function), DEVICE_PREFIX))
@@ -202,8 +201,7 @@ static bool suits_flush_mode(const struct unit *unit, const struct kernel *kerne
 
 void flush_subnormals(struct unit *unit)
 {
-    value_list functions = defined_functions(unit->device.module);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, defined_functions(unit->device.module)) {
         if (is_spared(function))
             continue;
         rewrite_function(&unit->device, function, flush_negation, NULL);

@@ -40,13 +40,11 @@ LLVMModuleRef open_library(const struct unit *unit, const char *path)
 void link_privately(LLVMModuleRef module, LLVMModuleRef library, const char *path)
 {
     struct map own = {0};
-    value_list before = defined_functions(module);
-    FOR_EACH (function, before)
+    FOR_EACH_OF (function, defined_functions(module))
         set_add(&own, function);
     if (LLVMLinkModules2(module, library))
         fail("cannot link %s", path);
-    value_list after = defined_functions(module);
-    FOR_EACH (function, after)
+    FOR_EACH_OF (function, defined_functions(module))
         if (!map_get(&own, function) && !has_local_linkage(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
 }

@@ -6,8 +6,6 @@
 #include "emu/lower/ir/tuning.h"
 #include "emu/lower/passes.h"
 
-#include <stdlib.h>
-
 static LLVMValueRef drop_hint(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
     (void)ir, (void)data;
@@ -26,8 +24,7 @@ static bool is_worth_inlining(LLVMValueRef function)
 {
     if (find_attribute(function, LLVMAttributeFunctionIndex, "noinline"))
         return false;
-    value_list instructions = instructions_of(function);
-    free(instructions.items);
+    SCOPED value_list instructions = instructions_of(function);
     LLVMUseRef use = LLVMGetFirstUse(function);
     return instructions.count < LARGEST_DUPLICATED_FUNCTION || !use || !LLVMGetNextUse(use);
 }
@@ -44,8 +41,7 @@ void drop_hints(struct unit *unit)
 
 void mark_for_inlining(struct unit *unit)
 {
-    value_list functions = defined_functions(unit->device.module);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, defined_functions(unit->device.module)) {
         if (kernel_of(unit, function))
             continue;
         remove_attribute(function, LLVMAttributeFunctionIndex, "frame-pointer");

@@ -12,8 +12,6 @@
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/waits.h"
 
-#include <stdlib.h>
-
 struct polling_loop {
     const struct node *header;
     struct wait wait;
@@ -71,8 +69,8 @@ static LLVMValueRef build_is_due(const struct ir *ir, const struct polling_loop 
 
 static void spin_in_loop(const struct ir *ir, const struct polling_loop *loop)
 {
-    block_list tests = {0}, latches = {0};
-    struct map seen = {0};
+    SCOPED block_list tests = {0}, latches = {0};
+    SCOPED struct map seen = {0};
     FOR_EACH (latch, loop->header->predecessors)
         if (is_back_edge(latch, loop->header) && set_add(&seen, latch)) {
             LLVMBasicBlockRef again = split_edge(ir, latch->block, loop->header->block);
@@ -89,15 +87,12 @@ static void spin_in_loop(const struct ir *ir, const struct polling_loop *loop)
         position_at_end(ir, test);
         LLVMBuildCondBr(ir->builder, is_due, spin, again);
     }
-    free(tests.items);
-    free(latches.items);
-    map_clear(&seen);
 }
 
 static void spin_in_loops(const struct unit *unit, LLVMValueRef function)
 {
-    struct cfg cfg = build_cfg(function);
-    LIST(struct polling_loop) loops = {0};
+    SCOPED_CFG cfg = build_cfg(function);
+    SCOPED LIST(struct polling_loop) loops = {0};
     FOR_EACH (header, cfg.nodes) {
         struct polling_loop loop = {header, find_wait_in_loop(unit, &cfg, header), PRIMITIVE_SPIN};
         if (!loop.wait.poll || is_called_in_each_round(header, PRIMITIVE_SPIN))
@@ -113,14 +108,12 @@ static void spin_in_loops(const struct unit *unit, LLVMValueRef function)
     }
     FOR_EACH (loop, loops)
         spin_in_loop(&unit->device, &loop);
-    free(loops.items);
-    free_cfg(&cfg);
 }
 
 static void spin_in_recursion(const struct unit *unit, LLVMValueRef function)
 {
-    struct cfg cfg = build_cfg(function);
-    value_list calls = {0};
+    SCOPED_CFG cfg = build_cfg(function);
+    SCOPED value_list calls = {0};
     bool has_frame = false;
     for (unsigned index = 1; index <= LLVMCountParams(function); index++)
         has_frame |= find_attribute(function, index, "byval") != NULL;
@@ -138,14 +131,11 @@ static void spin_in_recursion(const struct unit *unit, LLVMValueRef function)
         /* nvcc makes a loop of a tail recursion, so it may wait for longer than any stack would last. */
         LLVMSetTailCall(call, !has_frame);
     }
-    free(calls.items);
-    free_cfg(&cfg);
 }
 
 void mark_polling_loops(struct unit *unit)
 {
-    value_list functions = thread_functions(unit);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, thread_functions(unit)) {
         spin_in_loops(unit, function);
         if (!kernel_of(unit, function))
             spin_in_recursion(unit, function);

@@ -80,9 +80,8 @@ static value_list static_variables_in(const value_list *functions)
 {
     value_list globals = {0}, variables = {0};
     FOR_EACH (function, *functions) {
-        value_list instructions = instructions_of(function);
+        SCOPED value_list instructions = instructions_of(function);
         find_globals_in(&instructions, &globals);
-        free(instructions.items);
     }
     FOR_EACH (global, globals)
         if (is_shared_variable(global) && !is_dynamic(global))
@@ -104,7 +103,7 @@ static LLVMValueRef common_offset_of(const struct ir *ir, LLVMValueRef variable)
 static uint32_t alignment_in_window(const struct ir *ir, LLVMValueRef variable)
 {
     uint64_t size = size_of(ir, LLVMGlobalGetValueType(variable)), declared = LLVMGetAlignment(variable);
-    return (uint32_t)align_up(generous_alignment(size, declared), size >= VARIABLE_ALIGNMENT ? VARIABLE_ALIGNMENT : 1);
+    return (uint32_t)round_up(generous_alignment(size, declared), size >= VARIABLE_ALIGNMENT ? VARIABLE_ALIGNMENT : 1);
 }
 
 static LLVMValueRef define_offset(struct unit *unit, LLVMValueRef variable, const char *name, bool is_exported)
@@ -113,10 +112,8 @@ static LLVMValueRef define_offset(struct unit *unit, LLVMValueRef variable, cons
     LLVMValueRef offset = LLVMGetNamedGlobal(ir->module, name);
     if (offset)
         return offset;
-    offset = LLVMAddGlobal(ir->module, ir->i32, name);
-    LLVMSetInitializer(offset, constant(ir->i32, 0));
+    offset = define_variable(ir, name, constant(ir->i32, 0), is_exported ? LLVMWeakODRLinkage : LLVMInternalLinkage);
     LLVMSetExternallyInitialized(offset, true);
-    LLVMSetLinkage(offset, is_exported ? LLVMWeakODRLinkage : LLVMInternalLinkage);
     APPEND(&unit->variables, (struct variable){
                                  .name = format_string("%s", shared_variable_name(variable)),
                                  .storage = offset,
@@ -149,14 +146,12 @@ static bool reads_shared_address(LLVMValueRef instruction)
 static bool minds_alignment(const struct reach *reach)
 {
     bool minds = reach->leaves_module || reach->functions.count > 1;
-    value_list instructions = instructions_of(reach->functions.items[0]), globals = {0};
+    SCOPED value_list instructions = instructions_of(reach->functions.items[0]), globals = {0};
     FOR_EACH (instruction, instructions)
         minds = minds || reads_shared_address(instruction);
     find_globals_in(&instructions, &globals);
     FOR_EACH (global, globals)
         minds |= is_shared_variable(global) && LLVMGetAlignment(global) > CUSHIM_SHARED_LOOSE_ALIGNMENT;
-    free(globals.items);
-    free(instructions.items);
     return minds;
 }
 
@@ -168,12 +163,12 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
     uint64_t end = 0, packed = 0;
     FOR_EACH (variable, variables) {
         uint64_t size = size_of(ir, LLVMGlobalGetValueType(variable)), alignment = LLVMGetAlignment(variable);
-        packed = align_up(packed, alignment) + size;
+        packed = round_up(packed, larger(alignment, 1)) + size;
         if (reach.leaves_module && map_get(&unit->exported_shared, variable))
             make_common(unit, variable);
         if (common_offset_of(ir, variable))
             continue;
-        end = align_up(end, alignment_in_window(ir, variable));
+        end = round_up(end, alignment_in_window(ir, variable));
         map_put(&kernel->shared_offsets, variable, constant(ir->i64, end));
         end += size;
     }
@@ -184,7 +179,7 @@ static void lay_out_kernel(struct unit *unit, struct kernel *kernel)
     bool is_loose = !minds_alignment(&reach);
     kernel->needs.flags |= is_loose ? CUSHIM_KERNEL_LOOSE_SHARED : 0;
     kernel->needs.dynamic_shared_offset =
-        (uint32_t)align_up(end + (variables.count > 1 ? STRAY_BYTES : 0),
+        (uint32_t)round_up(end + (variables.count > 1 ? STRAY_BYTES : 0),
                            is_loose ? CUSHIM_SHARED_LOOSE_ALIGNMENT : CUSHIM_SHARED_ALIGNMENT);
 }
 
@@ -213,15 +208,12 @@ static LLVMValueRef build_address(const struct ir *ir, LLVMValueRef variable, co
 
 void address_shared_variables(const struct ir *ir, LLVMValueRef function, const struct kernel *kernel)
 {
-    value_list instructions = instructions_of(function), globals = {0};
-    struct map addresses = {0};
+    SCOPED value_list instructions = instructions_of(function), globals = {0};
+    SCOPED struct map addresses = {0};
     find_globals_in(&instructions, &globals);
     position_at_entry(ir, function);
     FOR_EACH (global, globals)
         if (is_shared_variable(global))
             map_put(&addresses, global, build_address(ir, global, kernel));
     replace_globals_in(ir, &instructions, &addresses);
-    map_clear(&addresses);
-    free(globals.items);
-    free(instructions.items);
 }

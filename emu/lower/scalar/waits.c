@@ -170,10 +170,8 @@ static bool only_retries_swap(const struct cfg *cfg, const struct node *header)
     if (node->loop != header || (address && is_in_loop(address, header)) || !expects_latest(cfg, header, swap) ||
         !is_passed_in_each_round(header, node))
         return false;
-    struct map seen = {0};
-    bool ends = success_ends_loop(header, node, swap, &seen);
-    map_clear(&seen);
-    return ends;
+    SCOPED struct map seen = {0};
+    return success_ends_loop(header, node, swap, &seen);
 }
 
 /* The slice */
@@ -187,8 +185,8 @@ static void add_to_slice(struct cycle *cycle, LLVMValueRef value)
 /* Adds the branches that choose among the ways from `top` to `bottom`. */
 static void add_branches(struct cycle *cycle, const struct node *top, const struct node *bottom)
 {
-    struct map seen = {0};
-    node_list nodes = {0};
+    SCOPED struct map seen = {0};
+    SCOPED node_list nodes = {0};
     APPEND(&nodes, (struct node *)bottom);
     FOR_EACH (node, nodes)
         FOR_EACH (before, node->predecessors) {
@@ -199,8 +197,6 @@ static void add_branches(struct cycle *cycle, const struct node *top, const stru
             if (before != top)
                 APPEND(&nodes, before);
         }
-    free(nodes.items);
-    map_clear(&seen);
 }
 
 static size_t count_latches(const struct node *header)
@@ -295,8 +291,8 @@ static void consider(struct wait *wait, LLVMValueRef poll, unsigned period)
 /* Whether an observed value may reach memory or another thread, other than by the swap of a loop that retries one. */
 static bool may_escape(const struct cycle *cycle, LLVMValueRef observation)
 {
-    value_list flow = {0};
-    struct map seen = {0};
+    SCOPED value_list flow = {0};
+    SCOPED struct map seen = {0};
     bool escapes = LLVMTypeOf(observation) == cycle->unit->device.void_type;
     APPEND(&flow, observation);
     FOR_EACH (carrier, flow)
@@ -308,8 +304,6 @@ static bool may_escape(const struct cycle *cycle, LLVMValueRef observation)
             escapes = (LLVMIsATerminatorInst(user) || has_effect(user)) &&
                       !only_retries_swap(cycle->cfg, node_of(cycle->cfg, user)->loop);
         }
-    free(flow.items);
-    map_clear(&seen);
     return escapes;
 }
 

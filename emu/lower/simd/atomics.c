@@ -66,7 +66,7 @@ static LLVMValueRef build_old_values(struct widener *w, LLVMValueRef atomic, LLV
     const struct ir *ir = w->ir;
     int64_t lower_lanes[LANES];
     for (unsigned lane = 0; lane < LANES; lane++)
-        lower_lanes[lane] = (int64_t)low_bits(UINT64_MAX, lane);
+        lower_lanes[lane] = (int64_t)truncated(UINT64_MAX, lane);
     LLVMValueRef before =
         build_binary(ir, LLVMAnd, build_splat(ir, w->mask, LANES), constant_vector(ir->i32, lower_lanes, LANES));
     LLVMValueRef rank =

@@ -28,19 +28,15 @@ void copy_body(const struct ir *ir, struct version *version)
     describe_parameter_buffer(version->body, version->kernel);
     LLVMBasicBlockRef entry = LLVMGetInsertBlock(ir->builder);
 
-    struct cfg cfg = build_cfg(original);
-    struct map copies = {0};
+    SCOPED_CFG cfg = build_cfg(original);
+    SCOPED struct map copies = {0};
     map_put(&copies, LLVMGetParam(original, 0), LLVMGetParam(version->body, 0));
     clone_blocks(ir, &cfg.nodes, &copies);
     LLVMDeleteBasicBlock(entry);
-    map_clear(&copies);
-    free_cfg(&cfg);
 
-    value_list instructions = instructions_of(version->body);
-    FOR_EACH (instruction, instructions)
+    FOR_EACH_OF (instruction, instructions_of(version->body))
         if (primitive_of(instruction) == PRIMITIVE_READ_REGISTER)
             apply_geometry(ir, &version->geometry, instruction);
-    CLEAR(&instructions);
 }
 
 static bool is_no_op_in_lockstep(LLVMValueRef instruction)
@@ -101,11 +97,9 @@ static void branch_on_chosen_address(const struct ir *ir, LLVMValueRef access)
 void normalise(const struct ir *ir, LLVMValueRef function)
 {
     rewrite_function(ir, function, simplify, NULL);
-    value_list instructions = instructions_of(function);
-    FOR_EACH (instruction, instructions)
+    FOR_EACH_OF (instruction, instructions_of(function))
         if (address_of(instruction))
             branch_on_chosen_address(ir, instruction);
-    CLEAR(&instructions);
 }
 
 void prepare_body(const struct ir *ir, struct version *version)

@@ -126,24 +126,21 @@ static void specialise(const struct ir *ir, const struct region *region, struct 
         last = LLVMGetNextInstruction(last);
     end_block_at(ir, last);
     LLVMValueRef jump = LLVMGetNextInstruction(last);
-    struct cfg cfg = build_cfg(region->function);
+    SCOPED_CFG cfg = build_cfg(region->function);
     const struct node *top = map_get(&cfg.by_block, LLVMGetSuccessor(jump, 0));
-    node_list nodes = blocks_under(region, &cfg, top);
+    SCOPED node_list nodes = blocks_under(region, &cfg, top);
 
     position_before(ir, jump);
     LLVMValueRef choice = LLVMBuildSwitch(ir->builder, distance.value, top->block, LANE_BITS);
     LLVMInstructionEraseFromParent(jump);
     for (unsigned i = 0; nodes.count && i < LANE_BITS; i++) {
         LLVMValueRef known = constant(LLVMTypeOf(distance.value), distance.is_exponent ? i : 1U << i);
-        struct map copies = {0};
+        SCOPED struct map copies = {0};
         map_put(&copies, distance.value, known);
         clone_blocks(ir, &nodes, &copies);
         join_copy(&nodes, &copies);
         LLVMAddCase(choice, known, copy_of_block(&copies, top->block));
-        map_clear(&copies);
     }
-    CLEAR(&nodes);
-    free_cfg(&cfg);
 }
 
 static struct distance distance_of_region(const struct version *version, const struct region *region)
@@ -163,7 +160,7 @@ void specialise_butterflies(const struct ir *ir, struct version *version)
 {
     if (version->geometry.is_compact)
         return;
-    LIST(struct distance) distances = {0};
+    SCOPED LIST(struct distance) distances = {0};
     FOR_EACH (region, version->regions)
         APPEND(&distances, distance_of_region(version, region));
     FOR_EACH (region, version->regions)
@@ -172,5 +169,4 @@ void specialise_butterflies(const struct ir *ir, struct version *version)
             specialise(ir, region, distances.items[region_index]);
             region->is_specialised = true;
         }
-    CLEAR(&distances);
 }

@@ -94,14 +94,13 @@ static void check_collectives(struct search *search, const struct node *node, co
 {
     if (search->found || !others->count || !has_collective(node))
         return;
-    struct map theirs = {0};
+    SCOPED struct map theirs = {0};
     FOR_EACH (path, *others)
         add_reachable(path.target, false, &theirs);
     FOR_EACH_INSTRUCTION (here, node->block)
         if (has_trait(here, IS_COLLECTIVE) && !is_voted_after_divergence(search, operand(here, 0), loop))
             FOR_EACH (other, search->region->tree.order)
                 search->found = search->found || (map_get(&theirs, other) && may_match_in(here, other));
-    map_clear(&theirs);
 }
 
 static void check_node(void *data, const struct node *node, bool is_join, const path_list *others)
@@ -180,14 +179,13 @@ static bool may_match_in_other_region(const struct version *version, const struc
 
 static bool examine(struct version *version, struct region *region)
 {
-    value_list collectives = collectives_in(region);
+    SCOPED value_list collectives = collectives_in(region);
     region->has_divergent_collectives = may_overlap(region, &collectives) ||
                                         may_match_in_other_region(version, region, &collectives) ||
                                         may_diverge_before_collective(region);
     if (region->has_divergent_collectives && collectives.count > MOST_DIVERGENT_COLLECTIVES)
         version->obstacle = format_string("lanes may meet from different branches at over %d warp functions (%s)",
                                           MOST_DIVERGENT_COLLECTIVES, site_of(collectives.items[0]));
-    CLEAR(&collectives);
     return region->has_divergent_collectives;
 }
 

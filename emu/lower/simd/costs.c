@@ -112,9 +112,8 @@ static double recurrence(const struct widener *w, const struct node *header)
 {
     double longest = 0;
     FOR_EACH_PHI (phi, header) {
-        struct map finished = {0};
+        SCOPED struct map finished = {0};
         longest = fmax(longest, chain_from(w, header, phi, from_last_round(w, header, phi), &finished));
-        map_clear(&finished);
     }
     return longest;
 }

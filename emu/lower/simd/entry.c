@@ -159,7 +159,7 @@ static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
 static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
 {
     const struct ir *ir = w->ir;
-    block_list starts = {0};
+    SCOPED block_list starts = {0};
     FOR_EACH (region, w->version->regions)
         APPEND(&starts, new_block(ir, name_of(region->function)));
     LLVMBuildBr(ir->builder, starts.items[0]);
@@ -171,14 +171,12 @@ static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
         pass_barrier(w);
         run_warps(w, (struct phase){region_index, region_index + 1});
         LLVMValueRef jump = LLVMBuildSwitch(ir->builder, build_load(ir, ir->i32, w->state->next), done, 1);
-        struct map targets = {0};
+        SCOPED struct map targets = {0};
         FOR_EACH (piece, region->pieces)
             FOR_EACH_IN_TREE (call, piece->tree)
                 if (primitive_of(call) == PRIMITIVE_SUSPEND && set_add(&targets, operand(call, 0)))
                     LLVMAddCase(jump, operand(call, 0), starts.items[constant_argument(call, 0)]);
-        map_clear(&targets);
     }
-    CLEAR(&starts);
 }
 
 static LLVMValueRef build_locals(const struct widener *w)

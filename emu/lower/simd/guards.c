@@ -4,11 +4,11 @@
 /* Lanes that lie no farther than this from a row's base are within the arena's guards if the base is. */
 enum { FARTHEST_OFFSET = 1 << 20 };
 
-static bool bases_suffice(struct shape shape, uint32_t low_bits)
+static bool bases_suffice(struct shape shape, uint32_t must_be_zero)
 {
     for (unsigned lane = 0; shape.level != VARYING && lane < LANES; lane++) {
         int64_t offset = offset_at(shape, lane);
-        if ((offset & low_bits) || offset < -FARTHEST_OFFSET || offset > FARTHEST_OFFSET)
+        if ((offset & must_be_zero) || offset < -FARTHEST_OFFSET || offset > FARTHEST_OFFSET)
             return false;
     }
     return shape.level != VARYING;

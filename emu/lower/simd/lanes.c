@@ -112,11 +112,10 @@ LLVMValueRef in_lane(struct lane_loop *loop, LLVMValueRef value)
 
 LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction)
 {
-    value_list operands = {0};
+    SCOPED value_list operands = {0};
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         APPEND(&operands, in_lane(loop, operand(instruction, i)));
     LLVMValueRef result = build_like(loop->w->ir, instruction, operands.items, LLVMTypeOf(instruction));
-    CLEAR(&operands);
     return LLVMTypeOf(result) == loop->w->ir->void_type ? NULL : result;
 }
 

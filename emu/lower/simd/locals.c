@@ -28,8 +28,7 @@ static bool is_short_transfer(LLVMValueRef user)
 
 static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses *uses)
 {
-    value_list users = users_of(pointer);
-    FOR_EACH (user, users) {
+    FOR_EACH_OF (user, users_of(pointer)) {
         bool is_access = opcode_of(user) == LLVMLoad || (opcode_of(user) == LLVMStore && operand(user, 0) != pointer);
         if (opcode_of(user) == LLVMGetElementPtr) {
             collect_uses(ir, user, uses);
@@ -46,7 +45,6 @@ static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses 
             uses->is_irregular = true;
         }
     }
-    CLEAR(&users);
 }
 
 static bool can_unroll(LLVMValueRef transfer, uint64_t element_bytes)
@@ -77,10 +75,9 @@ static struct uses regular_uses(const struct ir *ir, LLVMValueRef array)
     struct uses uses = {0};
     collect_uses(ir, array, &uses);
     uses.is_irregular |= !uses.element_bytes || uses.element_bytes > sizeof(uint64_t);
-    struct map seen = {0};
+    SCOPED struct map seen = {0};
     FOR_EACH (transfer, uses.transfers)
         uses.is_irregular = uses.is_irregular || !can_unroll(transfer, uses.element_bytes) || !set_add(&seen, transfer);
-    map_clear(&seen);
     if (uses.is_irregular)
         return (struct uses){0};
     if (!uses.transfers.count)
@@ -105,10 +102,10 @@ static LLVMValueRef build_interleaved(const struct ir *ir, LLVMValueRef pointer,
 static void place(const struct ir *ir, struct version *version, LLVMValueRef array)
 {
     uint64_t alignment = LLVMGetAlignment(array), bytes = size_of(ir, LLVMGetAllocatedType(array));
-    bytes = align_up(bytes ? bytes : 1, alignment);
+    bytes = round_up(bytes ? bytes : 1, alignment);
     struct uses uses = regular_uses(ir, array);
-    uint64_t offset = align_up(version->local_bytes, alignment);
-    version->local_bytes = align_up(offset + LANES * bytes, FRAME_ALIGNMENT);
+    uint64_t offset = round_up(version->local_bytes, alignment);
+    version->local_bytes = round_up(offset + LANES * bytes, FRAME_ALIGNMENT);
 
     position_before(ir, array);
     uint64_t stride = uses.element_bytes ? uses.element_bytes : bytes;
@@ -124,11 +121,10 @@ static void place(const struct ir *ir, struct version *version, LLVMValueRef arr
 
 void place_locals(const struct ir *ir, struct version *version)
 {
-    value_list arrays = {0};
+    SCOPED value_list arrays = {0};
     FOR_EACH_IN_FUNCTION (instruction, version->body)
         if (LLVMIsAAllocaInst(instruction))
             APPEND(&arrays, instruction);
     FOR_EACH (array, arrays)
         place(ir, version, array);
-    CLEAR(&arrays);
 }

@@ -21,7 +21,7 @@ static bool is_within_any(const struct node *node, const node_list *headers)
 static bool reshape_region(struct widener *w)
 {
     const struct tree *tree = &w->region->tree;
-    node_list outlined = {0};
+    SCOPED node_list outlined = {0};
     bool changed = false;
     FOR_EACH (node, tree->order) {
         drop_metadata(terminator_of(node), "llvm.loop");
@@ -42,7 +42,6 @@ static bool reshape_region(struct widener *w)
         outline_loop(w->ir, tree, header);
     map_clear(&w->neighbours);
     changed |= outlined.count;
-    CLEAR(&outlined);
     return changed;
 }
 

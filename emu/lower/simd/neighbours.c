@@ -161,7 +161,7 @@ bool orders_memory(LLVMValueRef instruction)
 
 void find_neighbours(const struct ir *ir, LLVMBasicBlockRef block, struct map *found)
 {
-    run loads = {0}, stores = {0};
+    SCOPED run loads = {0}, stores = {0};
     FOR_EACH_INSTRUCTION (instruction, block) {
         LLVMOpcode opcode = opcode_of(instruction);
         bool ends_both = orders_memory(instruction);
@@ -176,6 +176,4 @@ void find_neighbours(const struct ir *ir, LLVMBasicBlockRef block, struct map *f
     }
     end_run(&loads, found);
     end_run(&stores, found);
-    CLEAR(&loads);
-    CLEAR(&stores);
 }

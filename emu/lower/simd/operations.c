@@ -78,7 +78,7 @@ static LLVMValueRef contained(const struct ir *ir, LLVMValueRef instruction, LLV
 struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction)
 {
     struct wide wide = {0};
-    value_list operands = {0};
+    SCOPED value_list operands = {0};
     struct shape shape = shape_of(w->region, instruction);
     unsigned count = base_count(w, shape);
     for (unsigned row = 0; row < count; row++, operands.count = 0) {
@@ -88,7 +88,6 @@ struct wide repeat_on_bases(const struct widener *w, LLVMValueRef instruction)
         if (count > 1 || opcode_of(instruction) != LLVMCall)
             wide.bases[row] = contained(w->ir, instruction, wide.bases[row]);
     }
-    CLEAR(&operands);
     return wide;
 }
 
@@ -130,12 +129,12 @@ static LLVMValueRef compare_range(const struct ir *ir, LLVMIntPredicate predicat
         LLVMValueRef lane = build_binary(ir, LLVMSub, bound, first);
         lane = build_intrinsic(ir, "llvm.umin", VALUES(lane, constant(LLVMTypeOf(lane), length)));
         bits = build_binary(ir, LLVMShl, constant(ir->i64, 1), build_resize(ir, lane, ir->i64));
-        bits = build_with_constant(ir, LLVMAnd, build_resize(ir, bits, ir->i32), low_bits(UINT64_MAX, length));
+        bits = build_with_constant(ir, LLVMAnd, build_resize(ir, bits, ir->i32), truncated(UINT64_MAX, length));
     } else {
         bits = lanes_below(ir, first, bound, length, is_signed, plain == LLVMIntULE || plain == LLVMIntUGT);
     }
     bool inverts = plain == LLVMIntNE || plain == LLVMIntUGT || plain == LLVMIntUGE;
-    return inverts ? build_with_constant(ir, LLVMXor, bits, low_bits(UINT64_MAX, length)) : bits;
+    return inverts ? build_with_constant(ir, LLVMXor, bits, truncated(UINT64_MAX, length)) : bits;
 }
 
 /* i < n, with i counting up across the lanes, is a few scalar instructions. Returns null for other comparisons. */
@@ -188,7 +187,7 @@ static LLVMValueRef logic_on_bits(const struct widener *w, LLVMValueRef instruct
 LLVMValueRef build_operation_vector(const struct widener *w, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = opcode_of(instruction);
-    value_list operands = {0};
+    SCOPED value_list operands = {0};
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef value = operand(instruction, i);
         bool may_stay_scalar = opcode == LLVMGetElementPtr ? i > 0 : opcode == LLVMSelect && i == 0;
@@ -202,7 +201,6 @@ LLVMValueRef build_operation_vector(const struct widener *w, LLVMValueRef instru
             APPEND(&operands, vector_of(w, value));
     }
     LLVMValueRef result = build_like(w->ir, instruction, operands.items, wide_type(LLVMTypeOf(instruction)));
-    CLEAR(&operands);
     return contained(w->ir, instruction, result);
 }
 

@@ -45,8 +45,8 @@ static void hoist_primitives(const struct outline *outline)
 
 static void find_inputs_and_outputs(struct outline *outline)
 {
-    value_list users = {0};
-    struct map seen = {0};
+    SCOPED value_list users = {0};
+    SCOPED struct map seen = {0};
     FOR_EACH (node, outline->nodes)
         FOR_EACH_INSTRUCTION (instruction, node->block) {
             set_add(&seen, instruction);
@@ -61,14 +61,12 @@ static void find_inputs_and_outputs(struct outline *outline)
         for (int i = 0; i < LLVMGetNumOperands(user); i++)
             if (LLVMIsAInstruction(operand(user, i)) && set_add(&seen, operand(user, i)))
                 APPEND(&outline->inputs, operand(user, i));
-    map_clear(&seen);
-    CLEAR(&users);
 }
 
 static LLVMValueRef begin_outlined_function(struct outline *outline)
 {
     const struct ir *ir = outline->ir;
-    LIST(LLVMTypeRef) parameters = {0}, results = {0};
+    SCOPED LIST(LLVMTypeRef) parameters = {0}, results = {0};
     FOR_EACH (input, outline->inputs)
         APPEND(&parameters, LLVMTypeOf(input));
     FOR_EACH (output, outline->outputs)
@@ -82,8 +80,6 @@ static LLVMValueRef begin_outlined_function(struct outline *outline)
         if (LLVMTypeOf(input) == ir->pointer && is_private(input))
             mark_private(function, input_index);
     }
-    CLEAR(&parameters);
-    CLEAR(&results);
     return function;
 }
 

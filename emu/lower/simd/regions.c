@@ -40,13 +40,12 @@ struct cutter {
 static void split_at_barriers(struct cutter *cutter)
 {
     const struct ir *ir = cutter->ir;
-    struct cfg cfg = build_cfg(cutter->function);
-    value_list calls = {0};
+    SCOPED_CFG cfg = build_cfg(cutter->function);
+    SCOPED value_list calls = {0};
     FOR_EACH (node, cfg.nodes)
         FOR_EACH_INSTRUCTION (instruction, node->block)
             if (cutter->at_spins ? primitive_of(instruction) == PRIMITIVE_SPIN : has_trait(instruction, IS_BARRIER))
                 APPEND(&calls, instruction);
-    free_cfg(&cfg);
     FOR_EACH (call, calls)
         end_block_at(ir, call);
     FOR_EACH (call, calls) {
@@ -59,7 +58,6 @@ static void split_at_barriers(struct cutter *cutter)
             LLVMReplaceAllUsesWith(call, build_primitive(ir, PRIMITIVE_BARRIER_VOTES, ir->i32, NULL, 0));
         }
     }
-    CLEAR(&calls);
 }
 
 static void walk_back(const struct cutter *cutter, const struct node *node, const struct node *definition,
@@ -87,7 +85,7 @@ static LLVMValueRef point_of_use(LLVMValueRef user, unsigned index)
 static barrier_list barriers_crossed(const struct cutter *cutter, LLVMValueRef value)
 {
     barrier_list crossed = {0};
-    struct map seen = {0};
+    SCOPED struct map seen = {0};
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         for (int i = 0; i < LLVMGetNumOperands(user); i++)
@@ -95,15 +93,14 @@ static barrier_list barriers_crossed(const struct cutter *cutter, LLVMValueRef v
                 walk_back(cutter, node_of(&cutter->cfg, point_of_use(user, i)), node_of(&cutter->cfg, value), &seen,
                           &crossed);
     }
-    map_clear(&seen);
     return crossed;
 }
 
 /* Gives each use its own load from `variable` or, if that is null, its own copy of the instruction. */
 static void replace_each_use(const struct ir *ir, LLVMValueRef value, LLVMValueRef variable)
 {
-    value_list users = users_of(value);
-    struct map at_point = {0};
+    SCOPED value_list users = users_of(value);
+    SCOPED struct map at_point = {0};
     FOR_EACH (user, users)
         for (int i = 0; i < LLVMGetNumOperands(user); i++) {
             if (operand(user, i) != value)
@@ -116,8 +113,6 @@ static void replace_each_use(const struct ir *ir, LLVMValueRef value, LLVMValueR
             }
             LLVMSetOperand(user, i, map_get(&at_point, point));
         }
-    map_clear(&at_point);
-    CLEAR(&users);
 }
 
 static bool is_cheap(LLVMValueRef instruction)
@@ -162,7 +157,7 @@ static void give_slot(struct cutter *cutter, LLVMValueRef value, const barrier_l
 /* Users before what they use, since recomputing a value makes its operands live longer. */
 static void carry_values(struct cutter *cutter, bool by_recomputing)
 {
-    value_list values = {0};
+    SCOPED value_list values = {0};
     FOR_EACH (node, cutter->cfg.nodes)
         FOR_EACH_INSTRUCTION (instruction, node->block)
             APPEND(&values, instruction);
@@ -170,16 +165,14 @@ static void carry_values(struct cutter *cutter, bool by_recomputing)
         LLVMValueRef value = values.items[i];
         if (by_recomputing && !is_part_of_address(value) && !is_invariant(value, DEEPEST_RECOMPUTATION))
             continue;
-        barrier_list crossed = barriers_crossed(cutter, value);
+        SCOPED barrier_list crossed = barriers_crossed(cutter, value);
         if (crossed.count && by_recomputing) {
             replace_each_use(cutter->ir, value, NULL);
             LLVMInstructionEraseFromParent(value);
         } else if (crossed.count) {
             give_slot(cutter, value, &crossed);
         }
-        CLEAR(&crossed);
     }
-    CLEAR(&values);
 }
 
 static struct barrier *barrier_ending(const struct cutter *cutter, const struct node *node)
@@ -192,13 +185,12 @@ static struct barrier *barrier_ending(const struct cutter *cutter, const struct 
 static node_list nodes_of_region(const struct cutter *cutter, LLVMBasicBlockRef start)
 {
     node_list nodes = {0};
-    struct map seen = {0};
+    SCOPED struct map seen = {0};
     APPEND(&nodes, map_get(&cutter->cfg.by_block, start));
     FOR_EACH (node, nodes)
         FOR_EACH (next, node->successors)
             if (!barrier_ending(cutter, node) && set_add(&seen, next))
                 APPEND(&nodes, next);
-    map_clear(&seen);
     return nodes;
 }
 
@@ -263,7 +255,7 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
     region->may_yield = cutter->at_spins;
     region->function = begin_function(ir, "simd.region", ir->void_type, NULL, 0);
 
-    struct map copies = {0};
+    SCOPED struct map copies = {0};
     FOR_EACH (variable, cutter->variables)
         map_put(&copies, variable, build_variable(ir, LLVMGetAllocatedType(variable)));
     if (barrier)
@@ -276,7 +268,7 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
         }
 
     LLVMBasicBlockRef start = barrier ? barrier->resume : LLVMGetEntryBasicBlock(cutter->function);
-    node_list nodes = nodes_of_region(cutter, start);
+    SCOPED node_list nodes = nodes_of_region(cutter, start);
     clone_blocks(ir, &nodes, &copies);
     position_at_end(ir, LLVMGetEntryBasicBlock(region->function));
     LLVMBuildBr(ir->builder, copy_of_block(&copies, start));
@@ -288,8 +280,6 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
         if (!barrier && get_metadata(passed->call, AT_JOIN) && map_get(&copies, passed->call))
             LLVMInstructionEraseFromParent(map_get(&copies, passed->call));
     connect_ends(cutter, region, &nodes, &copies);
-    map_clear(&copies);
-    CLEAR(&nodes);
     return region;
 }
 

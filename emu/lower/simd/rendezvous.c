@@ -97,8 +97,8 @@ static void fork_at(const struct table *table, LLVMValueRef collective, bool nee
 
 static void fork_region(const struct table *table, const struct region *region)
 {
-    value_list collectives = {0};
-    struct map repeats = {0};
+    SCOPED value_list collectives = {0};
+    SCOPED struct map repeats = {0};
     for (LLVMBasicBlockRef at = LLVMGetFirstBasicBlock(region->function); at; at = LLVMGetNextBasicBlock(at)) {
         LLVMValueRef tested = NULL;
         FOR_EACH_INSTRUCTION (instruction, at) {
@@ -112,8 +112,6 @@ static void fork_region(const struct table *table, const struct region *region)
     }
     FOR_EACH (collective, collectives)
         fork_at(table, collective, !map_get(&repeats, collective));
-    map_clear(&repeats);
-    CLEAR(&collectives);
 }
 
 void fork_at_collectives(const struct ir *ir, struct version *version)
@@ -124,8 +122,8 @@ void fork_at_collectives(const struct ir *ir, struct version *version)
     if (!any)
         return;
     forget_shapes(version);
-    struct table table = {ir, align_up(version->local_bytes, TABLE_ALIGNMENT)};
-    version->local_bytes = align_up(table.offset + sizeof(struct cushim_rendezvous), TABLE_ALIGNMENT);
+    struct table table = {ir, round_up(version->local_bytes, TABLE_ALIGNMENT)};
+    version->local_bytes = round_up(table.offset + sizeof(struct cushim_rendezvous), TABLE_ALIGNMENT);
     position_at_entry(ir, version->regions.items[0]->function);
     build_store(ir, constant(ir->i32, 0), build_local(&table, offsetof(struct cushim_rendezvous, waiting), 0));
     FOR_EACH (region, version->regions)
@@ -145,12 +143,12 @@ static void decide(const struct ir *ir, LLVMValueRef test, enum side side)
 
 static void copy_for_lockstep(const struct ir *ir, LLVMValueRef function)
 {
-    struct cfg cfg = build_cfg(function);
-    node_list nodes = {0};
+    SCOPED_CFG cfg = build_cfg(function);
+    SCOPED node_list nodes = {0};
     FOR_EACH (node, cfg.nodes)
         if (node->dominator && !spins(node))
             APPEND(&nodes, node);
-    struct map copies = {0};
+    SCOPED struct map copies = {0};
     LLVMValueRef start = terminator_of(cfg.nodes.items[0]);
     position_before(ir, start);
     clone_blocks(ir, &nodes, &copies);
@@ -165,9 +163,6 @@ static void copy_for_lockstep(const struct ir *ir, LLVMValueRef function)
             decide(ir, map_get(&copies, test), CONVERGENT);
         decide(ir, test, DIVERGENT);
     }
-    map_clear(&copies);
-    CLEAR(&nodes);
-    free_cfg(&cfg);
 }
 
 void separate_forks(const struct ir *ir, struct version *version)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-uint64_t low_bits(uint64_t value, unsigned bits)
+uint64_t truncated(uint64_t value, unsigned bits)
 {
     return bits < 64 ? value & ((UINT64_C(1) << bits) - 1) : value;
 }
@@ -11,7 +11,7 @@ uint64_t low_bits(uint64_t value, unsigned bits)
 static int64_t sign_extended(uint64_t value, unsigned bits)
 {
     uint64_t sign = UINT64_C(1) << (bits - 1);
-    return (int64_t)((low_bits(value, bits) ^ sign) - sign);
+    return (int64_t)((truncated(value, bits) ^ sign) - sign);
 }
 
 unsigned offset_bits(LLVMTypeRef type)
@@ -63,10 +63,10 @@ struct shape meet(struct shape a, struct shape b)
     if (!same_offsets(a, b))
         return varying_shape;
     a.known_bits = MIN(a.known_bits, b.known_bits);
-    uint64_t disagreement = low_bits(a.residue ^ b.residue, a.known_bits);
+    uint64_t disagreement = truncated(a.residue ^ b.residue, a.known_bits);
     if (disagreement)
         a.known_bits = (unsigned)__builtin_ctzll(disagreement);
-    a.residue = low_bits(a.residue, a.known_bits);
+    a.residue = truncated(a.residue, a.known_bits);
     return raised_to(a, b.level);
 }
 
@@ -79,8 +79,8 @@ bool stays_within(struct shape shape, unsigned bits)
 {
     bits = MIN(bits, shape.known_bits);
     for (unsigned lane = 0; lane < LANES; lane++) {
-        uint64_t low = low_bits(shape.residue, bits) + (uint64_t)offset_at(shape, lane);
-        if (low != low_bits(low, bits))
+        uint64_t low = truncated(shape.residue, bits) + (uint64_t)offset_at(shape, lane);
+        if (low != truncated(low, bits))
             return false;
     }
     return shape.level != VARYING;

@@ -34,7 +34,7 @@ bool same_shape(struct shape a, struct shape b);
  */
 bool stays_within(struct shape shape, unsigned bits);
 
-uint64_t low_bits(uint64_t value, unsigned bits);
+uint64_t truncated(uint64_t value, unsigned bits);
 /* The width that offsets of this type wrap at; 0 if it cannot have any. */
 unsigned offset_bits(LLVMTypeRef type);
 

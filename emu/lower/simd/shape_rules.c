@@ -38,7 +38,7 @@ static bool is_constant(struct shape shape, unsigned bits)
 static struct shape with_low_bits(const struct rule *rule, uint64_t residue, unsigned known_bits)
 {
     known_bits = MIN(known_bits, rule->bits);
-    return (struct shape){.level = rule->level, .known_bits = known_bits, .residue = low_bits(residue, known_bits)};
+    return (struct shape){.level = rule->level, .known_bits = known_bits, .residue = truncated(residue, known_bits)};
 }
 
 static struct shape by_default(const struct rule *rule)
@@ -111,7 +111,7 @@ static struct shape of_bitwise(const struct rule *rule)
     LLVMOpcode opcode = opcode_of(rule->instruction);
     if (opcode == LLVMShl)
         return other < rule->bits ? by_evaluation(rule, known + other) : by_default(rule);
-    bool keeps_only_known = opcode == LLVMAnd && other == low_bits(other, known);
+    bool keeps_only_known = opcode == LLVMAnd && other == truncated(other, known);
     if (!keeps_only_known && !stays_within(value, known))
         return varying_shape;
     if (opcode == LLVMLShr || opcode == LLVMAShr)
@@ -139,7 +139,7 @@ static struct shape of_comparison(const struct rule *rule)
     for (unsigned i = 0; i < 2; i++) {
         if (!stays_within(rule->in[i], known))
             return varying_shape;
-        low.in[i].residue = low_bits(low.in[i].residue, known);
+        low.in[i].residue = truncated(low.in[i].residue, known);
     }
     struct shape result = by_evaluation(&low, 0);
     return result.offsets ? varying_shape : result;

@@ -24,9 +24,8 @@ static bool is_unavoidable(const struct tree *tree, const struct node *from, con
 static void note_followers(struct tree *tree, const struct node *parent, const node_list *children)
 {
     FOR_EACH (child, *children) {
-        struct map seen = {0};
+        SCOPED struct map seen = {0};
         place_of(tree, child)->follows_parent = is_unavoidable(tree, parent, child, &seen);
-        map_clear(&seen);
     }
 }
 
@@ -43,12 +42,11 @@ static void hang(struct tree *tree, struct node *node)
 
 static void note_exit(struct tree *tree, struct node *node)
 {
-    struct map seen = {0};
+    SCOPED struct map seen = {0};
     FOR_EACH (predecessor, node->predecessors)
         for (struct node *loop = predecessor->loop; !is_in_loop(node, loop); loop = loop->outer)
             if (set_add(&seen, loop))
                 APPEND(&place_of(tree, loop)->exits, node);
-    map_clear(&seen);
 }
 
 static void number(struct tree *tree, struct node *node)

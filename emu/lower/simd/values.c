@@ -18,12 +18,10 @@ LLVMTypeRef wide_type(LLVMTypeRef type)
 {
     if (!is_aggregate(type))
         return LLVMVectorType(type, LANES);
-    LIST(LLVMTypeRef) members = {0};
+    SCOPED LIST(LLVMTypeRef) members = {0};
     for (unsigned i = 0; i < member_count(type); i++)
         APPEND(&members, wide_type(member_type(type, i)));
-    LLVMTypeRef wide = LLVMStructTypeInContext(LLVMGetTypeContext(type), members.items, members.count, false);
-    CLEAR(&members);
-    return wide;
+    return LLVMStructTypeInContext(LLVMGetTypeContext(type), members.items, members.count, false);
 }
 
 unsigned base_count(const struct widener *w, struct shape shape)
@@ -196,7 +194,7 @@ LLVMValueRef vector_to_bits(const struct widener *w, LLVMValueRef vector)
 
 LLVMValueRef row_bits(const struct ir *ir, unsigned row, unsigned count)
 {
-    return constant(ir->i32, low_bits(UINT64_MAX, LANES / count) << row * (LANES / count));
+    return constant(ir->i32, truncated(UINT64_MAX, LANES / count) << row * (LANES / count));
 }
 
 LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition)

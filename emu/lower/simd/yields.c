@@ -27,9 +27,9 @@ static void add_first_collectives(LLVMBasicBlockRef block, value_list *collectiv
 /* Returns whether there is any spin. */
 static bool find_collectives_after_spins(LLVMValueRef function, value_list *collectives)
 {
-    struct cfg cfg = build_cfg(function);
-    struct map reached = {0};
-    node_list nodes = {0};
+    SCOPED_CFG cfg = build_cfg(function);
+    SCOPED struct map reached = {0};
+    SCOPED node_list nodes = {0};
     FOR_EACH (node, cfg.nodes)
         if (spins(node) && set_add(&reached, node))
             APPEND(&nodes, node);
@@ -39,10 +39,7 @@ static bool find_collectives_after_spins(LLVMValueRef function, value_list *coll
                 APPEND(&nodes, next);
         add_first_collectives(node->block, collectives);
     }
-    map_clear(&reached);
     bool any = nodes.count;
-    CLEAR(&nodes);
-    free_cfg(&cfg);
     return any;
 }
 
@@ -102,11 +99,11 @@ static struct node *only_start(const struct cfg *cfg, const struct map *starts, 
  * where pieces join, too. */
 static void yield_at_joins(const struct ir *ir, LLVMValueRef function)
 {
-    struct cfg cfg = build_cfg(function);
+    SCOPED_CFG cfg = build_cfg(function);
     size_t count = 0;
     FOR_EACH (node, cfg.nodes)
         count += spins(node);
-    struct map starts = {0};
+    SCOPED struct map starts = {0};
     FOR_EACH (node, cfg.nodes) {
         struct node *start = only_start(&cfg, &starts, node);
         LLVMValueRef first = first_after_phis(node->block);
@@ -116,19 +113,16 @@ static void yield_at_joins(const struct ir *ir, LLVMValueRef function)
         }
         map_put(&starts, node, spins(node) ? node : start);
     }
-    map_clear(&starts);
-    free_cfg(&cfg);
 }
 
 static struct region *cut_region(const struct ir *ir, struct version *version, struct region *region)
 {
-    value_list collectives = {0};
+    SCOPED value_list collectives = {0};
     if (!find_collectives_after_spins(region->function, &collectives))
         return region;
     forget_shapes(version);
     FOR_EACH (collective, collectives)
         wait_before(ir, collective);
-    CLEAR(&collectives);
     yield_at_joins(ir, region->function);
     /* What lanes of a warp agreed on in lockstep, such as a volatile read, they may now not. */
     if (version->barrier_divergence > PER_BLOCK)

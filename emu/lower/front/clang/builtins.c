@@ -136,9 +136,7 @@ static LLVMValueRef load_line(const struct ir *ir, LLVMValueRef call, void *data
     (void)data;
     if (!is_call_to(call, "cushim_assert_fail") || !LLVMIsAConstantInt(operand(call, LINE_ARGUMENT)))
         return NULL;
-    LLVMValueRef variable = LLVMAddGlobal(ir->module, ir->i32, "line");
-    LLVMSetInitializer(variable, operand(call, LINE_ARGUMENT));
-    LLVMSetLinkage(variable, LLVMPrivateLinkage);
+    LLVMValueRef variable = define_variable(ir, "line", operand(call, LINE_ARGUMENT), LLVMPrivateLinkage);
     LLVMValueRef line = build_load(ir, ir->i32, variable);
     set_metadata(line, "nosanitize", NULL, 0);
     LLVMSetOperand(call, LINE_ARGUMENT, line);

@@ -7,7 +7,6 @@
 #include "emu/lower/passes.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* DWARF's numbers. */
@@ -108,7 +107,7 @@ static void show_shared(const struct describer *describer, LLVMValueRef global)
 static void describe_function(struct describer *describer, LLVMValueRef function)
 {
     const struct ir *ir = describer->ir;
-    value_list instructions = instructions_of(function), globals = {0};
+    SCOPED value_list instructions = instructions_of(function), globals = {0};
     find_globals_in(&instructions, &globals);
     describer->scope = LLVMGetSubprogram(function);
     position_at_entry(ir, function);
@@ -118,8 +117,6 @@ static void describe_function(struct describer *describer, LLVMValueRef function
     FOR_EACH (global, globals)
         if (is_in_shared_space(global))
             show_shared(describer, global);
-    free(globals.items);
-    free(instructions.items);
 }
 
 /* clang's own description is about to lose its address, and would hide ours. It holds the name more than once. */

@@ -9,7 +9,6 @@
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/passes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const struct index_variable index_variables[] = {
@@ -38,17 +37,14 @@ static LLVMValueRef build_local_copy(const struct ir *ir, LLVMValueRef global)
 
 static void lower_in(const struct ir *ir, LLVMValueRef function)
 {
-    value_list instructions = instructions_of(function), globals = {0};
-    struct map copies = {0};
+    SCOPED value_list instructions = instructions_of(function), globals = {0};
+    SCOPED struct map copies = {0};
     find_globals_in(&instructions, &globals);
     position_at_entry(ir, function);
     FOR_EACH (global, globals)
         if (LLVMIsDeclaration(global))
             map_put(&copies, global, build_local_copy(ir, global));
     replace_globals_in(ir, &instructions, &copies);
-    map_clear(&copies);
-    free(globals.items);
-    free(instructions.items);
 }
 
 void lower_index_variables(struct unit *unit)
@@ -60,7 +56,6 @@ void lower_index_variables(struct unit *unit)
         LLVMSetGlobalConstant(warp_size, true);
         LLVMSetLinkage(warp_size, LLVMPrivateLinkage);
     }
-    value_list functions = defined_functions(ir->module);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, defined_functions(ir->module))
         lower_in(ir, function);
 }

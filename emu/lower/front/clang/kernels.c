@@ -42,7 +42,7 @@ static LLVMValueRef fetch_parameter(const struct ir *ir, struct kernel *kernel, 
     LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(function, index));
     uint64_t alignment = by_value && aligned ? LLVMGetEnumAttributeValue(aligned)
                                              : LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type);
-    struct cushim_parameter parameter = {align_up(kernel->parameter_bytes, alignment), size_of(ir, type)};
+    struct cushim_parameter parameter = {round_up(kernel->parameter_bytes, alignment), size_of(ir, type)};
     APPEND(&kernel->parameters, parameter);
     kernel->parameter_bytes = parameter.offset + parameter.size;
 
@@ -106,8 +106,7 @@ static void wrap(struct unit *unit, LLVMValueRef function, LLVMValueRef bound)
 void wrap_kernels(struct unit *unit)
 {
     struct map marks = find_annotated(&unit->device, "kernel"), bounds = find_annotated(&unit->device, "maxntidx");
-    value_list functions = defined_functions(unit->device.module);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, defined_functions(unit->device.module))
         if (LLVMGetFunctionCallConv(function) == PTX_KERNEL_CONVENTION || map_get(&marks, function))
             wrap(unit, function, map_get(&bounds, function));
 }

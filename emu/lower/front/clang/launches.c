@@ -8,7 +8,6 @@
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define PUSH_CONFIGURATION "__cudaPushCallConfiguration"
@@ -22,13 +21,11 @@ static bool calls(LLVMValueRef instruction, const char *name)
 static void keep_only_launchers(LLVMModuleRef module)
 {
     struct map launchers = {0};
-    value_list pushes = users_of(LLVMGetNamedFunction(module, PUSH_CONFIGURATION));
-    FOR_EACH (push, pushes)
+    FOR_EACH_OF (push, users_of(LLVMGetNamedFunction(module, PUSH_CONFIGURATION)))
         if (LLVMIsAInstruction(push))
             set_add(&launchers, function_of(push));
 
-    value_list functions = defined_functions(module);
-    FOR_EACH (function, functions) {
+    FOR_EACH_OF (function, defined_functions(module)) {
         bool builds_dim3 = starts_with(name_of(function), "_ZN4dim3C");
         LLVMSetLinkage(function, LLVMExternalLinkage);
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
@@ -134,13 +131,12 @@ static launch_sizes sizes_of_launches(const struct unit *unit, LLVMModuleRef lau
 {
     launch_sizes sizes = {0};
     LLVMValueRef stub = stub_of(unit, launchers, kernel);
-    value_list users = stub ? users_of(stub) : (value_list){0};
+    SCOPED value_list users = stub ? users_of(stub) : (value_list){0};
     FOR_EACH (user, users) {
         LLVMValueRef push = callee_of(user) == stub ? push_before(user) : NULL;
         if (!is_handle_table(user))
             add_size(&sizes, push ? read_block_size(push) : (struct cushim_xyz){0});
     }
-    free(users.items);
     if (!sizes.count || is_launched_by_device(unit, kernel))
         add_size(&sizes, (struct cushim_xyz){0});
     return sizes;

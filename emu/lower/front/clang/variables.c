@@ -124,8 +124,7 @@ void flatten_variables(struct unit *unit)
     delete_global(ir, "llvm.used");
     unite_renamed_statics(ir);
     struct map managed = find_managed(ir);
-    value_list globals = global_variables(ir->module);
-    FOR_EACH (global, globals)
+    FOR_EACH_OF (global, global_variables(ir->module))
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != GENERIC_SPACE)
             flatten(unit, global, map_get(&managed, global));
     pin_variables(unit);
