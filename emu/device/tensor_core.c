@@ -4,9 +4,9 @@
  * aligns them to the largest exponent, drops what lies more than 25 bits below it, adds, and truncates the sum to a
  * float (or rounds it to a half). A product's exponent is the sum of its factors', without normalising. */
 #include "emu/include/cushim/device_support.h"
+#include "emu/support/arithmetic.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -37,19 +37,9 @@ struct terms {
     int32_t exponent[COLUMNS];
 };
 
-static double power_of_two(int exponent)
-{
-    uint64_t bits = (uint64_t)(exponent + 1023) << 52;
-    double power;
-    memcpy(&power, &bits, sizeof power);
-    return power;
-}
-
 static int exponent_of(double value)
 {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (int)(bits >> 52 & 0x7ff) - 1023;
+    return (int)(BIT_CAST(uint64_t, value) >> 52 & 0x7ff) - 1023;
 }
 
 static int bias_of(const struct format *format)

@@ -1,8 +1,8 @@
 /* variadic.c: takes the next argument of a variadic device function. */
 #include "emu/include/cushim/device_support.h"
+#include "emu/support/arithmetic.h"
 
 #include <stdarg.h>
-#include <string.h>
 
 _Static_assert(sizeof(va_list) <= CUSHIM_VA_LIST_BYTES, "device code leaves too little room for a va_list");
 
@@ -14,7 +14,5 @@ uint64_t cushim_next_integer(void *list, size_t bytes)
 uint64_t cushim_next_double_bits(void *list)
 {
     double value = va_arg(*(va_list *)list, double);
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
+    return BIT_CAST(uint64_t, value);
 }

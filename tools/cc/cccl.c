@@ -2,7 +2,6 @@
 #include "tools/cc/compile.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static bool names_cccl(const struct token *token)
 {

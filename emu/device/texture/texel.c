@@ -4,6 +4,7 @@
  * exactly and rounded to 16 bits. Floats are first cut to a fixed point that follows the largest texel of their quad.
  */
 #include "emu/device/texture/texel.h"
+#include "emu/support/arithmetic.h"
 
 #include <cushim/math_library.h>
 
@@ -23,16 +24,6 @@ uint32_t cushim_srgb_of(float light)
     while (byte < UINT8_MAX && 2 * SRGB_ONE * light > (float)(srgb_light[byte] + srgb_light[byte + 1]))
         byte++;
     return byte;
-}
-
-static uint32_t bits_of(float value)
-{
-    return (union cushim_texel){.real = {value}}.bits[0];
-}
-
-static float float_of(uint32_t bits)
-{
-    return (union cushim_texel){.bits = {bits}}.real[0];
 }
 
 /* A channel as it is stored, widened. */
@@ -57,12 +48,13 @@ static inline int32_t load(const struct cushim_sampler *sampler, const void *tex
 static inline float decode_real(enum cushim_encoding encoding, int32_t stored)
 {
     if (encoding == CUSHIM_AS_FLOAT)
-        return float_of((uint32_t)stored);
+        return BIT_CAST(float, (uint32_t)stored);
     if (encoding == CUSHIM_AS_SRGB)
         return (float)srgb_light[stored] / SRGB_ONE;
     float value = cushim_f16_to_f32((uint32_t)stored);
     /* A NaN keeps its sign and payload. */
-    return isnan(value) ? float_of((uint32_t)stored >> 15 << 31 | bits_of(INFINITY) | ((uint32_t)stored & 0x3ff) << 13)
+    return isnan(value) ? BIT_CAST(float, (uint32_t)stored >> 15 << 31 | BIT_CAST(uint32_t, INFINITY) |
+                                              ((uint32_t)stored & 0x3ff) << 13)
                         : value;
 }
 
@@ -72,12 +64,12 @@ static uint32_t read_channel(const struct cushim_sampler *sampler, const void *t
     bool is_byte = sampler->channel_bytes == 1;
     switch (sampler->encodings[channel]) {
     case CUSHIM_AS_UNSIGNED_UNIT:
-        return bits_of((float)stored / (is_byte ? UINT8_MAX : UINT16_MAX));
+        return BIT_CAST(uint32_t, (float)stored / (is_byte ? UINT8_MAX : UINT16_MAX));
     case CUSHIM_AS_SIGNED_UNIT:
-        return bits_of(fmaxf((float)stored / (is_byte ? INT8_MAX : INT16_MAX), -1));
+        return BIT_CAST(uint32_t, fmaxf((float)stored / (is_byte ? INT8_MAX : INT16_MAX), -1));
     case CUSHIM_AS_SRGB:
     case CUSHIM_AS_HALF:
-        return bits_of(decode_real(sampler->encodings[channel], stored));
+        return BIT_CAST(uint32_t, decode_real(sampler->encodings[channel], stored));
     default:
         return (uint32_t)stored;
     }
@@ -120,7 +112,7 @@ uint32_t cushim_gather_channel(const struct cushim_sampler *sampler, const void 
     if (channel >= sampler->channel_count)
         return 0;
     if (sampler->encodings[channel] == CUSHIM_AS_SIGNED_UNIT)
-        return bits_of(blend_units(sampler, &(struct cushim_quad){1, {CUSHIM_WHOLE}, {texel}}, 1, channel));
+        return BIT_CAST(uint32_t, blend_units(sampler, &(struct cushim_quad){1, {CUSHIM_WHOLE}, {texel}}, 1, channel));
     return read_channel(sampler, texel, channel);
 }
 
@@ -138,21 +130,11 @@ static const struct real_format real_formats[] = {
     [CUSHIM_AS_FLOAT] = {28, 24, FLT_MIN, true, 0x7fffffff},
 };
 
-static inline double power_of_two(int exponent)
-{
-    uint64_t bits = (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
-    double power;
-    memcpy(&power, &bits, sizeof power);
-    return power;
-}
-
 /* The exponent of the last of `bits` significant bits of a finite magnitude. */
 static inline int last_place(double magnitude, const struct real_format *format, int bits)
 {
     double normal = magnitude > format->least_normal ? magnitude : format->least_normal;
-    uint64_t pattern;
-    memcpy(&pattern, &normal, sizeof pattern);
-    return (int)(pattern >> (DBL_MANT_DIG - 1)) - (DBL_MAX_EXP - 1) - (bits - 1);
+    return (int)(BIT_CAST(uint64_t, normal) >> (DBL_MANT_DIG - 1)) - (DBL_MAX_EXP - 1) - (bits - 1);
 }
 
 /* How many whole units of a place a value holds. */
@@ -188,7 +170,7 @@ static float blend_reals(const struct cushim_sampler *sampler, const struct cush
     for (uint32_t i = 0; i < quad_count; i++)
         sum += sum_of_quad(sampler, &quads[i], channel);
     if (!isfinite(sum))
-        return isnan(sum) ? float_of(format->nan) : (float)sum;
+        return isnan(sum) ? BIT_CAST(float, format->nan) : (float)sum;
     /* A tie rounds away from zero. */
     int place = last_place(fabs(sum), format, format->result_bits);
     double rounded = (double)((units_of(fabs(sum), place - 1) + 1) >> 1) * power_of_two(place);
@@ -200,7 +182,7 @@ static bool is_lone_float(const struct cushim_sampler *sampler, const struct cus
 {
     if (sampler->encodings[channel] != CUSHIM_AS_FLOAT || quad->count != 1)
         return false;
-    float value = float_of((uint32_t)load(sampler, quad->texels[0], channel));
+    float value = BIT_CAST(float, (uint32_t)load(sampler, quad->texels[0], channel));
     return isnormal(value) || value == 0;
 }
 
@@ -237,11 +219,11 @@ static inline bool blend_ordinary_floats(float *result, const struct cushim_squa
         return any == 0;
     }
     int place = exponent - bias - (real_formats[CUSHIM_AS_FLOAT].blend_bits - 1);
-    float per_unit = float_of((uint32_t)(bias - place) << fraction_bits);
+    float per_unit = BIT_CAST(float, (uint32_t)(bias - place) << fraction_bits);
     int64_t sum = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        sum += square->weights[i] * (int64_t)(float_of(bits[i]) * per_unit);
+        sum += square->weights[i] * (int64_t)(BIT_CAST(float, bits[i]) * per_unit);
     /* A bit below all of the sum's makes the conversion round a tie away from zero, and changes nothing else. */
     int64_t nudged = sum * (INT64_C(1) << (FLT_MANT_DIG + 2)) + (sum > 0) - (sum < 0);
     *result = (float)((float)nudged * power_of_two(place - CUSHIM_FRACTION_BITS - (FLT_MANT_DIG + 2)));

@@ -4,7 +4,6 @@
 #include "emu/support/list.h"
 
 #include <cufftXt.h>
-#include <stdlib.h>
 
 /* Callbacks run in the kernels of cushim/cufft_callbacks.h, and meet the transform through a packed copy. */
 
@@ -242,7 +241,7 @@ cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long l
         {CUDA_R_32F, CUDA_C_32F, CUDA_C_32F, CUFFT_R2C}, {CUDA_R_64F, CUDA_C_64F, CUDA_C_64F, CUFFT_D2Z},
         {CUDA_C_32F, CUDA_R_32F, CUDA_C_32F, CUFFT_C2R}, {CUDA_C_64F, CUDA_R_64F, CUDA_C_64F, CUFFT_Z2D},
     };
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (kinds[i].in == in_type && kinds[i].out == out_type && kinds[i].execution == execution)
             return cufftMakePlanMany64(plan, rank, n, in_sizes, in_stride, in_distance, out_sizes, out_stride,
                                        out_distance, kinds[i].type, batches, workspace_bytes);

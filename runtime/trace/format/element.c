@@ -1,6 +1,8 @@
 /* element.c: arithmetic on the bits of values. It needs no libm, which a traced program may not link. */
 #include "runtime/trace/format/element.h"
 
+#include "emu/support/arithmetic.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -56,18 +58,11 @@ uint64_t cushim_trace_load(enum element_type type, const unsigned char *from)
     return bits;
 }
 
-static float single_value(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 /* Moved into a float's fields, a half is 2^112 too small, subnormal or not. */
 static double half_value(uint64_t bits)
 {
     uint32_t size = (uint32_t)magnitude(ELEMENT_F16, bits);
-    double value = single_value(size << 13) * 0x1p112;
+    double value = BIT_CAST(float, size << 13) * 0x1p112;
     if (size >= infinity_bits(ELEMENT_F16))
         value = size == infinity_bits(ELEMENT_F16) ? INFINITY : NAN;
     return bits & sign_bit(ELEMENT_F16) ? -value : value;
@@ -78,10 +73,8 @@ double cushim_trace_float_value(enum element_type type, uint64_t bits)
     if (type == ELEMENT_F16)
         return half_value(bits);
     if (type != ELEMENT_F64)
-        return single_value((uint32_t)(type == ELEMENT_BF16 ? bits << 16 : bits));
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+        return BIT_CAST(float, (uint32_t)(type == ELEMENT_BF16 ? bits << 16 : bits));
+    return BIT_CAST(double, bits);
 }
 
 void cushim_trace_spell(enum element_type type, uint64_t bits, char text[ELEMENT_TEXT_BYTES])
