@@ -7,6 +7,7 @@ ptx_sources = \
 	emu/ptx/lexer.h \
 	emu/ptx/module.h \
 	emu/ptx/parser.c \
+	emu/ptx/provided.def \
 	emu/ptx/slice.h \
 	emu/ptx/syntax.h \
 	emu/ptx/types.c \
