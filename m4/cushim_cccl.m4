@@ -50,7 +50,7 @@ CUSHIM_FEATURE([CCCL], [$have_cccl], [with Thrust, CUB and libcu++])
 
 dnl CUSHIM_CCCL_ROOTS: set cushim_roots to the places to search, joined by colons. bootstrap installs into ./cccl.
 AC_DEFUN([CUSHIM_CCCL_ROOTS], [
-cushim_roots=${NVCC%/bin/nvcc}:$CUDA_PATH:$CUDA_HOME:$CONDA_PREFIX:cccl
+cushim_roots=${FRONTEND_NVCC%/bin/nvcc}:${NVCC%/bin/nvcc}:$CUDA_PATH:$CUDA_HOME:$CONDA_PREFIX:cccl
 cushim_saved_IFS=$IFS
 IFS=:
 for cushim_dir in $PATH; do

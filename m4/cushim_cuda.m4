@@ -5,35 +5,16 @@ AC_ARG_WITH([cuda],
             [], [with_cuda=check])
 AS_CASE([$with_cuda],
         [no], [cushim_path=],
-        [yes|check], [cushim_path=${CUDA_PATH:+$CUDA_PATH/bin:}${CUDA_HOME:+$CUDA_HOME/bin:}$PATH:/usr/local/cuda/bin],
+        [yes|check], [cushim_path=CUSHIM_TOOLKIT_PATH],
         [cushim_path=$with_cuda/bin])
 
 AC_MSG_CHECKING([for NVIDIA's nvcc])
-NVCC=
-cushim_saved_IFS=$IFS
-IFS=:
-for cushim_dir in $cushim_path; do
-    # cushim's own nvcc may be first on PATH; it gives its name away.
-    AS_CASE([`"$cushim_dir/nvcc" --version 2>/dev/null`],
-            [*cushim*], [],
-            [*release*], [NVCC=`cd "$cushim_dir" && pwd`/nvcc; break])
-done
-IFS=$cushim_saved_IFS
+CUSHIM_FIND_NVCC([$cushim_path], [*])
+NVCC=$cushim_nvcc CUDA_INCLUDEDIR=$cushim_includedir CUDA_LIBDIR=$cushim_libdir
 AC_MSG_RESULT([${NVCC:-no}])
 
 have_cuda=no
-AS_IF([test -n "$NVCC"], [
-    cushim_file=`readlink -f "$NVCC"`
-    cushim_root=${cushim_file%/bin/*}
-    for cushim_dir in "$cushim_root/include" "$cushim_root"/targets/*/include; do
-        AS_IF([test -f "$cushim_dir/cuda_runtime_api.h"], [CUDA_INCLUDEDIR=$cushim_dir; break])
-    done
-    for cushim_dir in "$cushim_root/lib64" "$cushim_root"/lib/*-linux-gnu "$cushim_root/lib" "$cushim_root"/targets/*/lib; do
-        AS_IF([test -f "$cushim_dir/libcudart_static.a"], [CUDA_LIBDIR=$cushim_dir; break])
-    done
-    AS_IF([test -n "$CUDA_INCLUDEDIR" && test -n "$CUDA_LIBDIR"], [have_cuda=yes])
-])
-
+AS_IF([test -n "$CUDA_INCLUDEDIR" && test -n "$CUDA_LIBDIR"], [have_cuda=yes])
 AS_IF([test $have_cuda = yes], [
     AS_IF([test "$CUDA_INCLUDEDIR" != /usr/include], [CUDA_CPPFLAGS="-isystem $CUDA_INCLUDEDIR"])
     CUDA_LIBS="-L$CUDA_LIBDIR -lcudart_static"

@@ -21,7 +21,8 @@ CPUS = len(os.sched_getaffinity(0))
 BACKENDS = os.environ.get("BACKENDS", "emu").split()
 ENGINES = os.environ.get("ENGINES", "simd fiber portable").split()
 # One engine for each way of reading a source: through clang's overlay, and from copies.
-FRONT_ENDS = [engine for engine in ENGINES if engine != "simd"]
+SOURCE_READERS = [engine for engine in ENGINES if engine != "simd"]
+FRONTENDS = os.environ.get("FRONTENDS", "nvcc clang").split()
 # The options of cushim-cc, such as -lcublas, for which configure found no library.
 MISSING_LIBRARIES = set(os.environ.get("MISSING_LIBRARIES", "").split())
 
@@ -30,6 +31,8 @@ SCRATCH = Path(_scratch.name)  # for what a script's tests share
 # make gives the build's own cache. A run by hand leaves the user's alone too.
 os.environ.setdefault("CUSHIM_CACHE", str(SCRATCH / "cache"))
 os.environ.setdefault("CUSHIM_VERIFY_IR", "1")
+# Every build with LLVM has clang. A test that wants nvcc says so, with `use_frontend`.
+os.environ.setdefault("CUSHIM_FRONTEND", "clang")
 
 Result = subprocess.CompletedProcess[str]
 
@@ -58,6 +61,10 @@ class Folder:
         self.environment = {**os.environ, "TMPDIR": str(self.temporary), "LC_ALL": "C"}
         for name in ("MAKEFLAGS", "MAKELEVEL", "CC", "CXX"):
             self.environment.pop(name, None)
+
+    def use_frontend(self, name: str) -> None:
+        require(name in FRONTENDS, f"configure found no {name}")
+        self.environment["CUSHIM_FRONTEND"] = name
 
     def write(self, name: str, content: str | bytes) -> None:
         path = self.path / name

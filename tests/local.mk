@@ -3,6 +3,8 @@
 # The build and its tests leave the user's own cache alone.
 export CUSHIM_CACHE = $(abs_builddir)/cache
 export CUSHIM_VERIFY_IR = 1
+# Every build with LLVM has clang. A test that wants nvcc says so.
+export CUSHIM_FRONTEND = clang
 
 clean-local: clean-cache
 .PHONY: clean-cache
@@ -11,8 +13,9 @@ clean-cache:
 
 AM_TESTS_ENVIRONMENT = \
 	PATH="$(abs_builddir)/bin:$$PATH" BACKENDS="$(BACKENDS)" ENGINES="$(ENGINES)" PYTHONDONTWRITEBYTECODE=1 \
-	MISSING_LIBRARIES="$(MISSING_LIBRARIES)" CCCL_VERSION="$(CCCL_VERSION)"; \
-	export CCCL_VERSION MISSING_LIBRARIES PATH BACKENDS ENGINES PYTHONDONTWRITEBYTECODE;
+	MISSING_LIBRARIES="$(MISSING_LIBRARIES)" CCCL_VERSION="$(CCCL_VERSION)" \
+	FRONTENDS="$(FRONTENDS)" FRONTEND_NVCC="$(FRONTEND_NVCC)"; \
+	export FRONTENDS FRONTEND_NVCC CCCL_VERSION MISSING_LIBRARIES PATH BACKENDS ENGINES PYTHONDONTWRITEBYTECODE;
 
 # Python tests report in TAP, so that each case is counted.
 TEST_EXTENSIONS = .py .test

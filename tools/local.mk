@@ -60,6 +60,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/compile.c \
 	tools/cc/compile.h \
 	tools/cc/dependencies.c \
+	tools/cc/frontend.c \
 	tools/cc/help.c \
 	tools/cc/hipcc.c \
 	tools/cc/host.c \
@@ -74,6 +75,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/portable.c \
 	tools/cc/prelude.c \
 	tools/cc/prelude.h \
+	tools/cc/ptx.c \
 	tools/cc/ptxas.c \
 	tools/cc/replay.c \
 	tools/cc/request.h \

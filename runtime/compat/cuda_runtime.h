@@ -9,6 +9,7 @@
 
 #include <cushim/compat/host_calls.h>
 #ifdef __CUDACC__
+#include <cushim/compat/lowering.h>
 #include <cushim/compat/reference_reads.h>
 #include <cushim/compat/warp.h>
 #endif

@@ -10,6 +10,7 @@ compat_headers += \
 	runtime/compat/cushim/compat/cutil_images.h \
 	runtime/compat/cushim/compat/cutil_timers.h \
 	runtime/compat/cushim/compat/host_calls.h \
+	runtime/compat/cushim/compat/lowering.h \
 	runtime/compat/cushim/compat/prelude.h \
 	runtime/compat/cushim/compat/reference.h \
 	runtime/compat/cushim/compat/reference_calls.h \

@@ -3,7 +3,7 @@
 import platform
 import shlex
 
-from harness import BACKENDS, ENGINES, FRONT_ENDS, PROJECT, Folder, main, require, test
+from harness import BACKENDS, ENGINES, PROJECT, SOURCE_READERS, Folder, main, require, test
 from programs import COUNT, printing
 
 ARCHITECTURE = """\
@@ -121,7 +121,7 @@ def a_kernel_reports_the_architecture_of_its_own_file(folder: Folder) -> None:
     folder.write("old.cu", version.replace("KERNEL", "old_kernel").replace("VERSION", "old"))
     main = '#include <cstdio>\nint old();\nint main() { printf("%d %d\\n", old(), VERSION()); }\n'
     folder.write("main.cu", version + main)
-    for engine in FRONT_ENDS:
+    for engine in SOURCE_READERS:
         folder.run("cushim-cc", f"--engine={engine}", "-arch=sm_60", "-c", "old.cu")
         folder.prints("75 86\n", "cushim", "run", f"--engine={engine}", "-arch=sm_86", "main.cu", "old.o")
 

@@ -1,6 +1,6 @@
 """All parts of a program share one device, and none of them is NVIDIA's."""
 
-from harness import BACKENDS, ENGINES, FRONT_ENDS, Folder, main, require, test
+from harness import BACKENDS, ENGINES, SOURCE_READERS, Folder, main, require, test
 from programs import COUNT
 
 MAKER = 'extern "C" void *make() { void *p; cudaMalloc(&p, 4); cudaMemset(p, 7, 4); return p; }'
@@ -102,7 +102,7 @@ def a_closed_library_leaves_nothing_behind(folder: Folder) -> None:
     folder.write("plugin.cu", PLUGIN)
     folder.write("reload.c", RELOADER)
     folder.run("cc", "reload.c", "-ldl", "-o", "reload")
-    for engine in FRONT_ENDS:
+    for engine in SOURCE_READERS:
         folder.run("cushim-cc", f"--engine={engine}", "-shared", "plugin.cu", "-o", "plugin.so")
         folder.prints("49152 " * 3, "./reload")
     if "fiber" in ENGINES:

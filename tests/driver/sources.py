@@ -3,7 +3,7 @@
 import os
 import re
 
-from harness import FRONT_ENDS, Folder, main, test
+from harness import SOURCE_READERS, Folder, main, test
 from programs import printing
 
 KERNEL = '#include <cstdio>\n__global__ void show(int line) { printf("%d:%d ", line, (int)blockDim.y); }\n'
@@ -14,7 +14,7 @@ def launch(comment: str = "") -> str:
 
 
 def each_prints(folder: Folder, expected: str, *arguments: str) -> list[str]:
-    results = [folder.prints(expected, "cushim", "run", f"--engine={engine}", *arguments) for engine in FRONT_ENDS]
+    results = [folder.prints(expected, "cushim", "run", f"--engine={engine}", *arguments) for engine in SOURCE_READERS]
     return [result.stderr for result in results]
 
 
@@ -42,7 +42,7 @@ def every_encoding_reads_alike(folder: Folder) -> None:
 
 @test
 def an_unreadable_encoding_is_named_if_the_file_is_used(folder: Folder) -> None:
-    for engine in FRONT_ENDS:
+    for engine in SOURCE_READERS:
         command = ("cushim-cc", f"--engine={engine}", "-c", "main.cu")
         folder.write("main.cu", '#ifdef USED\n#include "odd.h"\n#endif\n')
         for content, cause in (
@@ -105,7 +105,7 @@ def cuda_in_a_c_file_is_noticed(folder: Folder) -> None:
 def errors_name_the_users_lines(folder: Folder) -> None:
     folder.write("inner/launch.h", launch() + "first_mistake();\n")
     folder.write("main.cu", KERNEL + 'int main() {\n#include "inner/launch.h"\nsecond_mistake(); }\n')
-    for engine in FRONT_ENDS:
+    for engine in SOURCE_READERS:
         errors = folder.refuses("error", "cushim-cc", f"--engine={engine}", "main.cu").stderr
         places = re.findall(r"^(?:\./)?(.*?:\d+):\d+: error: .*_mistake", errors, re.MULTILINE)
         assert places == ["inner/launch.h:5", "main.cu:5"], errors
@@ -117,7 +117,7 @@ def dependencies_name_the_users_files(folder: Folder) -> None:
     folder.write("my launch.h", launch())
     folder.write("main.cu", KERNEL + 'int main() {\n#include "my launch.h"\n}\n')
     expected = r"out.o: main.cu my\ launch.h"
-    for engine in FRONT_ENDS:
+    for engine in SOURCE_READERS:
         folder.run("cushim-cc", f"--engine={engine}", "-MMD", "-c", "main.cu", "-o", "out.o")
         listed = folder.run("cushim-cc", f"--engine={engine}", "-MM", "-MT", "out.o", "main.cu").stdout
         for rule in (folder.read("out.d"), listed):

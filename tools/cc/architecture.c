@@ -131,10 +131,15 @@ struct architecture emulated_architecture(const struct request *request)
 {
     struct images images = requested_images(request);
     struct image image = best_image(request, &images);
+    const char *source = format("compute%s", strchr(image.source, '_'));
+    bool is_runnable = preference(request, image) > 0;
     return (struct architecture){.number = 10 * capability_in(image.source),
                                  .suffix = suffix_of(image.source),
                                  .list = list_of(&images),
-                                 .is_runnable = preference(request, image) > 0};
+                                 .is_runnable = is_runnable,
+                                 .source = source,
+                                 .code =
+                                     is_runnable || capability_in(source) > EMULATED_CAPABILITY ? source : image.code};
 }
 
 void add_architecture_macros(struct words *command, const struct request *request)

@@ -13,6 +13,8 @@ static void compile_for(enum backend backend, const struct job *job)
 {
     if (backend == BACKEND_CUDA)
         compile_with_nvcc(job);
+    else if (backend == BACKEND_EMU && job->request->frontend == FRONTEND_NVCC)
+        compile_to_ptx(job);
     else if (job->language != LANGUAGE_CUDA)
         compile_host(job);
     else if (backend == BACKEND_HIP)
@@ -47,7 +49,7 @@ void compile(const struct job *job)
 {
     const struct request *request = job->request;
     enum backend backend = host_backend(request);
-    if (backend == BACKEND_EMU)
+    if (backend == BACKEND_EMU && request->frontend != FRONTEND_NVCC)
         watch_for_missing_cccl(job);
     if (HAVE_EMULATION && request->backend == BACKEND_ALL && backend != BACKEND_EMU && job->language == LANGUAGE_CUDA)
         compile_for_both(backend, job);

@@ -25,12 +25,17 @@ enum backend host_backend(const struct request *request);
 
 void compile_host(const struct job *job);
 void compile_with_llvm(const struct job *job);
+void compile_to_ptx(const struct job *job);
 void compile_portable(const struct job *job);
 void compile_with_nvcc(const struct job *job);
 void compile_with_hipcc(const struct job *job);
 
-/* nvcc.c: the start of a command that compiles or links with NVIDIA's nvcc. */
-struct words nvcc_command(const struct request *request);
+/* nvcc.c: the start of a command that compiles or links with NVIDIA's nvcc at that path. */
+struct words nvcc_command(const struct request *request, const char *nvcc);
+/* The same for the cuda back end, with its architectures. */
+struct words gpu_nvcc_command(const struct request *request);
+/* Ends a command with the job's source and options, and runs it. */
+void run_nvcc(struct words *command, const struct job *job);
 /* Adds an option that nvcc will cut at commas and hand to a shell. */
 void add_nvcc_list(struct words *command, const char *option, const struct words *values);
 

@@ -18,14 +18,17 @@ const char *digest_of_file(const char *path)
     return format("%016" PRIx64, digest_bytes(0, text.bytes, text.length));
 }
 
-/* By contents, so that a cache outlives building the same cushim again. LLVM is too large for that. */
+/* By contents, so that a cache outlives building the same cushim again. The compilers are too large for that. */
 static void describe_tools(struct words *facts)
 {
     add(facts, digest_of_file("/proc/self/exe"), digest_of_file(toolkit_path("libexec/cushim-lower")),
         digest_of_file(toolkit_path("libexec/device.bc")), digest_of_file(libdevice_path()));
-    struct stat clang = {0};
-    stat(CUSHIM_CLANG, &clang);
-    add(facts, format("%jd %jd", (intmax_t)clang.st_size, (intmax_t)clang.st_mtime));
+    struct words compilers = words_of(CUSHIM_CLANG, CUSHIM_FRONTEND_NVCC);
+    FOR_EACH (compiler, compilers) {
+        struct stat status = {0};
+        stat(compiler, &status);
+        add(facts, format("%jd %jd", (intmax_t)status.st_size, (intmax_t)status.st_mtime));
+    }
 }
 
 /* The first processor's instruction sets, as x86 and Arm name them. */
@@ -50,6 +53,7 @@ const char *identity_of(const struct request *request)
     /* A cache that cannot see this option would not keep gcov's notes, so it is made to miss. */
     if (strstr(command_line(&request->environment), "--coverage"))
         add(&facts, format("%jd %jd", (intmax_t)getpid(), (intmax_t)time(NULL)));
+    add(&facts, format("%u", request->frontend));
     describe_tools(&facts);
     if (!request->cpu || equal(request->cpu, "native"))
         describe_cpu(&facts);

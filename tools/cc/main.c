@@ -26,6 +26,7 @@ static void require_built(const struct request *request)
 static void check_request(const struct request *request)
 {
     require_built(request);
+    check_frontend(request);
     refuse_shell_syntax(request);
     if (!request->inputs.count)
         fail("no input files; see --help");

@@ -368,8 +368,8 @@ static void resolve_interactions(struct request *request)
         if (request->check && request->engine == ENGINE_SIMD)
             request->engine = ENGINE_FIBER;
     }
-    /* Builds written for nvcc ask the host's compiler for it, which never sees a CUDA source on these engines. */
-    if (request->backend == BACKEND_EMU && request->engine != ENGINE_PORTABLE)
+    /* Builds written for nvcc ask the host's compiler for it, which never sees a CUDA source with clang. */
+    if (request->backend == BACKEND_EMU && request->engine != ENGINE_PORTABLE && request->frontend != FRONTEND_NVCC)
         request->coverage |= has_word(&request->host_options, "--coverage");
     if (request->backend == BACKEND_EMU)
         put_host_macros_first(request);
@@ -379,12 +379,14 @@ static void resolve_interactions(struct request *request)
         request->device_debug = false;
         add(&request->nvcc_options, "-lineinfo");
     }
+    request->frontend = choose_frontend(request);
 }
 
 struct request parse_request(const char *const *arguments)
 {
     struct request request = {.language = LANGUAGE_UNKNOWN,
                               .engine = ENGINE_UNCHOSEN,
+                              .frontend = FRONTEND_NONE,
                               .cudart = "static",
                               .default_stream = "legacy",
                               .fast_compile = "0",

@@ -20,9 +20,10 @@ enum goal {
     GOAL_GPU_CODE, /* PTX, a cubin or the like, which only nvcc makes */
 };
 
-/* These three follow the order of their choices in options.def. */
+/* These four follow the order of their choices in options.def. */
 enum backend { BACKEND_EMU, BACKEND_CUDA, BACKEND_HIP, BACKEND_ALL };
 enum engine { ENGINE_SIMD, ENGINE_FIBER, ENGINE_PORTABLE, ENGINE_UNCHOSEN };
+enum frontend { FRONTEND_NVCC, FRONTEND_CLANG, FRONTEND_NONE };
 enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_UNKNOWN };
 
 struct request {
@@ -32,7 +33,7 @@ struct request {
     unsigned language; /* from -x */
     const char *output, *output_folder;
 
-    unsigned backend, engine;
+    unsigned backend, engine, frontend;
     const char *target, *cpu;
 
     struct words macros; /* -DNAME and -UNAME, in order */
@@ -72,6 +73,11 @@ struct request {
 /* options.c. Ends the tool on a bad option, and after --help or --version. */
 struct request parse_request(const char *const *arguments);
 
+/* frontend.c: none for a GPU, or for the portable engine. */
+enum frontend choose_frontend(const struct request *request);
+/* Ends the tool if that one is not built, or cannot do what is asked. */
+void check_frontend(const struct request *request);
+
 /* ptxas.c: whether ptxas's options let it fuse products into sums. */
 bool ptxas_fuses(const struct request *request);
 /* Ends the tool at one that changes a program in a way that the emulator does not. */
@@ -92,6 +98,8 @@ struct architecture {
     char suffix;      /* the a of sm_90a, the f of sm_100f, or zero */
     const char *list; /* __CUDA_ARCH_LIST__ */
     bool is_runnable; /* on an H100 */
+    /* For nvcc's -gencode. The code is PTX, unless the program is to hold nothing that an H100 runs. */
+    const char *source, *code;
 };
 
 struct architecture emulated_architecture(const struct request *request);

@@ -18,9 +18,11 @@ int info_command(const struct arguments *arguments)
     print_row("version", PACKAGE_VERSION);
     print_row("back ends", CUSHIM_BACKENDS " (default: " CUSHIM_DEFAULT_BACKEND ")");
     print_row("engines", HAVE_EMULATION ? CUSHIM_ENGINES " (default: " CUSHIM_DEFAULT_ENGINE ")" : "none");
+    print_row("front ends", HAVE_LLVM ? CUSHIM_FRONTENDS " (default: " CUSHIM_DEFAULT_FRONTEND ")" : "");
     print_row("toolkit", toolkit_folder());
     print_row("host compiler", CUSHIM_HOST_CXX);
     print_row("clang", CUSHIM_CLANG);
+    print_row("nvcc for PTX", CUSHIM_FRONTEND_NVCC);
     print_row("CCCL", CUSHIM_CCCL_VERSION);
     print_row("nvcc", CUSHIM_NVCC);
     print_row("hipcc", CUSHIM_HIPCC);

@@ -16,7 +16,7 @@ void refuse_nvidia_code(const struct words *arguments)
                  toolkit_path("lib64"));
     }
     const char *object = input_that_mentions(arguments, "__cudaRegisterFatBinary");
-    if (object)
+    if (object && !mentions(object, "cushim_module_load"))
         fail("%s was compiled for a GPU, and cannot be linked with the emulator; build it again with cushim's nvcc, or "
              "build everything under `cushim exec --backend=cuda`",
              object);

@@ -14,8 +14,8 @@
     PROPERTY(singleToDoublePrecisionPerfRatio, cudaDevAttrSingleToDoublePrecisionPerfRatio)                            \
     PROPERTY(cooperativeMultiDeviceLaunch, cudaDevAttrCooperativeLaunch)
 
-/* Only the emulator has this header, and its cudaDeviceProp is whole. */
-#if !__has_include(<cushim/abi.h>) && !defined(__DRIVER_TYPES_H__) && !defined(CUSHIM_PLAIN_PROPERTIES)
+/* The emulator's own cudaDeviceProp is whole. Only it has this header, which is behind the toolkit's with nvcc. */
+#if (defined(__CUSHIM_NVCC__) || !__has_include(<cushim/abi.h>)) && !defined(__DRIVER_TYPES_H__) && !defined(CUSHIM_PLAIN_PROPERTIES)
 #define CUSHIM_RESTORES_PROPERTIES
 /* The fields go in after CUDA 13's last one, where the struct has reserved room. So it keeps its name and its offsets,
  * in C and C++ alike, and can be passed to code that was built without us. */
