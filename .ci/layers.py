@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -76,20 +77,24 @@ def include_faults(layers: Layers, sources: list[Path]) -> Iterator[str]:
                 yield f"{source}:{number}: {part} may not use {used}"
 
 
-def symbols_of(source: Path, option: str) -> set[str]:
-    """Automake prefixes an object's name with its program's, if that has flags of its own."""
+@cache
+def symbols_of(source: Path) -> tuple[set[str], set[str]]:
+    """Those that its object defines, and those that it uses."""
+    # Automake prefixes an object's name with its program's, if that has flags of its own.
     folder = BUILD / source.parent
     objects = [*folder.glob(f"{source.stem}.o"), *folder.glob(f"*-{source.stem}.o")]
     if not objects:
-        return set()
+        return set(), set()
     newest = max(objects, key=lambda path: path.stat().st_mtime)
-    return set(subprocess.check_output(["nm", "--extern-only", "--just-symbols", option, newest], text=True).split())
+    rows = [row.split() for row in subprocess.check_output(["nm", "-gP", newest], text=True).splitlines()]
+    used = {name for name, kind, *_ in rows if kind in "Uvw"}
+    return {name for name, *_ in rows} - used, used
 
 
 def symbol_faults(layers: Layers, sources: list[Path]) -> Iterator[str]:
     definers = defaultdict(set)
     for source in sources:
-        for symbol in symbols_of(source, "--defined-only"):
+        for symbol in symbols_of(source)[0]:
             definers[symbol].add(source)
     if not definers:
         yield f"no objects in {BUILD}/: run make first"
@@ -97,7 +102,7 @@ def symbol_faults(layers: Layers, sources: list[Path]) -> Iterator[str]:
     calls: dict[Path, set[Path]] = defaultdict(set)
     for source in sources:
         part = layers.part_of(source)
-        for symbol in sorted(symbols_of(source, "--undefined-only")):
+        for symbol in sorted(symbols_of(source)[1]):
             calls[source] |= definers[symbol]
             owners = {layers.part_of(definer) for definer in definers[symbol]} | layers.interfaces_of(symbol)
             if owners and not any(layers.allows(part, owner) for owner in owners):
