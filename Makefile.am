@@ -47,6 +47,7 @@ check_PROGRAMS =
 include_HEADERS =
 lib_LIBRARIES = $(layer_archive)
 toolkitlib_LIBRARIES =
+toolkitlib_DATA =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
@@ -87,7 +88,8 @@ lib_libcushim_a_SOURCES = $(layer_sources) $(trace_sources) $(support_sources)
 if EMULATION
 lib_libcushim_a_SOURCES += $(emu_sources)
 toolkitlib_LIBRARIES += $(cudart_archive)
-lib_cushim_lib64_libcudart_static_a_SOURCES = emu/abi/abi.h $(api_sources) $(emu_sources) $(trace_sources) $(support_sources)
+lib_cushim_lib64_libcudart_static_a_SOURCES = emu/abi/abi.h $(api_sources) emu/exports/lacked.c \
+    $(emu_sources) $(trace_sources) $(support_sources)
 toolchain += $(cudart_archive)
 
 # Nothing calls the emulator's tap, which registers itself. It shares a member of each archive with the core's list of
@@ -126,6 +128,7 @@ $(device_bitcode): $(inline_bitcode)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(LLVM_LINK) -o $@ $(or $(inline_bitcode),/dev/null)
 endif
 
+include emu/exports/local.mk
 include tools/toolkit.mk
 include tools/headers.mk
 include tools/cross.mk

@@ -23,37 +23,20 @@ $(toolkitguard_DATA):
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '/* ccache always preprocesses a source whose headers name __TIME__. */' >$@
 
 if EMULATION
-# The runtime as a shared library. Its own soname keeps the loader from ever taking NVIDIA's for it.
-shared_cudart = lib/cushim/lib64/libcudart-cushim.so
-# Libraries that builds ask for. A linker script leads each to the runtime, or to nothing if it has no calls of its own.
-merged_libraries = cublas cublasLt cufft curand
-empty_scripts = $(addprefix $(toolkit)/lib64/,libcuda.so libcudadevrt.a libculibos.a libnvToolsExt.so \
-    $(merged_libraries:%=lib%.so) $(merged_libraries:%=lib%_static.a))
-library_scripts = $(toolkit)/lib64/libcudart.so $(empty_scripts)
-# For --dynamic-list: what a program on the static runtime exports, so that the libraries it loads use the same.
-cudart_exports = $(toolkit)/lib64/cudart.exports
+# Libraries that builds ask for, and that have no calls of their own.
+empty_scripts = $(addprefix $(toolkit)/lib64/,libcudadevrt.a libculibos.a libnvToolsExt.so \
+    $(patsubst %,lib%_static.a,cublas cublasLt cufft curand nvrtc))
 
-toolkitlib_DATA = $(shared_cudart) $(cudart_exports) $(library_scripts)
+toolkitlib_DATA += $(empty_scripts)
 toolchain += $(toolkitlib_DATA)
 CLEANFILES += $(toolkitlib_DATA)
 
-$(shared_cudart): $(cudart_archive)
-	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete -o $@ \
-	    -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBS)
-
-$(cudart_exports): $(shared_cudart)
-	$(AM_V_GEN)"$$($(CC) -print-prog-name=nm)" -DP --defined-only $< | \
-	    $(AWK) 'BEGIN { print "{" } /^(__cuda|[a-z])/ { print $$1 ";" } END { print "};" }' >$@
-
-$(toolkit)/lib64/libcudart.so: | $(shared_cudart)
-	$(AM_V_GEN)echo 'INPUT(AS_NEEDED($(notdir $(shared_cudart))))' >$@
-
-$(empty_scripts): tools/toolkit.mk | $(shared_cudart)
-	$(AM_V_GEN)echo '/* All of it is in libcudart. */' >$@
+$(empty_scripts): tools/toolkit.mk
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '/* All of it is in libcudart. */' >$@
 
 # CMake configures no part of a project if one target names a library that it cannot find, and some targets name one
 # that they never call. So these are there, and empty; it is their headers that refuse.
-lacked_libraries = cusolver cusparse nvJitLink nvjpeg nvrtc $(addprefix npp,c ial icc idei if ig im ist isu itc s)
+lacked_libraries = cusolver cusparse nvJitLink nvjpeg $(addprefix npp,c ial icc idei if ig im ist isu itc s)
 placeholder_scripts = $(lacked_libraries:%=$(toolkit)/lib64/lib%.so)
 toolkitlib_DATA += $(placeholder_scripts)
 toolkitnvvmdir = $(toolkitdir)/nvvm/lib64
@@ -103,6 +86,9 @@ install-data-local: $(toolkit_links) install-toolkit-headers
 	$(MKDIR_P) "$(DESTDIR)$(toolkitdir)/bin" "$(DESTDIR)$(toolkitdir)/$(toolkit_target)"
 	cp -Pf $(toolkit)/$(toolkit_target)/include $(toolkit)/$(toolkit_target)/lib "$(DESTDIR)$(toolkitdir)/$(toolkit_target)"
 	$(LN_S) -f "$$(realpath -sm --relative-to="$(toolkitdir)/bin" "$(bindir)/cushim-cc")" "$(DESTDIR)$(toolkitdir)/bin/nvcc"
+if EMULATION
+	$(MKDIR_P) "$(DESTDIR)$(toolkitlibdir)" && cp -Pf $(core_links) "$(DESTDIR)$(toolkitlibdir)"
+endif
 if CUDA
 	$(call make_gpu_folder,$(DESTDIR)$(toolkitdir))
 endif

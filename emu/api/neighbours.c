@@ -33,7 +33,7 @@ void cushim_api_look_for_vendor_libraries(void);
 __attribute__((destructor)) void cushim_api_look_for_vendor_libraries(void)
 {
     static bool has_warned;
-    const char *library = has_warned ? NULL : cushim_image_find_file(is_device_library);
+    const char *library = has_warned ? NULL : cushim_image_find_unmarked(is_device_library);
     if (!library)
         return;
     has_warned = true;

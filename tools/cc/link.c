@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* All of these are in the emulator's runtime library. */
+/* A program for another GPU does without these. */
 static const char runtime_libraries[] = "cuda cudart cudadevrt culibos";
 /* The old SDK's helpers, which runtime/compat has as headers. */
 static const char sdk_libraries[] = "cutil shrutil";
@@ -42,7 +42,9 @@ static void add_users_libraries(struct words *command, const struct request *req
         const char *name = library + strlen("-l");
         if (backend == BACKEND_EMU)
             require_own_library(name);
-        if (!is_missing_sdk_library(request, name) && (backend == BACKEND_CUDA || !is_runtime_library(name)))
+        bool is_needless = backend == BACKEND_EMU ? is_in_runtime(library) && !equal(request->cudart, "none")
+                                                  : backend == BACKEND_HIP && is_runtime_library(name);
+        if (!is_needless && !is_missing_sdk_library(request, name))
             add(command, library);
     }
 }
@@ -51,7 +53,7 @@ static void add_emulator_runtime(struct words *command, const struct request *re
 {
     /* Shared libraries share one device only if they share the runtime. */
     if (equal(request->cudart, "shared") || (request->shared && !equal(request->cudart, "none")))
-        add(command, "-lcudart", "-Xlinker", "-rpath", "-Xlinker", toolkit_path("lib64"));
+        add(command, "-lcudart");
     else if (equal(request->cudart, "static"))
         add(command, "-lcudart_static", "-Xlinker", format("--dynamic-list=%s", toolkit_path("lib64/cudart.exports")));
 }
@@ -67,7 +69,10 @@ static void add_openmp_runtime(struct words *command, const struct request *requ
 static struct words host_link_command(const struct request *request, const struct words *inputs)
 {
     enum backend backend = host_backend(request);
-    struct words command = words_of(host_compiler(request));
+    struct words command = words_of(host_compiler(request)),
+                 search_options = library_search_options(&request->host_options);
+    if (backend == BACKEND_EMU && !request->target)
+        add_each(&command, "-Xlinker", &search_options);
     add_all(&command, &request->host_options);
     add_each(&command, "-Xlinker", &request->linker_options);
     add_all(&command, inputs);

@@ -23,6 +23,10 @@ const char *library_file(const struct words *arguments, const char *argument);
 
 /* Whether a library is cushim's: in a toolkit folder, of any installation, or a runtime that was moved from one. */
 bool is_own_library(const char *path);
+/* Whether an argument names a library that is part of the emulator's runtime, as -lcublas does. */
+bool is_in_runtime(const char *argument);
+/* The linker's options by which a program finds our libraries, and not NVIDIA's, whether it links or loads them. */
+struct words library_search_options(const struct words *options);
 /* Ends the tool if a link for the emulator holds a library of NVIDIA's, or code for a GPU. */
 void refuse_nvidia_code(const struct words *arguments);
 /* The linker's options that send a GPU program's calls through the recorder, given the libraries that it names. */

@@ -37,6 +37,26 @@ static const char *runtime_file(const struct words *arguments)
     return NULL;
 }
 
+static bool names_static_runtime(const struct words *arguments)
+{
+    FOR_EACH (argument, *arguments)
+        if (is_runtime(argument) && (strstr(name_of(argument), "_static") || ends_with(argument, ".a")))
+            return true;
+    return false;
+}
+
+/* A program that uses the driver or cuBLAS alone may not say where they are. */
+static bool names_own_library(const struct words *arguments)
+{
+    const char *home = getenv("CUDA_HOME");
+    FOR_EACH (argument, *arguments) {
+        const char *path = is_in_runtime(argument) ? library_file(arguments, argument) : NULL;
+        if (path ? is_own_library(path) : is_in_runtime(argument) && home && is_same_file(home, toolkit_folder()))
+            return true;
+    }
+    return false;
+}
+
 static struct words emulator_arguments(const struct words *given)
 {
     /* First, so that a Makefile's -L of NVIDIA's folder comes to nothing, as it does for our nvcc. */
@@ -46,15 +66,22 @@ static struct words emulator_arguments(const struct words *given)
         add(&arguments, "--push-state", "--no-as-needed", toolkit_path("lib64/libcudart-cushim.so"), "--pop-state");
     else
         add(&arguments, format("--dynamic-list=%s", toolkit_path("lib64/cudart.exports")));
+    struct words search_options = library_search_options(given);
+    add_all(&arguments, &search_options);
+
+    struct words as_given = words_of(arguments.items[0]);
+    add_all(&as_given, given);
+    refuse_nvidia_code(&as_given);
+
+    /* A program on the static runtime stands alone, so it takes cuBLAS and the rest from there too. */
+    bool stands_alone = names_static_runtime(given) && !has_word(given, "-shared");
     FOR_EACH (argument, *given) {
-        add(&arguments, argument);
+        bool is_replaced = stands_alone && is_in_runtime(argument);
+        add(&arguments, is_replaced && !is_runtime(argument) ? "-lcudart_static" : argument);
         /* NVIDIA's does without, so a program in C may not name it. */
-        if (is_runtime(argument))
+        if (is_replaced)
             add(&arguments, "-lm");
     }
-    refuse_nvidia_code(&arguments);
-    if (has_word(given, "-shared") || has_word(given, "-lcudart"))
-        add(&arguments, "-rpath", toolkit_path("lib64"));
     return arguments;
 }
 
@@ -79,7 +106,8 @@ static const char *const *rewritten_arguments(const struct words *given)
         return NULL;
     const char *runtime = runtime_file(given);
     bool names_runtime = runtime || has_word(given, "-lcudart") || has_word(given, "-lcudart_static");
-    if (names_runtime && ((runtime && is_own_library(runtime)) || input_that_mentions(given, "cushim_module_load")))
+    bool is_ours = runtime ? is_own_library(runtime) : names_own_library(given);
+    if (is_ours || (names_runtime && input_that_mentions(given, "cushim_module_load")))
         return emulator_arguments(given).items;
     return runtime && HAVE_CUDA ? gpu_arguments(given).items : NULL;
 }

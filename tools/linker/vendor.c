@@ -7,6 +7,21 @@ bool is_own_library(const char *path)
            (equal(library_name(path), "cudart") && mentions(path, "cushim_api_enter"));
 }
 
+bool is_in_runtime(const char *argument)
+{
+    return is_same_file(toolkit_path(format("lib64/lib%s.so", library_name(argument))),
+                        toolkit_path("lib64/libcudart-cushim.so"));
+}
+
+/* Unlike the newer tag, RPATH comes before LD_LIBRARY_PATH, and also serves the program's libraries. */
+struct words library_search_options(const struct words *options)
+{
+    /* glibc's start-up code aborts at either tag in such a program. */
+    if (has_word(options, "-static-pie") || has_word(options, "--no-dynamic-linker"))
+        return (struct words){0};
+    return words_of("--disable-new-dtags", "-rpath", toolkit_path("lib64"));
+}
+
 void refuse_nvidia_code(const struct words *arguments)
 {
     FOR_EACH (argument, *arguments) {

@@ -64,17 +64,6 @@ void *cushim_image_thread_storage(const void *member, size_t *bytes)
     return is_found ? segment_start(&search) : NULL;
 }
 
-static bool has_wanted_name(struct search *search)
-{
-    return search->is_wanted(search->file.dlpi_name);
-}
-
-const char *cushim_image_find_file(bool (*test)(const char *file))
-{
-    struct search search = {PT_DYNAMIC, has_wanted_name, .is_wanted = test};
-    return dl_iterate_phdr(search_file, &search) ? search.file.dlpi_name : NULL;
-}
-
 static bool read_mark(struct search *search)
 {
     static const char name[] = "cushim";
@@ -87,6 +76,18 @@ static bool read_mark(struct search *search)
         at = content + round_up(note->n_descsz, alignment);
     }
     return search->address;
+}
+
+static bool is_wanted_and_unmarked(struct search *search)
+{
+    struct search marks = {PT_NOTE, read_mark, .address = NULL};
+    return search->is_wanted(search->file.dlpi_name) && !search_file(&search->file, 0, &marks);
+}
+
+const char *cushim_image_find_unmarked(bool (*test)(const char *file))
+{
+    struct search search = {PT_DYNAMIC, is_wanted_and_unmarked, .is_wanted = test};
+    return dl_iterate_phdr(search_file, &search) ? search.file.dlpi_name : NULL;
 }
 
 const void *cushim_image_first_mark(const char **file)

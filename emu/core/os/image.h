@@ -18,9 +18,6 @@ bool cushim_image_locate(const void *address, struct cushim_image_place *place);
 /* The calling thread's block of thread-local variables that holds this one, and its size; or null. */
 void *cushim_image_thread_storage(const void *member, size_t *bytes);
 
-/* The name of the first loaded file that passes the test, or null. */
-const char *cushim_image_find_file(bool (*test)(const char *file));
-
 /* Marks the file with the value of a hidden pointer, for others to find even if the file exports nothing. */
 #define CUSHIM_IMAGE_MARK(pointer)                                                                                     \
     __asm__(".pushsection .note.cushim, \"a\", %note\n.balign 4\n.long 7, 4, 1\n.asciz \"cushim\"\n.balign 4\n"        \
@@ -28,6 +25,8 @@ const char *cushim_image_find_file(bool (*test)(const char *file));
 
 /* The first loaded file's mark, among those that have one, and that file's name, which is empty for the program. */
 const void *cushim_image_first_mark(const char **file);
+/* The name of the first loaded file that passes the test and has no mark, or null. */
+const char *cushim_image_find_unmarked(bool (*test)(const char *file));
 
 /* Loads a library for good, and keeps its symbols private. When either returns null, the third says why. */
 void *cushim_library_load(const char *file);

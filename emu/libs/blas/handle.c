@@ -7,14 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct cushim_host_library cushim_host_blas = {
+    .file = CUSHIM_BLAS_FILE,
+    .variable = "CUSHIM_BLAS",
+    .need = "cuBLAS needs a BLAS on the host (Debian: libopenblas0)",
+};
+
 void *cushim_blas_find(const char *symbol)
 {
-    static struct cushim_host_library blas = {
-        .file = CUSHIM_BLAS_FILE,
-        .variable = "CUSHIM_BLAS",
-        .need = "cuBLAS needs a BLAS on the host (Debian: libopenblas0)",
-    };
-    return cushim_host_library_find(&blas, symbol);
+    return cushim_host_library_find(&cushim_host_blas, symbol);
 }
 
 struct cushim_library_call cushim_blas_call(cublasHandle_t handle, const char *name, const void *output)

@@ -73,12 +73,13 @@ struct plan {
 };
 
 /* The API's lock guards these. A handle is an index, counting from 1. */
-static LIST(struct plan) plans;
+LIST(struct plan) cushim_fft_plans;
 
 static struct plan *find(cufftHandle handle)
 {
-    return handle >= 1 && (size_t)handle <= plans.count && plans.items[handle - 1].exists ? &plans.items[handle - 1]
-                                                                                          : NULL;
+    return handle >= 1 && (size_t)handle <= cushim_fft_plans.count && cushim_fft_plans.items[handle - 1].exists
+               ? &cushim_fft_plans.items[handle - 1]
+               : NULL;
 }
 
 /* One that does not exist is all zeros. */
@@ -94,11 +95,11 @@ cufftResult cufftCreate(cufftHandle *plan)
         return CUFFT_INVALID_VALUE;
     CUSHIM_API_LOCKED;
     size_t index = 0;
-    while (index < plans.count && plans.items[index].exists)
+    while (index < cushim_fft_plans.count && cushim_fft_plans.items[index].exists)
         index++;
-    if (index == plans.count && !TRY_APPEND(&plans, (struct plan){0}))
+    if (index == cushim_fft_plans.count && !TRY_APPEND(&cushim_fft_plans, (struct plan){0}))
         return CUFFT_ALLOC_FAILED;
-    plans.items[index] = (struct plan){.exists = true};
+    cushim_fft_plans.items[index] = (struct plan){.exists = true};
     *plan = (cufftHandle)index + 1;
     return CUFFT_SUCCESS;
 }

@@ -60,16 +60,8 @@ const unsigned long long *cushim_sobol_directions(unsigned dimension)
     return wide[dimension];
 }
 
-#define GET_VECTORS(width, table)                                                                                      \
-    curandStatus_t curandGetDirectionVectors##width(curandDirectionVectors##width##_t **vectors,                       \
-                                                    curandDirectionVectorSet_t set)                                    \
-    {                                                                                                                  \
-        if (!vectors || set != CURAND_DIRECTION_VECTORS_##width##_JOEKUO6)                                             \
-            return CURAND_STATUS_OUT_OF_RANGE;                                                                         \
-        expand_once();                                                                                                 \
-        *vectors = table;                                                                                              \
-        return CURAND_STATUS_SUCCESS;                                                                                  \
-    }
-
-GET_VECTORS(32, narrow)
-GET_VECTORS(64, wide)
+const unsigned *cushim_sobol_narrow_directions(unsigned dimension)
+{
+    expand_once();
+    return narrow[dimension];
+}

@@ -176,3 +176,16 @@ GENERATE_SCALED(Normal, float, CUSHIM_NORMAL)
 GENERATE_SCALED(NormalDouble, double, CUSHIM_NORMAL)
 GENERATE_SCALED(LogNormal, float, CUSHIM_LOG_NORMAL)
 GENERATE_SCALED(LogNormalDouble, double, CUSHIM_LOG_NORMAL)
+
+#define GET_VECTORS(width, directions)                                                                                 \
+    curandStatus_t curandGetDirectionVectors##width(curandDirectionVectors##width##_t **vectors,                       \
+                                                    curandDirectionVectorSet_t set)                                    \
+    {                                                                                                                  \
+        if (!vectors || set != CURAND_DIRECTION_VECTORS_##width##_JOEKUO6)                                             \
+            return CURAND_STATUS_OUT_OF_RANGE;                                                                         \
+        *vectors = (curandDirectionVectors##width##_t *)directions(0);                                                 \
+        return CURAND_STATUS_SUCCESS;                                                                                  \
+    }
+
+GET_VECTORS(32, cushim_sobol_narrow_directions)
+GET_VECTORS(64, cushim_sobol_directions)

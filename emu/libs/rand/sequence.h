@@ -16,6 +16,7 @@ enum { CUSHIM_SOBOL_DIMENSIONS = 20000 };
 
 /* A dimension's direction vectors. The 32-bit ones are the upper halves of the first 32. */
 const unsigned long long *cushim_sobol_directions(unsigned dimension);
+const unsigned *cushim_sobol_narrow_directions(unsigned dimension);
 
 /* What carries over from one draw to the next. Sobol needs only an offset. */
 union cushim_lanes {
