@@ -79,7 +79,7 @@ def no_name_reaches_the_shell_of_a_gpus_compiler(folder: Folder) -> None:
 @test
 def what_is_absent_is_never_replaced_silently(folder: Folder) -> None:
     folder.write("a.c", "int main(void) { return 0; }")
-    folder.refuses("needs --backend=cuda", "cushim-cc", "-ptx", "a.c")
+    folder.refuses("needs --backend=cuda", "cushim-cc", "-ltoir", "a.c")
     folder.refuses("cushim lacks the library cudnn", "cushim-cc", "a.c", "-lcudnn")
     folder.refuses("cannot run no-such-compiler", "cushim-cc", "-ccbin", "no-such-compiler", "a.c")
     for backend in {"cuda", "hip"} - set(BACKENDS):

@@ -2,6 +2,7 @@
 #include "tools/cc/request.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +74,13 @@ static struct words expand_architecture(const char *name)
     if (equal(name, "all-major"))
         name = "sm_75 sm_80 sm_90 sm_100 sm_110 sm_120";
     return split(equal(name, "native") ? format("sm_%d", EMULATED_CAPABILITY) : name, " ");
+}
+
+void list_architectures(const char *prefix)
+{
+    struct words names = expand_architecture("all");
+    FOR_EACH (name, names)
+        printf("%s_%u\n", prefix, capability_in(name));
 }
 
 /* An H100 takes its own machine code, or else the newest PTX that is not newer than itself; and of either, the specific

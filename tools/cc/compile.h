@@ -30,6 +30,9 @@ void compile_portable(const struct job *job);
 void compile_with_nvcc(const struct job *job);
 void compile_with_hipcc(const struct job *job);
 
+/* llvm.c: cushim-lower's command for a job, but for its input. */
+struct words lower_command(const struct job *job);
+
 /* nvcc.c: the start of a command that compiles or links with NVIDIA's nvcc at that path. */
 struct words nvcc_command(const struct request *request, const char *nvcc);
 /* The same for the cuda back end, with its architectures. */
@@ -41,6 +44,8 @@ void add_nvcc_list(struct words *command, const char *option, const struct words
 
 /* shell.c: ends the tool if a GPU's compiler would let a shell act on a name or an option. */
 void refuse_shell_syntax(const struct request *request);
+/* The same for the nvcc front end, which gets nothing of the link. */
+void refuse_shell_syntax_in_job(const struct job *job);
 
 /* command.c */
 

@@ -102,6 +102,7 @@ static struct words host_link_command(const struct request *request, const struc
 static struct words nvcc_link_command(const struct request *request, const struct words *inputs)
 {
     struct words command = gpu_nvcc_command(request), linker_options = {0};
+    add_nvcc_list(&command, "-Xcompiler", &request->host_options);
     add(&command, "-forward-unknown-to-host-linker", "-cudart", request->cudart);
     add_all(&command, inputs);
     add_users_libraries(&command, request, BACKEND_CUDA);

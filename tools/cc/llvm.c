@@ -48,6 +48,24 @@ static void add_arithmetic_options(struct words *command, const struct request *
         add(command, "--approximate-roots");
 }
 
+struct words lower_command(const struct job *job)
+{
+    const struct request *request = job->request;
+    struct words command = {0};
+    add(&command, toolkit_path("libexec/cushim-lower"),
+        request->engine == ENGINE_SIMD && !request->device_debug ? "--engine=simd" : "--engine=fiber",
+        format("--library=%s", path_for_target(request, toolkit_path("libexec/device.bc"))));
+    add_machine_options(&command, request);
+    if (request->relocatable)
+        add(&command, "--rdc");
+    if (request->verbose)
+        add(&command, "--verbose");
+    if (request->keep)
+        add(&command, format("--dump=%s", scratch_path("")));
+    add(&command, "-o", job->output);
+    return command;
+}
+
 void compile_with_llvm(const struct job *job)
 {
     const struct request *request = job->request;
@@ -55,20 +73,14 @@ void compile_with_llvm(const struct job *job)
         preprocess_with_clang(job);
         return;
     }
-    struct words command = {0};
-    add(&command, toolkit_path("libexec/cushim-lower"), host_level(request),
-        request->engine == ENGINE_SIMD && !request->device_debug ? "--engine=simd" : "--engine=fiber",
-        format("--library=%s", path_for_target(request, toolkit_path("libexec/device.bc"))));
-    add_machine_options(&command, request);
+    struct words command = lower_command(job);
     if (request->exact_math)
         add_exact_math_options(&command);
 
     struct bitcode bitcode = compile_to_bitcode(job);
-    add(&command, format("--device=%s", bitcode.device));
+    add(&command, host_level(request), format("--device=%s", bitcode.device));
     if (bitcode.host)
         add(&command, format("--host=%s", bitcode.host));
-    if (request->relocatable)
-        add(&command, "--rdc");
     add_arithmetic_options(&command, request);
     if (request->device_debug)
         add(&command, "--debug");
@@ -76,11 +88,6 @@ void compile_with_llvm(const struct job *job)
         add(&command, "--check");
     if (job->coverage_stem)
         add(&command, format("--coverage=%s", job->coverage_stem));
-    if (request->verbose)
-        add(&command, "--verbose");
-    if (request->keep)
-        add(&command, format("--dump=%s", scratch_path("")));
-    add(&command, "-o", job->output);
     begin_output(job->output);
     run_or_exit(&command);
 }

@@ -32,12 +32,16 @@ static void check_request(const struct request *request)
         fail("no input files; see --help");
     if (request->goal == GOAL_GPU_CODE && request->backend != BACKEND_CUDA)
         fail("%s makes code for a GPU, so it needs --backend=cuda", request->goal_option);
+    if (request->goal >= GOAL_PTX && request->backend != BACKEND_CUDA &&
+        (request->backend != BACKEND_EMU || request->frontend != FRONTEND_NVCC))
+        fail("%s needs --frontend=nvcc or --backend=cuda", request->goal_option);
     if (request->check && request->backend != BACKEND_EMU)
         fail("--check runs on the emulator alone, so it needs --backend=emu");
     if (request->coverage && request->backend != BACKEND_EMU)
         fail("--coverage counts on the emulator alone, so it needs --backend=emu");
-    if (request->gpu_only_option && request->backend != BACKEND_CUDA)
-        fail("%s changes how NVIDIA's compiler makes code, so it needs --backend=cuda", request->gpu_only_option);
+    if (request->nvcc_only_option && request->backend != BACKEND_CUDA && request->frontend != FRONTEND_NVCC)
+        fail("%s changes how NVIDIA's compiler makes code, so it needs --frontend=nvcc or --backend=cuda",
+             request->nvcc_only_option);
     if (request->backend == BACKEND_EMU)
         check_ptxas_options(request);
     if (request->goal >= GOAL_OBJECT && request->output && request->inputs.count > 1)
@@ -179,6 +183,18 @@ static int run_program(const struct request *request, const char *path)
     return status;
 }
 
+/* Builds ask which compiler nvcc stands on by -Xcompiler -dumpfullversion, with an input that need not exist. */
+static void answer_for_host_compiler(const struct request *request)
+{
+    struct words questions = split("--version -dumpfullversion -dumpmachine -dumpversion", " ");
+    struct words command = words_of(host_compiler(request));
+    FOR_EACH (option, request->host_options)
+        if (has_word(&questions, option))
+            add(&command, option);
+    if (command.count > 1 && !request->dry_run)
+        become(&command);
+}
+
 int main(int argc, char **argv)
 {
     check_output_at_exit();
@@ -187,6 +203,7 @@ int main(int argc, char **argv)
         printf("%s %s\n", digest_of_file(request.identified_compiler), identity_of(&request));
         return EXIT_SUCCESS;
     }
+    answer_for_host_compiler(&request);
     if (request.verbose || request.dry_run) {
         show_commands(request.dry_run);
         describe_toolkit(&request);

@@ -26,7 +26,6 @@ struct words nvcc_command(const struct request *request, const char *nvcc)
     if (request->device_debug)
         add(&command, "-G");
     add_all(&command, &request->nvcc_options);
-    add_nvcc_list(&command, "-Xcompiler", &request->host_options);
     return command;
 }
 
@@ -53,7 +52,12 @@ void run_nvcc(struct words *command, const struct job *job)
     add(command, request->precise_division ? "-prec-div=true" : "-prec-div=false",
         request->precise_roots ? "-prec-sqrt=true" : "-prec-sqrt=false");
     add_preprocessor_options(command, request, BACKEND_CUDA, sources);
+    size_t first = command->count;
     add_code_options(command, job, "-Xcompiler=-g1");
+    /* nvcc knows the standards of C++ alone. */
+    if (job->language == LANGUAGE_C && starts_with(command->items[first], "-std="))
+        command->items[first] = format("-Xcompiler=%s", shell_quoted(command->items[first]));
+    add_nvcc_list(command, "-Xcompiler", &request->host_options);
     run_on_copies(command, job, sources);
 }
 

@@ -48,6 +48,7 @@ static void parse_arguments(struct request *request, const char *const *argument
 #define HOST(option) .apply = add_host_option, .text = (option)
 #define IMPLIES(options) .apply = imply_text, .text = (options)
 #define GOAL(which) .apply = set_goal, .goal = (which)
+#define LIST_ARCHITECTURES(prefix) .apply = show_architectures, .text = (prefix)
 #define CALL(function) .apply = (function)
 #define PASSED(...) __VA_ARGS__, .is_passed_to_nvcc = true
 
@@ -127,9 +128,15 @@ static void set_goal(const struct use *use)
     use->request->goal_option = format("-%s", use->option->short_name);
 }
 
-static void require_gpu(const struct use *use)
+static void show_architectures(const struct use *use)
 {
-    use->request->gpu_only_option = format("-%s", use->option->short_name);
+    list_architectures(use->option->text);
+    exit(EXIT_SUCCESS);
+}
+
+static void require_nvcc(const struct use *use)
+{
+    use->request->nvcc_only_option = format("-%s", use->option->short_name);
 }
 
 static void imply(const struct use *use, const char *options)

@@ -25,6 +25,21 @@ bool ptxas_fuses(const struct request *request)
            !find_value(request, "device-debug", "g");
 }
 
+struct words ptxas_words(const struct request *request)
+{
+    struct words words = {0};
+    if (!request->fuse)
+        add(&words, "--fmad=false");
+    if (request->device_debug)
+        add(&words, "-g");
+    if (!equal(request->fast_compile, "0"))
+        add(&words, format("--Ofast-compile=%s", request->fast_compile));
+    if (request->max_registers)
+        add(&words, format("-maxrregcount=%s", request->max_registers));
+    add_all(&words, &request->ptxas_options);
+    return words;
+}
+
 void check_ptxas_options(const struct request *request)
 {
     static const char *const lacked[][2] = {

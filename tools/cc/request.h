@@ -17,7 +17,11 @@ enum goal {
     GOAL_OBJECT,
     GOAL_PREPROCESS,
     GOAL_DEPENDENCIES,
-    GOAL_GPU_CODE, /* PTX, a cubin or the like, which only nvcc makes */
+    /* Images, which the driver loads. */
+    GOAL_PTX,
+    GOAL_CUBIN,
+    GOAL_FATBIN,
+    GOAL_GPU_CODE, /* nvcc's own IR and the like */
 };
 
 /* These four follow the order of their choices in options.def. */
@@ -51,15 +55,15 @@ struct request {
     struct words gpu_codes, generated_codes;
     bool check, coverage, device_debug, relocatable, fast_math, fuse, flush;
     bool exact_math, precise_division, precise_roots, optimize_device, extended_lambda, relaxed_constexpr;
-    const char *default_stream, *fast_compile;
+    const char *default_stream, *fast_compile, *max_registers;
     struct words ptxas_options;
 
     struct words libraries, library_folders, linker_options;
     bool shared;
     const char *cudart;
 
-    struct words nvcc_options;   /* those that it gets as they were given */
-    const char *gpu_only_option; /* one that the emulator cannot honour */
+    struct words nvcc_options;    /* those that it gets as they were given */
+    const char *nvcc_only_option; /* one that no other compiler can honour */
     bool forward_unknown, verbose, dry_run, keep, run;
     const char *keep_folder;
     struct words run_arguments;
@@ -80,6 +84,8 @@ void check_frontend(const struct request *request);
 
 /* ptxas.c: whether ptxas's options let it fuse products into sums. */
 bool ptxas_fuses(const struct request *request);
+/* All that nvcc would give ptxas and that bears on a kernel. */
+struct words ptxas_words(const struct request *request);
 /* Ends the tool at one that changes a program in a way that the emulator does not. */
 void check_ptxas_options(const struct request *request);
 
@@ -105,6 +111,8 @@ struct architecture {
 struct architecture emulated_architecture(const struct request *request);
 /* Those that only device code sees. */
 void add_architecture_macros(struct words *command, const struct request *request);
+/* For --list-gpu-arch and --list-gpu-code, whose names start with `prefix`. */
+void list_architectures(const char *prefix);
 /* The options that choose architectures for nvcc, with those that it has dropped replaced by its oldest. */
 struct words nvcc_architectures(const struct request *request, const char *nvcc);
 
