@@ -40,6 +40,14 @@ def opencl_contestants() -> list[Contestant]:
     return [Contestant(driver.parents[3].name, compiler, {"OCL_ICD_VENDORS": str(driver)}) for driver in drivers]
 
 
+def choose_contestants(options: argparse.Namespace) -> list[Contestant]:
+    """The first is measured against the others."""
+    if options.frontends:
+        return [cuda_contestant(name, f"{options.cc} --frontend={name}") for name in ("nvcc", "clang")]
+    peers = [cuda_contestant("against", options.against)] if options.against else opencl_contestants()
+    return [cuda_contestant("cushim", options.cc), *peers]
+
+
 def milliseconds(program: Path, contestant: Contestant) -> float:
     report = REPORT.search(subprocess.check_output([program], env=os.environ | contestant.environment, text=True))
     if not report:
@@ -66,7 +74,9 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help="benchmarks to run (default: all)")
     parser.add_argument("--cc", default=shlex.quote(f"{HERE.parent}/build/bin/cushim-cc"), help="with any flags")
-    parser.add_argument("--against", metavar="CC", help="take another CUDA compiler as the only peer")
+    peer = parser.add_mutually_exclusive_group()
+    peer.add_argument("--against", metavar="CC", help="take another CUDA compiler as the only peer")
+    peer.add_argument("--frontends", action="store_true", help="time the nvcc front end, with clang's as the only peer")
     parser.add_argument("--rounds", type=int, default=7, help="processes for each contestant (default: 7)")
     parser.add_argument(
         "--install-peers",
@@ -87,8 +97,8 @@ def main() -> None:
     options = parse_options()
     if options.install_peers:
         subprocess.check_call([HERE / "install-peers.sh", PEERS])
-    peers = [cuda_contestant("against", options.against)] if options.against else opencl_contestants()
-    contestants = [cuda_contestant("cushim", options.cc), *peers]
+    contestants = choose_contestants(options)
+    peers = contestants[1:]
 
     print_row("ms", [contestant.name for contestant in contestants] + (["ratio"] if peers else []))
     ratios = []
