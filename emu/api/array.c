@@ -87,6 +87,15 @@ static uint32_t at_least_one(size_t size)
     return size ? (uint32_t)size : 1;
 }
 
+static uint32_t shape_of(struct cudaExtent extent, unsigned flags)
+{
+    if (flags & cudaArrayCubemap)
+        return flags & cudaArrayLayered ? cudaTextureTypeCubemapLayered : cudaTextureTypeCubemap;
+    if (flags & cudaArrayLayered)
+        return extent.height ? cudaTextureType2DLayered : cudaTextureType1DLayered;
+    return extent.depth ? cudaTextureType3D : extent.height ? cudaTextureType2D : cudaTextureType1D;
+}
+
 /* Checks a request, and describes the array that it asks for, but for its size in memory. */
 static cudaError_t plan(struct cudaArray *planned, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
                         unsigned flags, bool is_level)
@@ -103,8 +112,9 @@ static cudaError_t plan(struct cudaArray *planned, const struct cudaChannelForma
     *planned =
         (struct cudaArray){.device = device, .format = *format, .extent = extent, .flags = flags, .is_level = is_level};
     planned->image.texel_bytes = (uint32_t)element_bytes;
-    /* In any other array, depth is a count of layers or faces. */
-    planned->image.is_volume = extent.depth && !(flags & (cudaArrayLayered | cudaArrayCubemap));
+    planned->image.shape = shape_of(extent, flags);
+    planned->image.kind = format->f;
+    planned->image.channel_bytes = (uint32_t)format->x / 8;
     return cudaSuccess;
 }
 
@@ -173,7 +183,7 @@ static bool shrink(struct cudaArray *planned)
 {
     bool shrank = halve(&planned->extent.width);
     shrank |= halve(&planned->extent.height);
-    return (planned->image.is_volume && halve(&planned->extent.depth)) || shrank;
+    return (cushim_is_volume(&planned->image) && halve(&planned->extent.depth)) || shrank;
 }
 
 cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cudaChannelFormatDesc *format,

@@ -64,6 +64,7 @@ api_sources += \
     emu/api/runtime/error.c \
     emu/api/runtime/forward.c \
     emu/api/runtime/in_kernel.c \
+    emu/api/runtime/in_kernel_by_name.c emu/api/runtime/in_kernel_by_name.h \
     emu/api/runtime/launch.c \
     emu/api/runtime/peer.c \
     emu/api/runtime/per_thread.c \

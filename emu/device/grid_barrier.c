@@ -3,6 +3,7 @@
 #include "emu/core/exec/crash.h"
 #include "emu/core/sched/launch.h"
 #include "emu/core/sched/yield.h"
+#include "emu/device/ptx_support.h"
 #include "emu/support/arithmetic.h"
 
 #include <cushim/device_support.h>
@@ -13,6 +14,12 @@
 uint32_t cushim_grid_is_cooperative(void)
 {
     return cushim_current_runner()->grid->cooperative;
+}
+
+uint64_t cushim_grid_workspace(void)
+{
+    struct cushim_launch_command *launch = (struct cushim_launch_command *)cushim_current_worker()->command;
+    return launch->grid.cooperative ? (uintptr_t)launch->workspace : 0;
 }
 
 void cushim_grid_barrier(void)

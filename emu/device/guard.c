@@ -4,6 +4,8 @@
 #include "emu/core/exec/crash.h"
 #include "emu/core/memory/reach.h"
 #include "emu/core/module/module.h"
+#include "emu/core/sched/launch.h"
+#include "emu/device/ptx_support.h"
 #include "emu/support/arithmetic.h"
 
 /* Compiled code counts less than a GPU's frames take, but nvcc may inline a few levels of a recursion. */
@@ -18,6 +20,7 @@ static struct cushim_reach find_own(const struct cushim_runner *runner, const vo
         {(uintptr_t)runner->block.shared, CUSHIM_SHARED_WINDOW_BYTES},
         {(uintptr_t)grid->parameters, grid->kernel->parameter_bytes},
         runner->block.reach,
+        {grid->cooperative ? cushim_grid_workspace() : 0, grid->cooperative ? CUSHIM_GRID_WORKSPACE_BYTES : 0},
     };
     for (size_t i = 0; i < sizeof own / sizeof *own; i++)
         if (cushim_reach_holds(own[i], address))

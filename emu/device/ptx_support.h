@@ -16,9 +16,19 @@ void cushim_mbarrier_expect(struct mbarrier *barrier, int32_t bytes);
 uint32_t cushim_mbarrier_has_passed(const struct mbarrier *barrier, uint32_t parity);
 uint32_t cushim_mbarrier_pending(uint64_t state);
 
-/* mma.sync with 8 columns. Each matrix of the product holds a warp's registers, every lane's first, then its second. */
-void cushim_multiply_fragments(struct cushim_matrix_product *product, uint32_t m, uint32_t k, uint32_t a_type,
-                               uint32_t b_type, uint32_t c_type, uint32_t d_type, uint32_t flags);
+/* mma.sync and wmma.mma. Each matrix of the product holds a warp's registers, every lane's first, then its second. */
+void cushim_multiply_fragments(struct cushim_matrix_product *product, uint32_t m, uint32_t n, uint32_t k,
+                               uint32_t a_type, uint32_t b_type, uint32_t c_type, uint32_t d_type, uint32_t flags);
+
+/* The address in %envreg1 and %envreg2, at which NVIDIA's headers keep a grid's barrier; 0 unless the launch is
+ * cooperative. */
+uint64_t cushim_grid_workspace(void);
+
+/* cudaCGGetIntrinsicHandle and its kin. All but the first return a cudaError_t. */
+uint64_t cushim_group_handle(uint32_t scope);
+uint32_t cushim_group_synchronise(void);
+uint32_t cushim_group_size(uint32_t *threads, uint32_t *grids);
+uint32_t cushim_group_rank(uint32_t *thread, uint32_t *grid);
 
 /* %nsmid and %smid. Blocks are dealt to the multiprocessors in turn. */
 uint32_t cushim_multiprocessor_count(void);

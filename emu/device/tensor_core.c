@@ -4,6 +4,7 @@
  * aligns them to the largest exponent, drops what lies more than 25 bits below it, adds, and truncates the sum to a
  * float (or rounds it to a half). A product's exponent is the sum of its factors', without normalising. */
 #include "emu/include/cushim/device_support.h"
+#include "emu/include/cushim/math_library.h"
 #include "emu/support/arithmetic.h"
 
 #include <math.h>
@@ -168,10 +169,13 @@ static double double_at(const unsigned char *matrix, size_t index)
 
 static void multiply_doubles(struct cushim_matrix_product *p)
 {
+    enum cushim_rounding rounding = p->flags / CUSHIM_MATRIX_ROUNDING;
     for (size_t i = 0; i < (size_t)p->m * p->n; i++) {
         double sum = double_at(p->c, i);
-        for (size_t k = 0; k < p->k; k++)
-            sum = fma(double_at(p->a, i / p->n * p->k + k), double_at(p->b, i % p->n * p->k + k), sum);
+        for (size_t k = 0; k < p->k; k++) {
+            double a = double_at(p->a, i / p->n * p->k + k), b = double_at(p->b, i % p->n * p->k + k);
+            sum = rounding == CUSHIM_ROUND_NEAREST ? fma(a, b, sum) : cushim_fma_f64(a, b, sum, rounding);
+        }
         memcpy(p->d + i * sizeof sum, &sum, sizeof sum);
     }
 }

@@ -13,6 +13,7 @@ unit_pass align_casts, lower_device_launches, define_gpu_arithmetic, overflow_di
 unit_pass describe_for_debugger, flatten_variables, wrap_kernels, detach_assertion_lines, lower_index_variables;
 
 /* front/ptx */
+unit_pass define_provided_functions;
 unit_pass translate_ptx;
 
 /* front/clang/exact and fusion */

@@ -3,6 +3,7 @@
 
 #include "emu/api/context.h"
 #include "emu/api/launch.h"
+#include "emu/api/runtime/in_kernel_by_name.h"
 #include "emu/core/exec/runner.h"
 #include "emu/core/memory/storage.h"
 #include "emu/core/sched/nested.h"
@@ -106,6 +107,12 @@ cudaError_t cushim_in_kernel_limit(size_t *value, enum cudaLimit limit)
     return leave(&host, cudaDeviceGetLimit(value, limit));
 }
 
+cudaError_t cushim_in_kernel_cache_config(enum cudaFuncCache *config)
+{
+    struct host_state host = enter();
+    return leave(&host, cudaDeviceGetCacheConfig(config));
+}
+
 cudaError_t cushim_in_kernel_function_attributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
     struct host_state host = enter();
@@ -173,6 +180,65 @@ cudaError_t cushim_in_kernel_launch_packed(const void *kernel, void *parameters,
                                            unsigned shared_bytes, cudaStream_t stream)
 {
     return launch(kernel, &(cudaLaunchConfig_t){*grid, *block, shared_bytes, stream, NULL, 0}, &parameters, parameters);
+}
+
+/* It lies where kernels can write, and is kept for the next launch. */
+struct parameter_buffer {
+    _Alignas(64) char parameters[4096];
+    const void *kernel;
+    cudaLaunchConfig_t config;
+    struct parameter_buffer *next;
+};
+
+static struct parameter_buffer *spare_buffers; /* under the API's lock */
+
+void *cushim_in_kernel_buffer(size_t bytes)
+{
+    struct host_state host = enter();
+    struct parameter_buffer *buffer = NULL;
+    if (bytes <= sizeof buffer->parameters) {
+        CUSHIM_API_LOCKED;
+        struct cushim_storage storage;
+        if ((buffer = spare_buffers))
+            spare_buffers = buffer->next;
+        else if (cushim_storage_acquire(&storage, 0, CUSHIM_ZONE_SHARED_WITH_HOST, sizeof *buffer))
+            buffer = (struct parameter_buffer *)storage.address;
+    }
+    leave(&host, buffer ? cudaSuccess : cudaErrorLaunchOutOfResources);
+    return buffer;
+}
+
+void *cushim_in_kernel_prepare(const void *kernel, const dim3 *grid, const dim3 *block, unsigned shared_bytes)
+{
+    struct parameter_buffer *buffer = cushim_in_kernel_buffer(0);
+    if (buffer) {
+        buffer->kernel = kernel;
+        buffer->config = (cudaLaunchConfig_t){*grid, *block, shared_bytes, NULL, NULL, 0};
+    }
+    return buffer;
+}
+
+cudaError_t cushim_in_kernel_launch_buffer(const void *kernel, void *buffer, const dim3 *grid, const dim3 *block,
+                                           unsigned shared_bytes, cudaStream_t stream)
+{
+    cudaError_t err = cushim_in_kernel_launch_packed(kernel, buffer, grid, block, shared_bytes, stream);
+    struct host_state host = enter();
+    if (buffer) {
+        CUSHIM_API_LOCKED;
+        ((struct parameter_buffer *)buffer)->next = spare_buffers;
+        spare_buffers = buffer;
+    }
+    return leave(&host, err);
+}
+
+cudaError_t cushim_in_kernel_launch_prepared(void *buffer, cudaStream_t stream)
+{
+    const struct parameter_buffer *prepared = buffer;
+    if (!prepared)
+        return cushim_in_kernel_result(cudaErrorInvalidValue);
+    return cushim_in_kernel_launch_buffer(prepared->kernel, buffer, &prepared->config.gridDim,
+                                          &prepared->config.blockDim, (unsigned)prepared->config.dynamicSmemBytes,
+                                          stream);
 }
 
 cudaError_t cushim_in_kernel_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t row_bytes,

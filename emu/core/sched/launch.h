@@ -4,6 +4,8 @@
 
 #include "emu/core/sched/command.h"
 
+enum { CUSHIM_GRID_WORKSPACE_BYTES = 8 };
+
 struct cushim_launch_command {
     struct cushim_command command;
     struct cushim_grid grid; /* its parameters lie behind this struct */
@@ -11,6 +13,8 @@ struct cushim_launch_command {
 
     /* The grid barrier. */
     atomic_uint arrived, generation, exited;
+    /* For kernels that keep a barrier of their own. It starts as zeros. */
+    atomic_uint workspace[CUSHIM_GRID_WORKSPACE_BYTES / sizeof(atomic_uint)];
 };
 
 /* Returns null if the host is out of memory. */

@@ -63,8 +63,9 @@ static void find_plain_reads(struct cushim_sampler *sampler)
         .width = image->size[0],
         .height = image->size[1],
         .row_bytes = (uint32_t)image->row_bytes,
-        .fetch_tag = tag,
+        .fetch_tag = image->shape ? 0 : tag,
         .point_tag = takes_nearest ? tag : 0,
+        .is_signed = encoding == CUSHIM_AS_SIGNED,
     };
 }
 

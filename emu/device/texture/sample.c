@@ -4,15 +4,18 @@
  * is layered. */
 #include "emu/device/texture/cube.h"
 #include "emu/device/texture/texel.h"
+#include "emu/include/cushim/texture_instructions.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { BORDER = -1, HALF = CUSHIM_WHOLE / 2 };
 
 /* Where a read lies, whatever its level. */
 struct place {
     float coordinates[3];
+    int8_t offsets[3]; /* in texels */
     bool is_normalized, is_volume, is_seamless;
     uint32_t slice; /* unless it is in a volume */
 };
@@ -41,8 +44,9 @@ static inline int normalized_bits(uint32_t size)
     return size <= 1 << 13 ? 21 : size <= 1 << 16 ? 22 : 23;
 }
 
-/* A coordinate in texels, with one more bit of fraction than a weight has, brought to within two sizes of 0. */
-static inline int32_t to_fixed(float coordinate, uint32_t size, bool is_normalized, enum cudaTextureAddressMode mode)
+/* A coordinate in texels, with one more bit of fraction than a weight has, brought to within a few sizes of 0. */
+static inline int32_t to_fixed(float coordinate, int offset, uint32_t size, bool is_normalized,
+                               enum cudaTextureAddressMode mode)
 {
     const float far = 0x1p30F;
     float value = coordinate;
@@ -51,18 +55,21 @@ static inline int32_t to_fixed(float coordinate, uint32_t size, bool is_normaliz
     int bits = is_normalized ? normalized_bits(size) : CUSHIM_FRACTION_BITS + 1;
     int64_t fixed = floor_to_integer(value * (float)(1 << bits));
     int64_t extent = (int64_t)(is_normalized ? 1 : size) << bits;
+    int64_t margin = (1 + abs(offset)) * extent;
     if (is_normalized && (mode == cudaAddressModeWrap || mode == cudaAddressModeMirror))
         fixed &= 2 * extent - 1;
     else
-        fixed = fixed < -extent ? -extent : fixed > 2 * extent ? 2 * extent : fixed;
-    return (int32_t)(is_normalized ? fixed * size >> (bits - CUSHIM_FRACTION_BITS - 1) : fixed);
+        fixed = fixed < -margin ? -margin : fixed > extent + margin ? extent + margin : fixed;
+    fixed = is_normalized ? fixed * size >> (bits - CUSHIM_FRACTION_BITS - 1) : fixed;
+    return (int32_t)fixed + offset * 2 * CUSHIM_WHOLE;
 }
 
 static inline struct span span_along(const struct cushim_sampler *sampler, const struct cushim_texture_image *image,
                                      const struct place *place, int axis, bool is_linear)
 {
     enum cudaTextureAddressMode mode = place->is_seamless ? cudaAddressModeClamp : sampler->modes[axis];
-    int32_t fixed = to_fixed(place->coordinates[axis], image->size[axis], place->is_normalized, mode);
+    int32_t fixed =
+        to_fixed(place->coordinates[axis], place->offsets[axis], image->size[axis], place->is_normalized, mode);
     if (!is_linear)
         return (struct span){fixed >> (CUSHIM_FRACTION_BITS + 1), 0};
     int32_t from_centre = ((fixed + 1) >> 1) - HALF, first = from_centre >> CUSHIM_FRACTION_BITS;
@@ -81,7 +88,7 @@ static inline int32_t resolve(int32_t index, uint32_t size, enum cudaTextureAddr
         return index < 0 ? 0 : count - 1;
     if (mode == cudaAddressModeBorder)
         return BORDER;
-    int32_t phase = (index + 2 * count) % (2 * count);
+    int32_t phase = (index + 2 * CUSHIM_FARTHEST_OFFSET * count) % (2 * count);
     return phase < count ? phase : mode == cudaAddressModeWrap ? phase - count : 2 * count - 1 - phase;
 }
 
@@ -222,14 +229,14 @@ static struct place place_of(const struct cushim_sampler *sampler, uint32_t shap
         return (struct place){.coordinates = {at[0], shape == cudaTextureType1DLayered ? 0.5F : at[1], at[2]},
                               .is_normalized = sampler->is_normalized,
                               .is_volume = shape == cudaTextureType3D,
-                              .slice = sampler->levels[0].is_volume ? 0 : clamped_layer(layer, slices)};
+                              .slice = cushim_is_volume(sampler->levels) ? 0 : clamped_layer(layer, slices)};
     float local[3];
     uint32_t face = cushim_cube_face(at);
     cushim_cube_to_face(local, at, face);
     float scale = local[2] == 0 ? 0 : 0.5F / local[2];
     return (struct place){.coordinates = {local[0] * scale + 0.5F, local[1] * scale + 0.5F},
                           .is_normalized = true,
-                          .is_seamless = sampler->is_seamless && !sampler->levels[0].is_volume,
+                          .is_seamless = sampler->is_seamless && !cushim_is_volume(sampler->levels),
                           .slice = CUSHIM_CUBE_FACES * clamped_layer(layer, slices / CUSHIM_CUBE_FACES) + face};
 }
 
@@ -246,10 +253,15 @@ static int32_t chosen_level(const struct cushim_sampler *sampler, float wanted)
     return sampler->is_linear_between_levels ? level : (level + HALF) & -CUSHIM_WHOLE;
 }
 
-static void sample(union cushim_texel *result, const struct cushim_sampler *sampler, uint32_t shape, float x, float y,
-                   float z, int32_t layer, float level)
+static struct place moved(struct place place, uint32_t offsets)
 {
-    struct place place = place_of(sampler, shape, (float[]){x, y, z}, layer);
+    for (int axis = 0; axis < 3; axis++)
+        place.offsets[axis] = cushim_texture_offset(offsets, axis);
+    return place;
+}
+
+static void sample(union cushim_texel *result, const struct cushim_sampler *sampler, struct place place, float level)
+{
     int32_t chosen = chosen_level(sampler, level), coarser_weight = chosen % CUSHIM_WHOLE;
     uint32_t finer = (uint32_t)chosen / CUSHIM_WHOLE;
     if (!sampler->is_linear && !coarser_weight) {
@@ -284,9 +296,9 @@ __attribute__((flatten, noinline)) static void sample_anywhere(union cushim_texe
                                                                float x, float y, float z, int32_t layer, float level)
 {
     if (shape == cudaTextureType2D)
-        sample(result, sampler, cudaTextureType2D, x, y, 0, 0, level);
+        sample(result, sampler, place_of(sampler, cudaTextureType2D, (float[]){x, y, 0}, 0), level);
     else
-        sample(result, sampler, shape, x, y, z, layer, level);
+        sample(result, sampler, place_of(sampler, shape, (float[]){x, y, z}, layer), level);
 }
 
 __attribute__((flatten)) void cushim_texture_sample(union cushim_texel *result, uint64_t object, uint32_t shape,
@@ -298,24 +310,53 @@ __attribute__((flatten)) void cushim_texture_sample(union cushim_texel *result, 
         sample_anywhere(result, sampler, shape, x, y, z, layer, level);
 }
 
-void cushim_texture_gather(union cushim_texel *result, uint64_t object, float x, float y, uint32_t channel)
+void cushim_texture_sample_moved(union cushim_texel *result, uint64_t object, uint32_t shape, float x, float y, float z,
+                                 int32_t layer, float level, uint32_t offsets)
+{
+    const struct cushim_sampler *sampler = sampler_of(object);
+    sample(result, sampler, moved(place_of(sampler, shape, (float[]){x, y, z}, layer), offsets), level);
+}
+
+void cushim_texture_gather_moved(union cushim_texel *result, uint64_t object, uint32_t shape, float x, float y, float z,
+                                 int32_t layer, uint32_t channel, uint32_t offsets)
 {
     static const int corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
     const struct cushim_sampler *sampler = sampler_of(object);
     const struct cushim_texture_image *image = &sampler->levels[0];
-    struct place place = place_of(sampler, cudaTextureType2D, (float[]){x, y, 0}, 0);
+    struct place place = moved(place_of(sampler, shape, (float[]){x, y, z}, layer), offsets);
+    place.is_seamless = false;
     int32_t left = span_along(sampler, image, &place, 0, true).first;
     int32_t top = span_along(sampler, image, &place, 1, true).first;
-    for (int i = 0; i < 4; i++)
-        result->bits[i] = cushim_gather_channel(
-            sampler, addressed_texel(sampler, image, left + corners[i][0], top + corners[i][1], 0), channel);
+    for (int i = 0; i < 4; i++) {
+        const void *texel =
+            addressed_texel(sampler, image, left + corners[i][0], top + corners[i][1], (int32_t)place.slice);
+        result->bits[i] = cushim_gather_channel(sampler, texel, channel);
+    }
 }
 
+void cushim_texture_gather(union cushim_texel *result, uint64_t object, float x, float y, uint32_t channel)
+{
+    cushim_texture_gather_moved(result, object, cudaTextureType2D, x, y, 0, 0, channel, 0);
+}
+
+/* An array gives only zeros. */
 void cushim_texture_fetch(union cushim_texel *result, uint64_t object, int32_t index)
 {
     const struct cushim_sampler *sampler = sampler_of(object);
-    if ((uint32_t)index < sampler->plain.width)
+    if ((uint32_t)index < sampler->plain.width && !sampler->levels[0].shape)
         cushim_read_texel(result, sampler, texel_at(sampler, &sampler->levels[0], index, 0, 0));
+    else
+        *result = (union cushim_texel){0};
+}
+
+void cushim_texture_load(union cushim_texel *result, uint64_t object, int32_t x, int32_t y, int32_t slice,
+                         uint32_t level)
+{
+    const struct cushim_sampler *sampler = sampler_of(object);
+    const struct cushim_texture_image *image = &sampler->levels[level < sampler->level_count ? level : 0];
+    if (level < sampler->level_count && (uint32_t)x < image->size[0] && (uint32_t)y < image->size[1] &&
+        (uint32_t)slice < image->size[2])
+        cushim_read_texel(result, sampler, texel_at(sampler, image, x, y, slice));
     else
         *result = (union cushim_texel){0};
 }

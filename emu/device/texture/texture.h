@@ -22,8 +22,15 @@ struct cushim_texture_image {
     uint32_t size[3];
     uint32_t texel_bytes;
     size_t row_bytes, slice_bytes;
-    bool is_volume;
+    uint32_t shape;                  /* an array's cudaTextureType; 0 for plain memory */
+    enum cudaChannelFormatKind kind; /* these two are an array's */
+    uint32_t channel_bytes;
 };
+
+static inline bool cushim_is_volume(const struct cushim_texture_image *image)
+{
+    return image->shape == cudaTextureType3D;
+}
 
 /* How a channel is stored, and what it is read as. */
 enum cushim_encoding {

@@ -50,6 +50,7 @@ enum cushim_matrix_flags {
     CUSHIM_MATRIX_SATURATE = 1, /* an integer result is clamped instead of wrapped */
     CUSHIM_MATRIX_XOR = 2,      /* bits are combined by xor instead of and */
     CUSHIM_MATRIX_ONE_RUN = 4,  /* all k products are added at once, where wmma takes those of tf32 four at a time */
+    CUSHIM_MATRIX_ROUNDING = 8, /* times an enum cushim_rounding, for doubles */
 };
 
 enum { CUSHIM_MATRIX_BYTES = 1024 };

@@ -21,6 +21,7 @@ struct cushim_plain_texture {
     /* The CUSHIM_TEXEL_TAG of the type that tex1Dfetch, or a tex2D that clamps to the nearest texel, may read
      * directly; or 0. */
     uint32_t fetch_tag, point_tag;
+    uint32_t is_signed; /* its channels are, if they are integers */
 };
 
 #define CUSHIM_TEXEL_TAG(bytes, channels) (8 * (bytes) + (channels))

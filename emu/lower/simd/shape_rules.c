@@ -227,6 +227,7 @@ static struct shape of_call(const struct rule *rule, const struct version *versi
         return shape_of_register(&version->geometry, constant_argument(call, 0));
     case PRIMITIVE_SHARED_WINDOW:
     case PRIMITIVE_DYNAMIC_SHARED:
+    case PRIMITIVE_GRID_WORKSPACE:
     case PRIMITIVE_PARAMETERS:
     case PRIMITIVE_BARRIER_VOTES:
         return (struct shape){.level = PER_BLOCK};

@@ -1,4 +1,7 @@
-emu_sources += emu/device/fragments.c emu/device/ptx_support.c emu/device/ptx_support.h
+inline_sources += emu/device/grid_group.c
+emu_sources += emu/device/fragments.c emu/device/ptx_support.c emu/device/ptx_support.h \
+	emu/include/cushim/fragment_layout.h
+EXTRA_DIST += emu/device/grid_group.c
 
 lower_sources += \
 	emu/lower/front/ptx/asynchronous.c \
@@ -8,17 +11,24 @@ lower_sources += \
 	emu/lower/front/ptx/control.c \
 	emu/lower/front/ptx/convert.c \
 	emu/lower/front/ptx/floating.c \
+	emu/lower/front/ptx/images.c \
+	emu/lower/front/ptx/images.h \
 	emu/lower/front/ptx/instruction.c \
 	emu/lower/front/ptx/instructions.def \
 	emu/lower/front/ptx/integer.c \
 	emu/lower/front/ptx/matrix.c \
+	emu/lower/front/ptx/matrix.h \
 	emu/lower/front/ptx/memory.c \
 	emu/lower/front/ptx/operands.c \
 	emu/lower/front/ptx/persistent.c \
+	emu/lower/front/ptx/provided.c \
 	emu/lower/front/ptx/ptx.c \
 	emu/lower/front/ptx/reals.c \
 	emu/lower/front/ptx/special_registers.c \
+	emu/lower/front/ptx/surface.c \
+	emu/lower/front/ptx/texture.c \
 	emu/lower/front/ptx/translator.h \
 	emu/lower/front/ptx/values.c \
 	emu/lower/front/ptx/video.c \
-	emu/lower/front/ptx/warp.c
+	emu/lower/front/ptx/warp.c \
+	emu/lower/front/ptx/wmma.c

@@ -3,23 +3,21 @@
  * A fragment is a stack of tiles of 8 lines. Four neighbouring lanes share a line, a register each. For a product the
  * lanes put their registers in the warp's scratch memory and one of them calls the tensor core: unrolled kernels hold
  * hundreds of products, so each must be little code. */
-#include "emu/include/cushim/device_support.h"
+#include "emu/lower/front/ptx/matrix.h"
+
 #include "emu/include/cushim/math_library.h"
-#include "emu/lower/front/ptx/translator.h"
 
 #include <stddef.h>
 #include <stdlib.h>
 
-enum { TILE_LINES = 8, LANES_PER_LINE = 4 };
-
-static LLVMValueRef lane_line(const struct ir *ir)
+LLVMValueRef lane_line(const struct ir *ir)
 {
-    return build_with_constant(ir, LLVMUDiv, build_read_register(ir, CUSHIM_LANE), LANES_PER_LINE);
+    return build_with_constant(ir, LLVMUDiv, build_read_register(ir, CUSHIM_LANE), CUSHIM_LANES_PER_LINE);
 }
 
-static LLVMValueRef lane_place(const struct ir *ir)
+LLVMValueRef lane_place(const struct ir *ir)
 {
-    return build_with_constant(ir, LLVMURem, build_read_register(ir, CUSHIM_LANE), LANES_PER_LINE);
+    return build_with_constant(ir, LLVMURem, build_read_register(ir, CUSHIM_LANE), CUSHIM_LANES_PER_LINE);
 }
 
 static LLVMValueRef scale_and_add(const struct ir *ir, LLVMValueRef value, unsigned factor, LLVMValueRef addend)
@@ -27,7 +25,7 @@ static LLVMValueRef scale_and_add(const struct ir *ir, LLVMValueRef value, unsig
     return build_binary(ir, LLVMAdd, build_with_constant(ir, LLVMMul, value, factor), addend);
 }
 
-static void synchronise_warp(const struct ir *ir)
+void synchronise_warp(const struct ir *ir)
 {
     build_primitive(ir, PRIMITIVE_WARP_SYNC, ir->void_type, VALUES(LLVMConstAllOnes(ir->i32)));
 }
@@ -45,10 +43,10 @@ static LLVMValueRef transpose(const struct translator *t, LLVMValueRef word)
     const struct ir *ir = t->ir;
     LLVMValueRef line = lane_line(ir), halves[2];
     LLVMValueRef first =
-        scale_and_add(ir, lane_place(ir), 2 * LANES_PER_LINE, build_with_constant(ir, LLVMUDiv, line, 2));
+        scale_and_add(ir, lane_place(ir), 2 * CUSHIM_LANES_PER_LINE, build_with_constant(ir, LLVMUDiv, line, 2));
     LLVMValueRef shift = build_with_constant(ir, LLVMMul, build_with_constant(ir, LLVMURem, line, 2), 16);
     for (size_t i = 0; i < 2; i++) {
-        LLVMValueRef pair = from_lane(ir, word, build_with_constant(ir, LLVMAdd, first, i * LANES_PER_LINE));
+        LLVMValueRef pair = from_lane(ir, word, build_with_constant(ir, LLVMAdd, first, i * CUSHIM_LANES_PER_LINE));
         halves[i] = extract_part(t, build_binary(ir, LLVMLShr, pair, shift), 16, 0);
     }
     return pack_parts(t, halves, 2);
@@ -83,9 +81,10 @@ static unsigned locate_words(struct translator *t, unsigned address_index, LLVMV
     take_tile_form(t);
     unsigned count = 1U << require_choice(t, "x1 x2 x4");
     LLVMValueRef named = extract_part(t, shared_offset(t, read_address(t, address_index, take_space(t))), 32, 0);
-    require_aligned_lines(t, named, count * TILE_LINES);
+    require_aligned_lines(t, named, count * CUSHIM_TILE_LINES);
     for (size_t tile = 0; tile < count; tile++) {
-        LLVMValueRef line = from_lane(ir, named, build_with_constant(ir, LLVMAdd, lane_line(ir), tile * TILE_LINES));
+        LLVMValueRef line =
+            from_lane(ir, named, build_with_constant(ir, LLVMAdd, lane_line(ir), tile * CUSHIM_TILE_LINES));
         addresses[tile] = shared_pointer(t, scale_and_add(ir, lane_place(ir), sizeof(uint32_t), line));
     }
     return count;
@@ -124,28 +123,15 @@ void translate_movmatrix(struct translator *t)
 
 /* Products */
 
-struct fragment {
-    const struct ptx_type *type;
-    unsigned lines, length; /* the length is in elements */
-    unsigned count;         /* of a lane's registers */
-    LLVMValueRef registers[MAX_VECTOR];
-};
-
-struct product {
-    struct fragment a, b, c, d;
-    unsigned flags;
-};
-
-static const struct ptx_type *register_type(const struct fragment *fragment)
+const struct ptx_type *fragment_register_type(const struct fragment *fragment)
 {
     return fragment->type == &ptx_f64 ? &ptx_b64 : &ptx_b32;
 }
 
-static struct fragment make_fragment(const struct translator *t, const struct ptx_type *type, unsigned lines,
-                                     unsigned length)
+struct fragment make_fragment(const struct translator *t, const struct ptx_type *type, unsigned lines, unsigned length)
 {
     struct fragment fragment = {.type = type, .lines = lines, .length = length};
-    unsigned bits = lines * length * type->bits, warp_bits = CUSHIM_WARP_SIZE * register_type(&fragment)->bits;
+    unsigned bits = lines * length * type->bits, warp_bits = CUSHIM_WARP_SIZE * fragment_register_type(&fragment)->bits;
     fragment.count = bits / warp_bits;
     if (bits % warp_bits || bits > 8 * CUSHIM_MATRIX_BYTES * (type == &ptx_f64 ? 2 : 1))
         reject_instruction(t);
@@ -156,7 +142,7 @@ static LLVMValueRef place_of(const struct translator *t, const struct fragment *
                              unsigned i)
 {
     const struct ir *ir = t->ir;
-    unsigned bits = register_type(fragment)->bits;
+    unsigned bits = fragment_register_type(fragment)->bits;
     LLVMValueRef lane = build_resize(ir, build_read_register(ir, CUSHIM_LANE), ir->i64);
     return build_offset(ir, build_element(ir, integer_of_width(t, bits), matrix, lane),
                         (int64_t)i * CUSHIM_WARP_SIZE * bits / 8);
@@ -188,6 +174,11 @@ static const struct element *element_of(const struct translator *t, const struct
     reject_instruction(t);
 }
 
+enum cushim_matrix_element fragment_element(const struct translator *t, const struct fragment *fragment)
+{
+    return element_of(t, fragment)->code;
+}
+
 static bool adds_to(const struct translator *t, const struct fragment *factor, const struct fragment *sum)
 {
     return element_of(t, factor)->sum == sum->type || (factor->type == &ptx_f16 && sum->type == &ptx_f16);
@@ -198,11 +189,12 @@ static bool adds_to(const struct translator *t, const struct fragment *factor, c
 static void call_tensor_core(const struct translator *t, const struct product *p, LLVMValueRef scratch)
 {
     const unsigned settings[] = {p->a.lines,
+                                 p->b.lines,
                                  p->a.length,
-                                 element_of(t, &p->a)->code,
-                                 element_of(t, &p->b)->code,
-                                 element_of(t, &p->c)->code,
-                                 element_of(t, &p->d)->code,
+                                 fragment_element(t, &p->a),
+                                 fragment_element(t, &p->b),
+                                 fragment_element(t, &p->c),
+                                 fragment_element(t, &p->d),
                                  p->flags};
     LLVMValueRef arguments[1 + COUNT_OF(settings)] = {
         build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, product))};
@@ -211,8 +203,7 @@ static void call_tensor_core(const struct translator *t, const struct product *p
     build_call(t->ir, "cushim_multiply_fragments", t->ir->void_type, arguments, COUNT_OF(arguments));
 }
 
-/* Fills in the registers of d. */
-static void multiply(const struct translator *t, struct product *p)
+void multiply_fragments(const struct translator *t, struct product *p)
 {
     const struct ir *ir = t->ir;
     if (!adds_to(t, &p->a, &p->c) || !adds_to(t, &p->b, &p->d) || p->a.type->bits != p->b.type->bits ||
@@ -230,7 +221,7 @@ static void multiply(const struct translator *t, struct product *p)
     call_tensor_core(t, p, scratch);
     end_guard(t, after);
     synchronise_warp(ir);
-    LLVMTypeRef type = integer_of_width(t, register_type(&p->d)->bits);
+    LLVMTypeRef type = integer_of_width(t, fragment_register_type(&p->d)->bits);
     for (unsigned i = 0; i < p->d.count; i++)
         p->d.registers[i] = build_load(ir, type, place_of(t, &p->d, FIELD(scratch, d), i));
 }
@@ -273,7 +264,7 @@ static void multiply_fp8(const struct translator *t, struct product *p)
         step.a = widen_pairs(t, &p->a, pair);
         step.b = widen_pairs(t, &p->b, pair);
         step.c = step.d;
-        multiply(t, &step);
+        multiply_fragments(t, &step);
     }
     for (unsigned i = 0; i < p->d.count; i++)
         p->d.registers[i] = add_registers(t, p->d.type, p->c.registers[i], step.d.registers[i]);
@@ -294,7 +285,7 @@ static void multiply_in_halves(const struct translator *t, struct product *p)
     for (unsigned which = 0; which < 2; which++, step.c = step.d) {
         step.a = half_along_k(t, &p->a, which);
         step.b = half_along_k(t, &p->b, which);
-        multiply(t, &step);
+        multiply_fragments(t, &step);
     }
     p->d = step.d;
 }
@@ -302,6 +293,17 @@ static void multiply_in_halves(const struct translator *t, struct product *p)
 static bool is_fp8(const struct fragment *fragment)
 {
     return fragment->type == &ptx_e4m3 || fragment->type == &ptx_e5m2;
+}
+
+unsigned take_product_flags(struct translator *t, const struct fragment *factor)
+{
+    if (factor->type == &ptx_f64) {
+        int rounding = take_choice(t, "rn rz rm rp");
+        return rounding < 0 ? 0 : CUSHIM_MATRIX_ROUNDING * rounding;
+    }
+    if (take_modifier(t, "popc"))
+        return require_choice(t, "and xor") ? CUSHIM_MATRIX_XOR : 0;
+    return factor->type->kind != KIND_REAL && take_modifier(t, "satfinite") ? CUSHIM_MATRIX_SATURATE : 0;
 }
 
 void translate_mma(struct translator *t)
@@ -317,20 +319,15 @@ void translate_mma(struct translator *t)
     p.a = make_fragment(t, take_type(t), m, k);
     p.b = make_fragment(t, take_type(t), n, k);
     p.c = make_fragment(t, take_type(t), m, n);
-    if (take_modifier(t, "satfinite"))
-        p.flags |= CUSHIM_MATRIX_SATURATE;
-    if (take_modifier(t, "popc") && require_choice(t, "and xor"))
-        p.flags |= CUSHIM_MATRIX_XOR;
-    if (p.a.type == &ptx_f64)
-        take_modifier(t, "rn");
-    read_sources(t, 1, register_type(&p.a), p.a.registers, p.a.count);
-    read_sources(t, 2, register_type(&p.b), p.b.registers, p.b.count);
-    read_sources(t, 3, register_type(&p.c), p.c.registers, p.c.count);
+    p.flags |= take_product_flags(t, &p.a);
+    read_sources(t, 1, fragment_register_type(&p.a), p.a.registers, p.a.count);
+    read_sources(t, 2, fragment_register_type(&p.b), p.b.registers, p.b.count);
+    read_sources(t, 3, fragment_register_type(&p.c), p.c.registers, p.c.count);
     if (is_fp8(&p.a) && is_fp8(&p.b) && p.c.type == p.d.type)
         multiply_fp8(t, &p);
     else if (p.a.type == &ptx_f64 && m * k * sizeof(double) > CUSHIM_MATRIX_BYTES)
         multiply_in_halves(t, &p);
     else
-        multiply(t, &p);
-    write_results(t, register_type(&p.d), p.d.registers, p.d.count);
+        multiply_fragments(t, &p);
+    write_results(t, fragment_register_type(&p.d), p.d.registers, p.d.count);
 }

@@ -1,4 +1,5 @@
 /* special_registers.c: %tid, %laneid and their kin. Each block is a cluster of its own. */
+#include "emu/include/cushim/device_support.h"
 #include "emu/lower/front/ptx/translator.h"
 
 #include <string.h>
@@ -12,6 +13,15 @@ enum source {
     FROM_UPPER_WORD, /* of a primitive */
     FROM_MULTIPROCESSOR,
     FROM_MULTIPROCESSOR_COUNT,
+    FROM_WORKSPACE, /* the argument says which word of its address */
+};
+
+/* The shared memory that a GPU reserves for the headers' use lies behind the warps' scratch memory. */
+enum {
+    RESERVED_START =
+        CUSHIM_SHARED_SCRATCH_START + CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE * sizeof(struct cushim_warp_scratch),
+    RESERVED_BYTES = 288,
+    RESERVED_CAPACITY = 1024,
 };
 
 enum lane_mask { LOWER_LANES = 1, OWN_LANE = 2, HIGHER_LANES = 4 };
@@ -43,6 +53,13 @@ static const struct special_register {
     {"%globaltimer", FROM_PRIMITIVE, PRIMITIVE_NANOSECONDS, false},
     {"%globaltimer_lo", FROM_PRIMITIVE, PRIMITIVE_NANOSECONDS, false},
     {"%globaltimer_hi", FROM_UPPER_WORD, PRIMITIVE_NANOSECONDS, false},
+    {"%envreg1", FROM_WORKSPACE, 1, false},
+    {"%envreg2", FROM_WORKSPACE, 0, false},
+    {"%reserved_smem_offset_begin", FROM_CONSTANT, RESERVED_START, false},
+    {"%reserved_smem_offset_end", FROM_CONSTANT, RESERVED_START + RESERVED_BYTES, false},
+    {"%reserved_smem_offset_cap", FROM_CONSTANT, RESERVED_START + RESERVED_CAPACITY, false},
+    {"%reserved_smem_offset_0", FROM_CONSTANT, RESERVED_START, false},
+    {"%reserved_smem_offset_1", FROM_CONSTANT, RESERVED_START, false},
     {"%clusterid", FROM_REGISTER, CUSHIM_BLOCK_X, true},
     {"%nclusterid", FROM_REGISTER, CUSHIM_GRID_SIZE_X, true},
     {"%cluster_ctaid", FROM_CONSTANT, 0, true},
@@ -81,6 +98,8 @@ static LLVMValueRef build_special(const struct translator *t, const struct speci
         return build_call(ir, "cushim_multiprocessor_index", ir->i32, NULL, 0);
     case FROM_MULTIPROCESSOR_COUNT:
         return build_call(ir, "cushim_multiprocessor_count", ir->i32, NULL, 0);
+    case FROM_WORKSPACE:
+        return extract_part(t, build_primitive(ir, PRIMITIVE_GRID_WORKSPACE, ir->i64, NULL, 0), 32, special->argument);
     }
     return NULL;
 }

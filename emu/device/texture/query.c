@@ -1,0 +1,31 @@
+/* query.c: the sizes that txq and suq tell. */
+#include "emu/device/texture/texture.h"
+#include "emu/include/cushim/texture_instructions.h"
+
+static uint32_t size_along(const struct cushim_texture_image *image, uint32_t axis)
+{
+    switch (image->shape) {
+    case 0:
+        return axis == 0 || (axis == 1 && image->row_bytes) ? image->size[axis] : 0;
+    case cudaTextureType1DLayered:
+        return axis == 2 ? 0 : image->size[axis ? 2 : 0];
+    case cudaTextureTypeCubemapLayered:
+        return axis == 2 ? image->size[axis] / CUSHIM_CUBE_FACES : image->size[axis];
+    case cudaTextureType2DLayered:
+    case cudaTextureType3D:
+        return image->size[axis];
+    default:
+        return axis == 2 ? 0 : image->size[axis];
+    }
+}
+
+uint32_t cushim_texture_size(uint64_t object, uint32_t axis, uint32_t level)
+{
+    const struct cushim_sampler *sampler = (const void *)(uintptr_t)object;
+    return level < sampler->level_count ? size_along(&sampler->levels[level], axis) : 0;
+}
+
+uint32_t cushim_surface_size(uint64_t object, uint32_t axis)
+{
+    return size_along((const void *)(uintptr_t)object, axis);
+}
