@@ -25,6 +25,19 @@ UNDECLARED = {
     "void run(int *p) { k<<<1, 1>>>(p); }",
     "a template that one calls": "template <class T> __device__ T f(T x) { return x * undeclared; }\n"
     "template <class T> __global__ void k(T *p) { *p = f(*p); }\nvoid run(int *p) { k<int><<<1, 1>>>(p); }",
+    "a functor": "template <class T> struct F { __device__ T operator()(T x) { return x * undeclared; } };\n"
+    "__global__ void k(int *p) { *p = F<int>()(1); }",
+    "a member defined outside": "template <class T> struct S { T get(); };\n"
+    "template <class T> T S<T>::get() { return undeclared; }\nint main() { return S<int>().get(); }",
+    "an initialiser": "template <class T> struct S { T x; S() : x(undeclared) {} };\nS<int> s;",
+    "a template's parameter": "template <class T> __global__ void k(T *p, undeclared n) {}",
+    "an overload": "template <class T> T f(T x) { return x; }\ntemplate <class T> T f(T x, T) { return undeclared; }\n"
+    "#ifndef SKIP\nint main() { return f(f(1), 2); }\n#endif",
+    "a template that a macro calls": "template <class T> T f(T x) { return undeclared(x); }\n"
+    "#define CALL f(1)\nint main() { return CALL; }",
+    "a template of the host alone": "#ifndef __CUDA_ARCH__\ntemplate <class T> T f(T) { return undeclared; }\n"
+    "int x = f(1);\n#endif",
+    "a namespace": "namespace n {}\ntemplate <class T> T f(T) { return n::undeclared; }\nint x = f(1);",
 }
 # nvcc takes all of these, and each looks a little like a mistake that nothing cures.
 CURABLE = {
@@ -35,6 +48,10 @@ CURABLE = {
     "overloaded": "__device__ void broken(int) {}\n" + BROKEN_TEMPLATE + "__global__ void k() { broken(1); }",
     "declared later": BROKEN_TEMPLATE + "enum { overlooked };\n__global__ void k(int *p) { *p = broken(1); }",
     "a member": "template <class T> struct S { __device__ int f() { return overlooked; } };\nS<int> s;",
+    "beside a used member": "template <class T> struct S { int f() { return overlooked; } int g() { return 0; } };\n"
+    "int x = S<int>().g();",
+    "beside a used overload": "template <class T> T f(T x) { return x; } template <class T> T f(T, T) { overlooked; }\n"
+    "int x = f(1);",
     "an initialiser": "template <class T> struct S { S(); int x; };\ntemplate <class T> S<T>::S() : x(overlooked) {}",
     "headed by a macro": "#define GENERIC template <class T>\nGENERIC __device__ T f() { return overlooked; }",
     "with an included body": 'template <class T> __device__ T f() {\n#include "body.h"\n}',

@@ -13,7 +13,7 @@ struct pass {
     struct prelude prelude;
     struct words prelude_options; /* none if it does without */
     /* Of the latest run. */
-    const char *bitcode, *rule, *log, *diagnostics, *messages;
+    const char *bitcode, *rule, *log, *diagnostics, *trace, *messages;
     pid_t process;
     int status;
 };
@@ -44,12 +44,17 @@ static bool may_use_prelude(const struct job *job, enum side side)
     return !job->request->dry_run && !(job->prerequisites && side == HOST);
 }
 
-static void start_pass(struct pass *pass, const struct job *job, enum side side, const struct words *options)
+static void start_pass(struct pass *pass, const struct job *job, enum side side, const struct words *options,
+                       bool traced)
 {
     pass->bitcode = scratch_path(side == HOST ? "host.bc" : "device.bc");
     pass->log = scratch_path("log");
     pass->diagnostics = format("%s.dia", pass->log);
+    pass->trace = format("%s.json", pass->log);
     struct words command = clang_command(job, side, options);
+    if (traced)
+        add(&command, "-Xclang", format("-ftime-trace=%s", pass->trace), "-Xclang", "-ftime-trace-granularity=0",
+            "-Xclang", "-ftime-trace-verbose");
     add_all(&command, &pass->prelude_options);
     pass->rule = add_dependency_options(&command, job);
     add(&command, "--serialize-diagnostics", pass->diagnostics, "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c",
@@ -78,12 +83,18 @@ static bool run_passes(struct pass *passes, const struct job *job, const struct 
     if (delayed)
         add(&options, "-fdelayed-template-parsing");
     for (enum side side = DEVICE; side < side_count(job); side++)
-        start_pass(&passes[side], job, side, &options);
+        start_pass(&passes[side], job, side, &options, !delayed && wants_trace(sources, side == HOST));
     for (struct pass *pass = passes; pass < passes + SIDE_COUNT; pass++) {
         pass->status = wait_for_process(pass->process);
         pass->messages = pass->process ? read_file(pass->log).bytes : "";
     }
     return !passes[DEVICE].status && !passes[HOST].status;
+}
+
+/* Both passes read the whole source and mostly say the same, so one speaks for both. */
+static const struct pass *first_failure(const struct pass *passes)
+{
+    return &passes[passes[DEVICE].status ? DEVICE : HOST];
 }
 
 /* A damaged prelude is refused, or else crashes clang, which then leaves no diagnostics. */
@@ -99,13 +110,15 @@ static bool blames_prelude(const struct diagnostics *diagnostics, size_t first)
 static bool prepare_retry(struct pass *passes, struct source *sources, bool *delayed)
 {
     struct diagnostics diagnostics = {0};
-    bool dropped_prelude = false;
+    bool dropped_prelude = false, may_delay = false;
     for (struct pass *pass = passes; pass < passes + SIDE_COUNT; pass++) {
         if (!pass->status)
             continue;
         exit_if_out_of_resources(pass);
         size_t first = diagnostics.count;
         read_diagnostics(&diagnostics, pass->diagnostics, sources);
+        if (pass == first_failure(passes))
+            may_delay = !*delayed && delay_may_cure(sources, &diagnostics, pass->trace);
         if (pass->prelude_options.count && blames_prelude(&diagnostics, first)) {
             discard_prelude(&pass->prelude);
             CLEAR(&pass->prelude_options);
@@ -115,7 +128,7 @@ static bool prepare_retry(struct pass *passes, struct source *sources, bool *del
     if (dropped_prelude || repair_sources(&diagnostics))
         return true;
     /* Delaying templates changes how names are looked up, so it is the last resort. A prelude's were not delayed. */
-    if (*delayed || !delay_may_cure(sources, &diagnostics))
+    if (!may_delay)
         return false;
     for (enum side side = DEVICE; side < SIDE_COUNT; side++)
         CLEAR(&passes[side].prelude_options);
@@ -136,8 +149,7 @@ struct bitcode compile_to_bitcode(const struct job *job)
     while (!run_passes(passes, job, sources, delayed) && prepare_retry(passes, sources, &delayed))
         continue;
 
-    /* Both passes read the whole source and mostly say the same, so only one is shown. */
-    const struct pass *shown = &passes[passes[DEVICE].status ? DEVICE : HOST];
+    const struct pass *shown = first_failure(passes);
     fputs(shown->messages, stderr);
     require_success(CUSHIM_CLANG, shown->status);
 

@@ -32,7 +32,12 @@ void read_diagnostics(struct diagnostics *list, const char *path, struct source 
 
 /* Edits the code that clang refused and nvcc would take. Returns whether there was any that had not been edited yet. */
 bool repair_sources(const struct diagnostics *diagnostics);
-/* templates.c. Whether any of the errors might go if clang read each function template only when it is instantiated. */
-bool delay_may_cure(const struct source *sources, const struct diagnostics *diagnostics);
+
+/* templates.c */
+
+/* Whether a pass should write a time trace. Mostly the first side's will do for both. */
+bool wants_trace(const struct source *sources, bool is_second_side);
+/* Whether any of a pass's errors might go if clang read each function template only when it is instantiated. */
+bool delay_may_cure(struct source *sources, const struct diagnostics *diagnostics, const char *trace);
 
 #endif
