@@ -93,6 +93,8 @@ void start_prelude(struct prelude *prelude)
         write_file(prelude->listing, first_lines, strlen(first_lines));
         add(&prelude->command, "-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang",
             prelude->listing);
+        /* Or each compile instantiates what the headers use, which is half the time of a small one. */
+        add(&prelude->command, "-fpch-instantiate-templates");
         /* clang writes beside the output and renames, so other compiles never see half of it. */
         add(&prelude->command, "-S", "-Xclang", "-emit-pch", "/dev/null", "-o", prelude->path);
         prelude->process = start_process(&prelude->command, NULL, "/dev/null");
