@@ -17,25 +17,18 @@ lower_sources += \
 	emu/lower/front/clang/arithmetic.c \
 	emu/lower/front/clang/builtins.c \
 	emu/lower/front/clang/casts.c \
+	emu/lower/front/clang/contraction.c \
 	emu/lower/front/clang/debugger.c \
 	emu/lower/front/clang/device_launch.c \
-	emu/lower/front/clang/exact/approximations.c \
 	emu/lower/front/clang/exact/libdevice.c \
-	emu/lower/front/clang/exact/nans.c \
 	emu/lower/front/clang/exact/nvvm.c \
 	emu/lower/front/clang/exact/nvvm.h \
 	emu/lower/front/clang/fusion/branches.c \
-	emu/lower/front/clang/fusion/fusion.c \
-	emu/lower/front/clang/fusion/fusion.h \
 	emu/lower/front/clang/fusion/intrinsics.c \
 	emu/lower/front/clang/fusion/loops.c \
-	emu/lower/front/clang/fusion/nvvm.c \
-	emu/lower/front/clang/fusion/ptxas.c \
-	emu/lower/front/clang/fusion/ptxas_loops.c \
 	emu/lower/front/clang/fusion/ranks.c \
 	emu/lower/front/clang/fusion/simplify.c \
 	emu/lower/front/clang/fusion/sinking.c \
-	emu/lower/front/clang/fusion/terms.c \
 	emu/lower/front/clang/fusion/unswitching.c \
 	emu/lower/front/clang/fusion/variables.c \
 	emu/lower/front/clang/host.c \
@@ -45,6 +38,13 @@ lower_sources += \
 	emu/lower/front/clang/kernels.c \
 	emu/lower/front/clang/launches.c \
 	emu/lower/front/clang/variables.c \
+	emu/lower/front/fusion/fusion.c \
+	emu/lower/front/fusion/fusion.h \
+	emu/lower/front/fusion/ptxas.c \
+	emu/lower/front/fusion/ptxas_loops.c \
+	emu/lower/front/fusion/terms.c \
+	emu/lower/front/ptx/exact/approximations.c \
+	emu/lower/front/ptx/exact/nans.c \
 	emu/lower/instrument/accesses.c \
 	emu/lower/instrument/accesses.h \
 	emu/lower/instrument/coverage.c \

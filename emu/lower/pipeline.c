@@ -5,7 +5,7 @@
  * They are LLVM's passes where those still behave as NVVM's. tests/random/floating measures how close that comes. */
 #include "emu/lower/pipeline.h"
 
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"

@@ -1,4 +1,4 @@
-/* query.c: the sizes that txq and suq tell. */
+/* query.c: what instructions ask of a texture or a surface. */
 #include "emu/device/texture/texture.h"
 #include "emu/include/cushim/texture_instructions.h"
 
@@ -28,4 +28,10 @@ uint32_t cushim_texture_size(uint64_t object, uint32_t axis, uint32_t level)
 uint32_t cushim_surface_size(uint64_t object, uint32_t axis)
 {
     return size_along((const void *)(uintptr_t)object, axis);
+}
+
+uint32_t cushim_surface_is_signed(uint64_t object)
+{
+    const struct cushim_texture_image *image = (const void *)(uintptr_t)object;
+    return image->kind == cudaChannelFormatKindSigned;
 }

@@ -29,6 +29,7 @@ void cushim_texture_sample_inline(union cushim_texel *result, uint64_t object, f
 /* The width, height or depth as txq and suq give it: layers count along the first axis that is free. */
 uint32_t cushim_texture_size(uint64_t object, uint32_t axis, uint32_t level);
 uint32_t cushim_surface_size(uint64_t object, uint32_t axis);
+uint32_t cushim_surface_is_signed(uint64_t object);
 
 /* sust.p: x counts texels, and each channel is converted to the surface's format. */
 void cushim_surface_store_texel(uint64_t object, const union cushim_texel *value, int32_t x, int32_t y, int32_t z,

@@ -101,6 +101,7 @@ void translate_sured(struct translator *t)
         {LLVMAtomicRMWBinOpUMax, LLVMAtomicRMWBinOpMax}, {LLVMAtomicRMWBinOpAnd, LLVMAtomicRMWBinOpAnd},
         {LLVMAtomicRMWBinOpOr, LLVMAtomicRMWBinOpOr},
     };
+    const struct ir *ir = t->ir;
     int operation = require_choice(t, "add min max and or");
     struct surface_access access = take_access(t, 0);
     if (access.count > 1 || (access.type->bits != 32 && access.type->bits != 64) || access.type->kind == KIND_REAL)
@@ -108,8 +109,15 @@ void translate_sured(struct translator *t)
     LLVMValueRef address = locate(t, &access), value;
     read_sources(t, 1, access.type, &value, 1);
     LLVMBasicBlockRef after = begin_if_inside(t, address);
-    LLVMBuildAtomicRMW(t->ir->builder, operations[operation][access.type->kind == KIND_SIGNED], address, value,
-                       LLVMAtomicOrderingMonotonic, false);
+    LLVMValueRef is_signed = constant(ir->i32, access.type->kind == KIND_SIGNED);
+    if (access.is_formatted)
+        is_signed = build_call(ir, "cushim_surface_is_signed", ir->i32, VALUES(access.object));
+    for (int sign = 0; sign < 2; sign++) {
+        LLVMBasicBlockRef next = begin_guard(t, build_compare(ir, LLVMIntEQ, is_signed, constant(ir->i32, sign)));
+        LLVMBuildAtomicRMW(ir->builder, operations[operation][sign], address, value, LLVMAtomicOrderingMonotonic,
+                           false);
+        end_guard(t, next);
+    }
     end_guard(t, after);
 }
 

@@ -5,7 +5,7 @@
  * The limits are measured from nvcc's PTX.
  *
  * Leaves: the emptied arms for simplifycfg to delete. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 enum { MOST_PHIS = 3, LONGEST_CHAIN = 5, MOST_ACCEPTED_BEFORE = 3 };
 

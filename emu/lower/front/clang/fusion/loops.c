@@ -3,7 +3,7 @@
  * The limits are measured from nvcc's PTX.
  *
  * Needs: loops rotated.  Leaves: the requests, as hints that keep the loops open to ptxas. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 #include "emu/lower/ir/loop_hints.h"
 

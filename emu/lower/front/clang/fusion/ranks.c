@@ -4,7 +4,7 @@
  *
  * A load, call or phi ranks by its place in the function, and arithmetic one above its highest operand. The lower rank
  * goes on the left, which decides the product that a * b + c * d fuses. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 enum { BLOCK_SHIFT = 16 };
 

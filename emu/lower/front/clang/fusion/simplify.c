@@ -4,7 +4,7 @@
  *
  * They stand in for LLVM's instcombine, whose rules have changed since the version that NVVM grew from: it now moves
  * negations the other way, and turns more selects inside out. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 #include <math.h>
 #include <stdlib.h>

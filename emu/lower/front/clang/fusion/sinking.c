@@ -1,7 +1,7 @@
 /* sinking.c: the ways in which NVVM moves a computation towards its uses, and so into the block of a sum.
  *
  *     p = a * b; if (c) s = p + d;      becomes      if (c) s = a * b + d; */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 static struct node *node_of_use(const struct cfg *cfg, LLVMUseRef use)
 {

@@ -1,7 +1,7 @@
 /* unswitching.c: keep LLVM from unswitching a loop on a condition that differs between threads, as NVVM never does.
  *
  * Leaves: a needless operation on each such condition inside its loop, for instsimplify to remove. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 #include "emu/lower/ir/primitives.h"
 

@@ -2,7 +2,7 @@
  *
  * That order ranks them, and so decides what a * x + b * y fuses. mem2reg derives it from the list of all variables,
  * which is nvcc's but for those in which clang remembers where a scope's clean-up leads. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
 

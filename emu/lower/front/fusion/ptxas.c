@@ -5,8 +5,8 @@
  * A sum takes a product that only sums use, and of two the one with fewer uses, or else the left. First come products
  * with one use, then shared ones. All must be in one block, unless a factor is a constant or a parameter.
  *
- * Needs: nvvm.c done.  Leaves: nothing more to fuse. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+ * Needs: what NVVM fuses done.  Leaves: nothing more to fuse. */
+#include "emu/lower/front/fusion/fusion.h"
 
 #include "emu/lower/ir/primitives.h"
 

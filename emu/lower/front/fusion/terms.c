@@ -1,5 +1,5 @@
 /* terms.c: recognising and building the sums, products and negations that the stages of fusion work on. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 #include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"

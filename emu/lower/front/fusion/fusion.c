@@ -1,6 +1,6 @@
 /* fusion.c: once nvcc's and ptxas's fusions are made, forbid all others, so that every engine and CPU gives the same
  * bits. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 #include "emu/lower/scalar/flush.h"
 

@@ -1,4 +1,4 @@
-/* nvvm.c: the multiply-adds that NVVM's code generator forms, which appear in PTX as fma.rn.
+/* contraction.c: the multiply-adds that NVVM's code generator forms, which appear in PTX as fma.rn.
  *
  *     a * b + c * d      becomes      fma(a, b, c * d)           a - b * 3      becomes      fma(b, -3, a)
  *
@@ -7,7 +7,7 @@
  * cancel or move into a constant that the block uses once.
  *
  * Needs: operands ranked.  Leaves: other sums and products for ptxas.c. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 enum { MOST_USES = 4, DEEPEST_SIGN = 6 };
 enum negation { COSTS, IS_FREE, SAVES };

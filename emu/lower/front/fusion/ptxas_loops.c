@@ -6,7 +6,7 @@
  * a loop of one block with a counter, even one that NVVM has unrolled already.
  *
  * Needs: loops in LCSSA form, with preheaders. */
-#include "emu/lower/front/clang/fusion/fusion.h"
+#include "emu/lower/front/fusion/fusion.h"
 
 #include "emu/lower/ir/clone.h"
 
