@@ -31,8 +31,9 @@ static struct words nvcc_options(const struct request *request)
 static struct words host_options(const struct request *request, const struct words *embedded_options)
 {
     struct words options = words_of("-fPIC", "-D__CUSHIM__", "-D__CUSHIM_NVCC__");
-    /* A toolkit may come without the headers of cuBLAS and the like. Then ours serve. */
-    add(&options, "-idirafter", toolkit_path("include"));
+    /* A toolkit may come without the headers of cuBLAS and the like. Then ours serve, but CUB would need more
+     * of NVTX than ours has. */
+    add(&options, "-idirafter", toolkit_path("include"), "-DCCCL_DISABLE_NVTX");
     /* nvcc is told of one architecture, but the source must see all that were asked for. */
     add(&options, "-U__CUDA_ARCH_LIST__", format("-D__CUDA_ARCH_LIST__=%s", emulated_architecture(request).list));
     if (embedded_options->count)
@@ -124,6 +125,9 @@ static void prepend_host_side(const struct job *job, const struct words *embedde
 void compile_to_ptx(const struct job *job)
 {
     const struct request *request = job->request;
+    if (!is_file(CUSHIM_FRONTEND_NVCC))
+        fail("%s, which cushim was built for, is missing; install it again, or use --frontend=clang",
+             CUSHIM_FRONTEND_NVCC);
     refuse_shell_syntax_in_job(job);
     if (request->goal == GOAL_PTX) {
         write_bare_ptx(job);
