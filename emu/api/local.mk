@@ -66,6 +66,7 @@ api_sources += \
     emu/api/runtime/in_kernel.c \
     emu/api/runtime/in_kernel_by_name.c emu/api/runtime/in_kernel_by_name.h \
     emu/api/runtime/launch.c \
+    emu/api/runtime/location.c \
     emu/api/runtime/peer.c \
     emu/api/runtime/per_thread.c \
     emu/api/runtime/symbol.c \
@@ -92,6 +93,7 @@ toolkit_headers += \
     emu/include/cushim/refused.h \
     emu/include/cushim/runtime_api.def \
     emu/include/cushim/runtime_overloads.h \
+    emu/include/cushim/sharing_types.h \
     emu/include/driver_functions.h \
     emu/include/driver_types.h \
     emu/include/library_types.h \

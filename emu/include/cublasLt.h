@@ -50,7 +50,8 @@ extern "C" {
     X(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, 6, uint32_t, b_alignment)                                            \
     X(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, 7, uint32_t, c_alignment)                                            \
     X(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, 8, uint32_t, d_alignment)                                            \
-    X(CUBLASLT_MATMUL_PREF_MAX_WAVES_COUNT, 9, float, waves)
+    X(CUBLASLT_MATMUL_PREF_MAX_WAVES_COUNT, 9, float, waves)                                                           \
+    X(CUBLASLT_MATMUL_PREF_IMPL_MASK, 12, uint64_t, implementations)
 
 #define CUSHIM_LT_EPILOGUES(X)                                                                                         \
     X(CUBLASLT_EPILOGUE_DEFAULT, 1)                                                                                    \
@@ -76,17 +77,20 @@ typedef struct cublasLtContext *cublasLtHandle_t;
 
 #define CUSHIM_LT_FIELD(name, number, Type, member) Type member;
 
-typedef struct cushim_lt_layout {
-    CUSHIM_LT_LAYOUT_ATTRIBUTES(CUSHIM_LT_FIELD)
-} cublasLtMatrixLayoutOpaque_t, *cublasLtMatrixLayout_t;
+/* Programs may hold descriptors themselves, so each has the size of NVIDIA's. */
+#define CUSHIM_LT_OPAQUE(tag, Name, ATTRIBUTES, words)                                                                 \
+    typedef struct tag {                                                                                               \
+        __extension__ union {                                                                                          \
+            __extension__ struct {                                                                                     \
+                ATTRIBUTES(CUSHIM_LT_FIELD)                                                                            \
+            };                                                                                                         \
+            uint64_t data[words];                                                                                      \
+        };                                                                                                             \
+    } cublasLt##Name##Opaque_t, *cublasLt##Name##_t;
 
-typedef struct cushim_lt_matmul {
-    CUSHIM_LT_MATMUL_ATTRIBUTES(CUSHIM_LT_FIELD)
-} cublasLtMatmulDescOpaque_t, *cublasLtMatmulDesc_t;
-
-typedef struct cushim_lt_preference {
-    CUSHIM_LT_PREFERENCE_ATTRIBUTES(CUSHIM_LT_FIELD)
-} cublasLtMatmulPreferenceOpaque_t, *cublasLtMatmulPreference_t;
+CUSHIM_LT_OPAQUE(cushim_lt_layout, MatrixLayout, CUSHIM_LT_LAYOUT_ATTRIBUTES, 8)
+CUSHIM_LT_OPAQUE(cushim_lt_matmul, MatmulDesc, CUSHIM_LT_MATMUL_ATTRIBUTES, 32)
+CUSHIM_LT_OPAQUE(cushim_lt_preference, MatmulPreference, CUSHIM_LT_PREFERENCE_ATTRIBUTES, 8)
 
 typedef struct {
     uint64_t data[8];
@@ -124,16 +128,20 @@ CUSHIM_LT_DESCRIPTORS(CUSHIM_LT_DECLARE)
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle);
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle);
 size_t cublasLtGetVersion(void);
+size_t cublasLtGetCudartVersion(void);
+cublasStatus_t cublasLtGetProperty(libraryPropertyType part, int *value);
+const char *cublasLtGetStatusName(cublasStatus_t status);
+const char *cublasLtGetStatusString(cublasStatus_t status);
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type, uint64_t rows,
                                           uint64_t columns, int64_t leading);
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *matmul, cublasComputeType_t compute,
                                         cudaDataType scale_type);
 cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *preference);
-cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t layout, cudaDataType type, uint64_t rows,
-                                        uint64_t columns, int64_t leading);
-cublasStatus_t cublasLtMatmulDescInit(cublasLtMatmulDesc_t matmul, cublasComputeType_t compute,
-                                      cudaDataType scale_type);
-cublasStatus_t cublasLtMatmulPreferenceInit(cublasLtMatmulPreference_t preference);
+cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t bytes, cudaDataType type,
+                                                 uint64_t rows, uint64_t columns, int64_t leading);
+cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t matmul, size_t bytes, cublasComputeType_t compute,
+                                               cudaDataType scale_type);
+cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference, size_t bytes);
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t matmul,
                                               cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
                                               cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d,
@@ -144,6 +152,19 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t matm
                               const void *beta, const void *c, cublasLtMatrixLayout_t c_layout, void *d,
                               cublasLtMatrixLayout_t d_layout, const cublasLtMatmulAlgo_t *algorithm, void *workspace,
                               size_t workspace_bytes, cudaStream_t stream);
+
+#define CUSHIM_LT_INIT(Name, parameters, ...)                                                                          \
+    static __inline__ cublasStatus_t cublasLt##Name##Init parameters                                                   \
+    {                                                                                                                  \
+        return cublasLt##Name##Init_internal(object, __VA_ARGS__);                                                     \
+    }
+
+CUSHIM_LT_INIT(MatrixLayout,
+               (cublasLtMatrixLayout_t object, cudaDataType type, uint64_t m, uint64_t n, int64_t leading),
+               sizeof *object, type, m, n, leading)
+CUSHIM_LT_INIT(MatmulDesc, (cublasLtMatmulDesc_t object, cublasComputeType_t compute, cudaDataType scale_type),
+               sizeof *object, compute, scale_type)
+CUSHIM_LT_INIT(MatmulPreference, (cublasLtMatmulPreference_t object), sizeof *object)
 
 CUSHIM_BLAS_LACKS(cublasLtMatrixTransform)
 CUSHIM_BLAS_LACKS(cublasLtMatmulAlgoInit)

@@ -18,10 +18,21 @@ extern "C" {
 typedef void cushim_blas_half;
 #endif
 
-cublasStatus_t cublasCreate(cublasHandle_t *handle);
-cublasStatus_t cublasDestroy(cublasHandle_t handle);
-cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version);
-cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t bytes);
+/* Declares a function under both of its names, with NVIDIA's symbol. */
+#define CUSHIM_BLAS_V2(name, width, parameters)                                                                        \
+    cublasStatus_t name##width parameters __asm__(#name "_v2" #width);                                                 \
+    cublasStatus_t name##_v2##width parameters;
+
+CUSHIM_BLAS_V2(cublasCreate, , (cublasHandle_t * handle))
+CUSHIM_BLAS_V2(cublasDestroy, , (cublasHandle_t handle))
+CUSHIM_BLAS_V2(cublasGetVersion, , (cublasHandle_t handle, int *version))
+CUSHIM_BLAS_V2(cublasSetWorkspace, , (cublasHandle_t handle, void *workspace, size_t bytes))
+CUSHIM_BLAS_V2(cublasSetStream, , (cublasHandle_t handle, cudaStream_t value))
+CUSHIM_BLAS_V2(cublasGetStream, , (cublasHandle_t handle, cudaStream_t *value))
+CUSHIM_BLAS_V2(cublasSetPointerMode, , (cublasHandle_t handle, cublasPointerMode_t value))
+CUSHIM_BLAS_V2(cublasGetPointerMode, , (cublasHandle_t handle, cublasPointerMode_t *value))
+cublasStatus_t cublasGetProperty(libraryPropertyType part, int *value);
+size_t cublasGetCudartVersion(void);
 const char *cublasGetStatusName(cublasStatus_t status);
 const char *cublasGetStatusString(cublasStatus_t status);
 
@@ -29,41 +40,37 @@ const char *cublasGetStatusString(cublasStatus_t status);
     cublasStatus_t cublasSet##Name(cublasHandle_t handle, Type value);                                                 \
     cublasStatus_t cublasGet##Name(cublasHandle_t handle, Type *value);
 
-CUSHIM_BLAS_SETTING(Stream, cudaStream_t)
-CUSHIM_BLAS_SETTING(PointerMode, cublasPointerMode_t)
 CUSHIM_BLAS_SETTING(AtomicsMode, cublasAtomicsMode_t)
 CUSHIM_BLAS_SETTING(MathMode, cublasMath_t)
+CUSHIM_BLAS_SETTING(SmCountTarget, int)
+CUSHIM_BLAS_SETTING(EmulationStrategy, cublasEmulationStrategy_t)
 
-#define CUSHIM_BLAS_COPIES(Verb)                                                                                       \
-    cublasStatus_t cublas##Verb##Vector(int n, int bytes, const void *x, int incx, void *y, int incy);                 \
-    cublasStatus_t cublas##Verb##VectorAsync(int n, int bytes, const void *x, int incx, void *y, int incy,             \
-                                             cudaStream_t stream);                                                     \
-    cublasStatus_t cublas##Verb##Matrix(int m, int n, int bytes, const void *A, int lda, void *B, int ldb);            \
-    cublasStatus_t cublas##Verb##MatrixAsync(int m, int n, int bytes, const void *A, int lda, void *B, int ldb,        \
-                                             cudaStream_t stream);
-
-CUSHIM_BLAS_COPIES(Set)
-CUSHIM_BLAS_COPIES(Get)
-
-/* The BLAS */
-
-#define CUSHIM_ROUTINE(name, symbol, parameters)                                                                       \
-    cublasStatus_t cublas##name(cublasHandle_t handle CUSHIM_FOR_ROLES(CUSHIM_DECLARE, parameters));                   \
-    extern __typeof__(cublas##name) cublas##name##_v2;
-#include <cushim/cublas_routines.def>
-
-/* What cuBLAS adds for each of the four types */
+/* The calls that take sizes, as int and then as int64_t */
 
 #define CUSHIM_BLAS_TYPES(X)                                                                                           \
     X(S, float, CUDA_R_32F) X(D, double, CUDA_R_64F) X(C, cuComplex, CUDA_C_32F) X(Z, cuDoubleComplex, CUDA_C_64F)
+#define CUSHIM_BLAS_PARAMETERS(roles) (cublasHandle_t handle CUSHIM_FOR_ROLES(CUSHIM_DECLARE, roles))
 
-#define CUSHIM_GEAM(P, T)                                                                                              \
-    cublasStatus_t cublas##P##geam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,   \
-                                   int n, const T *alpha, const T *a, int lda, const T *beta, const T *b, int ldb,     \
-                                   T *c, int ldc)
-#define CUSHIM_DGMM(P, T)                                                                                              \
-    cublasStatus_t cublas##P##dgmm(cublasHandle_t handle, cublasSideMode_t side, int m, int n, const T *a, int lda,    \
-                                   const T *x, int incx, T *c, int ldc)
+#define CUSHIM_BLAS_INTEGER int
+#define CUSHIM_ROUTINE(name, symbol, roles) CUSHIM_BLAS_V2(cublas##name, , CUSHIM_BLAS_PARAMETERS(roles))
+#define CUSHIM_ADDED_ROUTINE(name, symbol, roles) cublasStatus_t cublas##name CUSHIM_BLAS_PARAMETERS(roles);
+#define CUSHIM_UNSIZED_ROUTINE CUSHIM_ROUTINE
+#define CUSHIM_EXTENSION(name, parameters, ...) cublasStatus_t cublas##name parameters;
+#include <cushim/cublas_extensions.def>
+#include <cushim/cublas_routines.def>
+#undef CUSHIM_BLAS_INTEGER
+
+#define CUSHIM_BLAS_INTEGER int64_t
+#define CUSHIM_ROUTINE(name, symbol, roles) CUSHIM_BLAS_V2(cublas##name, _64, CUSHIM_BLAS_PARAMETERS(roles))
+#define CUSHIM_ADDED_ROUTINE(name, symbol, roles) cublasStatus_t cublas##name##_64 CUSHIM_BLAS_PARAMETERS(roles);
+#define CUSHIM_UNSIZED_ROUTINE(name, symbol, roles)
+#define CUSHIM_EXTENSION(name, parameters, ...) cublasStatus_t cublas##name##_64 parameters;
+#include <cushim/cublas_extensions.def>
+#include <cushim/cublas_routines.def>
+#undef CUSHIM_BLAS_INTEGER
+
+/* Batches of small systems */
+
 #define CUSHIM_GETRF(P, T)                                                                                             \
     cublasStatus_t cublas##P##getrfBatched(cublasHandle_t handle, int n, T *const a[], int lda, int *pivots,           \
                                            int *infos, int batches)
@@ -78,8 +85,6 @@ CUSHIM_BLAS_COPIES(Get)
 #define CUSHIM_BLAS_LACKS(name) CUSHIM_REFUSE_FUNCTION(cublasStatus_t, name)
 
 #define CUSHIM_BLAS_EXTENSIONS(P, T, type)                                                                             \
-    CUSHIM_GEAM(P, T);                                                                                                 \
-    CUSHIM_DGMM(P, T);                                                                                                 \
     CUSHIM_GETRF(P, T);                                                                                                \
     CUSHIM_GETRI(P, T);                                                                                                \
     CUSHIM_GETRS(P, T);                                                                                                \
@@ -92,46 +97,14 @@ CUSHIM_BLAS_COPIES(Get)
 
 CUSHIM_BLAS_TYPES(CUSHIM_BLAS_EXTENSIONS)
 
-/* Mixed types */
-
-#define CUSHIM_GEMM_START cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
-
-cublasStatus_t cublasGemmEx(CUSHIM_GEMM_START, const void *alpha, const void *a, cudaDataType a_type, int lda,
-                            const void *b, cudaDataType b_type, int ldb, const void *beta, void *c, cudaDataType c_type,
-                            int ldc, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmBatchedEx(CUSHIM_GEMM_START, const void *alpha, const void *const a[], cudaDataType a_type,
-                                   int lda, const void *const b[], cudaDataType b_type, int ldb, const void *beta,
-                                   void *const c[], cudaDataType c_type, int ldc, int batches,
-                                   cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmStridedBatchedEx(CUSHIM_GEMM_START, const void *alpha, const void *a, cudaDataType a_type,
-                                          int lda, long long stride_a, const void *b, cudaDataType b_type, int ldb,
-                                          long long stride_b, const void *beta, void *c, cudaDataType c_type, int ldc,
-                                          long long stride_c, int batches, cublasComputeType_t compute,
-                                          cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasSgemmEx(CUSHIM_GEMM_START, const float *alpha, const void *a, cudaDataType a_type, int lda,
-                             const void *b, cudaDataType b_type, int ldb, const float *beta, void *c,
-                             cudaDataType c_type, int ldc);
-cublasStatus_t cublasHgemm(CUSHIM_GEMM_START, const cushim_blas_half *alpha, const cushim_blas_half *a, int lda,
-                           const cushim_blas_half *b, int ldb, const cushim_blas_half *beta, cushim_blas_half *c,
-                           int ldc);
-cublasStatus_t cublasHgemmBatched(CUSHIM_GEMM_START, const cushim_blas_half *alpha, const cushim_blas_half *const a[],
-                                  int lda, const cushim_blas_half *const b[], int ldb, const cushim_blas_half *beta,
-                                  cushim_blas_half *const c[], int ldc, int batches);
-cublasStatus_t cublasHgemmStridedBatched(CUSHIM_GEMM_START, const cushim_blas_half *alpha, const cushim_blas_half *a,
-                                         int lda, long long stride_a, const cushim_blas_half *b, int ldb,
-                                         long long stride_b, const cushim_blas_half *beta, cushim_blas_half *c, int ldc,
-                                         long long stride_c, int batches);
-cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType x_type, int incx, const void *y,
-                           cudaDataType y_type, int incy, void *result, cudaDataType result_type,
-                           cudaDataType execution);
-extern __typeof__(cublasDotEx) cublasDotcEx;
-
 CUSHIM_BLAS_LACKS(cublasAxpyEx)
 CUSHIM_BLAS_LACKS(cublasNrm2Ex)
 CUSHIM_BLAS_LACKS(cublasRotEx)
 CUSHIM_BLAS_LACKS(cublasScalEx)
 CUSHIM_BLAS_LACKS(cublasGemmGroupedBatchedEx)
 CUSHIM_BLAS_LACKS(cublasLoggerConfigure)
+
+#define CUSHIM_GEMM_START cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
 
 #ifdef __cplusplus
 }

@@ -17,9 +17,9 @@
 
 /* Each translation unit chooses what stream 0 means, by binding to one of two sets of symbols. */
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-#define CUSHIM_BY_DEFAULT_STREAM(name) __asm__(#name "_ptsz")
+#define CUSHIM_BY_DEFAULT_STREAM(symbol) __asm__(#symbol)
 #else
-#define CUSHIM_BY_DEFAULT_STREAM(name)
+#define CUSHIM_BY_DEFAULT_STREAM(symbol)
 #endif
 
 #ifdef __cplusplus
@@ -32,27 +32,25 @@ extern "C" {
 #define CUSHIM_FAMILY(title)
 #define CUSHIM_CALL(support, name, parameters) cudaError_t name parameters;
 #define CUSHIM_STREAM_CALL(support, name, parameters, arguments)                                                       \
-    cudaError_t name parameters CUSHIM_BY_DEFAULT_STREAM(name);
+    cudaError_t name parameters CUSHIM_BY_DEFAULT_STREAM(name##_ptsz);
+#define CUSHIM_BLOCKING_CALL(support, name, parameters, arguments)                                                     \
+    cudaError_t name parameters CUSHIM_BY_DEFAULT_STREAM(name##_ptds);
 #define CUSHIM_QUERY(type, name, parameters) type name parameters;
 #define CUSHIM_REFUSED(name) CUSHIM_REFUSE_FUNCTION(cudaError_t, name)
 #include <cushim/runtime_api.def>
 #undef CUSHIM_FAMILY
 #undef CUSHIM_CALL
 #undef CUSHIM_STREAM_CALL
+#undef CUSHIM_BLOCKING_CALL
 #undef CUSHIM_QUERY
 #undef CUSHIM_REFUSED
 
-CUSHIM_REFUSE_TYPE(cudaIpcMemHandle_t)
-CUSHIM_REFUSE_TYPE(cudaIpcEventHandle_t)
-CUSHIM_REFUSE_TYPE(cudaGraphicsResource_t)
-CUSHIM_REFUSE_TYPE(cudaExternalMemory_t)
-CUSHIM_REFUSE_TYPE(cudaExternalSemaphore_t)
 CUSHIM_REFUSE_TYPE(cudaLibrary_t)
 
 /* `kernel<<<...>>>(...)` pushes its configuration, and the kernel's host stub pops it. Pushing returns 0 on success. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes CUSHIM_OR(0),
                                      cudaStream_t stream CUSHIM_OR(0))
-    CUSHIM_BY_DEFAULT_STREAM(__cudaPushCallConfiguration);
+    CUSHIM_BY_DEFAULT_STREAM(__cudaPushCallConfiguration_ptsz);
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, void *stream);
 
 /* The block size with the best occupancy, behind cudaOccupancyMaxPotentialBlockSize and its kin. */

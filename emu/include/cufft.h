@@ -12,6 +12,7 @@
 #define CUFFT_VER_PATCH 0
 #define CUFFT_VERSION (CUFFT_VER_MAJOR * 1000 + CUFFT_VER_MINOR * 100 + CUFFT_VER_PATCH)
 
+#define CUFFT_PLAN_NULL (-1)
 #define CUFFT_FORWARD (-1)
 #define CUFFT_INVERSE 1
 
@@ -83,11 +84,13 @@ CUSHIM_FFT_PLANNERS(Many)
 cufftResult cufftCreate(cufftHandle *plan);
 cufftResult cufftDestroy(cufftHandle plan);
 cufftResult cufftMakePlanMany64(cufftHandle plan, CUSHIM_FFT_MANY(long long), size_t *workspace_bytes);
+cufftResult cufftGetSizeMany64(cufftHandle plan, CUSHIM_FFT_MANY(long long), size_t *workspace_bytes);
 cufftResult cufftGetSize(cufftHandle plan, size_t *workspace_bytes);
 cufftResult cufftSetWorkArea(cufftHandle plan, void *workspace);
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int allocates);
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
 cufftResult cufftGetVersion(int *version);
+cufftResult cufftGetProperty(libraryPropertyType part, int *value);
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *in, cufftComplex *out, int direction);
 cufftResult cufftExecR2C(cufftHandle plan, cufftReal *in, cufftComplex *out);

@@ -3,7 +3,6 @@
 #define _CUFFTXT_H_
 
 #include <cufft.h>
-#include <cushim/cufft_callbacks.h>
 
 /* X(letter, element, name), in the order of their numbers */
 #define CUSHIM_FFT_ELEMENTS(X)                                                                                         \
@@ -30,6 +29,7 @@ cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long l
                                 long long in_distance, cudaDataType in_type, long long *out_sizes, long long out_stride,
                                 long long out_distance, cudaDataType out_type, long long batches,
                                 size_t *workspace_bytes, cudaDataType execution);
+extern __typeof__(cufftXtMakePlanMany) cufftXtGetSizeMany;
 cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction);
 cufftResult cufftXtClearCallback(cufftHandle plan, cufftXtCallbackType type);
 cufftResult cufftXtSetCallbackSharedSize(cufftHandle plan, cufftXtCallbackType type, size_t bytes);
@@ -38,20 +38,9 @@ cufftResult cufftXtSetCallbackSharedSize(cufftHandle plan, cufftXtCallbackType t
 }
 #endif
 
-#ifdef __CUDACC__
-/* A template, so that only a file that calls it has the kernels. */
-template <class Pointer>
-cufftResult cufftXtSetCallback(cufftHandle plan, Pointer *functions, cufftXtCallbackType type, void **infos)
-{
-    const bool loads = sizeof(Pointer) == 0, stores = !loads;
-#define CUSHIM_FFT_LOADER(letter, T, name) (const void *)cushim_library::run_fft_callback<T, loads>,
-#define CUSHIM_FFT_STORER(letter, T, name) (const void *)cushim_library::run_fft_callback<T, stores>,
-    const void *kernels[] = {CUSHIM_FFT_ELEMENTS(CUSHIM_FFT_LOADER) CUSHIM_FFT_ELEMENTS(CUSHIM_FFT_STORER)};
-    if (!functions || unsigned(type) >= CUFFT_CB_UNDEFINED)
-        return functions ? CUFFT_INVALID_TYPE : CUFFT_INVALID_VALUE;
-    return cushim_fft_set_callback(plan, type, {kernels[type], *functions, infos ? *infos : nullptr});
-}
-#else
+#include <cushim/cufft_callbacks.h>
+
+#ifndef __CUDACC__
 cufftResult cufftXtSetCallback(cufftHandle plan, void **functions, cufftXtCallbackType type, void **infos)
     CUSHIM_LACKS(cufftXtSetCallback outside CUDA files);
 #endif

@@ -35,6 +35,7 @@ typedef struct CUuserObject_st *cudaUserObject_t;
 #include <cushim/device_types.h>
 #include <cushim/launch_types.h>
 #include <cushim/memory_types.h>
+#include <cushim/sharing_types.h>
 
 #include <cushim/graph_types.h>
 

@@ -13,6 +13,7 @@ api_sources += \
     emu/libs/blas/routine.h \
     emu/libs/blas/routines.c \
     emu/libs/blas/terms.c \
+    emu/libs/blas/wide.c \
     emu/libs/fft/plan.c \
     emu/libs/fft/transform.c \
     emu/libs/fft/transform.h \
@@ -26,7 +27,8 @@ api_sources += \
     emu/libs/rand/mtgp32.def \
     emu/libs/rand/mtgp32.h \
     emu/libs/rand/sequence.c \
-    emu/libs/rand/sequence.h
+    emu/libs/rand/sequence.h \
+    emu/libs/version.c
 
 # Kernels call these.
 emu_sources += emu/libs/rand/mrg_skip.c emu/libs/rand/xorwow_skip.c
@@ -46,6 +48,7 @@ toolkit_headers += \
     emu/include/cufftXt.h \
     emu/include/curand.h \
     emu/include/curand_kernel.h \
+    emu/include/cushim/cublas_extensions.def \
     emu/include/cushim/cublas_roles.h \
     emu/include/cushim/cublas_routines.def \
     emu/include/cushim/cublas_types.h \

@@ -2,6 +2,7 @@ compat_headers += \
 	runtime/compat/crt/host_runtime.h \
 	runtime/compat/cuda_runtime.h \
 	runtime/compat/cuda_runtime_api.h \
+	runtime/compat/cufftXt.h \
 	runtime/compat/cushim/compat/cutil_arguments.h \
 	runtime/compat/cushim/compat/cutil_base.h \
 	runtime/compat/cushim/compat/cutil_checks.h \

@@ -11,6 +11,7 @@ static const struct row {
 #define CUSHIM_FAMILY(title) {FAMILY, title},
 #define CUSHIM_CALL(support, name, parameters) {support, #name},
 #define CUSHIM_STREAM_CALL(support, name, parameters, arguments) {support, #name},
+#define CUSHIM_BLOCKING_CALL CUSHIM_STREAM_CALL
 #define CUSHIM_QUERY(type, name, parameters) {WORKS, #name},
 #define CUSHIM_REFUSED(name) {REFUSED, #name},
 #include <cushim/runtime_api.def>

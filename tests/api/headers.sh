@@ -28,4 +28,3 @@ for file in use.c use.cpp use.cu; do
     refuses $file cudaIpcCloseMemHandle 'cudaIpcCloseMemHandle(0)'
     refuses $file cuMemAlloc 'CUdeviceptr p; cuMemAlloc(&p, 4)'
 done
-refuses use.cu cudaGraphicsResource_t 'cudaGraphicsResource_t resource'

@@ -10,6 +10,7 @@ TESTS += \
     tests/api/coverage.sh \
     tests/api/growth \
     tests/api/headers.sh \
+    tests/api/interface.py \
     tests/api/several_devices.sh \
     tests/api/threads
 endif
@@ -20,8 +21,11 @@ coverage-page: tests/api/coverage
 
 EXTRA_DIST += \
     tests/api/coverage.sh \
+    tests/api/declarations.py \
     tests/api/devices_wait.cu \
     tests/api/halo_exchange.cu \
+    tests/api/harness.py \
     tests/api/headers.sh \
+    tests/api/interface.py \
     tests/api/several_devices.cu \
     tests/api/several_devices.sh

@@ -178,6 +178,23 @@ static void zeros_count_as_written()
     REQUIRE(count[0] == 2);
 }
 
+static void wide_integers()
+{
+    Array<float> x, y;
+    x[0] = 1, x[1] = -7, x[2] = 3;
+    int64_t place = -1;
+    SUCCEEDS(cublasIsamax_64(handle, 3, x, 1, &place));
+    REQUIRE(place == 2);
+    const float one = 1, zero = 0;
+    SUCCEEDS(cublasGemmEx_64(handle, CUBLAS_OP_T, CUBLAS_OP_N, 1, 1, 3, &one, x, CUDA_R_32F, 3, x, CUDA_R_32F, 3, &zero,
+                             y, CUDA_R_32F, 1, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    REQUIRE(y[0] == 59);
+    // Cut to 32 bits, this would be 3.
+    const int64_t huge = 3 + (1LL << 32);
+    REQUIRE(cublasScopy_64(handle, huge, x, 1, y, 1) == CUBLAS_STATUS_NOT_SUPPORTED);
+    REQUIRE(cublasSetVector_64(huge, sizeof(float), x, 1, y, 1) == CUBLAS_STATUS_NOT_SUPPORTED);
+}
+
 int main()
 {
     SUCCEEDS(cublasCreate(&handle));
@@ -186,6 +203,7 @@ int main()
     factors();
     mixed_types();
     scaled_bytes();
+    wide_integers();
     zeros_count_as_written();
     capture();
     SUCCEEDS(cublasDestroy(handle));

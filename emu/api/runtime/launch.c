@@ -5,16 +5,16 @@
  * leaves its configuration behind. */
 enum { CONFIGURATION_RING = 32 };
 
-static __thread struct configuration {
+__thread struct configuration {
     dim3 grid, block;
     size_t shared_bytes;
     cudaStream_t stream;
-} configurations[CONFIGURATION_RING];
-static __thread size_t configuration_depth;
+} cushim_api_configurations[CONFIGURATION_RING];
+__thread size_t cushim_api_configuration_depth;
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream)
 {
-    configurations[configuration_depth++ % CONFIGURATION_RING] =
+    cushim_api_configurations[cushim_api_configuration_depth++ % CONFIGURATION_RING] =
         (struct configuration){grid, block, shared_bytes, stream};
     return 0;
 }
@@ -24,7 +24,9 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
     /* The caller launches whatever this returns, and a grid of no blocks is refused. */
     static const struct configuration missing;
     const struct configuration *top =
-        configuration_depth ? &configurations[--configuration_depth % CONFIGURATION_RING] : &missing;
+        cushim_api_configuration_depth
+            ? &cushim_api_configurations[--cushim_api_configuration_depth % CONFIGURATION_RING]
+            : &missing;
     *grid = top->grid;
     *block = top->block;
     *shared_bytes = top->shared_bytes;

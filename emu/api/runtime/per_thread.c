@@ -5,9 +5,11 @@
 #define CUSHIM_CALL(support, name, parameters)
 #define CUSHIM_QUERY(type, name, parameters)
 #define CUSHIM_REFUSED(name)
-#define CUSHIM_STREAM_CALL(support, name, parameters, arguments)                                                       \
-    cudaError_t name##_ptsz parameters;                                                                                \
-    cudaError_t name##_ptsz parameters                                                                                 \
+#define CUSHIM_STREAM_CALL(support, name, parameters, arguments) PER_THREAD(name##_ptsz, name, parameters, arguments)
+#define CUSHIM_BLOCKING_CALL(support, name, parameters, arguments) PER_THREAD(name##_ptds, name, parameters, arguments)
+#define PER_THREAD(symbol, name, parameters, arguments)                                                                \
+    cudaError_t symbol parameters;                                                                                     \
+    cudaError_t symbol parameters                                                                                      \
     {                                                                                                                  \
         cushim_api_thread.per_thread_default = true;                                                                   \
         cudaError_t err = name arguments;                                                                              \

@@ -55,6 +55,9 @@ struct cudaResourceDesc {
             struct cudaChannelFormatDesc desc;
             size_t width, height, pitchInBytes;
         } pitch2D;
+        struct {
+            int reserved[32];
+        } reserved;
     } res;
     unsigned flags;
 };
@@ -79,6 +82,7 @@ struct cudaResourceViewDesc {
     size_t width, height, depth;
     unsigned firstMipmapLevel, lastMipmapLevel;
     unsigned firstLayer, lastLayer;
+    unsigned reserved[16];
 };
 
 #endif

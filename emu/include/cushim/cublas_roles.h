@@ -1,4 +1,5 @@
-/* cublas_roles.h: the parameters that each role in cublas_routines.def stands for. */
+/* cublas_roles.h: the parameters that each role in cublas_routines.def stands for.
+ * CUSHIM_BLAS_INTEGER is int, or int64_t for the _64 forms. */
 #ifndef CUSHIM_CUBLAS_ROLES_H
 #define CUSHIM_CUBLAS_ROLES_H
 
@@ -18,25 +19,25 @@
 #define CUSHIM_DECLARE_FILL() cublasFillMode_t uplo
 #define CUSHIM_DECLARE_SIDE() cublasSideMode_t side
 #define CUSHIM_DECLARE_DIAG() cublasDiagType_t diag
-#define CUSHIM_DECLARE_SIZE(name) int name
+#define CUSHIM_DECLARE_SIZE(name) CUSHIM_BLAS_INTEGER name
 #define CUSHIM_DECLARE_SCALAR(T, name) const T *name
-#define CUSHIM_DECLARE_VECTOR(T, x, length) T *x, int inc##x
-#define CUSHIM_DECLARE_MATRIX(T, a, rows, columns) T *a, int ld##a
+#define CUSHIM_DECLARE_VECTOR(T, x, length) T *x, CUSHIM_BLAS_INTEGER inc##x
+#define CUSHIM_DECLARE_MATRIX(T, a, rows, columns) T *a, CUSHIM_BLAS_INTEGER ld##a
 #define CUSHIM_DECLARE_PACKED(T) T *ap
 /* The input of a routine that the BLAS does in place. */
-#define CUSHIM_DECLARE_ORIGINAL(T, a, rows, columns) T *a, int ld##a
+#define CUSHIM_DECLARE_ORIGINAL(T, a, rows, columns) T *a, CUSHIM_BLAS_INTEGER ld##a
 
 /* Level 1, where any count and any increment will do */
-#define CUSHIM_DECLARE_COUNT() int n
-#define CUSHIM_DECLARE_SERIES(T, x) T *x, int inc##x
+#define CUSHIM_DECLARE_COUNT() CUSHIM_BLAS_INTEGER n
+#define CUSHIM_DECLARE_SERIES(T, x) T *x, CUSHIM_BLAS_INTEGER inc##x
 #define CUSHIM_DECLARE_SCALARS(T, name, count) const T *name
 #define CUSHIM_DECLARE_UPDATED(T, name, count) T *name
 #define CUSHIM_DECLARE_RESULT(T) T *result
 
 /* Batches */
-#define CUSHIM_DECLARE_VECTORS(T, x, length) T *const x[], int inc##x
-#define CUSHIM_DECLARE_MATRICES(T, a, rows, columns) T *const a[], int ld##a
+#define CUSHIM_DECLARE_VECTORS(T, x, length) T *const x[], CUSHIM_BLAS_INTEGER inc##x
+#define CUSHIM_DECLARE_MATRICES(T, a, rows, columns) T *const a[], CUSHIM_BLAS_INTEGER ld##a
 #define CUSHIM_DECLARE_STRIDE(a) long long stride_##a
-#define CUSHIM_DECLARE_BATCHES() int batches
+#define CUSHIM_DECLARE_BATCHES() CUSHIM_BLAS_INTEGER batches
 
 #endif

@@ -1,5 +1,6 @@
 /* cufft_callbacks.h: runs cuFFT's load and store callbacks. They are device functions, so kernels must call them: one
- * before the transform, which packs its input, and one after it. The file that sets a callback compiles those. */
+ * before the transform, which packs its input, and one after it. The file that sets a callback compiles those.
+ * It follows cufftXt.h, which may be ours or a toolkit's. */
 #ifndef CUSHIM_CUFFT_CALLBACKS_H
 #define CUSHIM_CUFFT_CALLBACKS_H
 
@@ -43,7 +44,23 @@ __global__ void run_fft_callback(cushim_fft_callback callback, cushim_fft_places
     else
         packed[index] = reinterpret_cast<Load *>(callback.function)(data, offset, callback.info, cushim_fft_shared);
 }
+
+/* A template, so that only a file that calls it has the kernels. */
+template <class Pointer>
+cufftResult set_fft_callback(cufftHandle plan, Pointer *functions, cufftXtCallbackType type, void **infos)
+{
+    const bool loads = sizeof(Pointer) == 0, stores = !loads;
+#define CUSHIM_FFT_KERNELS(way)                                                                                        \
+    (const void *)run_fft_callback<cufftComplex, way>, (const void *)run_fft_callback<cufftDoubleComplex, way>,        \
+        (const void *)run_fft_callback<cufftReal, way>, (const void *)run_fft_callback<cufftDoubleReal, way>
+    const void *kernels[] = {CUSHIM_FFT_KERNELS(loads), CUSHIM_FFT_KERNELS(stores)};
+    if (!functions || unsigned(type) >= CUFFT_CB_UNDEFINED)
+        return functions ? CUFFT_INVALID_TYPE : CUFFT_INVALID_VALUE;
+    return cushim_fft_set_callback(plan, type, {kernels[type], *functions, infos ? *infos : nullptr});
+}
 } // namespace cushim_library
+
+#define cufftXtSetCallback cushim_library::set_fft_callback
 #endif
 
 #endif

@@ -7,7 +7,12 @@
 #include <stdint.h>
 #include <vector_types.h>
 
+/* These headers also serve a toolkit that came without cuRAND's, and there the others are NVIDIA's. */
+#ifdef CUSHIM_HOST_DEVICE_INLINE
 #define CUSHIM_RANDOM static CUSHIM_HOST_DEVICE_INLINE
+#else
+#define CUSHIM_RANDOM static __host__ __device__ __forceinline__
+#endif
 
 /* XORWOW (Marsaglia, "Xorshift RNGs", 2003): a xorshift of five words, plus a counter. */
 
@@ -203,7 +208,11 @@ CUSHIM_RANDOM double2 cushim_box_muller_double(uint4 bits)
 CUSHIM_RANDOM double cushim_quasi_normal(uint64_t bits, int width)
 {
     uint64_t count = 1ULL << width, tail = bits > count / 2 ? count - 1 - bits : bits;
+#if defined(__CUDA_ARCH__) && defined(__CUSHIM_NVCC__)
+    double quantile = normcdfinv(((double)tail + 0.5) / (double)count);
+#else
     double quantile = cushim_normcdfinv(((double)tail + 0.5) / (double)count);
+#endif
     return tail == bits ? quantile : -quantile;
 }
 

@@ -76,6 +76,8 @@ struct cudaMemAllocNodeParams {
 #define cudaMemsetParamsV2 cudaMemsetParams
 #define cudaHostNodeParamsV2 cudaHostNodeParams
 #define cudaMemAllocNodeParamsV2 cudaMemAllocNodeParams
+#define cudaExternalSemaphoreSignalNodeParamsV2 cudaExternalSemaphoreSignalNodeParams
+#define cudaExternalSemaphoreWaitNodeParamsV2 cudaExternalSemaphoreWaitNodeParams
 
 typedef unsigned long long cudaGraphConditionalHandle;
 
@@ -136,6 +138,8 @@ struct cudaGraphNodeParams {
         struct cudaChildGraphNodeParams graph;
         struct cudaEventWaitNodeParams eventWait;
         struct cudaEventRecordNodeParams eventRecord;
+        struct cudaExternalSemaphoreSignalNodeParamsV2 extSemSignal;
+        struct cudaExternalSemaphoreWaitNodeParamsV2 extSemWait;
         struct cudaMemAllocNodeParamsV2 alloc;
         struct cudaMemFreeNodeParams free;
         struct cudaConditionalNodeParams conditional;

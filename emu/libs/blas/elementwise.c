@@ -62,14 +62,17 @@ static cublasStatus_t dgmm(const char *name, cublasHandle_t handle, const struct
 }
 
 #define DEFINE(P, T, type)                                                                                             \
-    CUSHIM_GEAM(P, T)                                                                                                  \
+    cublasStatus_t cublas##P##geam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,   \
+                                   int n, const T *alpha, const T *a, int lda, const T *beta, const T *b, int ldb,     \
+                                   T *c, int ldc)                                                                      \
     {                                                                                                                  \
         struct operands o = {m, n, cushim_matrix_of(a, type, lda, transa), cushim_matrix_of(b, type, ldb, transb),     \
                              .c = cushim_matrix_of(c, type, ldc, CUBLAS_OP_N)};                                        \
         return geam(__func__, handle, &o, alpha, beta,                                                                 \
                     cushim_blas_is_operation(transa) && cushim_blas_is_operation(transb));                             \
     }                                                                                                                  \
-    CUSHIM_DGMM(P, T)                                                                                                  \
+    cublasStatus_t cublas##P##dgmm(cublasHandle_t handle, cublasSideMode_t side, int m, int n, const T *a, int lda,    \
+                                   const T *x, int incx, T *c, int ldc)                                                \
     {                                                                                                                  \
         return dgmm(__func__, handle,                                                                                  \
                     &(struct operands){m, n, cushim_matrix_of(a, type, lda, CUBLAS_OP_N),                              \

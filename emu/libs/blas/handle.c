@@ -1,6 +1,7 @@
 /* handle.c: cuBLAS's handle and its modes, its statuses, and its copies of vectors and matrices. */
 #include "config.h"
 
+#include "emu/core/os/report.h"
 #include "emu/libs/blas/handle.h"
 #include "emu/libs/host_library.h"
 
@@ -16,6 +17,14 @@ struct cushim_host_library cushim_host_blas = {
 void *cushim_blas_find(const char *symbol)
 {
     return cushim_host_library_find(&cushim_host_blas, symbol);
+}
+
+bool cushim_blas_fits(const char *name, int64_t integer)
+{
+    if (integer != (int)integer)
+        cushim_report_error(NULL, "cushim lacks %s_64 for integers beyond 32 bits, such as %lld", name,
+                            (long long)integer);
+    return integer == (int)integer;
 }
 
 struct cushim_library_call cushim_blas_call(cublasHandle_t handle, const char *name, const void *output)
@@ -91,6 +100,8 @@ SETTING(Stream, cudaStream_t, stream, true)
 SETTING(PointerMode, cublasPointerMode_t, pointer_mode, (unsigned)value <= CUBLAS_POINTER_MODE_DEVICE)
 SETTING(AtomicsMode, cublasAtomicsMode_t, atomics_mode, (unsigned)value <= CUBLAS_ATOMICS_ALLOWED)
 SETTING(MathMode, cublasMath_t, math_mode, (unsigned)value < 2 * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)
+SETTING(SmCountTarget, int, multiprocessors, value >= 0)
+SETTING(EmulationStrategy, cublasEmulationStrategy_t, emulation, (unsigned)value <= CUBLAS_EMULATION_STRATEGY_EAGER)
 
 /* The work needs none, but the GPU's rule still holds. */
 cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t bytes)

@@ -11,6 +11,8 @@ struct cublasContext {
     cublasPointerMode_t pointer_mode;
     cublasAtomicsMode_t atomics_mode;
     cublasMath_t math_mode;
+    cublasEmulationStrategy_t emulation;
+    int multiprocessors;
 };
 
 /* An input that the pointer mode governs: on the host it is read at the call, on the device when the work runs. */
@@ -40,6 +42,9 @@ static inline bool cushim_blas_holds(int64_t leading, int64_t rows)
 {
     return rows >= 0 && leading >= rows && leading >= 1;
 }
+
+/* Whether an integer of a call's _64 form fits the int that the host's BLAS takes. Says so if not. */
+bool cushim_blas_fits(const char *name, int64_t integer);
 
 /* A routine by its Fortran symbol. Returns null, after saying why, if the host lacks it. */
 void *cushim_blas_find(const char *symbol);

@@ -1,4 +1,5 @@
 /* lt.c: cuBLASLt's descriptors, and its matmul as a general product. There is one algorithm, with no workspace. */
+#include "emu/core/os/report.h"
 #include "emu/libs/blas/product.h"
 
 #include <stddef.h>
@@ -12,10 +13,12 @@ struct cublasLtContext {
     char unused;
 };
 
-static cublasStatus_t initialize(void *object, const void *model, size_t bytes)
+static cublasStatus_t initialize(void *object, size_t room, const void *model, size_t bytes)
 {
     if (!object)
         return CUBLAS_STATUS_INVALID_VALUE;
+    if (room < bytes)
+        return CUBLAS_STATUS_ALLOC_FAILED;
     memcpy(object, model, bytes);
     return CUBLAS_STATUS_SUCCESS;
 }
@@ -48,11 +51,21 @@ size_t cublasLtGetVersion(void)
     return CUBLAS_VERSION;
 }
 
-cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t layout, cudaDataType type, uint64_t rows,
-                                        uint64_t columns, int64_t leading)
+const char *cublasLtGetStatusName(cublasStatus_t status)
+{
+    return cublasGetStatusName(status);
+}
+
+const char *cublasLtGetStatusString(cublasStatus_t status)
+{
+    return cublasGetStatusString(status);
+}
+
+cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t bytes, cudaDataType type,
+                                                 uint64_t rows, uint64_t columns, int64_t leading)
 {
     struct cushim_lt_layout model = {.type = type, .rows = rows, .columns = columns, .leading = leading, .batches = 1};
-    return initialize(layout, &model, sizeof model);
+    return initialize(layout, bytes, &model, sizeof model);
 }
 
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type, uint64_t rows,
@@ -63,14 +76,15 @@ cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDa
     return create(layout, &model, sizeof model);
 }
 
-cublasStatus_t cublasLtMatmulDescInit(cublasLtMatmulDesc_t matmul, cublasComputeType_t compute, cudaDataType scale_type)
+cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t matmul, size_t bytes, cublasComputeType_t compute,
+                                               cudaDataType scale_type)
 {
     struct cushim_lt_matmul model = {.compute = compute,
                                      .scale_type = scale_type,
                                      .epilogue = CUBLASLT_EPILOGUE_DEFAULT,
                                      .bias_type = TYPE_OF_RESULT,
                                      .aux_type = TYPE_OF_RESULT};
-    return initialize(matmul, &model, sizeof model);
+    return initialize(matmul, bytes, &model, sizeof model);
 }
 
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *matmul, cublasComputeType_t compute,
@@ -81,14 +95,21 @@ cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *matmul, cublasComp
     return create(matmul, &model, sizeof model);
 }
 
-cublasStatus_t cublasLtMatmulPreferenceInit(cublasLtMatmulPreference_t preference)
+cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference, size_t bytes)
 {
-    return initialize(preference, &(struct cushim_lt_preference){0}, sizeof *preference);
+    return initialize(preference, bytes, &(struct cushim_lt_preference){0}, sizeof *preference);
 }
 
 cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *preference)
 {
     return create(preference, &(struct cushim_lt_preference){0}, sizeof **preference);
+}
+
+/* NVIDIA's header has more values than ours. */
+static cublasStatus_t report_lacked(const char *what, unsigned number)
+{
+    cushim_report_error(NULL, "cushim lacks %s whose number is %u", what, number);
+    return CUBLAS_STATUS_NOT_SUPPORTED;
 }
 
 struct field {
@@ -124,6 +145,8 @@ static cublasStatus_t get_field(struct field field, void *value, size_t bytes, s
     static struct field field_of_##Name(cublasLt##Name##_t object, Attribute attribute)                                \
     {                                                                                                                  \
         ATTRIBUTES(FIND_FIELD)                                                                                         \
+        if (object)                                                                                                    \
+            report_lacked("the attribute of cublasLt" #Name, attribute);                                               \
         return (struct field){NULL, 0};                                                                                \
     }                                                                                                                  \
     CUSHIM_LT_SET(Name, Attribute)                                                                                     \
@@ -164,6 +187,8 @@ static bool lay_out(struct cushim_matrix *matrix, const void *data, cublasLtMatr
     *matrix = cushim_matrix_of(data, layout->type, layout->leading, operation);
     matrix->stride = layout->stride;
     matrix->is_transposed ^= layout->order == CUBLASLT_ORDER_ROW;
+    if (layout->order > CUBLASLT_ORDER_ROW)
+        report_lacked("cuBLASLt's order of elements", layout->order);
     if (!cushim_blas_is_operation(operation) || layout->order > CUBLASLT_ORDER_ROW || (rows | columns) > INT32_MAX)
         return false;
     return operation == CUBLAS_OP_N ? layout->rows == rows && layout->columns == columns
@@ -194,8 +219,10 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t matm
         return CUBLAS_STATUS_NOT_INITIALIZED;
     if (!matmul || !a_layout || !b_layout || !d_layout || !d)
         return CUBLAS_STATUS_INVALID_VALUE;
-    if (!is_epilogue(matmul->epilogue) || matmul->pointer_mode > CUBLASLT_POINTER_MODE_DEVICE)
-        return CUBLAS_STATUS_NOT_SUPPORTED;
+    if (!is_epilogue(matmul->epilogue))
+        return report_lacked("cuBLASLt's epilogue", matmul->epilogue);
+    if (matmul->pointer_mode > CUBLASLT_POINTER_MODE_DEVICE)
+        return report_lacked("cuBLASLt's pointer mode", matmul->pointer_mode);
     uint64_t m = d_layout->rows, n = d_layout->columns;
     uint64_t k = matmul->transa == CUBLAS_OP_N ? a_layout->columns : a_layout->rows;
     cudaDataType result = (c_layout ? c_layout : d_layout)->type;

@@ -34,8 +34,10 @@ struct call {
     int argument_count, scalar_count, batches;
     struct argument original; /* trmm's B: the routine works in place, on a copy of it in the last matrix */
     void *result;             /* or null */
+    size_t result_bytes;
     cudaDataType result_type;
     cublasPointerMode_t pointer_mode;
+    int64_t oversized; /* an integer that no int can hold, or 0 */
     bool is_invalid, is_empty, answers_through_mode;
 };
 

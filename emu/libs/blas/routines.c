@@ -21,10 +21,17 @@ static void take_letter(struct call *call, const char *letters, unsigned value)
         call->is_invalid = true;
 }
 
-static void take_integer(struct call *call, int value, bool is_valid)
+static int narrow(struct call *call, int64_t value)
+{
+    if (value != (int)value)
+        call->oversized = value;
+    return (int)value;
+}
+
+static void take_integer(struct call *call, int64_t value, bool is_valid)
 {
     call->is_invalid |= !is_valid;
-    append(call, (struct argument){.kind = INTEGER, .integer = value});
+    append(call, (struct argument){.kind = INTEGER, .integer = narrow(call, value)});
 }
 
 static void take_scalar(struct call *call, const void *pointer, cudaDataType type, size_t count)
@@ -117,6 +124,9 @@ void cushim_routine_invoke(const struct call *call, void *const *addresses, void
         ANSWER(CUDA_R_64F, double);
         ANSWER(CUDA_C_32F, float complex);
         ANSWER(CUDA_C_64F, double complex);
+    case CUDA_R_64I:
+        *(int64_t *)result = INVOKE(int);
+        break;
     default:
         INVOKE(void);
     }
@@ -126,7 +136,7 @@ static void run_plainly(const struct call *call, void *const *addresses)
 {
     cushim_routine_invoke(call, addresses, call->result);
     if (call->result)
-        cushim_library_wrote(call->result, cushim_element_bytes(call->result_type), call->result_type);
+        cushim_library_wrote(call->result, call->result_bytes, call->result_type);
     for (int i = 0; i < call->argument_count; i++)
         if (call->arguments[i].is_written)
             report_written(addresses[i], &call->arguments[i]);
@@ -165,6 +175,8 @@ static const void *main_output(const struct call *call)
 
 static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const char *name, const char *symbol)
 {
+    if (!cushim_blas_fits(name, call->oversized))
+        return CUBLAS_STATUS_NOT_SUPPORTED;
     if (call->is_empty && !call->result)
         *call = (struct call){.batches = 0};
     if (call->is_invalid || call->batches < 0)
@@ -183,6 +195,7 @@ static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const cha
 #define TYPE(T)                                                                                                        \
     _Generic((T){0},                                                                                                   \
         int: CUDA_R_32I,                                                                                               \
+        int64_t: CUDA_R_64I,                                                                                           \
         float: CUDA_R_32F,                                                                                             \
         double: CUDA_R_64F,                                                                                            \
         cuComplex: CUDA_C_32F,                                                                                         \
@@ -208,6 +221,7 @@ static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const cha
     call.answers_through_mode = true;                                                                                  \
     call.is_invalid |= !result;                                                                                        \
     call.result = result;                                                                                              \
+    call.result_bytes = sizeof(T);                                                                                     \
     call.result_type = TYPE(T);
 #define TAKE_SERIES(T, x)                                                                                              \
     append(&call, memory(x, TYPE(T), 1, n, inc##x, IS_WRITTEN(T)));                                                    \
@@ -221,26 +235,37 @@ static cublasStatus_t submit(cublasHandle_t handle, struct call *call, const cha
 #define TAKE_PACKED(T) append(&call, memory(ap, TYPE(T), n *(n + 1LL) / 2, 1, 0, IS_WRITTEN(T)));
 #define TAKE_ORIGINAL(T, a, rows, columns)                                                                             \
     call.is_invalid |= !cushim_blas_holds(ld##a, rows);                                                                \
-    call.original = memory(a, TYPE(T), rows, columns, ld##a, false);
+    call.original = memory(a, TYPE(T), rows, columns, narrow(&call, ld##a), false);
 #define TAKE_VECTORS(...) TAKE_VECTOR(__VA_ARGS__) make_table(&call);
 #define TAKE_MATRICES(...) TAKE_MATRIX(__VA_ARGS__) make_table(&call);
 #define TAKE_STRIDE(a) take_stride(&call, stride_##a *(ptrdiff_t)sizeof *a);
-#define TAKE_BATCHES() call.batches = batches;
+#define TAKE_BATCHES() call.batches = narrow(&call, batches);
 
-#define CUSHIM_ROUTINE(name, symbol, parameters)                                                                       \
-    cublasStatus_t cublas##name(cublasHandle_t handle CUSHIM_FOR_ROLES(CUSHIM_DECLARE, parameters))                    \
+/* A trace knows both forms by one name. */
+#define DEFINE(name, width, symbol, roles)                                                                             \
+    cublasStatus_t cublas##name##width CUSHIM_BLAS_PARAMETERS(roles)                                                   \
     {                                                                                                                  \
         if (!handle)                                                                                                   \
             return CUBLAS_STATUS_NOT_INITIALIZED;                                                                      \
         struct call call = {.batches = 1, .result_type = NO_RESULT, .pointer_mode = handle->pointer_mode};             \
-        CUSHIM_FOR_ROLES(TAKE, parameters)                                                                             \
-        return submit(handle, &call, __func__, #symbol "_");                                                           \
-    }                                                                                                                  \
-    extern __typeof__(cublas##name) cublas##name##_v2 __attribute__((alias("cublas" #name)));
+        CUSHIM_FOR_ROLES(TAKE, roles)                                                                                  \
+        return submit(handle, &call, "cublas" #name, #symbol "_");                                                     \
+    }
 
 #define TAKE_ODD(role, ...) TAKE_##role(__VA_ARGS__) TAKE_EVEN
 #define TAKE_EVEN(role, ...) TAKE_##role(__VA_ARGS__) TAKE_ODD
 #define TAKE_ODD_END
 #define TAKE_EVEN_END
 
+#define CUSHIM_BLAS_INTEGER int
+#define CUSHIM_ROUTINE(name, symbol, roles) DEFINE(name, , symbol, roles)
+#define CUSHIM_ADDED_ROUTINE CUSHIM_ROUTINE
+#define CUSHIM_UNSIZED_ROUTINE CUSHIM_ROUTINE
+#include <cushim/cublas_routines.def>
+#undef CUSHIM_BLAS_INTEGER
+
+#define CUSHIM_BLAS_INTEGER int64_t
+#define CUSHIM_ROUTINE(name, symbol, roles) DEFINE(name, _64, symbol, roles)
+#define CUSHIM_ADDED_ROUTINE CUSHIM_ROUTINE
+#define CUSHIM_UNSIZED_ROUTINE(name, symbol, roles)
 #include <cushim/cublas_routines.def>

@@ -306,6 +306,39 @@ PLANNERS(2d, nx, ny, type)
 PLANNERS(3d, nx, ny, nz, type)
 PLANNERS(Many, rank, n, in_sizes, in_stride, in_distance, out_sizes, out_stride, out_distance, type, batches)
 
+/* A plan that is made only to ask for its workspace, if the caller's exists. Without one, making it fails. */
+static cufftHandle begin_trial(cufftHandle plan)
+{
+    cufftHandle trial = CUFFT_PLAN_NULL;
+    if (copy_of(plan).exists)
+        cufftCreate(&trial);
+    return trial;
+}
+
+static cufftResult end_trial(cufftHandle trial, cufftResult result)
+{
+    cufftDestroy(trial);
+    return result;
+}
+
+cufftResult cufftGetSizeMany64(cufftHandle plan, CUSHIM_FFT_MANY(long long), size_t *workspace_bytes)
+{
+    cufftHandle trial = begin_trial(plan);
+    return end_trial(trial, cufftMakePlanMany64(trial, rank, n, in_sizes, in_stride, in_distance, out_sizes, out_stride,
+                                                out_distance, type, batches, workspace_bytes));
+}
+
+cufftResult cufftXtGetSizeMany(cufftHandle plan, int rank, long long *n, long long *in_sizes, long long in_stride,
+                               long long in_distance, cudaDataType in_type, long long *out_sizes, long long out_stride,
+                               long long out_distance, cudaDataType out_type, long long batches,
+                               size_t *workspace_bytes, cudaDataType execution)
+{
+    cufftHandle trial = begin_trial(plan);
+    return end_trial(trial,
+                     cufftXtMakePlanMany(trial, rank, n, in_sizes, in_stride, in_distance, in_type, out_sizes,
+                                         out_stride, out_distance, out_type, batches, workspace_bytes, execution));
+}
+
 cufftResult cufftGetSize(cufftHandle plan, size_t *workspace_bytes)
 {
     if (!copy_of(plan).is_made)

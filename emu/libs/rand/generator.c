@@ -1,4 +1,5 @@
 /* generator.c: cuRAND's host API. A generator is the start of its next draw. */
+#include "emu/core/os/report.h"
 #include "emu/libs/job.h"
 #include "emu/libs/rand/sequence.h"
 
@@ -17,8 +18,18 @@ static bool is_quasirandom(curandGenerator_t generator)
     return generator->next.type >= CURAND_RNG_QUASI_DEFAULT;
 }
 
+/* Our header refuses these when a program is compiled, but NVIDIA's does not. */
+static void report_if_lacked(int value, int lacked, const char *name)
+{
+    if (value == lacked)
+        cushim_report_error(NULL, "cushim lacks %s", name);
+}
+
 static curandStatus_t create(curandGenerator_t *generator, curandRngType_t type, bool is_on_host)
 {
+    report_if_lacked(type, 142, "CURAND_RNG_PSEUDO_MT19937");
+    report_if_lacked(type, 202, "CURAND_RNG_QUASI_SCRAMBLED_SOBOL32");
+    report_if_lacked(type, 204, "CURAND_RNG_QUASI_SCRAMBLED_SOBOL64");
     if (type == CURAND_RNG_PSEUDO_DEFAULT || type == CURAND_RNG_QUASI_DEFAULT)
         type = type == CURAND_RNG_PSEUDO_DEFAULT ? CURAND_RNG_PSEUDO_XORWOW : CURAND_RNG_QUASI_SOBOL32;
     if (type != CURAND_RNG_PSEUDO_XORWOW && type != CURAND_RNG_PSEUDO_PHILOX4_32_10 &&
@@ -104,6 +115,8 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
 {
     if (!generator)
         return CURAND_STATUS_NOT_INITIALIZED;
+    report_if_lacked(ordering, 102, "CURAND_ORDERING_PSEUDO_SEEDED");
+    report_if_lacked(ordering, 104, "CURAND_ORDERING_PSEUDO_DYNAMIC");
     bool is_pseudorandom = ordering == CURAND_ORDERING_PSEUDO_BEST || ordering == CURAND_ORDERING_PSEUDO_DEFAULT ||
                            ordering == CURAND_ORDERING_PSEUDO_LEGACY;
     if (is_quasirandom(generator) ? ordering != CURAND_ORDERING_QUASI_DEFAULT : !is_pseudorandom)
