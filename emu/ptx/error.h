@@ -26,5 +26,6 @@ struct ptx_error {
 /* Fills in the error and returns false. `input` names the text, and may be null. */
 bool cushim_ptx_fail(struct ptx_error *error, enum ptx_status status, const char *input, unsigned line,
                      const char *format, ...) __attribute__((format(printf, 5, 6)));
+bool cushim_ptx_fail_for_memory(struct ptx_error *error);
 
 #endif

@@ -1,116 +1,145 @@
-/* lexer.c: PTX text as tokens, and giving up on an asm statement. */
+/* lexer.c: PTX text as tokens. It avoids <ctype.h>, since the locale is the user's program's. */
 #include "emu/ptx/lexer.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
-void refuse(struct asm_site *site, const char *format, ...)
+enum { DIGIT = 1, LETTER = 2, DOT = 4, BLANK = 8 };
+
+static const unsigned char classes[256] = {
+    ['0' ... '9'] = DIGIT, ['a' ... 'z'] = LETTER,  ['A' ... 'Z'] = LETTER, ['_'] = LETTER, ['$'] = LETTER,
+    ['.'] = DOT,           ['\t' ... '\r'] = BLANK, [' '] = BLANK,
+};
+
+static bool is_in(char character, unsigned wanted)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(site->error->log, sizeof site->error->log, format, arguments);
-    va_end(arguments);
-    longjmp(site->escape, 1);
+    return classes[(unsigned char)character] & wanted;
 }
 
-static const char *skip_blanks(const struct lexer *lexer, const char *at)
+void cushim_ptx_refuse_at(struct lexer *lexer, unsigned line, const char *format, ...)
+{
+    char message[sizeof lexer->error->log];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    cushim_ptx_fail(lexer->error, PTX_INVALID, lexer->input, line, "%s", message);
+    longjmp(lexer->escape, 1);
+}
+
+void cushim_ptx_refuse_token(struct lexer *lexer, const char *wanted)
+{
+    if (lexer->token.kind == TOKEN_END)
+        REFUSE(lexer, "expected %s before the end of the %s", wanted, lexer->input ? "text" : "asm statement");
+    REFUSE(lexer, "expected %s before '%.*s'", wanted, SPELLING(lexer->token));
+}
+
+static const char *skip_blanks(struct lexer *lexer, const char *at)
 {
     for (;;) {
-        if (isspace((unsigned char)*at)) {
-            at++;
-        } else if (starts_with(at, "//")) {
-            at += strcspn(at, "\n");
-        } else if (starts_with(at, "/*")) {
-            const char *end = strstr(at + 2, "*/");
-            if (!end)
-                refuse(lexer->site, "a comment does not end");
-            at = end + 2;
+        if (is_in(*at, BLANK)) {
+            lexer->token.line += *at++ == '\n';
+        } else if (at[0] == '/' && at[1] == '/') {
+            at = strchrnul(at, '\n');
+        } else if (at[0] == '/' && at[1] == '*') {
+            unsigned first_line = lexer->token.line;
+            for (at += 2; at[0] != '*' || at[1] != '/'; lexer->token.line += *at++ == '\n')
+                if (!*at)
+                    cushim_ptx_refuse_at(lexer, first_line, "a comment does not end");
+            at += 2;
         } else {
             return at;
         }
     }
 }
 
-static bool is_word_character(char character)
+static const char *end_of_word(const char *at, unsigned wanted)
 {
-    return isalnum((unsigned char)character) || character == '_' || character == '$' || character == '.';
+    for (;; at += 2) {
+        while (is_in(*at, wanted))
+            at++;
+        if (at[0] != ':' || at[1] != ':')
+            return at;
+    }
 }
 
-static const char *end_of_word(const char *at)
+static const char *end_of_number(const char *at)
 {
-    while (is_word_character(*at) || starts_with(at, "::"))
-        at += *at == ':' ? 2 : 1;
-    return at;
+    while (is_in(*at, DIGIT | DOT))
+        at++;
+    if ((at[0] == 'e' || at[0] == 'E') && (at[1] == '+' || at[1] == '-'))
+        at += 2;
+    return end_of_word(at, DIGIT | LETTER | DOT);
 }
 
-static const char *end_of_number(const char *start)
+static const char *end_of_string(struct lexer *lexer, const char *at)
 {
-    const char *end = end_of_word(start);
-    bool is_decimal = strspn(start, "0123456789.") + 1 == (size_t)(end - start);
-    return is_decimal && tolower(end[-1]) == 'e' && (*end == '+' || *end == '-') ? end_of_word(end + 1) : end;
+    for (at++; *at != '"'; at++) {
+        at += *at == '\\';
+        if (!*at || *at == '\n')
+            REFUSE(lexer, "a string does not end");
+    }
+    return at + 1;
 }
 
 static const char *end_of_punctuation(const char *at)
 {
-    static const char *const pairs[] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (starts_with(at, pairs[i]))
-            return at + 2;
-    return at + 1;
+    bool is_pair = (at[1] == '=' && strchr("<>=!", at[0])) || (at[1] == at[0] && strchr("<>&|", at[0]));
+    return at + 1 + is_pair;
 }
 
-char *next_token(struct lexer *lexer)
+struct token cushim_ptx_advance(struct lexer *lexer)
 {
-    const char *start = skip_blanks(lexer, lexer->rest), *end = start;
+    struct token left = lexer->token, *token = &lexer->token;
+    const char *start = skip_blanks(lexer, left.text + left.length), *end = start;
     if (!*start) {
-        lexer->kind = TOKEN_END;
-    } else if (isdigit((unsigned char)start[*start == '.'])) {
-        lexer->kind = TOKEN_NUMBER;
+        token->kind = TOKEN_END;
+    } else if (is_in(start[*start == '.'], DIGIT)) {
+        token->kind = TOKEN_NUMBER;
         end = end_of_number(start);
-    } else if (is_word_character(start[*start == '%'])) {
-        lexer->kind = TOKEN_WORD;
-        end = end_of_word(start + 1);
-    } else if (*start == '"' && strchr(start + 1, '"')) {
-        lexer->kind = TOKEN_STRING;
-        end = strchr(start + 1, '"') + 1;
+    } else if (is_in(start[*start == '%'], DIGIT | LETTER)) {
+        token->kind = TOKEN_WORD;
+        end = end_of_word(start + 1, DIGIT | LETTER | DOT);
+    } else if (*start == '.') {
+        token->kind = TOKEN_DIRECTIVE;
+        end = end_of_word(start + 1, DIGIT | LETTER);
+    } else if (*start == '"') {
+        token->kind = TOKEN_STRING;
+        end = end_of_string(lexer, start);
     } else {
-        lexer->kind = TOKEN_PUNCTUATION;
+        token->kind = TOKEN_PUNCTUATION;
         end = end_of_punctuation(start);
     }
-    char *left = lexer->text;
-    lexer->text = format_string("%.*s", (int)(end - start), start);
-    lexer->rest = end;
+    token->text = start;
+    token->length = end - start;
     return left;
 }
 
-struct lexer start_lexer(struct asm_site *site, const char *text)
+void cushim_ptx_start(struct lexer *lexer, const char *text, unsigned line)
 {
-    struct lexer lexer = {.site = site, .rest = text};
-    next_token(&lexer);
-    return lexer;
+    lexer->token = (struct token){.text = text, .line = line};
+    cushim_ptx_advance(lexer);
 }
 
-bool at_token(const struct lexer *lexer, const char *text)
+struct token cushim_ptx_peek(struct lexer *lexer)
 {
-    return strcmp(lexer->text, text) == 0;
+    struct token current = cushim_ptx_advance(lexer), next = lexer->token;
+    lexer->token = current;
+    return next;
 }
 
-bool accept_token(struct lexer *lexer, const char *text)
+void cushim_ptx_expect(struct lexer *lexer, const char *text)
 {
-    return at_token(lexer, text) && next_token(lexer);
+    if (accept_token(lexer, text))
+        return;
+    char quoted[32];
+    snprintf(quoted, sizeof quoted, "'%s'", text);
+    cushim_ptx_refuse_token(lexer, quoted);
 }
 
-void expect_token(struct lexer *lexer, const char *text)
+struct token cushim_ptx_expect_kind(struct lexer *lexer, enum token_kind kind, const char *wanted)
 {
-    if (!accept_token(lexer, text))
-        reject_token(lexer, format_string("'%s'", text));
-}
-
-void reject_token(const struct lexer *lexer, const char *wanted)
-{
-    if (lexer->kind == TOKEN_END)
-        refuse(lexer->site, "expected %s before the end of the asm statement", wanted);
-    refuse(lexer->site, "expected %s before '%s'", wanted, lexer->text);
+    if (lexer->token.kind != kind)
+        cushim_ptx_refuse_token(lexer, wanted);
+    return cushim_ptx_advance(lexer);
 }

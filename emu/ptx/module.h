@@ -17,8 +17,9 @@ struct ptx_input {
     unsigned version;    /* 92 for ISA 9.2 */
     unsigned target;     /* 90 for sm_90 */
     bool is_specific;    /* sm_90a */
-    const char *options; /* words: the image's, the caller's, and those after "// cushim options: " in the text */
+    const char *options; /* words: the image's, the caller's, and those of any .pragma "cushim options: ..." */
     symbol_list symbols;
+    struct ptx_options ptxas;
     struct ptx_tables *tables;
 };
 

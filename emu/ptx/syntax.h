@@ -29,6 +29,7 @@ typedef LIST(struct symbol *) symbol_list;
 struct ptx_options {
     bool no_fmad;
     bool unoptimised; /* -O0 or -g */
+    bool relocatable; /* -c: an .extern variable must be defined elsewhere */
     unsigned max_registers;
 };
 
@@ -38,6 +39,7 @@ struct ptx_directives {
     unsigned maxntid[3], reqntid[3], reqnctapercluster[3];
     unsigned minnctapersm, maxnreg, maxclusterrank;
     bool explicitcluster, blocksareclusters, noreturn;
+    bool nounroll; /* that pragma, here or earlier outside functions */
 };
 
 struct ptx_function {
@@ -72,11 +74,14 @@ struct symbol {
      */
     const struct ptx_input *input; /* null for any other symbol */
     enum ptx_linkage linkage;
-    bool is_defined;           /* false for dynamic shared memory too */
-    bool is_address_taken;     /* of a function or kernel, anywhere in the module */
-    const char *text;          /* where the body or initialiser starts, or null */
-    unsigned text_line;        /* and its line */
+    bool is_defined;       /* false for dynamic shared memory too */
+    bool is_static;        /* a function's body declares it */
+    bool is_address_taken; /* of a function or kernel, anywhere in the module */
+    const char *text;      /* where the body or initialiser starts, or null */
+    unsigned text_line;    /* and its line */
+    const struct ptx_initial_value *initial_value;
     symbol_list mentions;      /* the symbols whose addresses that text uses */
+    struct symbol *original;   /* of an .alias */
     struct symbol *definition; /* what the name means once linked; lists and terms then hold nothing else */
 
     size_t index; /* a module's symbol: its place in `symbols`; any other: its number within the function */
@@ -90,7 +95,7 @@ enum term_kind {
     TERM_INTEGER,
     TERM_SINGLE, /* 0f3f800000: `number` holds a float's bits */
     TERM_DOUBLE, /* any other real literal: `number` holds a double's bits */
-    TERM_NAME,   /* name, or name + number */
+    TERM_NAME,   /* name + number, where the name may be a register's too */
     TERM_VECTOR,
     TERM_ADDRESS, /* [name + number, elements...], where the name may be null; textures and tensors have elements */
     TERM_LIST,    /* (elements...), in a call */

@@ -13,9 +13,6 @@ UNPARSED = {
     "mov.b32 %0, 1 / 0;": "a constant is divided by zero",
     "/* open": "a comment does not end",
     ".reg .q32 x;": "'.reg.q32' names no type",
-    ".shared .b32 x;": "cushim lacks the directive .shared.b32",
-    "call.uni (%0), f, (%0);": "cushim lacks the instruction call.uni",
-    "tex.1d.v4.s32.s32 {%0, %0, %0, %0}, [%0, {%0}];": "cushim lacks the texture, surface and tensor instructions",
 }
 UNTRANSLATED = {
     "wgmma.fence.sync.aligned;": "cushim lacks the instruction wgmma.fence.sync.aligned",
