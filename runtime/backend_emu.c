@@ -1,6 +1,6 @@
 /* backend_emu.c: the emulator, straight over its core. The core trusts its arguments, so they are checked here. */
 #include "emu/core/memory/heap.h"
-#include "emu/core/module/module.h"
+#include "emu/core/module/late.h"
 #include "emu/core/os/settings.h"
 #include "emu/core/sched/queue.h"
 #include "runtime/backend.h"
@@ -109,6 +109,7 @@ static cushim_status emu_fill(int device, void *to, unsigned char value, size_t 
 
 static void emu_visit_kernels(cushim_kernel_visitor *visit, void *context)
 {
+    cushim_load_all(false);
     const struct cushim_module *module;
     for (size_t index = 0; (module = cushim_module_at(index)); index++)
         for (uint32_t i = 0; i < module->kernel_count; i++)
@@ -147,6 +148,8 @@ static cushim_status emu_launch(int device, const struct cushim_launch *launch)
         .dynamic_shared_bytes = (uint32_t)launch->shared_bytes,
         .arguments = launch->arguments,
     };
+    if (!cushim_kernel_with_code(grid.kernel, grid.block_size, grid.size.x))
+        return cushim_fail(CUSHIM_ERROR_BACKEND, "emu: the kernel cannot be lowered; standard error has the details");
     return status_of_submission(device, cushim_queue_launch(queue_of(device, launch->stream), &grid));
 }
 

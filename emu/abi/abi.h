@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 enum {
-    CUSHIM_ABI_VERSION = 3,
+    CUSHIM_ABI_VERSION = 4,
     CUSHIM_WARP_SIZE = 32,
     CUSHIM_MAX_BLOCK_THREADS = 1024,
     /* A block's shared memory is a window: the kernel's own variables and the dynamic bytes, which take at most
@@ -115,6 +115,8 @@ struct cushim_kernel {
     uint32_t max_threads; /* from __launch_bounds__, or 0 */
     uint32_t flags;
     uint32_t architecture; /* the __CUDA_ARCH__ that it was compiled with, or 0 for the device's own */
+    /* Null unless it is lowered when it is launched. Its row in the module then has no code. */
+    struct cushim_late_kernel *late;
 };
 
 enum cushim_variable_kind {
@@ -146,6 +148,7 @@ struct cushim_module {
     uint64_t bitcode_bytes;
     const char *constants, *constants_end; /* the strings and tables of device code, also other modules'; or null */
     const char *simd_cpu_features;         /* what its simd code needs beyond cpu_features; or null */
+    const char *zeros; /* its variables from here on start as zeros; null if they lie in a loaded file, which tells */
 };
 
 /* Called by each module's constructor, ahead of the program's own, and by its destructor. */

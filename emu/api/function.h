@@ -3,10 +3,13 @@
 #define CUSHIM_API_FUNCTION_H
 
 #include "emu/api/context.h"
-#include "emu/core/module/module.h"
+#include "emu/core/module/late.h"
 
 /* Finds the kernel behind a host function or a cudaKernel_t. */
 cudaError_t cushim_api_find_kernel(struct cushim_function **found, const void *function);
+
+/* The error for a handle that leads to nothing, which is `otherwise` unless its module could not be loaded. */
+cudaError_t cushim_api_refuse_handle(const void *handle, cudaError_t otherwise);
 
 /* The error for a kernel or variable, by its mangled name, that was built only for other GPUs. */
 cudaError_t cushim_api_refuse_image(const char *name);
@@ -21,11 +24,18 @@ static inline int cushim_api_function_attribute(const struct cushim_function *fu
     return cushim_function_attribute(function, device, attribute, initial);
 }
 
-static inline uint32_t cushim_api_most_threads(const struct cushim_kernel *kernel)
+/* As its launch bounds say. */
+static inline uint32_t cushim_api_thread_bound(const struct cushim_kernel *kernel)
 {
     return kernel->max_threads && kernel->max_threads < CUSHIM_MAX_BLOCK_THREADS ? kernel->max_threads
                                                                                  : CUSHIM_MAX_BLOCK_THREADS;
 }
+
+/* A thread's registers, and the largest block that they and the launch bounds allow. These may have to ask ptxas. */
+uint32_t cushim_api_registers(const struct cushim_kernel *kernel);
+uint32_t cushim_api_most_threads(const struct cushim_kernel *kernel);
+/* Whether a multiprocessor has the registers for a block within the bounds. It seldom has to ask. */
+bool cushim_api_has_registers_for(const struct cushim_kernel *kernel, uint32_t threads);
 
 /* How many blocks an H100's multiprocessor would hold. `threads` is at least 1. */
 int cushim_api_resident_blocks(const struct cushim_function *found, int device, size_t threads, size_t dynamic_bytes);

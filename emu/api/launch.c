@@ -20,10 +20,13 @@ static bool has_valid_shape(const struct cushim_grid *grid)
 {
     struct cushim_xyz size = grid->size;
     struct cushim_xyz block = grid->block_size;
+    const struct cushim_late_kernel *late = grid->kernel->late;
+    if (late && late->required_block.x && memcmp(&late->required_block, &block, sizeof block) != 0)
+        return false;
     return is_within(size.x, CUSHIM_MAX_GRID_X) && is_within(size.y, CUSHIM_MAX_GRID_YZ) &&
            is_within(size.z, CUSHIM_MAX_GRID_YZ) && is_within(block.x, CUSHIM_MAX_BLOCK_THREADS) &&
            is_within(block.y, CUSHIM_MAX_BLOCK_THREADS) && is_within(block.z, CUSHIM_MAX_BLOCK_Z) &&
-           cushim_xyz_volume(block) <= cushim_api_most_threads(grid->kernel);
+           cushim_xyz_volume(block) <= cushim_api_thread_bound(grid->kernel);
 }
 
 static cudaError_t make_cooperative(struct cushim_grid *grid, int device)
@@ -48,6 +51,9 @@ static bool is_given(struct cushim_xyz cluster)
 
 static struct cushim_xyz required_cluster(const struct cushim_function *function, int device)
 {
+    const struct cushim_late_kernel *late = function->kernel->late;
+    if (late && is_given(late->required_cluster))
+        return late->required_cluster;
     return (struct cushim_xyz){cushim_api_function_attribute(function, device, cudaFuncAttributeRequiredClusterWidth),
                                cushim_api_function_attribute(function, device, cudaFuncAttributeRequiredClusterHeight),
                                cushim_api_function_attribute(function, device, cudaFuncAttributeRequiredClusterDepth)};
@@ -93,6 +99,16 @@ cudaError_t cushim_api_apply_attribute(struct cushim_api_operation *operation, c
     }
 }
 
+/* The core would lower it too, but could not say why that failed. */
+static cudaError_t prepare_code(const struct cushim_grid *grid)
+{
+    if (!cushim_api_has_registers_for(grid->kernel, (uint32_t)cushim_xyz_volume(grid->block_size)))
+        return cushim_api_result(cudaErrorLaunchOutOfResources);
+    return cushim_kernel_with_code(grid->kernel, grid->block_size, grid->size.x)
+               ? cudaSuccess
+               : cushim_api_result(cudaErrorInvalidPtx);
+}
+
 cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, const cudaLaunchConfig_t *config,
                                       const void *function, void **arguments)
 {
@@ -117,9 +133,9 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
         return cushim_api_result(cudaErrorInvalidValue);
     for (unsigned i = 0; !err && i < config->numAttrs; i++)
         err = cushim_api_apply_attribute(operation, config->attrs[i].id, &config->attrs[i].val);
-    if (err || !found->attributes)
-        return err;
-    return check_cluster(&operation->grid, operation->device, required_cluster(found, operation->device));
+    if (!err && (found->attributes || kernel->late))
+        err = check_cluster(&operation->grid, operation->device, required_cluster(found, operation->device));
+    return err || !kernel->late ? err : prepare_code(&operation->grid);
 }
 
 cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *function, void **arguments)

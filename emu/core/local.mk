@@ -32,10 +32,13 @@ emu_sources += \
 	emu/core/memory/storage.h \
 	emu/core/module/common_shared.c \
 	emu/core/module/common_shared.h \
+	emu/core/module/late.h \
 	emu/core/module/module.c \
 	emu/core/module/module.h \
 	emu/core/module/variables.c \
 	emu/core/module/variables.h \
+	emu/core/os/child.c \
+	emu/core/os/child.h \
 	emu/core/os/context.c \
 	emu/core/os/context.h \
 	emu/core/os/cpu/aarch64.c \

@@ -1,9 +1,11 @@
-/* guard.c: the second look at an access that compiled code could not vouch for, and the depth of a recursion. */
+/* guard.c: the second look at an access that compiled code could not vouch for, the depth of a recursion, and stray
+ * calls. */
 #include "emu/device/guard.h"
 
+#include "emu/abi/unit.h"
 #include "emu/core/exec/crash.h"
 #include "emu/core/memory/reach.h"
-#include "emu/core/module/module.h"
+#include "emu/core/module/late.h"
 #include "emu/core/sched/launch.h"
 #include "emu/device/ptx_support.h"
 #include "emu/support/arithmetic.h"
@@ -20,6 +22,7 @@ static struct cushim_reach find_own(const struct cushim_runner *runner, const vo
         {(uintptr_t)runner->block.shared, CUSHIM_SHARED_WINDOW_BYTES},
         {(uintptr_t)grid->parameters, grid->kernel->parameter_bytes},
         runner->block.reach,
+        grid->kernel->late ? grid->kernel->late->constants : (struct cushim_reach){0, 0},
         {grid->cooperative ? cushim_grid_workspace() : 0, grid->cooperative ? CUSHIM_GRID_WORKSPACE_BYTES : 0},
     };
     for (size_t i = 0; i < sizeof own / sizeof *own; i++)
@@ -94,4 +97,14 @@ void cushim_count_stack(int32_t bytes)
     if (bytes > 0 && thread->stack_bytes > STACK_LENIENCY * cushim_gpu_limit(runner->device, CUSHIM_LIMIT_STACK_BYTES))
         cushim_runner_crash(runner, &(struct cushim_crash){.fault = CUSHIM_FAULT_STACK_OVERFLOW,
                                                            .instruction = (char *)__builtin_return_address(0) - 1});
+}
+
+void cushim_stray_call(void)
+{
+    struct cushim_runner *runner = cushim_current_runner();
+    cushim_runner_shield(runner, true);
+    const void *call = (char *)__builtin_return_address(0) - 1;
+    struct cushim_place place = cushim_report_code_place(&call, 1);
+    cushim_runner_fail(runner, CUSHIM_FAULT_ADDRESS, place.line ? &place : NULL,
+                       "call through a pointer to no function of this module; another file's needs -rdc=true");
 }

@@ -1,4 +1,5 @@
 /* registers.c: what a thread can ask about itself, its block and the time. */
+#include "emu/abi/unit.h"
 #include "emu/core/exec/gpu.h"
 #include "emu/support/arithmetic.h"
 
@@ -42,4 +43,9 @@ uint64_t cushim_clock(void)
 {
     uint64_t now = cushim_nanoseconds();
     return now / MILLISECOND * CUSHIM_CLOCK_KILOHERTZ + now % MILLISECOND * CUSHIM_CLOCK_KILOHERTZ / MILLISECOND;
+}
+
+struct cushim_thread **cushim_locate_thread(void)
+{
+    return &cushim_current_thread;
 }

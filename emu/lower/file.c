@@ -10,6 +10,7 @@
 #include "emu/lower/canonical.h"
 #include "emu/lower/crash.h"
 #include "emu/lower/emit/elf.h"
+#include "emu/lower/emit/shared_object.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/jobs.h"
@@ -151,6 +152,10 @@ bool lower_file(struct unit *file)
     LLVMMemoryBufferRef own = generate_code(&file->target, file->device.module);
     if (has_errors(file->device.context))
         return false;
+    if (file->options.late) {
+        write_shared_object(file->options.output_path, LLVMGetBufferStart(own), LLVMGetBufferSize(own));
+        return true;
+    }
     byte_list object = join_objects(LLVMGetBufferStart(own), file);
     write_file(file->options.output_path, object.items, object.count);
     return true;

@@ -10,6 +10,9 @@ lower_sources += \
 	emu/lower/emit/line_table.c \
 	emu/lower/emit/line_table.h \
 	emu/lower/emit/lines.c \
+	emu/lower/emit/links.c \
+	emu/lower/emit/shared_object.c \
+	emu/lower/emit/shared_object.h \
 	emu/lower/emit/table.c \
 	emu/lower/emit/thread_state.c \
 	emu/lower/file.c \

@@ -49,6 +49,7 @@ static bool set_switch(struct options *options, const char *argument)
         {"--approximate-roots", &options->approximate_roots, true},
         {"--check", &options->check, true},
         {"--twin", &options->twin, true},
+        {"--late", &options->late, true},
         {"--debug", &options->debug, true},
         {"--verbose", &options->verbose, true},
     };

@@ -39,5 +39,6 @@ unit_pass plan_versions, keep_slot_types, normalise_butterflies, delete_regions,
 unit_pass prepare_for_fibers, lower_thread_state, reduce_line_tables;
 unit_pass export_entries, list_imports, provide_imports;
 unit_pass prefix_variables, gather_constants, build_module_table;
+unit_pass declare_links, drop_thread_code, bind_links, build_unit_table;
 
 #endif

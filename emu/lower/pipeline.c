@@ -31,6 +31,7 @@ enum mode {
     FLUSH = 1 << 10,
     FAST_DIVISION = 1 << 11,
     SPLIT = 1 << 12,
+    LATE = 1 << 20,
 };
 
 #define NOT(modes) ((uint64_t)(modes) << 32)
@@ -40,10 +41,10 @@ static uint64_t modes_of(const struct unit *unit)
     const struct options *o = &unit->options;
     bool is_exact = o->libdevice_path;
     /* A debugger's descriptions and gcov's notes are of a file as a whole. */
-    bool splits = !o->debug && !o->coverage_stem && !o->passes;
-    uint32_t modes = SPLIT * splits | HAS_HOST * !!unit->host.module | SIMD * o->simd | CHECK * o->check |
-                     TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem | EXACT * is_exact |
-                     NVVM * (is_exact && o->fuse && !o->debug && !o->check) | FUSE * o->fuse |
+    bool splits = !o->debug && !o->coverage_stem && !o->passes && !o->late;
+    uint32_t modes = SPLIT * splits | LATE * o->late | HAS_HOST * !!unit->host.module | SIMD * o->simd |
+                     CHECK * o->check | TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem |
+                     EXACT * is_exact | NVVM * (is_exact && o->fuse && !o->debug && !o->check) | FUSE * o->fuse |
                      PTXAS_FUSES * (o->fuse && o->ptxas_fuses) | FLUSH * o->flush |
                      FAST_DIVISION * (o->division == DIVISION_APPROX);
     return modes | NOT(~modes);
@@ -115,6 +116,7 @@ static const struct pass passes[] = {
     {FRONT,   DEBUG,                      PASS(describe_for_debugger)},
     {FRONT,   ALWAYS,                     PASS(flatten_variables)},
     {FRONT,   ALWAYS,                     PASS(wrap_kernels)},
+    {FRONT,   LATE,                       PASS(declare_links)},
     {FRONT,   TWIN,                       PASS(prepare_twin)},
     {FRONT,   TWIN,                       LLVM(inline_for_twin, "function(mem2reg),always-inline,cgscc(inline),globaldce,"
                                                "function(mem2reg,adce)")},
@@ -254,6 +256,7 @@ static const struct pass passes[] = {
     {KERNELS, NOT(CHECK),                 PASS(guard_accesses)},
     {KERNELS, ALWAYS,                     PASS(count_recursion)},
     {KERNELS, ALWAYS,                     PASS(prepare_for_fibers)},
+    {KERNELS, LATE | SIMD,                PASS(drop_thread_code)},
     {KERNELS, ALWAYS,                     PASS(lower_thread_state)},
     {KERNELS, NOT(DEBUG),                 PASS(reduce_line_tables)},
 
@@ -266,7 +269,10 @@ static const struct pass passes[] = {
     {OBJECT,  SPLIT,                      LLVM(delete_unused, "globaldce")},
     {OBJECT,  ALWAYS,                     PASS(prefix_variables)},
     {OBJECT,  NOT(CHECK),                 PASS(gather_constants)},
-    {OBJECT,  ALWAYS,                     PASS(build_module_table)},
+    {OBJECT,  NOT(LATE),                  PASS(build_module_table)},
+    {OBJECT,  LATE,                       PASS(export_entries)},
+    {OBJECT,  LATE,                       PASS(bind_links)},
+    {OBJECT,  LATE,                       PASS(build_unit_table)},
     {OBJECT,  HAS_HOST,                   PASS(merge_into_host)},
     {OBJECT,  ALWAYS,                     LLVM(delete_unused, "globaldce")},
 };

@@ -52,7 +52,7 @@ static bool make_subfolder(char path[PATH_MAX], const char *parent, const char *
 
 static bool make_folder(char folder[PATH_MAX])
 {
-    const char *chosen = getenv("CUSHIM_CACHE"), *caches = getenv("XDG_CACHE_HOME");
+    const char *chosen = secure_getenv("CUSHIM_CACHE"), *caches = secure_getenv("XDG_CACHE_HOME");
     if (chosen && *chosen) {
         if (strcmp(chosen, "off") == 0)
             return false;
@@ -62,7 +62,7 @@ static bool make_folder(char folder[PATH_MAX])
     if (caches && *caches)
         return make_subfolder(folder, caches, "cushim");
     char parent[PATH_MAX];
-    return make_subfolder(parent, getenv("HOME"), ".cache") && make_subfolder(folder, parent, "cushim");
+    return make_subfolder(parent, secure_getenv("HOME"), ".cache") && make_subfolder(folder, parent, "cushim");
 }
 
 /* Whoever could write there could put code into the user's programs. */
@@ -99,17 +99,19 @@ static bool is_time_to_trim(size_t written)
     return is_time;
 }
 
-void write_cached(const char *path, const void *bytes, size_t size)
+bool write_cached(const char *path, const void *bytes, size_t size)
 {
     char draft[PATH_MAX];
     int file = snprintf(draft, sizeof draft, "%s.XXXXXX", path) < PATH_MAX ? mkostemp(draft, O_CLOEXEC) : -1;
     if (file < 0)
-        return;
+        return false;
     bool is_whole = write(file, bytes, size) == (ssize_t)size;
-    if (close(file) != 0 || !is_whole || rename(draft, path) != 0)
+    bool is_replaced = close(file) == 0 && is_whole && rename(draft, path) == 0;
+    if (!is_replaced)
         unlink(draft);
     if (is_time_to_trim(size))
         trim_cache();
+    return is_replaced;
 }
 
 char *read_cached(const char *path, size_t *size)

@@ -7,22 +7,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The runtime is linked into users' programs, so the symbols have our prefix. */
+
 /* A digest of `string` and of all that went into `earlier`, which starts as 0. */
-uint64_t digest(uint64_t earlier, const char *string);
-uint64_t digest_bytes(uint64_t earlier, const char *bytes, size_t length);
+uint64_t digest(uint64_t earlier, const char *string) __asm__("cushim_digest");
+uint64_t digest_bytes(uint64_t earlier, const char *bytes, size_t length) __asm__("cushim_digest_bytes");
 
 /* The place of the file for this key, to be freed. Null if the cache is off, or its folder cannot be made or is open to
  * others. */
-char *cache_path(uint64_t key, const char *extension);
+char *cache_path(uint64_t key, const char *extension) __asm__("cushim_cache_path");
 
-/* Replaces a file as a whole, or not at all: a cache that cannot be written is no error. Now and then it trims. */
-void write_cached(const char *path, const void *bytes, size_t size);
+/* Replaces a file as a whole, or not at all, and tells which. Now and then it trims. */
+bool write_cached(const char *path, const void *bytes, size_t size) __asm__("cushim_write_cached");
 /* Its bytes and a closing zero, to be freed; or null. */
-char *read_cached(const char *path, size_t *size);
+char *read_cached(const char *path, size_t *size) __asm__("cushim_read_cached");
 
 /* Marks a file as the last to be dropped. Fails if it is gone. */
-bool renew_cached(const char *path);
+bool renew_cached(const char *path) __asm__("cushim_renew_cached");
 /* Drops the files that were used longest ago, down to the cache's size. */
-void trim_cache(void);
+void trim_cache(void) __asm__("cushim_trim_cache");
 
 #endif

@@ -1,4 +1,4 @@
-/* twin.c: cushim twin OUTPUT BITCODE... builds the instrumented twin that a program under cushim verify asks for. */
+/* twin.c: cushim twin OUTPUT [BITCODE...] builds the twin that a program under cushim verify asks for. */
 #include "runtime/trace/verify/twin.h"
 #include "tools/cushim/commands.h"
 
@@ -22,7 +22,7 @@ static const char *lower(const char *bitcode, bool relocatable)
 
 int twin_command(const struct arguments *arguments)
 {
-    if (arguments->own.count < 2)
+    if (arguments->own.count < 1)
         fail_with_usage();
     const char **words = arguments->own.items;
     /* The twin must use its own emulator, even if the program exports the same names. */

@@ -5,9 +5,6 @@
 #include "emu/api/properties.h"
 #include "emu/support/arithmetic.h"
 
-/* No register allocator runs here. This is the most that lets a multiprocessor hold all its threads. */
-enum { REGISTERS = CUSHIM_H100(MaxRegistersPerMultiprocessor) / CUSHIM_MULTIPROCESSOR_THREADS };
-
 enum { ARCHITECTURE = 10 * CUSHIM_H100(ComputeCapabilityMajor) + CUSHIM_H100(ComputeCapabilityMinor) };
 enum { FIRST_ATTRIBUTE = cudaFuncAttributeMaxDynamicSharedMemorySize };
 
@@ -64,7 +61,7 @@ cudaError_t cushim_call_func_get_attributes(struct cudaFuncAttributes *attribute
         .constSizeBytes = constant_bytes(found->module),
         .localSizeBytes = kernel->local_bytes,
         .maxThreadsPerBlock = (int)cushim_api_most_threads(kernel),
-        .numRegs = REGISTERS,
+        .numRegs = (int)cushim_api_registers(kernel),
         /* CUB chooses its kernels by this, among those that were compiled. */
         .ptxVersion = kernel->architecture ? (int)kernel->architecture / 10 : ARCHITECTURE,
         .binaryVersion = ARCHITECTURE,

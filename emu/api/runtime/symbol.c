@@ -10,7 +10,7 @@ static cudaError_t find_variable(const struct cushim_variable **variable, const 
         return err;
     *variable = symbol ? cushim_variable_by_handle(symbol) : NULL;
     if (!*variable)
-        return cushim_api_result(cudaErrorInvalidSymbol);
+        return cushim_api_refuse_handle(symbol, cudaErrorInvalidSymbol);
     return (*variable)->kind == CUSHIM_VARIABLE_WITHOUT_IMAGE ? cushim_api_refuse_image((*variable)->name)
                                                               : cudaSuccess;
 }

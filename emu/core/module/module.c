@@ -2,6 +2,7 @@
 #include "emu/core/module/module.h"
 
 #include "emu/core/module/common_shared.h"
+#include "emu/core/module/late.h"
 #include "emu/core/module/variables.h"
 #include "emu/core/os/cpu/cpu.h"
 #include "emu/core/os/report.h"
@@ -34,9 +35,12 @@ static struct {
 static struct cushim_unload_watcher *_Atomic watchers; /* added to under the lock */
 static atomic_bool any_is_for_another_cpu;
 
+const struct cushim_loader *_Atomic cushim_loader;
+atomic_uint cushim_lowerings_under_way;
+
 /* The host's processor */
 
-static bool find_missing_feature(const char *features, char feature[CUSHIM_FEATURE_BYTES])
+bool cushim_find_missing_feature(const char *features, char feature[CUSHIM_FEATURE_BYTES])
 {
     for (const char *rest = features; rest && *rest;) {
         size_t length = strcspn(rest, ",");
@@ -51,7 +55,7 @@ static bool find_missing_feature(const char *features, char feature[CUSHIM_FEATU
 bool cushim_kernel_needs_missing_feature(const struct cushim_kernel *kernel, char feature[CUSHIM_FEATURE_BYTES])
 {
     const struct cushim_module *module = any_is_for_another_cpu ? cushim_kernel_module(kernel) : NULL;
-    return module && find_missing_feature(module->cpu_features, feature);
+    return module && cushim_find_missing_feature(module->cpu_features, feature);
 }
 
 bool cushim_kernel_has_usable_simd(const struct cushim_kernel *kernel)
@@ -59,7 +63,7 @@ bool cushim_kernel_has_usable_simd(const struct cushim_kernel *kernel)
     static atomic_bool has_warned;
     char feature[CUSHIM_FEATURE_BYTES];
     const struct cushim_module *module = any_is_for_another_cpu ? cushim_kernel_module(kernel) : NULL;
-    if (!module || !kernel->find_block_entry || !find_missing_feature(module->simd_cpu_features, feature))
+    if (!module || !kernel->find_block_entry || !cushim_find_missing_feature(module->simd_cpu_features, feature))
         return kernel->find_block_entry;
     if (!atomic_exchange(&has_warned, true))
         cushim_report_warning("%s was compiled for a CPU with %s, which this one lacks, so its kernels run on fibers; "
@@ -86,7 +90,8 @@ enum cushim_load_status cushim_module_create(const struct cushim_module *module,
     if (module->abi_version != CUSHIM_ABI_VERSION)
         return CUSHIM_LOAD_WRONG_VERSION;
     char feature[CUSHIM_FEATURE_BYTES];
-    if (find_missing_feature(module->cpu_features, feature) || find_missing_feature(module->simd_cpu_features, feature))
+    if (cushim_find_missing_feature(module->cpu_features, feature) ||
+        cushim_find_missing_feature(module->simd_cpu_features, feature))
         any_is_for_another_cpu = true;
     size_t count = module->kernel_count;
     struct cushim_loaded_module *loaded = malloc(sizeof *loaded + count * sizeof *loaded->functions +
@@ -194,7 +199,7 @@ static void index_module(struct cushim_loaded_module *loaded)
         add_key(&registry.variables, key++, module->variables[i].handle, &module->variables[i]);
 }
 
-static void *look_up(const struct cushim_ranges *index, const void *handle)
+static void *look_up_loaded(const struct cushim_ranges *index, const void *handle)
 {
     pthread_mutex_lock(&registry.lock);
     while (registry.indexed < registry.modules.count)
@@ -203,6 +208,12 @@ static void *look_up(const struct cushim_ranges *index, const void *handle)
     void *found = key ? key->found : NULL;
     pthread_mutex_unlock(&registry.lock);
     return found;
+}
+
+static void *look_up(const struct cushim_ranges *index, const void *handle)
+{
+    void *found = look_up_loaded(index, handle);
+    return found || cushim_load_owner(handle) != CUSHIM_LOADED ? found : look_up_loaded(index, handle);
 }
 
 struct cushim_function *cushim_function_by_handle(const void *handle)
@@ -217,7 +228,7 @@ const struct cushim_variable *cushim_variable_by_handle(const void *handle)
 
 const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *kernel)
 {
-    const struct cushim_function *function = cushim_function_by_handle(kernel);
+    const struct cushim_function *function = cushim_function_by_handle(cushim_kernel_as_listed(kernel));
     return function ? function->module : NULL;
 }
 

@@ -16,7 +16,11 @@ enum cushim_load_status {
     CUSHIM_LOADED,
     CUSHIM_LOAD_WRONG_VERSION,
     CUSHIM_LOAD_NO_MEMORY,
-    CUSHIM_LOAD_NO_SHARED_MEMORY
+    CUSHIM_LOAD_NO_SHARED_MEMORY,
+    /* Only for code that is loaded late. */
+    CUSHIM_LOAD_UNKNOWN,
+    CUSHIM_LOAD_NO_IMAGE,
+    CUSHIM_LOAD_INVALID,
 };
 
 /* A failure leaves nothing behind. The table must outlive the object. */
@@ -53,7 +57,7 @@ struct cushim_function {
     } *_Atomic attributes;
 };
 
-/* A kernel's own record serves as a handle too. */
+/* A kernel's own record serves as a handle too. A search by handle loads the code that was registered for it. */
 struct cushim_function *cushim_function_by_handle(const void *handle);
 
 /* Fails if the host is out of memory. */
@@ -67,6 +71,8 @@ static inline int cushim_function_attribute(const struct cushim_function *functi
 }
 
 const struct cushim_module *cushim_kernel_module(const struct cushim_kernel *kernel);
+/* Whether this CPU lacks any of a list such as cpu_features; if so, names one. */
+bool cushim_find_missing_feature(const char *features, char feature[CUSHIM_FEATURE_BYTES]);
 /* Whether it was compiled for a feature that this CPU lacks; if so, names one. */
 bool cushim_kernel_needs_missing_feature(const struct cushim_kernel *kernel, char feature[CUSHIM_FEATURE_BYTES]);
 /* Whether it has simd code that this CPU can run. It warns once of code that it cannot. */

@@ -34,12 +34,19 @@ static bool is_per_device(const struct cushim_variable *variable)
     return variable->kind != CUSHIM_VARIABLE_MANAGED;
 }
 
-static bool remember_initial_value(struct contents *contents)
+/* A large array is nearly always in .bss, where reading it would touch every page. */
+static bool starts_as_zeros(const struct cushim_module *module, const struct cushim_variable *variable)
+{
+    if (module->zeros)
+        return (const char *)variable->address >= module->zeros;
+    struct cushim_image_place place;
+    return cushim_image_locate(variable->address, &place) && place.starts_as_zeros;
+}
+
+static bool remember_initial_value(const struct cushim_module *module, struct contents *contents)
 {
     const struct cushim_variable *variable = contents->variable;
-    /* A large array is nearly always in .bss, where reading it would touch every page. */
-    struct cushim_image_place place;
-    if (cushim_image_locate(variable->address, &place) && place.starts_as_zeros)
+    if (starts_as_zeros(module, variable))
         return true;
     contents->initial = malloc(variable->size);
     if (contents->initial)
@@ -55,13 +62,13 @@ static void discard(struct contents *contents)
     free(contents);
 }
 
-static bool add(const struct cushim_variable *variable)
+static bool add(const struct cushim_module *module, const struct cushim_variable *variable)
 {
     struct contents *contents = calloc(1, sizeof *contents);
     if (!contents)
         return false;
     contents->variable = variable;
-    if (!remember_initial_value(contents)) {
+    if (!remember_initial_value(module, contents)) {
         discard(contents);
         return false;
     }
@@ -81,7 +88,7 @@ bool cushim_variables_add(const struct cushim_module *module)
 {
     for (uint32_t i = 0; i < module->variable_count; i++) {
         const struct cushim_variable *variable = &module->variables[i];
-        if (variable->kind != CUSHIM_VARIABLE_COMMON_SHARED && variable->size && !add(variable))
+        if (variable->kind != CUSHIM_VARIABLE_COMMON_SHARED && variable->size && !add(module, variable))
             return false;
     }
     return true;

@@ -116,3 +116,10 @@ bool cushim_host_is_debugged(void)
     fclose(file);
     return has_tracer;
 }
+
+/* In a namespace that has no /proc of its own, getpid() tells another number. */
+int cushim_host_process_number(void)
+{
+    char number[NAME_MAX + 1] = "";
+    return readlink("/proc/self", number, NAME_MAX) > 0 ? (int)strtol(number, NULL, 10) : getpid();
+}

@@ -15,6 +15,9 @@ uint64_t cushim_host_memory_bytes(void);
  * `membership` is a file like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
 uint64_t cushim_host_cpu_quota(const char *membership, const char *mount);
 
+/* What /proc calls this process, which a debugger needs in place of "self". */
+int cushim_host_process_number(void);
+
 /* Whether a debugger, or any other tracer, is attached. */
 bool cushim_host_is_debugged(void);
 

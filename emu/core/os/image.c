@@ -5,7 +5,10 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A search of each file's segments of one type, until `test` returns true. */
@@ -113,9 +116,57 @@ const char *cushim_library_error(void)
     return dlerror();
 }
 
+void cushim_library_unload(void *library)
+{
+    dlclose(library);
+}
+
+static char *resolve_in(const char *folder, const char *name)
+{
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? realpath(path, NULL) : NULL;
+}
+
+static char *locate_loaded(const char *soname)
+{
+    char folder[PATH_MAX];
+    struct link_map *file = NULL;
+    void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
+    if (!library)
+        return NULL;
+    /* Its own name may be relative to a folder that the program has left. */
+    bool is_known = dlinfo(library, RTLD_DI_ORIGIN, folder) == 0 && dlinfo(library, RTLD_DI_LINKMAP, &file) == 0;
+    char *path = is_known ? resolve_in(folder, basename(file->l_name)) : NULL;
+    dlclose(library);
+    return path;
+}
+
+static const char anchor = 0;
+
+static char *locate_on_search_path(const char *soname)
+{
+    struct cushim_image_place place = {0};
+    cushim_image_locate(&anchor, &place);
+    void *own = dlopen(place.in_library ? place.file : NULL, RTLD_LAZY | RTLD_NOLOAD);
+    Dl_serinfo size, *folders = own && dlinfo(own, RTLD_DI_SERINFOSIZE, &size) == 0 ? malloc(size.dls_size) : NULL;
+    char *path = NULL;
+    if (folders && dlinfo(own, RTLD_DI_SERINFOSIZE, folders) == 0 && dlinfo(own, RTLD_DI_SERINFO, folders) == 0)
+        for (const Dl_serpath *each = folders->dls_serpath; !path && each < folders->dls_serpath + size.dls_cnt; each++)
+            path = resolve_in(each->dls_name, soname);
+    free(folders);
+    if (own)
+        dlclose(own);
+    return path;
+}
+
+char *cushim_library_locate(const char *soname)
+{
+    char *path = locate_loaded(soname);
+    return path ? path : locate_on_search_path(soname);
+}
+
 void cushim_image_pin(void)
 {
-    static const char anchor = 0;
     struct cushim_image_place place;
     if (cushim_image_locate(&anchor, &place) && place.in_library)
         dlopen(place.file, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);

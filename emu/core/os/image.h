@@ -28,10 +28,15 @@ const void *cushim_image_first_mark(const char **file);
 /* The name of the first loaded file that passes the test and has no mark, or null. */
 const char *cushim_image_find_unmarked(bool (*test)(const char *file));
 
-/* Loads a library for good, and keeps its symbols private. When either returns null, the third says why. */
+/* Loads a library, and keeps its symbols private. When either returns null, the third says why. */
 void *cushim_library_load(const char *file);
 void *cushim_library_find(void *library, const char *symbol);
 const char *cushim_library_error(void);
+void cushim_library_unload(void *library);
+
+/* The real path of the library that is loaded under this soname, or else of the one that the core would get by it.
+ * To be freed; null if there is none. */
+char *cushim_library_locate(const char *soname);
 
 /* Keeps the file that holds the core from being unloaded under the core's threads and signal handlers. */
 void cushim_image_pin(void);

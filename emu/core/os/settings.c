@@ -46,6 +46,7 @@ static const struct setting {
     {"CUSHIM_SEED", FIELD(seed), count_units, 0, UINT64_MAX, "a whole number"},
     {"CUSHIM_FIBERS", FIELD(fibers), count_units, 0, 1, "0 or 1"},
     {"CUSHIM_WARN_FIBERS", FIELD(warns_of_fibers), count_units, 0, 1, "0 or 1"},
+    {"CUSHIM_SHOW_LOWERING", FIELD(shows_lowering), count_units, 0, 1, "0 or 1"},
     {"CUSHIM_HMM", FIELD(hmm), count_units, 0, 1, "0 or 1"},
 #undef FIELD
 };

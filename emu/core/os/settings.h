@@ -17,6 +17,7 @@ struct cushim_settings {
     uint64_t seed;                /* shuffles the schedule, unless 0 */
     uint64_t fibers;              /* 1 if simd code is to be left unused */
     uint64_t warns_of_fibers;     /* 1 if each launch that has no simd code is to say so */
+    uint64_t shows_lowering;      /* 1 if each kernel is to be named as it is lowered or taken from the cache */
     uint64_t hmm;                 /* 1 if kernels may use the host's pageable memory */
 };
 

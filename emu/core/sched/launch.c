@@ -3,6 +3,7 @@
 
 #include "emu/core/exec/blocks.h"
 #include "emu/core/exec/readers.h"
+#include "emu/core/module/late.h"
 #include "emu/core/module/variables.h"
 #include "emu/core/os/signals.h"
 #include "emu/core/sched/worker.h"
@@ -109,13 +110,17 @@ static void warn_of_fibers(const struct cushim_grid *grid)
 {
     char name[NAME_BYTES];
     const struct cushim_xyz size = grid->block_size;
-    cushim_report_warning("blocks of [%u,%u,%u] run on fibers, in kernel %s", size.x, size.y, size.z,
-                          cushim_report_name(grid->kernel->name, name, sizeof name));
+    const char *obstacle = grid->kernel->late ? grid->kernel->late->obstacle : NULL;
+    cushim_report_warning("blocks of [%u,%u,%u] run on fibers, in kernel %s%s%s", size.x, size.y, size.z,
+                          cushim_report_name(grid->kernel->name, name, sizeof name), obstacle ? ": " : "",
+                          obstacle ? obstacle : "");
 }
 
 struct cushim_launch_command *cushim_launch_command_create(const struct cushim_grid *grid)
 {
-    const struct cushim_kernel *kernel = grid->kernel;
+    const struct cushim_kernel *kernel = cushim_kernel_with_code(grid->kernel, grid->block_size, grid->size.x);
+    if (!kernel)
+        return NULL;
     struct cushim_launch_command *launch = cushim_command_create(
         CUSHIM_COMMAND_PARTS, sizeof *launch, sizeof *launch + PARAMETER_ALIGNMENT + kernel->parameter_bytes);
     if (!launch)
@@ -123,6 +128,8 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     char *parameters = align_up((char *)(launch + 1), PARAMETER_ALIGNMENT);
     pack_parameters(grid, parameters);
     launch->grid = *grid;
+    grid = &launch->grid;
+    launch->grid.kernel = kernel;
     launch->grid.parameters = parameters;
     launch->grid.arguments = NULL;
     cushim_readers_annotate(NULL, &launch->grid);

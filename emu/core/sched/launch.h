@@ -17,7 +17,7 @@ struct cushim_launch_command {
     atomic_uint workspace[CUSHIM_GRID_WORKSPACE_BYTES / sizeof(atomic_uint)];
 };
 
-/* Returns null if the host is out of memory. */
+/* Returns null if the host is out of memory, or the kernel cannot be lowered: callers find that out beforehand. */
 struct cushim_launch_command *cushim_launch_command_create(const struct cushim_grid *grid);
 
 #endif

@@ -2,6 +2,7 @@
  * limits, and interrupts kernels that run on after a fault. */
 #include "emu/core/sched/supervisor.h"
 
+#include "emu/core/module/late.h"
 #include "emu/core/os/host.h"
 #include "emu/core/os/image.h"
 #include "emu/core/os/signals.h"
@@ -109,6 +110,7 @@ static void report_overtime(void)
 
 static struct {
     uint64_t still_since, still_chunks;
+    uint64_t last_look, time_of_lowerings;
     bool has_suspected; /* a deadlock, which is said once */
 } supervisor;
 
@@ -165,7 +167,7 @@ static void watch_kernel(struct cushim_worker *worker, uint64_t now, bool is_wor
             cushim_signals_interrupt(worker->pthread);
         return;
     }
-    watch_time(worker, now);
+    watch_time(worker, now - supervisor.time_of_lowerings);
     bool may_wait = worker->command->kernel->flags & CUSHIM_KERNEL_POLLS;
     if ((may_wait || is_work_starved) && worker->state == CUSHIM_WORKER_RUNNING && silence > SILENT_STALL_TIME)
         cushim_pool_set_state(worker, CUSHIM_WORKER_STALLED);
@@ -193,7 +195,7 @@ static bool watch_worker(struct cushim_worker *worker, uint64_t now, bool is_wor
 static void watch_for_standstill(uint64_t now)
 {
     uint64_t chunks = 0;
-    bool is_still = cushim_wait_has_waiters() && !cushim_settings()->timeout_nanoseconds;
+    bool is_still = cushim_wait_has_waiters() && !cushim_settings()->timeout_nanoseconds && !cushim_lowerings_under_way;
     struct cushim_worker *worker, *spinner = NULL;
     LIST_FOREACH (worker, &cushim_busy_workers, link) {
         chunks += worker->watch.chunks;
@@ -212,6 +214,9 @@ static void watch_for_standstill(uint64_t now)
 static void look(void)
 {
     uint64_t now = cushim_nanoseconds();
+    if (cushim_lowerings_under_way && supervisor.last_look)
+        supervisor.time_of_lowerings += now - supervisor.last_look;
+    supervisor.last_look = now;
     bool is_work_starved = hasten_open_work(now), is_any_waiting = false;
     struct cushim_worker *worker;
     LIST_FOREACH (worker, &cushim_busy_workers, link)

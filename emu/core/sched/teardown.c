@@ -1,6 +1,6 @@
 /* teardown.c: resets devices and unloads modules, once no work needs them. */
 #include "emu/core/memory/kernel_heap.h"
-#include "emu/core/module/module.h"
+#include "emu/core/module/late.h"
 #include "emu/core/module/variables.h"
 #include "emu/core/sched/observer.h"
 #include "emu/core/sched/process.h"
@@ -23,7 +23,7 @@ void cushim_gpu_reset(int device)
 static bool uses(const struct cushim_command *command, const struct cushim_module *module)
 {
     if (!command->transfer)
-        return IS_AMONG(command->kernel, module->kernels, module->kernel_count);
+        return IS_AMONG(cushim_kernel_as_listed(command->kernel), module->kernels, module->kernel_count);
     return IS_AMONG(cushim_variable_by_address(command->transfer->to), module->variables, module->variable_count) ||
            IS_AMONG(cushim_variable_by_address(command->transfer->from), module->variables, module->variable_count);
 }

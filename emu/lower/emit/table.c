@@ -1,9 +1,12 @@
-/* table.c: describe the device code in a struct cushim_module, and hand it to the core from a constructor.
+/* table.c: describe the device code in a struct cushim_module, and hand it to the core from a constructor; or, for a
+ * kernel that is lowered late, in a struct cushim_unit.
  *
- * The structs built here mirror those of abi.h, field by field. */
+ * The structs built here mirror those of emu/abi, field by field. */
+#include "emu/abi/unit.h"
 #include "emu/lower/front/clang/host.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/passes.h"
+#include "emu/support/arithmetic.h"
 
 #include <assert.h>
 
@@ -55,6 +58,7 @@ static LLVMValueRef describe_kernel(const struct unit *unit, const struct kernel
         constant(ir->i32, kernel->max_threads),
         constant(ir->i32, kernel->needs.flags | (unit->options.has_no_image ? CUSHIM_KERNEL_HAS_NO_IMAGE : 0)),
         constant(ir->i32, unit->options.architecture),
+        LLVMConstNull(ir->pointer),
     };
     return record(ir, sizeof(struct cushim_kernel), fields, COUNT_OF(fields));
 }
@@ -147,6 +151,7 @@ static LLVMValueRef module_record(const struct unit *unit)
         section_bound(ir, "__start_" CONSTANTS_SECTION),
         section_bound(ir, "__stop_" CONSTANTS_SECTION),
         constant_string(ir, unit->options.simd ? unit->target.simd_features : ""),
+        LLVMConstNull(ir->pointer),
     };
     return private_constant(ir, "cushim.module", record(ir, sizeof(struct cushim_module), fields, COUNT_OF(fields)));
 }
@@ -191,4 +196,74 @@ void build_module_table(struct unit *unit)
     begin_function(ir, "cushim.unload", ir->void_type, NULL, 0);
     build_call(ir, "cushim_module_unload", ir->void_type, VALUES(module));
     add_to_list(ir, "llvm.global_dtors");
+}
+
+/* Late units */
+
+/* The runtime asks for a unit for fibers if it needs one. */
+void drop_thread_code(struct unit *unit)
+{
+    const struct ir *ir = &unit->device;
+    FOR_EACH (kernel, unit->kernels)
+        if (kernel->find_block_entry && !kernel->obstacle) {
+            make_empty(ir, kernel->run_thread);
+            position_at_entry(ir, kernel->run_thread);
+            build_call(ir, "cushim_trap", ir->void_type, NULL, 0);
+        }
+}
+
+/* A unit holds all that its kernel can run, so no other has a say in these offsets. */
+static void place_common_shared(const struct unit *unit)
+{
+    uint64_t end = CUSHIM_SHARED_COMMON_START;
+    FOR_EACH (variable, unit->variables) {
+        if (variable.kind != CUSHIM_VARIABLE_COMMON_SHARED)
+            fail("--late needs the variable %s to be .extern", variable.name);
+        end = round_up(end, variable.alignment);
+        LLVMSetInitializer(variable.storage, constant(unit->device.i32, end));
+        end += variable.size;
+    }
+}
+
+static LLVMValueRef link_table(const struct unit *unit)
+{
+    const struct ir *ir = &unit->device;
+    value_list rows = {0};
+    FOR_EACH (link, unit->links)
+        APPEND(&rows, record(ir, sizeof(struct cushim_link),
+                             VALUES(LLVMConstNull(ir->pointer), constant_string(ir, link.name),
+                                    constant(ir->i64, link.is_runtimes))));
+    LLVMValueRef table = table_of(ir, "cushim.links", &rows);
+    if (rows.count)
+        LLVMSetGlobalConstant(table, false);
+    FOR_EACH (link, unit->links)
+        replace_global(link.slot,
+                       LLVMConstGEP2(LLVMTypeOf(rows.items[0]), table, VALUES(constant(ir->i64, link_index))));
+    return table;
+}
+
+void build_unit_table(struct unit *unit)
+{
+    const struct ir *ir = &unit->device;
+    if (unit->kernels.count != 1)
+        fail("--late needs one kernel, and got %zu", unit->kernels.count);
+    const struct kernel *kernel = unit->kernels.items[0];
+    place_common_shared(unit);
+    LLVMValueRef fields[] = {
+        constant(ir->i32, CUSHIM_ABI_VERSION),
+        constant(ir->i32, false),
+        kernel->run_thread,
+        kernel->find_block_entry ? kernel->find_block_entry : LLVMConstNull(ir->pointer),
+        constant(ir->i32, kernel->needs.dynamic_shared_offset),
+        constant(ir->i32, kernel->needs.local_bytes),
+        constant(ir->i32, kernel->needs.flags),
+        constant(ir->i32, unit->links.count),
+        link_table(unit),
+        kernel->obstacle ? constant_string(ir, kernel->obstacle) : LLVMConstNull(ir->pointer),
+        section_bound(ir, "__start_" CONSTANTS_SECTION),
+        section_bound(ir, "__stop_" CONSTANTS_SECTION),
+        constant_string(ir, kernel->find_block_entry ? unit->target.simd_features : ""),
+    };
+    LLVMValueRef contents = record(ir, sizeof(struct cushim_unit), fields, COUNT_OF(fields));
+    LLVMSetInitializer(LLVMAddGlobal(ir->module, LLVMTypeOf(contents), CUSHIM_UNIT_SYMBOL), contents);
 }

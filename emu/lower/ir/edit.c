@@ -208,7 +208,8 @@ bool rewrite_module(const struct ir *ir, instruction_rewriter *rewrite, void *da
 
 static bool is_compound_constant(LLVMValueRef value)
 {
-    return LLVMIsAConstantExpr(value) || LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value);
+    return LLVMIsAConstantExpr(value) || LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value) ||
+           LLVMIsAConstantVector(value);
 }
 
 static LLVMValueRef build_like_constant(const struct ir *ir, LLVMValueRef model, const value_list *parts)
@@ -216,7 +217,9 @@ static LLVMValueRef build_like_constant(const struct ir *ir, LLVMValueRef model,
     if (!LLVMIsAConstantExpr(model)) {
         LLVMValueRef aggregate = LLVMGetUndef(LLVMTypeOf(model));
         FOR_EACH (part, *parts)
-            aggregate = LLVMBuildInsertValue(ir->builder, aggregate, part, part_index, "");
+            aggregate = LLVMIsAConstantVector(model)
+                            ? LLVMBuildInsertElement(ir->builder, aggregate, part, constant(ir->i32, part_index), "")
+                            : LLVMBuildInsertValue(ir->builder, aggregate, part, part_index, "");
         return aggregate;
     }
     LLVMOpcode opcode = LLVMGetConstOpcode(model);

@@ -27,6 +27,7 @@ struct options {
     unsigned host_level;   /* of optimisation */
     unsigned architecture; /* as in struct cushim_kernel */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
+    bool late;               /* the input is one kernel's slice, and the output a struct cushim_unit */
     bool verify;             /* the IR, after each pass */
     bool ptxas_fuses;        /* what NVVM has left unfused */
     bool has_no_image;       /* an H100 could run none of the architectures that were asked for */
@@ -58,6 +59,7 @@ struct kernel {
     const char *descriptor_name; /* of what stands for its struct cushim_kernel until the table is built */
     LLVMValueRef run_thread;
     LLVMValueRef find_block_entry; /* null without simd code */
+    const char *obstacle;          /* why it runs on fibers although simd was asked for, or null */
     LIST(struct cushim_parameter) parameters;
     launch_sizes launches;
     struct map shared_offsets; /* its own __shared__ variables, each to a constant offset in the window */
@@ -72,6 +74,13 @@ struct variable {
     uint64_t size;
     uint32_t alignment;
     enum cushim_variable_kind kind;
+};
+
+/* As in struct cushim_link. */
+struct link {
+    const char *name;
+    bool is_runtimes;
+    LLVMValueRef slot; /* stands for the place of its address until the table is built */
 };
 
 /* A kernel or variable that host code refers to, by its stub or its shadow. */
@@ -99,6 +108,9 @@ struct unit {
 
     /* A part's */
     name_list imports; /* see part.h */
+
+    /* A late unit's */
+    LIST(struct link) links;
 };
 
 #endif

@@ -6,8 +6,9 @@
 #include "emu/lower/passes.h"
 #include "emu/lower/simd/version.h"
 
-static void note_fibers(const struct unit *unit, const struct kernel *kernel, const char *reason)
+static void note_fibers(const struct unit *unit, struct kernel *kernel, const char *reason)
 {
+    kernel->obstacle = reason;
     if (unit->options.verbose)
         report_note(unit->device.context, kernel->site, "kernel %s runs on fibers: %s", cushim_demangle(kernel->name),
                     reason);

@@ -1,6 +1,6 @@
 /* emu.c: shows the tracer what the emulator's core does, whichever API asked for it. */
 #include "emu/core/exec/blocks.h"
-#include "emu/core/module/module.h"
+#include "emu/core/module/late.h"
 #include "emu/core/os/settings.h"
 #include "emu/core/sched/observer.h"
 #include "runtime/trace/tap/emu_twin.h"
@@ -18,7 +18,7 @@ static __thread struct trace_launch launch; /* has no tap unless this thread's l
 static bool is_portable(const struct cushim_kernel *kernel)
 {
     const struct cushim_module *module = cushim_kernel_module(kernel);
-    return !module || !module->bitcode;
+    return !kernel->late && (!module || !module->bitcode);
 }
 
 static void describe(const struct trace_launch *first, char *text, size_t size)
@@ -145,7 +145,8 @@ static void announce_variables_of(const struct cushim_module *module)
 {
     for (uint32_t i = 0; i < module->variable_count; i++) {
         const struct cushim_variable *variable = &module->variables[i];
-        if (variable->kind != CUSHIM_VARIABLE_COMMON_SHARED)
+        /* PTX also has variables for strings and tables, which a GPU's tap never hears of. */
+        if (variable->kind != CUSHIM_VARIABLE_COMMON_SHARED && (variable->handle || !module->zeros))
             TRACER(allocated, &(struct trace_memory){&tap, 0, TRACE_VARIABLE, variable->address, variable->size,
                                                      .name = variable->name});
     }
@@ -157,6 +158,7 @@ static uintptr_t announced_modules; /* a digest of their addresses */
 
 static void announce_variables(void)
 {
+    cushim_load_all(true);
     pthread_mutex_lock(&variables_lock);
     uintptr_t modules = 0;
     const struct cushim_module *module;

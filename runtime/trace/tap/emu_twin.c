@@ -1,6 +1,6 @@
 /* emu_twin.c: has `cushim twin` build a twin's shared object, and runs it in a child. */
 #include "runtime/trace/tap/emu_twin.h"
-#include "emu/core/module/module.h"
+#include "emu/core/module/late.h"
 #include "runtime/trace/format/file.h"
 
 #include <dlfcn.h>
@@ -135,6 +135,16 @@ static const struct twin *twin_of(const struct cushim_module *module)
     return twin;
 }
 
+static const struct twin *twin_of_late_kernels(void)
+{
+    static struct twin twin;
+    static bool is_built;
+    if (!is_built)
+        build(&twin);
+    is_built = true;
+    return &twin;
+}
+
 /* The child must end with its parent, print nothing, and not be traced itself. */
 static void isolate(void)
 {
@@ -172,7 +182,9 @@ bool cushim_trace_run_twin(const struct trace_launch *launch, struct twin_watch 
 {
     const struct cushim_grid *grid = launch->own;
     const struct cushim_module *module = cushim_kernel_module(grid->kernel);
-    const struct twin *twin = module && module->bitcode ? twin_of(module) : NULL;
+    const struct twin *twin = grid->kernel->late          ? twin_of_late_kernels()
+                              : module && module->bitcode ? twin_of(module)
+                                                          : NULL;
     if (!twin || !twin->path)
         return false;
     pid_t child = fork();

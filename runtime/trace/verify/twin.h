@@ -1,7 +1,8 @@
 /* twin.h: repeats one of the emulator's launches on code that reports its memory accesses.
  *
  * The twin is lowered on demand from the bitcode in the kernel's module, and linked into a shared object with an
- * emulator of its own. It runs in a forked child, so it cannot disturb the program, even by crashing. */
+ * emulator of its own. For a kernel of PTX that object holds only the emulator, which lowers the twin late. It runs in
+ * a forked child, so it cannot disturb the program, even by crashing. */
 #ifndef CUSHIM_TRACE_TWIN_H
 #define CUSHIM_TRACE_TWIN_H
 

@@ -6,6 +6,7 @@
 #include "emu/core/exec/readers.h"
 #include "emu/core/module/module.h"
 #include "emu/core/sched/observer.h"
+#include "emu/late/twin.h"
 #include "emu/support/arithmetic.h"
 #include "emu/support/list.h"
 #include "emu/support/place.h"
@@ -312,6 +313,23 @@ static const struct cushim_kernel *find_kernel(const struct cushim_module *modul
     return NULL;
 }
 
+static const struct cushim_kernel *find_with_variables(const struct twin_request *request)
+{
+    if (!cushim_module_at(request->module_count - 1))
+        return NULL;
+    for (size_t i = 0; i < request->module_count; i++)
+        for (uint32_t j = 0; j < request->modules[i]->variable_count; j++)
+            copy_variable(&request->modules[i]->variables[j], cushim_module_at(i));
+    return find_kernel(cushim_module_at(request->kernel_module));
+}
+
+static const struct cushim_kernel *lower_late(const struct cushim_grid *grid)
+{
+    static struct cushim_kernel twin;
+    const char *simd = getenv("CUSHIM_TWIN_SIMD");
+    return cushim_late_make_twin(grid, simd && strcmp(simd, "1") == 0, &twin) ? &twin : NULL;
+}
+
 /* Of a variable's two places, the twin's own copy counts. */
 static void keep_what_is_left(void)
 {
@@ -343,16 +361,12 @@ void cushim_twin_run(const struct twin_request *request)
     static const struct cushim_reader reader = {.read = read_event, .read_lane = read_lane};
     watch = request->watch;
     kernel_name = request->grid->kernel->name;
-    if (!cushim_module_at(request->module_count - 1) || !cushim_subscribe(&reader))
+    if (!cushim_subscribe(&reader))
         return;
     for (uint32_t i = 0; i < watch->buffer_count; i++)
         add_range((const void *)(uintptr_t)watch->buffers[i].address, &watch->buffers[i]);
-    for (size_t i = 0; i < request->module_count; i++)
-        for (uint32_t j = 0; j < request->modules[i]->variable_count; j++)
-            copy_variable(&request->modules[i]->variables[j], cushim_module_at(i));
-
     struct cushim_grid grid = *request->grid;
-    grid.kernel = find_kernel(cushim_module_at(request->kernel_module));
+    grid.kernel = grid.kernel->late ? lower_late(&grid) : find_with_variables(request);
     struct cushim_queue *queue = cushim_queue_primary(0);
     watch->finished = grid.kernel && cushim_queue_launch(queue, &grid) &&
                       finishes(queue, request->grid->kernel->flags & CUSHIM_KERNEL_POLLS, request->patience);

@@ -105,4 +105,9 @@ bool cushim_cpu_lacks(const char *feature)
     return false;
 }
 
+struct cushim_cpu_signature cushim_cpu_signature(void)
+{
+    return (struct cushim_cpu_signature){{getauxval(AT_HWCAP), getauxval(AT_HWCAP2)}};
+}
+
 #endif

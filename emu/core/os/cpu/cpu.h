@@ -39,4 +39,11 @@ const void *cushim_cpu_interrupted_at(const void *signal_context);
 /* Whether this processor is known to lack a feature, given in LLVM's spelling. */
 bool cushim_cpu_lacks(const char *feature);
 
+/* Code that was made for one processor runs on any with the same signature. */
+struct cushim_cpu_signature {
+    uint64_t words[8];
+};
+
+struct cushim_cpu_signature cushim_cpu_signature(void);
+
 #endif

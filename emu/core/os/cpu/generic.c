@@ -5,6 +5,7 @@
 
 #include <fenv.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <ucontext.h>
 
 /* It lies at the top of a stack that has not started. */
@@ -80,6 +81,11 @@ bool cushim_cpu_lacks(const char *feature)
 {
     (void)feature;
     return false;
+}
+
+struct cushim_cpu_signature cushim_cpu_signature(void)
+{
+    return (struct cushim_cpu_signature){{getauxval(AT_HWCAP), getauxval(AT_HWCAP2)}};
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #ifdef CUSHIM_CPU_X86_64
 
+#include <cpuid.h>
 #include <string.h>
 #include <ucontext.h>
 #include <xmmintrin.h>
@@ -101,6 +102,18 @@ bool cushim_cpu_lacks(const char *feature)
         if (strcmp(features[i].name, feature) == 0)
             return !features[i].is_present;
     return false;
+}
+
+/* The model, and the leaves that list features. The system may have switched some off. */
+struct cushim_cpu_signature cushim_cpu_signature(void)
+{
+    unsigned basic[4] = {0}, extended[4] = {0}, later[4] = {0}, amds[4] = {0};
+    __get_cpuid(1, &basic[0], &basic[1], &basic[2], &basic[3]);
+    __get_cpuid_count(7, 0, &extended[0], &extended[1], &extended[2], &extended[3]);
+    __get_cpuid_count(7, 1, &later[0], &later[1], &later[2], &later[3]);
+    __get_cpuid(0x80000001, &amds[0], &amds[1], &amds[2], &amds[3]);
+    return (struct cushim_cpu_signature){{basic[0], basic[2], extended[1], extended[2], extended[3], later[0], amds[2],
+                                          cushim_cpu_lacks("avx") + cushim_cpu_lacks("avx512f")}};
 }
 
 #endif

@@ -1,0 +1,28 @@
+/* child.h: running a tool from inside somebody else's program, and the files in memory that it reads and writes. */
+#ifndef CUSHIM_CORE_CHILD_H
+#define CUSHIM_CORE_CHILD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* These return a descriptor that is none of the standard three and is closed by exec; or -1. */
+int cushim_memory_file(const void *bytes, size_t size);
+int cushim_file_duplicate(int file);
+
+struct cushim_child {
+    const char *const *words, *const *environment; /* both end in null; the first word is a path */
+    const char *input;
+    size_t input_bytes;
+    uint64_t patience;  /* in nanoseconds */
+    const char *excuse; /* the warning to give if it takes longer */
+
+    /* What it wrote to its standard output and error. Each ends in a zero, and is to be freed. */
+    char *output, *log;
+    size_t output_bytes;
+};
+
+/* Waits for it to end. Returns 0, or an errno and nothing to free. There is no exit status, since the program may
+ * ignore or reap its children. */
+int cushim_child_run(struct cushim_child *child);
+
+#endif
