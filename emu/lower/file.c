@@ -17,14 +17,31 @@
 #include "emu/lower/pipeline.h"
 #include "emu/lower/split.h"
 #include "emu/lower/unit_cache.h"
+#include "emu/ptx/module.h"
 
 #include <string.h>
+
+/* Leaves an empty module, for the first pass to fill. */
+static void load_ptx(struct unit *file, LLVMContextRef context)
+{
+    const char *path = file->options.device_path;
+    struct ptx_error error;
+    file->ptx = allocate(1, sizeof *file->ptx);
+    if (!cushim_ptx_add(file->ptx, LLVMGetBufferStart(file->device_bitcode), LLVMGetBufferSize(file->device_bitcode),
+                        path, NULL, &error) ||
+        !cushim_ptx_link(file->ptx, LINK_PARTIAL, &error))
+        fail("%s", error.log);
+    file->device = ir_open(LLVMModuleCreateWithNameInContext(path, context));
+}
 
 struct unit load_file(const struct options *options)
 {
     LLVMContextRef context = open_context(stderr, TRUE_LINES);
     struct unit file = {.options = *options, .device_bitcode = read_file(options->device_path)};
-    file.device = ir_open(parse_module(context, file.device_bitcode));
+    if (options->is_ptx)
+        load_ptx(&file, context);
+    else
+        file.device = ir_open(parse_module(context, file.device_bitcode));
     LLVMContextSetDiscardValueNames(context, !options->passes);
     size_t length = 0;
     file.source = format_string("%s", LLVMGetSourceFileName(file.device.module, &length));
@@ -33,6 +50,8 @@ struct unit load_file(const struct options *options)
         file.options.triple = format_string("%s", LLVMGetTarget(file.host.module));
     }
     file.target = open_target(&file.options);
+    if (options->is_ptx)
+        retarget(&file.target, file.device.module);
     file.dump_stem = options->dump_folder ? format_string("%s/", options->dump_folder) : NULL;
     return file;
 }

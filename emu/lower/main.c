@@ -110,7 +110,10 @@ static struct options read_options(char *const *arguments)
             apply_option(&options, *arguments);
     if (!options.device_path || !options.output_path == !options.passes)
         fail("usage: cushim-lower [OPTIONS] --device=FILE.bc [--host=FILE.bc] -o FILE.o\n"
+             "   or: cushim-lower [OPTIONS] FILE.ptx -o FILE.o\n"
              "   or: cushim-lower [OPTIONS] --run=PASS,FIRST..LAST,... FILE.ll");
+    const char *extension = strrchr(options.device_path, '.');
+    options.is_ptx = extension && strcmp(extension, ".ptx") == 0;
     return options;
 }
 

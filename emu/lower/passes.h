@@ -13,8 +13,9 @@ unit_pass align_casts, lower_device_launches, define_gpu_arithmetic, overflow_di
 unit_pass describe_for_debugger, flatten_variables, wrap_kernels, detach_assertion_lines, lower_index_variables;
 
 /* front/ptx */
-unit_pass define_provided_functions;
-unit_pass translate_ptx;
+unit_pass translate_ptx, translate_ptx_module, define_provided_functions;
+void simplify_directed_rounding(const struct ir *ir, LLVMValueRef function);
+void recover_pointers(const struct ir *ir, LLVMValueRef function);
 
 /* front/clang/exact and fusion */
 unit_pass link_libdevice, make_approximations_opaque, fold_approximations, inline_models;

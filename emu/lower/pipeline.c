@@ -32,6 +32,7 @@ enum mode {
     FAST_DIVISION = 1 << 11,
     SPLIT = 1 << 12,
     LATE = 1 << 20,
+    PTX = 1 << 21, /* the input is, and not clang's bitcode */
 };
 
 #define NOT(modes) ((uint64_t)(modes) << 32)
@@ -42,11 +43,11 @@ static uint64_t modes_of(const struct unit *unit)
     bool is_exact = o->libdevice_path;
     /* A debugger's descriptions and gcov's notes are of a file as a whole. */
     bool splits = !o->debug && !o->coverage_stem && !o->passes && !o->late;
-    uint32_t modes = SPLIT * splits | LATE * o->late | HAS_HOST * !!unit->host.module | SIMD * o->simd |
-                     CHECK * o->check | TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem |
-                     EXACT * is_exact | NVVM * (is_exact && o->fuse && !o->debug && !o->check) | FUSE * o->fuse |
-                     PTXAS_FUSES * (o->fuse && o->ptxas_fuses) | FLUSH * o->flush |
-                     FAST_DIVISION * (o->division == DIVISION_APPROX);
+    uint32_t modes =
+        SPLIT * splits | LATE * o->late | HAS_HOST * !!unit->host.module | SIMD * o->simd | CHECK * o->check |
+        TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem | EXACT * is_exact | PTX * o->is_ptx |
+        NVVM * (is_exact && !o->is_ptx && o->fuse && !o->debug && !o->check) | FUSE * o->fuse |
+        PTXAS_FUSES * (o->fuse && o->ptxas_fuses) | FLUSH * o->flush | FAST_DIVISION * (o->division == DIVISION_APPROX);
     return modes | NOT(~modes);
 }
 
@@ -105,17 +106,23 @@ struct pass {
 static const struct pass passes[] = {
     /* From code for a GPU to scalar code that means the same on a CPU. */
     {FRONT,   HAS_HOST,                   PASS(detach_host_registration)},
-    {FRONT,   ALWAYS,                     PASS(align_casts)},
-    {FRONT,   ALWAYS,                     PASS(lower_device_launches)},
-    {FRONT,   EXACT,                      PASS(link_libdevice)},
-    {FRONT,   ALWAYS,                     PASS(translate_ptx)},
+    {FRONT,   PTX,                        PASS(translate_ptx_module)},
+    {FRONT,   PTX,                        PASS(define_provided_functions)},
+    {FRONT,   NOT(PTX),                   PASS(align_casts)},
+    {FRONT,   NOT(PTX),                   PASS(lower_device_launches)},
+    {FRONT,   EXACT | NOT(PTX),           PASS(link_libdevice)},
+    {FRONT,   NOT(PTX),                   PASS(translate_ptx)},
     {FRONT,   ALWAYS,                     PASS(define_gpu_arithmetic)},
+    {FRONT,   PTX,                        LLVM(promote_registers, "function(sroa<preserve-cfg>,instsimplify)")},
+    {FRONT,   PTX,                        EACH_FUNCTION(recover_pointers)},
+    {FRONT,   PTX,                        EACH_FUNCTION(simplify_directed_rounding)},
+    {FRONT,   PTX,                        LLVM(delete_replaced, "function(dce)")},
     {FRONT,   FAST_DIVISION | NOT(EXACT), PASS(overflow_divisors)},
-    {FRONT,   ALWAYS,                     PASS(retarget_device)},
-    {FRONT,   ALWAYS,                     PASS(lower_builtins)},
-    {FRONT,   DEBUG,                      PASS(describe_for_debugger)},
-    {FRONT,   ALWAYS,                     PASS(flatten_variables)},
-    {FRONT,   ALWAYS,                     PASS(wrap_kernels)},
+    {FRONT,   NOT(PTX),                   PASS(retarget_device)},
+    {FRONT,   NOT(PTX),                   PASS(lower_builtins)},
+    {FRONT,   DEBUG | NOT(PTX),           PASS(describe_for_debugger)},
+    {FRONT,   NOT(PTX),                   PASS(flatten_variables)},
+    {FRONT,   NOT(PTX),                   PASS(wrap_kernels)},
     {FRONT,   LATE,                       PASS(declare_links)},
     {FRONT,   TWIN,                       PASS(prepare_twin)},
     {FRONT,   TWIN,                       LLVM(inline_for_twin, "function(mem2reg),always-inline,cgscc(inline),globaldce,"
@@ -150,7 +157,7 @@ static const struct pass passes[] = {
     {KERNELS, NVVM,                       PASS(promote_variables)},
     {KERNELS, NVVM,                       PORTABLE(inline_as_nvvm, "function(lower-expect,sroa),"
                                                    "cgscc(devirt<4>(inline,function(sroa))),globaldce")},
-    {KERNELS, ALWAYS,                     PASS(lower_index_variables)},
+    {KERNELS, NOT(PTX),                   PASS(lower_index_variables)},
     {KERNELS, CHECK,                      LLVM(promote_indices, "function(sroa,instsimplify)")},
     {KERNELS, CHECK,                      PASS(emit_events)},
 
@@ -202,7 +209,7 @@ static const struct pass passes[] = {
                                                "early-cse<memssa>,simplifycfg," COMBINE ")")},
     {KERNELS, ALWAYS,                     PASS(check_undefined)},
     {KERNELS, EXACT,                      PASS(fold_approximations)},
-    {KERNELS, FUSE,                       EACH_FUNCTION(contract_as_nvvm)},
+    {KERNELS, FUSE | NOT(PTX),            EACH_FUNCTION(contract_as_nvvm)},
     {KERNELS, PTXAS_FUSES,                EACH_FUNCTION(contract_as_ptxas)},
     {KERNELS, ALWAYS,                     EACH_FUNCTION(forbid_fusion)},
     {KERNELS, EXACT,                      PASS(canonicalize_nans)},

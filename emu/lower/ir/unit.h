@@ -28,6 +28,7 @@ struct options {
     unsigned architecture; /* as in struct cushim_kernel */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
     bool late;               /* the input is one kernel's slice, and the output a struct cushim_unit */
+    bool is_ptx;             /* the input is */
     bool verify;             /* the IR, after each pass */
     bool ptxas_fuses;        /* what NVVM has left unfused */
     bool has_no_image;       /* an H100 could run none of the architectures that were asked for */
@@ -100,7 +101,8 @@ struct unit {
 
     /* A file's */
     const char *source;
-    struct ir host; /* its module is null for device code alone */
+    struct ptx_module *ptx; /* null if the input is bitcode */
+    struct ir host;         /* its module is null for device code alone */
     LIST(struct host_symbol) host_symbols;
     struct map exported_shared;                          /* the __shared__ variables that other files may name */
     LLVMMemoryBufferRef device_bitcode, unsplit_bitcode; /* as clang made it, and as it was when the parts left */

@@ -194,12 +194,17 @@ static unsigned alignment_of_index(LLVMValueRef value, const struct path *from)
     }
 }
 
+unsigned known_factor(LLVMValueRef value)
+{
+    return alignment_of_index(value, NULL);
+}
+
 static bool keeps_alignment(const struct ir *ir, LLVMValueRef gep, unsigned alignment)
 {
     for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
         struct term term = term_of(ir, gep, i);
         unsigned scale = alignment_of_number((uint64_t)term.scale);
-        if (scale < alignment && scale * alignment_of_index(term.value, NULL) < alignment)
+        if (scale < alignment && scale * known_factor(term.value) < alignment)
             return false;
     }
     return true;

@@ -20,6 +20,9 @@ LLVMValueRef find_aligned_base(const struct ir *ir, const struct cfg *cfg, LLVMV
 LLVMValueRef find_alignment_probe(const struct ir *ir, const struct cfg *cfg, LLVMValueRef user, LLVMValueRef address,
                                   unsigned alignment);
 
+/* A power of two, up to 16, that provably divides an integer. */
+unsigned known_factor(LLVMValueRef value);
+
 /* Where an object of this size is to start. nvcc happens to place arrays so, and programs that cast them rely on it. */
 uint64_t generous_alignment(uint64_t bytes, uint64_t declared);
 

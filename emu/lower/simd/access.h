@@ -48,6 +48,7 @@ struct address in_rows(struct address address, unsigned rows);
 struct unknown {
     LLVMValueRef value;
     enum outlook { PROMISING, DOUBTFUL, HOPELESS } outlook;
+    int64_t step; /* the least by which two lanes' integers can differ; more than 1 only for a count of bytes */
 };
 
 struct unknown find_unknown(const struct widener *w, LLVMValueRef pointer);

@@ -5,6 +5,7 @@
  *
  * t0 is the first lane's t. The caller tests each condition at run time, and falls back on scattered access. */
 #include "emu/lower/ir/offsets.h"
+#include "emu/lower/scalar/alignment.h"
 #include "emu/lower/scalar/shared.h"
 #include "emu/lower/simd/access.h"
 
@@ -100,14 +101,16 @@ static void note_unknown(const struct widener *w, struct unknown *unknown, LLVMV
 
 struct unknown find_unknown(const struct widener *w, LLVMValueRef pointer)
 {
-    struct unknown unknown = {0};
+    struct unknown unknown = {.step = 1};
     for (; is_varying(w, pointer) && opcode_of(pointer) == LLVMGetElementPtr; pointer = operand(pointer, 0))
         for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
             LLVMValueRef index = operand(pointer, i);
-            if (LLVMTypeOf(index) != w->ir->i64 && !LLVMIsAConstant(index))
+            if (LLVMTypeOf(index) != w->ir->i64 && !LLVMIsAConstant(index)) {
                 unknown.outlook = HOPELESS;
-            else if (!is_linear(w, index, DEEPEST_ADDRESS))
+            } else if (!is_linear(w, index, DEEPEST_ADDRESS)) {
                 note_unknown(w, &unknown, is_extension(index) ? operand(index, 0) : index);
+                unknown.step = term_of(w->ir, pointer, i).scale == 1 ? known_factor(unknown.value) : 1;
+            }
         }
     if (is_varying(w, pointer))
         note_unknown(w, &unknown, pointer);

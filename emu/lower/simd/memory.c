@@ -309,7 +309,7 @@ static LLVMValueRef access_by_guesses(const struct access *access, const int64_t
 /* The stride of the unknown part at which the lanes' elements follow one another. */
 static int64_t next_element(const struct access *access, struct unknown unknown)
 {
-    return unknown.value && has_kind(LLVMTypeOf(unknown.value), LLVMPointerTypeKind) ? access->bytes : 1;
+    return unknown.value && has_kind(LLVMTypeOf(unknown.value), LLVMPointerTypeKind) ? access->bytes : unknown.step;
 }
 
 struct access describe_access(struct widener *w, LLVMValueRef instruction)

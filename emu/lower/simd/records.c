@@ -45,7 +45,7 @@ static bool lie_side_by_side(const struct access *leader, const struct neighbour
     const struct widener *w = leader->w;
     if (!is_full(w->mask) || find_unknown(w, leader->pointer).outlook != PROMISING)
         return false;
-    struct address address = guess_address(w, leader->pointer, 1, false);
+    struct address address = guess_address(w, leader->pointer, find_unknown(w, leader->pointer).step, false);
     for (unsigned lane = 0; lane < LANES; lane++)
         if (lane % (LANES / address.rows) &&
             address.offsets[lane] - address.offsets[lane - 1] != leader->bytes * neighbours->count)
@@ -91,7 +91,7 @@ static struct transfer plan_transfer(const struct access *leader, const struct n
     if (!lie_side_by_side(leader, neighbours))
         return transfer;
 
-    struct address address = guess_address(w, leader->pointer, 1, true);
+    struct address address = guess_address(w, leader->pointer, find_unknown(w, leader->pointer).step, true);
     transfer.is_buffered = LLVMBuildNot(ir->builder, address.holds, "");
     transfer.records.rows = address.rows;
     transfer.records.count = neighbours->count;

@@ -21,7 +21,7 @@ static void copy_words(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, 
 static LLVMValueRef bytes_to_read(struct translator *t, LLVMValueRef all)
 {
     const struct term *term = take_operand(t, 3);
-    if (term->kind == TERM_NAME && width_of_name(t, term->name) == 1)
+    if (term->kind == TERM_NAME && width_of_name(t, term) == 1)
         return build_select(t->ir, read_term(t, term, &ptx_pred), constant(t->ir->i32, 0), all);
     return read_term(t, term, &ptx_u32);
 }

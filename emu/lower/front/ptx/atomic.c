@@ -65,8 +65,11 @@ static LLVMValueRef update_real(const struct translator *t, const struct atomic 
     bool is_ordered = atomic->ordering != LLVMAtomicOrderingMonotonic;
     if (is_ordered)
         LLVMBuildFence(t->ir->builder, atomic->ordering, false, "");
-    LLVMValueRef old = LLVMBuildAtomicRMW(t->ir->builder, LLVMAtomicRMWBinOpFAdd, address, decode_real(t, type, value),
-                                          LLVMAtomicOrderingMonotonic, false);
+    value = decode_real(t, type, value);
+    LLVMValueRef old = type == &ptx_f32
+                           ? build_primitive(t->ir, PRIMITIVE_ATOMIC_ADD_FLOAT, t->ir->f32, VALUES(address, value))
+                           : LLVMBuildAtomicRMW(t->ir->builder, LLVMAtomicRMWBinOpFAdd, address, value,
+                                                LLVMAtomicOrderingMonotonic, false);
     if (is_ordered)
         LLVMBuildFence(t->ir->builder, atomic->ordering, false, "");
     return encode_real(t, type, old, CUSHIM_ROUND_NEAREST);

@@ -79,7 +79,10 @@ void translate_set(struct translator *t)
 static void select_source(struct translator *t, const struct ptx_type *type, LLVMValueRef first)
 {
     LLVMValueRef a = read_source(t, 1, type), b = read_source(t, 2, type);
-    write_result(t, type, build_select(t->ir, first, a, b));
+    LLVMTypeRef bits = LLVMTypeOf(a);
+    a = build_cast(t->ir, LLVMBitCast, a, stored_type(t, type));
+    b = build_cast(t->ir, LLVMBitCast, b, stored_type(t, type));
+    write_result(t, type, build_cast(t->ir, LLVMBitCast, build_select(t->ir, first, a, b), bits));
 }
 
 void translate_selp(struct translator *t)

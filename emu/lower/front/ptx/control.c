@@ -11,18 +11,31 @@ void translate_nothing(struct translator *t)
 void translate_bra(struct translator *t)
 {
     take_modifier(t, "uni");
-    const struct term *target = take_operand(t, 0);
-    if (target->kind != TERM_NAME)
-        reject(t->site, "bra needs a label");
-    LLVMBuildBr(t->ir->builder, block_of_label(t, target->name));
-    position_at_end(t->ir, new_block(t->ir, "unreached"));
+    jump_to(t, block_of_label(t, find_label(t, take_operand(t, 0))));
+}
+
+/* An index past the list's end is undefined, and traps here. */
+void translate_brx(struct translator *t)
+{
+    const struct ir *ir = t->ir;
+    take_modifier(t, "uni");
+    const struct symbol *list = take_operand(t, 1)->symbol;
+    if (!list || list->kind != SYMBOL_TARGETS)
+        reject(t->site, "brx.idx needs a list of .branchtargets");
+    LLVMBasicBlockRef past_end = new_block(ir, "past");
+    LLVMValueRef jump = LLVMBuildSwitch(ir->builder, read_source(t, 0, &ptx_u32), past_end, list->targets.count);
+    FOR_EACH (target, list->targets)
+        LLVMAddCase(jump, constant(ir->i32, target_index), block_of_label(t, find_label(t, target)));
+    position_at_end(ir, past_end);
+    translate_end(t);
 }
 
 void translate_end(struct translator *t)
 {
     build_primitive(t->ir, t->variant, t->ir->void_type, NULL, 0);
     LLVMBuildUnreachable(t->ir->builder);
-    position_at_end(t->ir, new_block(t->ir, "unreached"));
+    t->unreached = new_block(t->ir, "unreached");
+    position_at_end(t->ir, t->unreached);
 }
 
 void translate_nanosleep(struct translator *t)
@@ -83,6 +96,10 @@ void translate_barrier(struct translator *t)
     int kind = require_choice(t, "sync arrive red");
     if (kind == REDUCE) {
         reduce_at_barrier(t);
+        return;
+    }
+    if (kind == SYNC && !has_operand(t, 1) && take_operand(t, 0)->kind == TERM_INTEGER && !take_operand(t, 0)->number) {
+        build_primitive(ir, PRIMITIVE_BARRIER, ir->void_type, NULL, 0);
         return;
     }
     LLVMValueRef id = read_source(t, 0, &ptx_u32);

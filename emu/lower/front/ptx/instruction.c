@@ -71,14 +71,21 @@ static void translate_instruction(struct translator *t)
         reject(t->site, "%s has too many operands", mnemonic);
 }
 
+/* These take their guards themselves. */
+static bool is_jump(const char *mnemonic)
+{
+    return starts_with(mnemonic, "bra") || starts_with(mnemonic, "ret");
+}
+
 void translate_statement(struct translator *t, const struct ptx_statement *statement)
 {
     t->statement = statement;
-    if (statement->pragma)
-        return;
-    if (statement->label) {
-        end_guard(t, block_of_label(t, statement->label->name));
-    } else if (statement->guard) {
+    if (statement->pragma) {
+        if (strcmp(statement->pragma, "nounroll") == 0)
+            set_add(&t->rolled_loops, LLVMGetInsertBlock(t->ir->builder));
+    } else if (statement->label) {
+        enter_block(t, block_of_label(t, statement->label));
+    } else if (statement->guard && !is_jump(statement->mnemonic)) {
         LLVMBasicBlockRef after = begin_guard(t, read_term(t, statement->guard, &ptx_pred));
         translate_instruction(t);
         end_guard(t, after);
@@ -87,14 +94,24 @@ void translate_statement(struct translator *t, const struct ptx_statement *state
     }
 }
 
-void reject(struct asm_site *site, const char *format, ...)
+static const char *place_in_module(const struct ptx_site *site)
+{
+    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(site->ir->builder);
+    struct frame frame = location ? frame_at(site->ir->context, location) : (struct frame){0};
+    return format_string("%s:%u", frame.line ? frame.file : site->input, frame.line ? frame.line : site->line);
+}
+
+void reject(struct ptx_site *site, const char *format, ...)
 {
     char message[512];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    report_error(site->call, "inline PTX: %s", message);
+    if (site->call)
+        report_error(site->call, "inline PTX: %s", message);
+    else
+        report_error_at(site->ir->context, place_in_module(site), "%s", message);
     longjmp(site->escape, 1);
 }
 
@@ -115,6 +132,14 @@ static const char *take_matching(struct translator *t, const char *name, size_t 
         }
     }
     return NULL;
+}
+
+bool has_modifier(const struct translator *t, const char *name)
+{
+    FOR_EACH (modifier, t->modifiers)
+        if (strcmp(modifier, name) == 0)
+            return true;
+    return false;
 }
 
 bool take_modifier(struct translator *t, const char *name)

@@ -3,9 +3,9 @@
 
 static LLVMValueRef read_carry(struct translator *t)
 {
-    if (!t->has_set_carry)
-        set_add(&t->persistent->inherited, t->persistent->carry.storage);
-    return build_load(t->ir, t->ir->i1, t->persistent->carry.storage);
+    if (t->persistent && !t->has_set_carry)
+        set_add(&t->persistent->inherited, t->carry);
+    return build_load(t->ir, t->ir->i1, t->carry);
 }
 
 /* With .cc, sets the flag to the carry out. */
@@ -17,7 +17,7 @@ static LLVMValueRef add_with_carry(struct translator *t, LLVMValueRef a, LLVMVal
     if (take_modifier(t, "cc")) {
         LLVMValueRef out = build_binary(ir, LLVMOr, build_compare(ir, LLVMIntULT, partial, a),
                                         build_compare(ir, LLVMIntULT, sum, partial));
-        build_store(ir, out, t->persistent->carry.storage);
+        build_store(ir, out, t->carry);
         t->has_set_carry |= !t->statement->guard;
     }
     return sum;
@@ -47,7 +47,7 @@ static void map_elements(struct translator *t, const struct ptx_type *type, elem
 static LLVMValueRef add_wrapping(struct translator *t, const struct ptx_type *type, LLVMValueRef a, LLVMValueRef b)
 {
     (void)type;
-    return build_binary(t->ir, LLVMAdd, a, b);
+    return build_binary(t->ir, t->variant, a, b);
 }
 
 static LLVMValueRef add_saturating(struct translator *t, const struct ptx_type *type, LLVMValueRef a, LLVMValueRef b)
@@ -61,7 +61,7 @@ void translate_add(struct translator *t)
     const struct ptx_type *type = take_type(t);
     if (type == &ptx_s32 && take_modifier(t, "sat"))
         map_elements(t, type, add_saturating);
-    else if (elements_in(type) > 1)
+    else if (elements_in(type) > 1 || !has_modifier(t, "cc"))
         map_elements(t, type, add_wrapping);
     else
         add_or_subtract(t, type, constant(t->ir->i1, t->variant == LLVMSub));
@@ -87,6 +87,8 @@ static LLVMValueRef accumulate(struct translator *t, const struct ptx_type *type
     LLVMValueRef addend = read_source(t, 3, type);
     if (type == &ptx_s32 && take_modifier(t, "sat"))
         return build_intrinsic(t->ir, "llvm.sadd.sat", VALUES(product, addend));
+    if (!has_modifier(t, "cc"))
+        return build_binary(t->ir, LLVMAdd, product, addend);
     return add_with_carry(t, product, addend, constant(t->ir->i1, 0));
 }
 

@@ -61,6 +61,11 @@ static void take_tile_form(struct translator *t)
         reject_instruction(t);
 }
 
+static LLVMValueRef shared_pointer(const struct translator *t, LLVMValueRef offset)
+{
+    return pointer_in_space(t, build_resize(t->ir, offset, t->ir->i64), SPACE_SHARED);
+}
+
 static void require_aligned_lines(struct translator *t, LLVMValueRef offset, unsigned lines)
 {
     enum { LOW_BITS = 15 };
@@ -80,7 +85,8 @@ static unsigned locate_words(struct translator *t, unsigned address_index, LLVMV
     const struct ir *ir = t->ir;
     take_tile_form(t);
     unsigned count = 1U << require_choice(t, "x1 x2 x4");
-    LLVMValueRef named = extract_part(t, shared_offset(t, read_address(t, address_index, take_space(t))), 32, 0);
+    LLVMValueRef named =
+        extract_part(t, address_in_space(t, read_address(t, address_index, take_space(t)), SPACE_SHARED), 32, 0);
     require_aligned_lines(t, named, count * CUSHIM_TILE_LINES);
     for (size_t tile = 0; tile < count; tile++) {
         LLVMValueRef line =

@@ -5,6 +5,8 @@ enum ptx_space take_space(struct translator *t)
 {
     if (take_choice(t, "shared shared::cta shared::cluster") >= 0)
         return SPACE_SHARED;
+    if (take_choice(t, "param param::entry param::func") >= 0)
+        return SPACE_PARAMETER;
     int flat = take_choice(t, "global const local");
     return flat < 0 ? SPACE_GENERIC : SPACE_GLOBAL + flat;
 }
@@ -28,46 +30,33 @@ unsigned take_cache_hints(struct translator *t)
     return count;
 }
 
-static LLVMValueRef shared_window(const struct ir *ir)
+LLVMValueRef pointer_in_space(const struct translator *t, LLVMValueRef address, enum ptx_space space)
 {
-    return build_primitive(ir, PRIMITIVE_SHARED_WINDOW, ir->pointer, NULL, 0);
+    if (space != SPACE_SHARED && space != SPACE_LOCAL)
+        return build_cast(t->ir, LLVMIntToPtr, address, t->ir->pointer);
+    return build_primitive(t->ir, space == SPACE_SHARED ? PRIMITIVE_PTX_SHARED_POINTER : PRIMITIVE_PTX_LOCAL_POINTER,
+                           t->ir->pointer, VALUES(address));
 }
 
-LLVMValueRef shared_pointer(const struct translator *t, LLVMValueRef offset)
+LLVMValueRef address_in_space(const struct translator *t, LLVMValueRef pointer, enum ptx_space space)
 {
-    return build_element(t->ir, t->ir->i8, shared_window(t->ir), build_resize(t->ir, offset, t->ir->i64));
-}
-
-LLVMValueRef shared_offset(const struct translator *t, LLVMValueRef pointer)
-{
-    return LLVMBuildPtrDiff2(t->ir->builder, t->ir->i8, pointer, shared_window(t->ir), "");
-}
-
-/* The GPU reads only the low bits of a shared address, so a generic pointer serves as well, and programs pass one. */
-static LLVMValueRef shared_or_generic(const struct translator *t, LLVMValueRef address)
-{
-    const struct ir *ir = t->ir;
-    LLVMValueRef is_offset = build_compare(ir, LLVMIntULE, address, constant(ir->i64, UINT32_MAX));
-    LLVMValueRef offset = shared_offset(t, build_cast(ir, LLVMIntToPtr, address, ir->pointer));
-    return shared_pointer(t, extract_part(t, build_select(ir, is_offset, address, offset), 32, 0));
+    return build_primitive(t->ir, space == SPACE_SHARED ? PRIMITIVE_PTX_SHARED_OFFSET : PRIMITIVE_PTX_ADDRESS,
+                           t->ir->i64, VALUES(pointer));
 }
 
 LLVMValueRef read_address(struct translator *t, unsigned index, enum ptx_space space)
 {
-    const struct ir *ir = t->ir;
     const struct term *term = take_operand(t, index);
-    if (term->kind != TERM_ADDRESS)
+    if (term->kind != TERM_ADDRESS || term->elements.count)
         reject(t->site, "operand %u of %s must be an address in brackets", index + 1, t->statement->mnemonic);
-    struct term base = {.kind = term->name ? TERM_NAME : TERM_INTEGER, .name = term->name};
-    LLVMValueRef address = read_term(t, &base, &ptx_u64);
-    bool is_narrow = term->name && width_of_name(t, term->name) < 64;
-    if (space == SPACE_SHARED && is_narrow)
-        return shared_pointer(t, build_with_constant(ir, LLVMAdd, extract_part(t, address, 32, 0), term->number));
-    if (is_narrow)
-        reject(t->site, "cushim lacks 32-bit addresses outside shared memory, in %s", t->statement->mnemonic);
-    if (space == SPACE_SHARED)
-        return shared_or_generic(t, build_with_constant(ir, LLVMAdd, address, term->number));
-    return build_offset(ir, build_cast(ir, LLVMIntToPtr, address, ir->pointer), (int64_t)term->number);
+    bool wraps = space == SPACE_SHARED || space == SPACE_LOCAL;
+    if (term->name && width_of_name(t, term) < 64 && !wraps)
+        reject(t->site, "cushim lacks 32-bit addresses outside shared and local memory, in %s", t->statement->mnemonic);
+    struct term base = {.kind = term->name ? TERM_NAME : TERM_INTEGER, .name = term->name, .symbol = term->symbol};
+    LLVMValueRef pointer = find_variable(t, &base, &(enum ptx_space){0});
+    if (!pointer)
+        pointer = pointer_in_space(t, read_term(t, &base, &ptx_u64), space);
+    return build_offset(t->ir, pointer, wraps ? (int32_t)term->number : (int64_t)term->number);
 }
 
 /* A load or store, made in `count / group` pieces. */
@@ -96,6 +85,11 @@ static struct access take_access(struct translator *t, unsigned address_index)
     return access;
 }
 
+static LLVMTypeRef type_of_piece(const struct translator *t, const struct access *access)
+{
+    return access->group > 1 ? integer_of_width(t, access->group * access->type->bits) : stored_type(t, access->type);
+}
+
 static LLVMValueRef address_of_piece(const struct translator *t, const struct access *access, unsigned first)
 {
     return build_offset(t->ir, access->address, (int64_t)first * access->type->bits / 8);
@@ -121,9 +115,9 @@ void translate_load(struct translator *t)
     access.is_volatile |= reads_afresh;
     LLVMValueRef values[MAX_VECTOR];
     for (unsigned first = 0; first < access.count; first += access.group) {
-        LLVMTypeRef type = integer_of_width(t, access.group * access.type->bits);
-        LLVMValueRef piece = build_load(t->ir, type, address_of_piece(t, &access, first));
+        LLVMValueRef piece = build_load(t->ir, type_of_piece(t, &access), address_of_piece(t, &access, first));
         qualify(&access, first, piece);
+        piece = build_cast(t->ir, LLVMBitCast, piece, integer_of_width(t, access.group * access.type->bits));
         for (unsigned i = 0; i < access.group; i++)
             values[first + i] = extract_part(t, piece, access.type->bits, i);
     }
@@ -139,23 +133,21 @@ void translate_store(struct translator *t)
     LLVMValueRef values[MAX_VECTOR];
     read_sources(t, 1, access.type, values, access.count);
     for (unsigned first = 0; first < access.count; first += access.group) {
-        LLVMValueRef piece = pack_parts(t, values + first, access.group);
+        LLVMValueRef piece =
+            build_cast(t->ir, LLVMBitCast, pack_parts(t, values + first, access.group), type_of_piece(t, &access));
         qualify(&access, first, build_store(t->ir, piece, address_of_piece(t, &access, first)));
     }
 }
 
 void translate_cvta(struct translator *t)
 {
-    const struct ir *ir = t->ir;
     const struct ptx_type *type = take_type(t);
     bool from_generic = take_modifier(t, "to");
     if (type->bits != 64)
         reject_instruction(t);
-    LLVMValueRef address = read_source(t, 1, type);
-    if (!take_modifier(t, "param") && take_space(t) == SPACE_SHARED)
-        address = from_generic ? shared_offset(t, build_cast(ir, LLVMIntToPtr, address, ir->pointer))
-                               : build_cast(ir, LLVMPtrToInt, shared_pointer(t, address), ir->i64);
-    write_result(t, type, address);
+    enum ptx_space space = take_space(t);
+    LLVMValueRef pointer = pointer_in_space(t, read_source(t, 1, type), from_generic ? SPACE_GENERIC : space);
+    write_result(t, type, address_in_space(t, pointer, from_generic ? space : SPACE_GENERIC));
 }
 
 void translate_isspacep(struct translator *t)
@@ -168,7 +160,7 @@ void translate_isspacep(struct translator *t)
     };
     const struct ir *ir = t->ir;
     enum ptx_space space = take_space(t);
-    if (space == SPACE_GENERIC)
+    if (space == SPACE_GENERIC || space == SPACE_PARAMETER)
         reject_instruction(t);
     LLVMValueRef pointer = build_cast(ir, LLVMIntToPtr, read_source(t, 1, &ptx_u64), ir->pointer);
     LLVMValueRef found = build_call(ir, "cushim_space_of", ir->i32, VALUES(pointer));

@@ -1,6 +1,7 @@
 /* operands.c: reading and writing an instruction's operands. A register is a stack variable of its own width. */
 #include "emu/lower/front/ptx/translator.h"
 #include "emu/lower/ir/unit.h"
+#include "emu/lower/scalar/alignment.h"
 
 #include <string.h>
 
@@ -18,45 +19,97 @@ const struct term *take_operand(struct translator *t, unsigned index)
     return t->statement->operands.items[index];
 }
 
-static struct symbol *find_symbol(const struct translator *t, const char *name, bool is_label)
+/* An asm statement's operands are declared after it is parsed. */
+static struct symbol *find_symbol(const struct translator *t, const struct term *term, bool is_label)
 {
+    if (term->symbol || t->function)
+        return term->symbol;
     for (const struct ptx_scope *scope = t->statement->scope; scope; scope = scope->parent)
         FOR_EACH (symbol, scope->symbols)
-            if (is_label == !symbol->bits && strcmp(symbol->name, name) == 0)
+            if (is_label == !symbol->bits && strcmp(symbol->name, term->name) == 0)
                 return symbol;
     return NULL;
 }
 
-LLVMBasicBlockRef block_of_label(struct translator *t, const char *name)
+struct symbol *find_label(struct translator *t, const struct term *term)
 {
-    struct symbol *label = find_symbol(t, name, true);
-    if (!label)
-        reject(t->site, "the label %s is not in this asm statement; cushim lacks branches between statements", name);
+    struct symbol *label = term->kind == TERM_NAME ? find_symbol(t, term, true) : NULL;
+    if (!label && term->kind == TERM_NAME && !t->function)
+        reject(t->site, "the label %s is not in this asm statement; cushim lacks branches between statements",
+               term->name);
+    if (!label || (term->symbol && label->kind != SYMBOL_LABEL))
+        reject(t->site, "%s needs a label", t->statement->mnemonic);
+    return label;
+}
+
+LLVMBasicBlockRef block_of_label(struct translator *t, struct symbol *label)
+{
     if (!label->block)
-        label->block = new_block(t->ir, name);
+        label->block = new_block(t->ir, label->name);
     return label->block;
 }
 
-static struct symbol *find_register(struct translator *t, const char *name)
+static LLVMTypeRef type_of_register(const struct translator *t, const struct symbol *symbol)
 {
-    struct symbol *symbol = find_symbol(t, name, false);
-    if (!symbol)
-        return inherit_register(t->persistent, name, function_of(t->site->call));
-    if (!symbol->storage) {
-        /* The entry block ends in a branch from the start, and nothing else is built there but these. */
-        LLVMBasicBlockRef here = LLVMGetInsertBlock(t->ir->builder);
-        position_before(t->ir, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(here))));
-        symbol->storage = build_variable(t->ir, integer_of_width(t, symbol->bits));
-        build_store(t->ir, LLVMConstNull(integer_of_width(t, symbol->bits)), symbol->storage);
-        position_at_end(t->ir, here);
-    }
-    return symbol;
+    bool is_scalar = symbol->type && symbol->type->bits == symbol->bits;
+    return is_scalar ? stored_type(t, symbol->type) : integer_of_width(t, symbol->bits);
 }
 
-unsigned width_of_name(struct translator *t, const char *name)
+LLVMValueRef storage_of(struct translator *t, struct symbol *symbol)
 {
-    const struct symbol *symbol = find_register(t, name);
+    const struct ir *ir = t->ir;
+    if (symbol->storage)
+        return symbol->storage;
+    if (!symbol->bits && (!t->function || symbol->kind != SYMBOL_VARIABLE))
+        reject(t->site, "cushim lacks %s as an operand of %s", symbol->name, t->statement->mnemonic);
+    /* The entry block ends in a branch from the start, and nothing else is built there but these. */
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(ir->builder);
+    LLVMMetadataRef line = LLVMGetCurrentDebugLocation2(ir->builder);
+    position_before(ir, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(here))));
+    if (symbol->bits) {
+        symbol->storage = build_variable(ir, type_of_register(t, symbol));
+        build_store(ir, LLVMConstNull(type_of_register(t, symbol)), symbol->storage);
+    } else {
+        symbol->storage = build_buffer(ir, symbol->size, generous_alignment(symbol->size, symbol->alignment));
+    }
+    position_at_end(ir, here);
+    LLVMSetCurrentDebugLocation2(ir->builder, line);
+    return symbol->storage;
+}
+
+static struct symbol *find_register(struct translator *t, const struct term *term)
+{
+    struct symbol *symbol = find_symbol(t, term, false);
+    if (!symbol && t->persistent)
+        return inherit_register(t->persistent, term->name, function_of(t->site->call));
+    return symbol && symbol->bits ? symbol : NULL;
+}
+
+unsigned width_of_name(struct translator *t, const struct term *term)
+{
+    const struct symbol *symbol = find_register(t, term);
     return symbol ? symbol->bits : 64;
+}
+
+LLVMValueRef find_variable(struct translator *t, const struct term *term, enum ptx_space *space)
+{
+    if (!term->name || term->selector || find_register(t, term))
+        return NULL;
+    if (term->symbol) {
+        *space = term->symbol->space;
+        return storage_of(t, term->symbol);
+    }
+    LLVMValueRef variable = t->function ? NULL : LLVMGetNamedGlobal(t->ir->module, term->name);
+    if (!variable)
+        return NULL;
+    *space = LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SHARED_SPACE ? SPACE_SHARED : SPACE_GENERIC;
+    return LLVMConstPointerCast(variable, t->ir->pointer);
+}
+
+static LLVMValueRef load_register(struct translator *t, struct symbol *symbol)
+{
+    LLVMValueRef value = build_load(t->ir, type_of_register(t, symbol), storage_of(t, symbol));
+    return build_cast(t->ir, LLVMBitCast, value, integer_of_width(t, symbol->bits));
 }
 
 /* Where the part of a register that a term names lies, and its type. */
@@ -73,27 +126,21 @@ static LLVMValueRef locate(struct translator *t, const struct symbol *symbol, co
     return constant(*type, start);
 }
 
-static LLVMValueRef read_variable_address(struct translator *t, const struct term *term)
-{
-    LLVMValueRef variable = LLVMGetNamedGlobal(t->ir->module, term->name);
-    if (!variable || term->selector)
-        reject(t->site, "%s is neither declared nor a special register that cushim has", term->name);
-    LLVMValueRef pointer = LLVMConstPointerCast(variable, t->ir->pointer);
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SHARED_SPACE)
-        return shared_offset(t, pointer);
-    return build_cast(t->ir, LLVMPtrToInt, pointer, t->ir->i64);
-}
-
 static LLVMValueRef read_name(struct translator *t, const struct term *term)
 {
-    const struct symbol *symbol = find_register(t, term->name);
-    if (!symbol) {
-        LLVMValueRef special = read_special_register(t, term->name, term->selector);
-        return special ? special : read_variable_address(t, term);
+    struct symbol *symbol = find_register(t, term);
+    if (symbol) {
+        LLVMTypeRef type;
+        LLVMValueRef start = locate(t, symbol, term->selector, &type), whole = load_register(t, symbol);
+        return start ? extract_part(t, build_binary(t->ir, LLVMLShr, whole, start), symbol->element_bits, 0) : whole;
     }
-    LLVMTypeRef type;
-    LLVMValueRef start = locate(t, symbol, term->selector, &type), whole = build_load(t->ir, type, symbol->storage);
-    return start ? extract_part(t, build_binary(t->ir, LLVMLShr, whole, start), symbol->element_bits, 0) : whole;
+    enum ptx_space space = SPACE_GENERIC;
+    LLVMValueRef variable = find_variable(t, term, &space);
+    LLVMValueRef value =
+        variable ? address_in_space(t, variable, space) : read_special_register(t, term->name, term->selector);
+    if (!value)
+        reject(t->site, "%s is neither declared nor a special register that cushim has", term->name);
+    return value;
 }
 
 static uint64_t literal_bits(const struct translator *t, const struct term *term, const struct ptx_type *type)
@@ -130,7 +177,8 @@ static const struct ptx_type *type_of_parts(const struct translator *t, const st
 
 static void check_plain(const struct translator *t, const struct term *term, bool may_invert)
 {
-    if (term->kind == TERM_ADDRESS || term->negated || term->partner || (term->inverted && !may_invert))
+    if (term->kind == TERM_ADDRESS || term->kind == TERM_LIST || term->negated || term->partner ||
+        (term->inverted && !may_invert))
         reject(t->site, "%s cannot take an operand of this form", t->statement->mnemonic);
 }
 
@@ -149,10 +197,12 @@ LLVMValueRef read_term(struct translator *t, const struct term *term, const stru
     if (term->kind != TERM_NAME)
         return LLVMBuildFreeze(t->ir->builder, constant(wanted, literal_bits(t, term, type)), "");
     LLVMValueRef value = build_resize(t->ir, read_name(t, term), wanted);
+    if (term->number)
+        value = build_with_constant(t->ir, LLVMAdd, value, term->number);
     return term->inverted ? LLVMBuildNot(t->ir->builder, value, "") : value;
 }
 
-static void write_register(struct translator *t, const struct symbol *symbol, const char *selector,
+static void write_register(struct translator *t, struct symbol *symbol, const char *selector,
                            const struct ptx_type *type, LLVMValueRef value)
 {
     const struct ir *ir = t->ir;
@@ -162,10 +212,10 @@ static void write_register(struct translator *t, const struct symbol *symbol, co
     if (start) {
         LLVMValueRef mask =
             build_binary(ir, LLVMShl, build_resize(ir, LLVMConstAllOnes(LLVMTypeOf(value)), whole), start);
-        LLVMValueRef others = build_binary(ir, LLVMAnd, build_load(ir, whole, symbol->storage), LLVMConstNot(mask));
+        LLVMValueRef others = build_binary(ir, LLVMAnd, load_register(t, symbol), LLVMConstNot(mask));
         value = build_binary(ir, LLVMOr, others, build_binary(ir, LLVMShl, build_resize(ir, value, whole), start));
     }
-    build_store(ir, value, symbol->storage);
+    build_store(ir, build_cast(ir, LLVMBitCast, value, type_of_register(t, symbol)), storage_of(t, symbol));
 }
 
 void write_term(struct translator *t, const struct term *term, const struct ptx_type *type, LLVMValueRef value)
@@ -178,7 +228,7 @@ void write_term(struct translator *t, const struct term *term, const struct ptx_
     } else if (term->kind != TERM_NAME) {
         reject(t->site, "%s writes to a constant", t->statement->mnemonic);
     } else if (strcmp(term->name, "_") != 0) {
-        const struct symbol *symbol = find_register(t, term->name);
+        struct symbol *symbol = find_register(t, term);
         if (!symbol)
             reject(t->site, "the register %s is not declared", term->name);
         write_register(t, symbol, term->selector, type, value);

@@ -18,10 +18,13 @@ LLVMValueRef begin_sparing(const struct translator *t, bool is_needed, LLVMTypeR
     for (unsigned i = 0; i < count; i++)
         parameters[i] = LLVMTypeOf(values[i]);
     LLVMBasicBlockRef caller = LLVMGetInsertBlock(t->ir->builder);
+    LLVMMetadataRef line = LLVMGetCurrentDebugLocation2(t->ir->builder);
     LLVMValueRef function = begin_function(t->ir, "cushim.spared", result, parameters, count);
     LLVMSetSection(function, SPARED_SECTION);
     position_at_end(t->ir, caller);
+    LLVMSetCurrentDebugLocation2(t->ir->builder, line);
     LLVMValueRef call = build_call(t->ir, name_of(function), result, values, count);
+    LLVMSetCurrentDebugLocation2(t->ir->builder, NULL);
     LLVMGetParams(function, values);
     position_at_end(t->ir, LLVMGetEntryBasicBlock(function));
     return call;
@@ -33,6 +36,7 @@ LLVMValueRef end_sparing(const struct translator *t, LLVMValueRef call, LLVMValu
         return result;
     LLVMBuildRet(t->ir->builder, result);
     position_at_end(t->ir, LLVMGetInstructionParent(call));
+    take_line_of(t->ir, call);
     return call;
 }
 

@@ -14,13 +14,17 @@
 
 enum { MAX_VECTOR = 16 };
 
-struct asm_site {
+/* What an error is blamed on: an asm statement's call, or else a line of a module. */
+struct ptx_site {
     LLVMValueRef call;
+    const struct ir *ir;
+    const char *input;
+    unsigned line;
     jmp_buf escape;
 };
 
 /* Reports an error at the user's line, and jumps to `escape`. */
-_Noreturn void reject(struct asm_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void reject(struct ptx_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* persistent.c: registers that outlive their statement: the carry flag, and those declared outside closed braces. */
 
@@ -49,11 +53,15 @@ void localise_persistent(struct persistent *persistent, const struct ir *ir);
 
 struct translator {
     const struct ir *ir;
-    struct asm_site *site;
-    struct persistent *persistent;
-    bool is_volatile;  /* the asm statement is */
-    bool fuses;        /* ptxas may */
-    bool others_flush; /* -ftz is on, which an instruction without .ftz must escape */
+    struct ptx_site *site;
+    const struct symbol *function;         /* of a module; null in an asm statement */
+    struct persistent *persistent;         /* the other way round */
+    LLVMBasicBlockRef epilogue, unreached; /* the latter follows the last unconditional jump */
+    LLVMValueRef carry;
+    struct map rolled_loops; /* a set of the blocks that are marked "nounroll" */
+    bool is_volatile;        /* the asm statement is, or may have been */
+    bool fuses;              /* ptxas may */
+    bool others_flush;       /* -ftz is on, which an instruction without .ftz must escape */
     bool has_set_carry;
 
     /* The instruction at hand */
@@ -73,6 +81,7 @@ struct translator {
 void translate_statement(struct translator *t, const struct ptx_statement *statement);
 _Noreturn void reject_instruction(const struct translator *t);
 
+bool has_modifier(const struct translator *t, const char *name);
 bool take_modifier(struct translator *t, const char *name);
 /* Takes the first of some names, separated by spaces, that is present, and returns its position; else -1. */
 int take_choice(struct translator *t, const char *names);
@@ -87,9 +96,14 @@ unsigned take_vector_length(struct translator *t);
 
 bool has_operand(const struct translator *t, unsigned index);
 const struct term *take_operand(struct translator *t, unsigned index);
-LLVMBasicBlockRef block_of_label(struct translator *t, const char *name);
-/* The width of the register that a name stands for; 64 for a variable's address. */
-unsigned width_of_name(struct translator *t, const char *name);
+/* Where a register or a variable lies. That of a function's own is made at its first use. */
+LLVMValueRef storage_of(struct translator *t, struct symbol *symbol);
+LLVMBasicBlockRef block_of_label(struct translator *t, struct symbol *label);
+struct symbol *find_label(struct translator *t, const struct term *term);
+/* The width of the register that a term names; 64 for a variable's address. */
+unsigned width_of_name(struct translator *t, const struct term *term);
+/* A pointer to the variable or function that a term names, with its state space; or null. */
+LLVMValueRef find_variable(struct translator *t, const struct term *term, enum ptx_space *space);
 
 /* A vector reads and writes as its elements packed together, the first lowest. */
 LLVMValueRef read_term(struct translator *t, const struct term *term, const struct ptx_type *type);
@@ -120,6 +134,12 @@ LLVMValueRef choose_extreme(const struct translator *t, bool largest, bool is_si
 /* What is built between these two runs only if the condition holds. */
 LLVMBasicBlockRef begin_guard(const struct translator *t, LLVMValueRef condition);
 void end_guard(const struct translator *t, LLVMBasicBlockRef after);
+/* Goes on in a block, which the code so far falls into unless it cannot be reached. */
+void enter_block(struct translator *t, LLVMBasicBlockRef block);
+/* Ends the block with a branch, under the instruction's guard. */
+void jump_to(struct translator *t, LLVMBasicBlockRef target);
+/* Floats and doubles keep their types in registers and in memory. Any other value is an integer. */
+LLVMTypeRef stored_type(const struct translator *t, const struct ptx_type *type);
 
 /* reals.c */
 
@@ -154,7 +174,8 @@ LLVMAtomicOrdering take_ordering(struct translator *t, LLVMAtomicOrdering otherw
 /* Takes the cache hints, and the policy that may be the last operand. Returns the number of other operands. */
 unsigned take_cache_hints(struct translator *t);
 LLVMValueRef read_address(struct translator *t, unsigned index, enum ptx_space space);
-LLVMValueRef shared_pointer(const struct translator *t, LLVMValueRef offset);
-LLVMValueRef shared_offset(const struct translator *t, LLVMValueRef pointer);
+/* Between a pointer and the i64 that stands for it in a state space. pointers.c gives these their meaning. */
+LLVMValueRef pointer_in_space(const struct translator *t, LLVMValueRef address, enum ptx_space space);
+LLVMValueRef address_in_space(const struct translator *t, LLVMValueRef pointer, enum ptx_space space);
 
 #endif

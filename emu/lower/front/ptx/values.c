@@ -1,9 +1,15 @@
 /* values.c: the small integer operations and branches that several instruction families share. */
 #include "emu/lower/front/ptx/translator.h"
+#include "emu/lower/ir/loop_hints.h"
 
 LLVMTypeRef integer_of_width(const struct translator *t, unsigned bits)
 {
     return LLVMIntTypeInContext(t->ir->context, bits);
+}
+
+LLVMTypeRef stored_type(const struct translator *t, const struct ptx_type *type)
+{
+    return type == &ptx_f32 ? t->ir->f32 : type == &ptx_f64 ? t->ir->f64 : integer_of_width(t, type->bits);
 }
 
 LLVMValueRef extend_as(const struct translator *t, const struct ptx_type *type, LLVMValueRef value, unsigned bits)
@@ -60,4 +66,29 @@ void end_guard(const struct translator *t, LLVMBasicBlockRef after)
 {
     LLVMBuildBr(t->ir->builder, after);
     position_at_end(t->ir, after);
+}
+
+void enter_block(struct translator *t, LLVMBasicBlockRef block)
+{
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(t->ir->builder);
+    LLVMMoveBasicBlockAfter(block, here);
+    if (here == t->unreached && !LLVMGetFirstInstruction(here))
+        LLVMDeleteBasicBlock(here);
+    else
+        LLVMBuildBr(t->ir->builder, block);
+    t->unreached = NULL;
+    position_at_end(t->ir, block);
+}
+
+void jump_to(struct translator *t, LLVMBasicBlockRef target)
+{
+    const struct ir *ir = t->ir;
+    LLVMBasicBlockRef next = new_block(ir, "next");
+    const struct term *guard = t->statement->guard;
+    LLVMValueRef branch = guard ? LLVMBuildCondBr(ir->builder, read_term(t, guard, &ptx_pred), target, next)
+                                : LLVMBuildBr(ir->builder, target);
+    if (map_get(&t->rolled_loops, target))
+        set_loop_hint(ir, branch, UNROLL_HINT "disable", 0, false);
+    position_at_end(ir, next);
+    t->unreached = guard ? NULL : next;
 }

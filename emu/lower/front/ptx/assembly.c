@@ -1,4 +1,4 @@
-/* ptx.c: makes a function of each asm statement, since LLVM-C cannot split the block that it stands in.
+/* assembly.c: makes a function of each asm statement, since LLVM-C cannot split the block that it stands in.
  *
  * The function has the asm's own type. Its operands are the registers %0, %1, ... of the outermost scope; constant ones
  * are pasted into the text, as nvcc does. All statements are parsed before any is translated, because one may use
@@ -25,7 +25,7 @@ struct asm_operand {
 };
 
 struct asm_statement {
-    struct asm_site site;
+    struct ptx_site site;
     LIST(struct asm_operand) operands;
     unsigned output_count;
     bool clobbers_memory;
@@ -181,6 +181,7 @@ static void build_function(struct translator *t, struct asm_statement *statement
     for (size_t i = 0; i < statement->program.statements.count; i++)
         translate_statement(t, &statement->program.statements.items[i]);
     return_outputs(t, statement);
+    recover_pointers(t->ir, function);
 
     /* A new call, since the old one's attributes say that it touches no memory. */
     value_list arguments = {0};
@@ -201,6 +202,7 @@ static bool translate_asm(const struct ir *ir, struct persistent *persistent, st
         .ir = ir,
         .site = &statement->site,
         .persistent = persistent,
+        .carry = persistent->carry.storage,
         .is_volatile = LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(statement->site.call)),
         .fuses = options->ptxas_fuses,
         .others_flush = options->flush && !strstr(name_of(function_of(statement->site.call)), INTRINSIC_WRAPPER),
