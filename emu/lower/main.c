@@ -113,7 +113,7 @@ static struct options read_options(char *const *arguments)
              "   or: cushim-lower [OPTIONS] FILE.ptx -o FILE.o\n"
              "   or: cushim-lower [OPTIONS] --run=PASS,FIRST..LAST,... FILE.ll");
     const char *extension = strrchr(options.device_path, '.');
-    options.is_ptx = extension && strcmp(extension, ".ptx") == 0;
+    options.is_ptx = options.late || (extension && strcmp(extension, ".ptx") == 0);
     return options;
 }
 
