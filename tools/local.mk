@@ -90,6 +90,7 @@ bin_cushim_SOURCES = \
 	tools/cushim/crosscheck.c \
 	tools/cushim/env.c \
 	tools/cushim/info.c \
+	tools/cushim/loader.c \
 	tools/cushim/main.c \
 	tools/cushim/record.c \
 	tools/cushim/run.c \

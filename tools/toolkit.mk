@@ -87,7 +87,7 @@ install-data-local: $(toolkit_links) install-toolkit-headers
 	cp -Pf $(toolkit)/$(toolkit_target)/include $(toolkit)/$(toolkit_target)/lib "$(DESTDIR)$(toolkitdir)/$(toolkit_target)"
 	$(LN_S) -f "$$(realpath -sm --relative-to="$(toolkitdir)/bin" "$(bindir)/cushim-cc")" "$(DESTDIR)$(toolkitdir)/bin/nvcc"
 if EMULATION
-	$(MKDIR_P) "$(DESTDIR)$(toolkitlibdir)" && cp -Pf $(core_links) "$(DESTDIR)$(toolkitlibdir)"
+	$(MKDIR_P) "$(DESTDIR)$(toolkitlibdir)" && cp -Pf $(library_links) "$(DESTDIR)$(toolkitlibdir)"
 endif
 if CUDA
 	$(call make_gpu_folder,$(DESTDIR)$(toolkitdir))

@@ -70,6 +70,7 @@ api_sources += \
     emu/api/runtime/peer.c \
     emu/api/runtime/per_thread.c \
     emu/api/runtime/registration.c \
+    emu/api/runtime/removed.c \
     emu/api/runtime/symbol.c \
     emu/api/runtime/typed_nodes.c \
     emu/api/stream.c \

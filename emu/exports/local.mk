@@ -6,6 +6,8 @@ sonames = libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 libcuff
 export_tables = $(sonames:%=$(srcdir)/emu/exports/%.def)
 EXTRA_DIST += $(sonames:%=emu/exports/%.def) emu/exports/forward.c emu/exports/rows.awk emu/exports/shared.list
 
+api_sources += emu/exports/export_table.c
+
 if EMULATION
 export_rows = $(AWK) -f $(srcdir)/emu/exports/rows.awk
 api_objects = $(patsubst %.c,%.$(OBJEXT),$(filter %.c,$(api_sources)))
@@ -48,10 +50,16 @@ toolkitlib_DATA += $(shared_core) $(shared_symbols) $(forwarding_libraries)
 
 # What -lcuda and the like find. Links, since dlopen takes no linker script.
 core_links = $(foreach soname,$(sonames),$(toolkit)/lib64/$(basename $(soname)))
-toolkit_links += $(core_links)
+# For LD_PRELOAD; see tools/cushim/loader.c.
+preload_links = $(sonames:%=$(toolkit)/lib64/cushim-%)
+library_links = $(core_links) $(preload_links)
+toolkit_links += $(library_links)
 
 $(core_links): emu/exports/shared.list | $(shared_core)
 	$(call link_to,$(notdir $(shared_core)))
+
+$(preload_links): $(toolkit)/lib64/cushim-%: | $(toolkit)/lib64/%
+	$(call link_to,$*)
 
 CLEANFILES += $(addprefix emu/exports/,defined.txt entries.ld lacked.inc $(sonames:%=%.inc))
 endif

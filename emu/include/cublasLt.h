@@ -78,8 +78,8 @@ typedef struct cublasLtContext *cublasLtHandle_t;
 #define CUSHIM_LT_FIELD(name, number, Type, member) Type member;
 
 /* Programs may hold descriptors themselves, so each has the size of NVIDIA's. */
-#define CUSHIM_LT_OPAQUE(tag, Name, ATTRIBUTES, words)                                                                 \
-    typedef struct tag {                                                                                               \
+#define CUSHIM_LT_OPAQUE(Name, ATTRIBUTES, words)                                                                      \
+    typedef struct {                                                                                                   \
         __extension__ union {                                                                                          \
             __extension__ struct {                                                                                     \
                 ATTRIBUTES(CUSHIM_LT_FIELD)                                                                            \
@@ -88,9 +88,9 @@ typedef struct cublasLtContext *cublasLtHandle_t;
         };                                                                                                             \
     } cublasLt##Name##Opaque_t, *cublasLt##Name##_t;
 
-CUSHIM_LT_OPAQUE(cushim_lt_layout, MatrixLayout, CUSHIM_LT_LAYOUT_ATTRIBUTES, 8)
-CUSHIM_LT_OPAQUE(cushim_lt_matmul, MatmulDesc, CUSHIM_LT_MATMUL_ATTRIBUTES, 32)
-CUSHIM_LT_OPAQUE(cushim_lt_preference, MatmulPreference, CUSHIM_LT_PREFERENCE_ATTRIBUTES, 8)
+CUSHIM_LT_OPAQUE(MatrixLayout, CUSHIM_LT_LAYOUT_ATTRIBUTES, 8)
+CUSHIM_LT_OPAQUE(MatmulDesc, CUSHIM_LT_MATMUL_ATTRIBUTES, 32)
+CUSHIM_LT_OPAQUE(MatmulPreference, CUSHIM_LT_PREFERENCE_ATTRIBUTES, 8)
 
 typedef struct {
     uint64_t data[8];

@@ -106,12 +106,23 @@ class Headers:
         """Of types, their members and their enumerators."""
         facts = {}
         for entry in self.entries():
-            if entry.name and entry.tag in (*RECORDS, "typedef", "enumeration_type") and entry.size() and not entry.is_refused():
+            if (
+                entry.name
+                and entry.tag in (*RECORDS, "typedef", "enumeration_type")
+                and entry.size()
+                and not entry.is_refused()
+            ):
                 facts[entry.name] = f"{entry.size()} bytes, aligned to {entry.alignment()}"
                 facts.update(entry.members(entry.name))
             for constant in entry.children if entry.tag == "enumeration_type" else ():
                 facts[constant.name] = str(constant.number("const_value"))
         return facts
+
+    def linkage_names(self) -> dict[str, str]:
+        """How C++ spells each type in symbols. Files built on either set of headers must agree, to link together."""
+        names = {entry.name for entry in self.entries() if entry.tag == "typedef" and not entry.is_refused()}
+        text = "".join(f"void probe_{name}_as({name} *) {{}}\n" for name in names if re.match("cu|CU", name))
+        return dict(re.findall(r"^_Z\d+probe_(\w+?)_as(P.*):", self.compile(text, "-xc++", "-S", "-o-"), re.M))
 
     def macros(self) -> dict[str, str]:
         """Fully expanded."""

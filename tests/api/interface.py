@@ -55,6 +55,7 @@ def types_and_constants(headers: list[str], folder: Folder) -> None:
     members = (name for name in theirs if "." in name and not HIDDEN.match(name))
     lacked = [f"{name} is missing" for name in members if name.partition(".")[0] in ours and name not in ours]
     require_none(differences(ours, theirs) + lacked)
+    require_none(differences(*(side.linkage_names() for side in both(folder, headers))))
 
 
 def cxx_types(headers: list[str], folder: Folder) -> None:
@@ -106,7 +107,11 @@ for table in sorted(PROJECT.glob("emu/exports/*.def")):
 def files_that_define_nvidias_symbols_keep_no_state_to_themselves(folder: Folder) -> None:
     """emu/exports/shared.list says why."""
     listing = folder.run("nm", "--format=sysv", str(own_libraries(folder) / "libcudart_static.a")).stdout
-    members = [member for member in listing.split("Symbols from ") if re.search(r"^_*(cu|nvrtc)(?!shim)\w+ *\|\w+\| +T ", member, re.M)]
+    members = [
+        member
+        for member in listing.split("Symbols from ")
+        if re.search(r"^_*(cu|nvrtc)(?!shim)\w+ *\|\w+\| +T ", member, re.M)
+    ]
     assert len(members) > 10
     state = r"^(?!cushim_\S* *\|\w+\| +[BD])(\S+) *\|.*\|\.t?(?:bss|data)(?!\.rel\.ro)"
     require_none([f"{member.split()[0]} {name}" for member in members for name in re.findall(state, member, re.M)])

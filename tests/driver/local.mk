@@ -19,6 +19,7 @@ driver_tests = \
 	tests/driver/faults.py \
 	tests/driver/install.sh \
 	tests/driver/linking.py \
+	tests/driver/loading.py \
 	tests/driver/lockstep.py \
 	tests/driver/lowering.py \
 	tests/driver/memory.py \

@@ -14,6 +14,9 @@ struct arguments {
 #include "tools/cushim/commands.def"
 #undef COMMAND
 
+/* loader.c: sets the dynamic loader's variables for a program, by its name or path, before it starts. */
+void steer_loader(const char *name);
+
 /* main.c: shows how the running subcommand is used, and exits with status 2. */
 __attribute__((noreturn)) void fail_with_usage(void);
 

@@ -88,5 +88,6 @@ int exec_command(const struct arguments *arguments)
     struct words settings = toolkit_environment(&arguments->own);
     FOR_EACH (setting, settings)
         putenv((char *)setting);
+    steer_loader(arguments->program.items[0]);
     become(&arguments->program);
 }

@@ -28,5 +28,6 @@ int info_command(const struct arguments *arguments)
     print_row("hipcc", CUSHIM_HIPCC);
     fflush(stdout);
     struct words list_devices = words_of(toolkit_path("libexec/cushim-devices"));
+    steer_loader(list_devices.items[0]);
     return run(&list_devices);
 }

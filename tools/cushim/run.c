@@ -29,6 +29,7 @@ int run_command(const struct arguments *arguments)
         fail("run keeps no output; for -o and -c, use cushim-cc");
     struct words command = words_of(build_program(&arguments->own));
     add_all(&command, &arguments->program);
+    steer_loader(command.items[0]);
     int status = run(&command);
     report_signal(command.items[0], status);
     return status;

@@ -1,6 +1,8 @@
 /* tracing.c: runs a program with a mailbox through which its tracer takes orders and answers. */
 #include "tools/cushim/tracing.h"
 
+#include "tools/cushim/commands.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -33,6 +35,7 @@ struct traced_run new_traced_run(void)
 void run_traced(struct traced_run *traced, const struct words *command, int output)
 {
     int own_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    steer_loader(command->items[0]);
     setenv(TRACE_FOLDER_VARIABLE, traced->mailbox->folder, true);
     dup2(output, STDOUT_FILENO);
     traced->ending.status = run_to_end(command, &traced->ending.signal);

@@ -2,6 +2,7 @@
 
 linking_sources = tools/linker/inputs.c tools/linker/inputs.h tools/linker/vendor.c
 bin_cushim_cc_SOURCES += $(linking_sources)
+bin_cushim_SOURCES += $(linking_sources)
 
 toolkitlinkerdir = $(toolkitdir)/linker
 toolkitlinker_PROGRAMS = lib/cushim/linker/ld

@@ -45,16 +45,21 @@ static bool names_static_runtime(const struct words *arguments)
     return false;
 }
 
-/* A program that uses the driver or cuBLAS alone may not say where they are. */
-static bool names_own_library(const struct words *arguments)
+static bool is_for_emulator(const struct words *arguments)
 {
+    bool names_library = false;
+    FOR_EACH (argument, *arguments)
+        if (is_in_runtime(argument)) {
+            const char *path = library_file(arguments, argument);
+            if (path && is_own_library(path))
+                return true;
+            names_library = true;
+        }
+    if (!names_library || input_that_mentions(arguments, "cushim_module_load"))
+        return names_library;
+    /* With no kernels to tell by, it is the toolkit that `cushim exec` was asked for. */
     const char *home = getenv("CUDA_HOME");
-    FOR_EACH (argument, *arguments) {
-        const char *path = is_in_runtime(argument) ? library_file(arguments, argument) : NULL;
-        if (path ? is_own_library(path) : is_in_runtime(argument) && home && is_same_file(home, toolkit_folder()))
-            return true;
-    }
-    return false;
+    return home && is_same_file(home, toolkit_folder()) && !input_that_mentions(arguments, "__cudaRegisterFatBinary");
 }
 
 static struct words emulator_arguments(const struct words *given)
@@ -104,12 +109,9 @@ static const char *const *rewritten_arguments(const struct words *given)
     /* cushim-cc and pkg-config's flags see to a GPU's link themselves, and it may hold the emulator's kernels too. */
     if (has_word(given, "--wrap=__cudaRegisterFunction") || has_word(given, "-r"))
         return NULL;
-    const char *runtime = runtime_file(given);
-    bool names_runtime = runtime || has_word(given, "-lcudart") || has_word(given, "-lcudart_static");
-    bool is_ours = runtime ? is_own_library(runtime) : names_own_library(given);
-    if (is_ours || (names_runtime && input_that_mentions(given, "cushim_module_load")))
+    if (is_for_emulator(given))
         return emulator_arguments(given).items;
-    return runtime && HAVE_CUDA ? gpu_arguments(given).items : NULL;
+    return runtime_file(given) && HAVE_CUDA ? gpu_arguments(given).items : NULL;
 }
 
 int main(int argc, char **argv)

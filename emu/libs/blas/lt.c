@@ -64,14 +64,15 @@ const char *cublasLtGetStatusString(cublasStatus_t status)
 cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t bytes, cudaDataType type,
                                                  uint64_t rows, uint64_t columns, int64_t leading)
 {
-    struct cushim_lt_layout model = {.type = type, .rows = rows, .columns = columns, .leading = leading, .batches = 1};
+    cublasLtMatrixLayoutOpaque_t model = {
+        .type = type, .rows = rows, .columns = columns, .leading = leading, .batches = 1};
     return initialize(layout, bytes, &model, sizeof model);
 }
 
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type, uint64_t rows,
                                           uint64_t columns, int64_t leading)
 {
-    struct cushim_lt_layout model;
+    cublasLtMatrixLayoutOpaque_t model;
     cublasLtMatrixLayoutInit(&model, type, rows, columns, leading);
     return create(layout, &model, sizeof model);
 }
@@ -79,30 +80,30 @@ cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDa
 cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t matmul, size_t bytes, cublasComputeType_t compute,
                                                cudaDataType scale_type)
 {
-    struct cushim_lt_matmul model = {.compute = compute,
-                                     .scale_type = scale_type,
-                                     .epilogue = CUBLASLT_EPILOGUE_DEFAULT,
-                                     .bias_type = TYPE_OF_RESULT,
-                                     .aux_type = TYPE_OF_RESULT};
+    cublasLtMatmulDescOpaque_t model = {.compute = compute,
+                                        .scale_type = scale_type,
+                                        .epilogue = CUBLASLT_EPILOGUE_DEFAULT,
+                                        .bias_type = TYPE_OF_RESULT,
+                                        .aux_type = TYPE_OF_RESULT};
     return initialize(matmul, bytes, &model, sizeof model);
 }
 
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *matmul, cublasComputeType_t compute,
                                         cudaDataType scale_type)
 {
-    struct cushim_lt_matmul model;
+    cublasLtMatmulDescOpaque_t model;
     cublasLtMatmulDescInit(&model, compute, scale_type);
     return create(matmul, &model, sizeof model);
 }
 
 cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference, size_t bytes)
 {
-    return initialize(preference, bytes, &(struct cushim_lt_preference){0}, sizeof *preference);
+    return initialize(preference, bytes, &(cublasLtMatmulPreferenceOpaque_t){0}, sizeof *preference);
 }
 
 cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *preference)
 {
-    return create(preference, &(struct cushim_lt_preference){0}, sizeof **preference);
+    return create(preference, &(cublasLtMatmulPreferenceOpaque_t){0}, sizeof **preference);
 }
 
 /* NVIDIA's header has more values than ours. */
