@@ -139,6 +139,7 @@ void cushim_ptx_check_body(struct parser *parser)
 {
     parse_function_body(parser, parser->defining);
     cushim_ptx_reset_arena(parser->body.memory);
+    parser->body = (struct body){.memory = parser->body.memory};
 }
 
 static void parse_asm(struct parser *parser)

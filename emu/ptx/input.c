@@ -172,7 +172,7 @@ static void finish_symbols(struct parser *parser)
             cushim_ptx_refuse_at(&parser->lexer, symbol->line,
                                  "the alias %s stands for %s, which is weak or has no body here", symbol->name,
                                  symbol->original->name);
-        if (!symbol->is_defined && symbol->linkage != LINKAGE_WEAK)
+        if (!symbol->is_defined)
             symbol->linkage = LINKAGE_EXTERN;
     }
 }

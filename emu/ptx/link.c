@@ -13,11 +13,6 @@
 
 static bool beats(const struct symbol *symbol, const struct symbol *other)
 {
-    if (symbol->is_defined != other->is_defined)
-        return symbol->is_defined;
-    /* A name that nobody defines may stay so only if all its declarations are weak. */
-    if (!symbol->is_defined)
-        return symbol->linkage < other->linkage;
     if (symbol->linkage == LINKAGE_COMMON && other->linkage == LINKAGE_COMMON)
         return symbol->size > other->size;
     return symbol->linkage > other->linkage;
@@ -134,7 +129,7 @@ static bool may_be_undefined(const struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_VARIABLE)
         return symbol->space == SPACE_SHARED;
-    return symbol->linkage == LINKAGE_WEAK || cushim_ptx_is_provided(symbol->name);
+    return cushim_ptx_is_provided(symbol->name);
 }
 
 static bool follow_uses(struct walk *walk, const struct symbol *user, const symbol_list *used, struct ptx_error *error)

@@ -41,7 +41,7 @@ bool cushim_ptx_add(struct ptx_module *module, const void *image, size_t size, c
                     struct ptx_error *error);
 
 enum ptx_link_mode {
-    LINK_WHOLE,   /* whatever a kernel reaches must be defined, be weak, or be the driver's (provided.def) */
+    LINK_WHOLE,   /* whatever a kernel reaches must be defined, or be the driver's (provided.def) */
     LINK_PARTIAL, /* for a slice, or one object of several */
 };
 

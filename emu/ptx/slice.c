@@ -31,7 +31,8 @@ static size_t length_of_stem(const char *name)
     if (stem == strlen(unnamed) && strncmp(name, unnamed, stem) == 0)
         return stem;
     /* What is left must not mean something by itself, as _, %tid and WARP_SZ do. */
-    bool is_safe = stem > 2 && *name != '%' && strncmp(name, "WARP_SZ", strlen("WARP_SZ")) != 0;
+    bool is_safe =
+        (stem > 2 || !strchr("_$", *name)) && *name != '%' && strncmp(name, "WARP_SZ", strlen("WARP_SZ")) != 0;
     return is_safe && stem < length && name[stem - 1] == '$' ? stem - 1 : length;
 }
 
@@ -84,9 +85,7 @@ static const char *linkage_of(const struct slicer *slicer, const struct symbol *
 {
     if (has_body(slicer, symbol))
         return position < slicer->root_count ? ".visible " : "";
-    if (symbol->space == SPACE_SHARED && symbol->is_defined)
-        return "";
-    return !symbol->is_defined && symbol->linkage == LINKAGE_WEAK ? ".weak " : ".extern ";
+    return symbol->space == SPACE_SHARED && symbol->is_defined ? "" : ".extern ";
 }
 
 static bool print_slice(struct slicer *slicer, struct ptx_error *error)

@@ -19,7 +19,7 @@ static void require(bool is_done, const struct ptx_error *error, const char *tex
     assert(is_done);
 }
 
-/* A slice loads, and is its own slice. */
+/* A slice loads, and can be sliced in turn. */
 static void check_slice(const struct ptx_module *module, struct symbol *root)
 {
     struct ptx_error error;

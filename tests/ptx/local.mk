@@ -3,3 +3,21 @@ TESTS += tests/ptx/refusals.py
 endif
 
 EXTRA_DIST += tests/ptx/refusals.py
+
+# emu/ptx is compiled again, with the sanitizers.
+check_PROGRAMS += tests/ptx/modules
+TESTS += tests/ptx/modules
+tests_ptx_modules_SOURCES = \
+	$(ptx_sources) \
+	tests/ptx/checks.h \
+	tests/ptx/fuzz.c \
+	tests/ptx/fuzz.h \
+	tests/ptx/images.c \
+	tests/ptx/linker.c \
+	tests/ptx/modules.c \
+	tests/ptx/mutations.c \
+	tests/ptx/parser.c \
+	tests/ptx/slices.c
+tests_ptx_modules_CPPFLAGS = $(AM_CPPFLAGS) -DSAMPLE='"$(abs_srcdir)/tests/ptx/sample.ptx"'
+tests_ptx_modules_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
+EXTRA_DIST += tests/ptx/sample.ptx
