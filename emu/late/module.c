@@ -117,7 +117,7 @@ const struct cushim_variable *cushim_late_find_variable(const struct cushim_modu
 const void *cushim_late_address(const struct late_module *module, const struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_FUNCTION)
-        return symbol;
+        return symbol->is_defined || symbol->linkage != LINKAGE_WEAK ? symbol : NULL;
     const struct cushim_variable *variable = variable_row(module, symbol);
     return variable ? variable->address : (const void *)kernel_row(module, symbol);
 }

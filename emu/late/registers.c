@@ -1,5 +1,7 @@
-/* registers.c: asks ptxas, if the toolkit has one. That can take longer than the lowering, so first it looks for a
+/* registers.c: asks ptxas, if there is one. That can take longer than the lowering, so first it looks for a
  * reason why the count must be harmless. */
+#include "config.h"
+
 #include "emu/late/registers.h"
 
 #include "emu/core/os/report.h"
@@ -11,6 +13,16 @@
 #include <unistd.h>
 
 enum { NAME_BYTES = 512, WORD_BYTES = 64, REGISTER_BITS = 32, MOST_REGISTERS = 255 };
+
+static bool find_ptxas(char path[PATH_MAX])
+{
+    const char *chosen = secure_getenv("CUSHIM_PTXAS"), *nvcc = CUSHIM_FRONTEND_NVCC;
+    if (chosen && *chosen)
+        snprintf(path, PATH_MAX, "%s", chosen);
+    else
+        snprintf(path, PATH_MAX, "%.*sptxas", (int)(basename(nvcc) - nvcc), nvcc);
+    return strchr(path, '/') && access(path, X_OK) == 0;
+}
 
 /* It says "Used 40 registers" of the one kernel. PTX that it refuses is no reason to ask again. */
 static bool keep_count(struct cushim_child *child)
@@ -80,12 +92,10 @@ uint32_t cushim_late_count_registers(const struct cushim_kernel *listed, uint32_
         return kernel->registers;
     if (is_plainly_within(kernel, harmless))
         return 0;
-    const char *folder = cushim_late_tool_folder();
     char ptxas[PATH_MAX];
-    snprintf(ptxas, sizeof ptxas, "%s/ptxas", folder ? folder : "");
     pthread_mutex_lock(&kernel->lock);
     if (kernel->registers < 0)
-        kernel->registers = folder && access(ptxas, X_OK) == 0 ? ask(kernel, ptxas) : 0;
+        kernel->registers = find_ptxas(ptxas) ? ask(kernel, ptxas) : 0;
     pthread_mutex_unlock(&kernel->lock);
     return kernel->registers;
 }

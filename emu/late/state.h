@@ -44,7 +44,7 @@ static inline struct late_kernel *late_kernel_of(const struct cushim_kernel *ker
     return (struct late_kernel *)kernel->late->listed->late;
 }
 
-/* What the symbol's name means in device code. Null for a variable or a kernel that is not defined. */
+/* What the symbol's name means in device code. Null for one that is not defined. */
 const void *cushim_late_address(const struct late_module *module, const struct symbol *symbol);
 
 #endif

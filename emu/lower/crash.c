@@ -46,6 +46,11 @@ void catch_crashes(void)
 
 void blame_crashes_on(const struct unit *file, const struct kernel *kernel)
 {
+    if (file->options.late) {
+        message = format_string("cushim-lower: error: cushim crashed, which is a bug in cushim%s\n",
+                                file->options.simd ? "; CUSHIM_FIBERS=1 may get round it" : "");
+        return;
+    }
     message = format_string(
         "%s: error: cushim crashed on %s%s, which is a bug in cushim; %s--engine=portable may get round it\n",
         kernel ? kernel->site : file->source, kernel ? "kernel " : "this file",

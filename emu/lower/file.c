@@ -24,7 +24,7 @@
 /* Leaves an empty module, for the first pass to fill. */
 static void load_ptx(struct unit *file, LLVMContextRef context)
 {
-    const char *path = file->options.device_path;
+    const char *path = file->options.late ? "PTX" : file->options.device_path;
     struct ptx_error error;
     file->ptx = allocate(1, sizeof *file->ptx);
     if (!cushim_ptx_add(file->ptx, LLVMGetBufferStart(file->device_bitcode), LLVMGetBufferSize(file->device_bitcode),

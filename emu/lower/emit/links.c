@@ -45,7 +45,10 @@ static void replace_address(const struct ir *ir, LLVMValueRef function)
     value_list calls = calls_of(function);
     if (users_of(function).count == calls.count)
         return;
-    LLVMReplaceAllUsesWith(function, link_named(ir, name_of(function)));
+    LLVMValueRef link = link_named(ir, name_of(function));
+    if (LLVMIsDeclaration(function))
+        LLVMSetLinkage(link, LLVMExternalWeakLinkage);
+    LLVMReplaceAllUsesWith(function, link);
     FOR_EACH (call, calls)
         set_callee(call, function);
 }

@@ -226,6 +226,10 @@ static LLVMValueRef build_like_constant(const struct ir *ir, LLVMValueRef model,
     if (opcode == LLVMGetElementPtr)
         return LLVMBuildGEP2(ir->builder, LLVMGetGEPSourceElementType(model), parts->items[0], parts->items + 1,
                              parts->count - 1, "");
+    if (opcode == LLVMExtractElement)
+        return LLVMBuildExtractElement(ir->builder, parts->items[0], parts->items[1], "");
+    if (opcode == LLVMInsertElement)
+        return LLVMBuildInsertElement(ir->builder, parts->items[0], parts->items[1], parts->items[2], "");
     if (parts->count == 1)
         return build_cast(ir, opcode, parts->items[0], LLVMTypeOf(model));
     return build_binary(ir, opcode, parts->items[0], parts->items[1]);
