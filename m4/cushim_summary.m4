@@ -20,7 +20,6 @@ $PACKAGE_STRING
   LLVM           $cushim_llvm
   nvcc for PTX   $cushim_nvcc
   CUDA           $cushim_cuda
-  libdevice      ${LIBDEVICE:-no (conda-forge: cuda-nvvm-tools)}
   HIP            $cushim_hip
   CCCL           $cushim_cccl
   BLAS           $cushim_blas

@@ -23,17 +23,6 @@ lower_sources += \
 	emu/lower/front/clang/contraction.c \
 	emu/lower/front/clang/debugger.c \
 	emu/lower/front/clang/device_launch.c \
-	emu/lower/front/clang/exact/libdevice.c \
-	emu/lower/front/clang/exact/nvvm.c \
-	emu/lower/front/clang/exact/nvvm.h \
-	emu/lower/front/clang/fusion/branches.c \
-	emu/lower/front/clang/fusion/intrinsics.c \
-	emu/lower/front/clang/fusion/loops.c \
-	emu/lower/front/clang/fusion/ranks.c \
-	emu/lower/front/clang/fusion/simplify.c \
-	emu/lower/front/clang/fusion/sinking.c \
-	emu/lower/front/clang/fusion/unswitching.c \
-	emu/lower/front/clang/fusion/variables.c \
 	emu/lower/front/clang/host.c \
 	emu/lower/front/clang/host.h \
 	emu/lower/front/clang/indices.c \
@@ -48,6 +37,7 @@ lower_sources += \
 	emu/lower/front/fusion/terms.c \
 	emu/lower/front/ptx/exact/approximations.c \
 	emu/lower/front/ptx/exact/nans.c \
+	emu/lower/front/ptx/exact/opaque.h \
 	emu/lower/instrument/accesses.c \
 	emu/lower/instrument/accesses.h \
 	emu/lower/instrument/coverage.c \

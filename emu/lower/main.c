@@ -19,11 +19,15 @@ static bool set_text(struct options *options, const char *argument)
     const struct {
         const char *name, **text;
     } texts[] = {
-        {"--device", &options->device_path},     {"--host", &options->host_path},
-        {"--library", &options->library_path},   {"--libdevice", &options->libdevice_path},
-        {"--target", &options->triple},          {"--cpu", &options->cpu},
-        {"--features", &options->features},      {"--dump", &options->dump_folder},
-        {"--coverage", &options->coverage_stem}, {"--run", &options->passes},
+        {"--device", &options->device_path},
+        {"--host", &options->host_path},
+        {"--library", &options->library_path},
+        {"--target", &options->triple},
+        {"--cpu", &options->cpu},
+        {"--features", &options->features},
+        {"--dump", &options->dump_folder},
+        {"--coverage", &options->coverage_stem},
+        {"--run", &options->passes},
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (value_of(argument, texts[i].name)) {
@@ -46,7 +50,8 @@ static bool set_switch(struct options *options, const char *argument)
         {"--no-image", &options->has_no_image, true},
         {"--rdc", &options->relocatable, true},
         {"--ftz", &options->flush, true},
-        {"--approximate-roots", &options->approximate_roots, true},
+        {"--approximate-division", &options->approximate_division, true},
+        {"--exact-math", &options->exact, true},
         {"--check", &options->check, true},
         {"--twin", &options->twin, true},
         {"--late", &options->late, true},
@@ -87,10 +92,6 @@ static void apply_option(struct options *options, const char *argument)
         options->architecture = (unsigned)strtoul(value_of(argument, "--architecture"), NULL, 10);
     else if (value_of(argument, "--block"))
         options->block = read_size(value_of(argument, "--block"));
-    else if (strcmp(argument, "--division=approx") == 0)
-        options->division = DIVISION_APPROX;
-    else if (strcmp(argument, "--division=full") == 0)
-        options->division = DIVISION_FULL;
     else if (starts_with(argument, "-O") && argument[2] >= '0' && argument[2] <= '3')
         options->host_level = (unsigned)(argument[2] - '0');
     else if (argument[0] != '-')
@@ -114,6 +115,8 @@ static struct options read_options(char *const *arguments)
              "   or: cushim-lower [OPTIONS] --run=PASS,FIRST..LAST,... FILE.ll");
     const char *extension = strrchr(options.device_path, '.');
     options.is_ptx = options.late || (extension && strcmp(extension, ".ptx") == 0);
+    if (options.exact && !options.is_ptx && !options.passes)
+        fail("--exact-math needs PTX");
     return options;
 }
 

@@ -17,10 +17,9 @@ unit_pass translate_ptx, translate_ptx_module, define_provided_functions;
 void simplify_directed_rounding(const struct ir *ir, LLVMValueRef function);
 void recover_pointers(const struct ir *ir, LLVMValueRef function);
 
-/* front/clang/exact and fusion */
-unit_pass link_libdevice, make_approximations_opaque, fold_approximations, inline_models;
+/* front/ptx/exact */
+unit_pass make_approximations_opaque, fold_approximations, inline_models;
 unit_pass canonicalize_library_nans, canonicalize_nans;
-unit_pass make_intrinsics_opaque, promote_variables, inline_intrinsics;
 
 /* scalar */
 unit_pass retarget_device, link_library, check_undefined, drop_hints, mark_for_inlining;

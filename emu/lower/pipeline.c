@@ -1,8 +1,4 @@
-/* pipeline.c: every pass, in order, with the condition under which it runs.
- *
- * The rows for NVVM take code through the same changes as nvcc's optimiser, in the same order, because what nvcc
- * fuses depends on which operations end up in one block, on how often a product is used, and on the order of operands.
- * They are LLVM's passes where those still behave as NVVM's. tests/random/floating measures how close that comes. */
+/* pipeline.c: every pass, in order, with the condition under which it runs. */
 #include "emu/lower/pipeline.h"
 
 #include "emu/lower/front/fusion/fusion.h"
@@ -25,7 +21,6 @@ enum mode {
     DEBUG = 1 << 4,
     COVERAGE = 1 << 5,
     EXACT = 1 << 6,
-    NVVM = 1 << 7,
     FUSE = 1 << 8,
     PTXAS_FUSES = 1 << 9,
     FLUSH = 1 << 10,
@@ -40,14 +35,12 @@ enum mode {
 static uint64_t modes_of(const struct unit *unit)
 {
     const struct options *o = &unit->options;
-    bool is_exact = o->libdevice_path;
     /* A debugger's descriptions and gcov's notes are of a file as a whole. */
     bool splits = !o->debug && !o->coverage_stem && !o->passes && !o->late;
-    uint32_t modes =
-        SPLIT * splits | LATE * o->late | HAS_HOST * !!unit->host.module | SIMD * o->simd | CHECK * o->check |
-        TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem | EXACT * is_exact | PTX * o->is_ptx |
-        NVVM * (is_exact && !o->is_ptx && o->fuse && !o->debug && !o->check) | FUSE * o->fuse |
-        PTXAS_FUSES * (o->fuse && o->ptxas_fuses) | FLUSH * o->flush | FAST_DIVISION * (o->division == DIVISION_APPROX);
+    uint32_t modes = SPLIT * splits | LATE * o->late | HAS_HOST * !!unit->host.module | SIMD * o->simd |
+                     CHECK * o->check | TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem |
+                     EXACT * o->exact | PTX * o->is_ptx | FUSE * o->fuse | PTXAS_FUSES * (o->fuse && o->ptxas_fuses) |
+                     FLUSH * o->flush | FAST_DIVISION * o->approximate_division;
     return modes | NOT(~modes);
 }
 
@@ -92,16 +85,6 @@ struct pass {
 #define ENTRY_PASSES \
     "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),early-cse<memssa>," COMBINE \
     ",adce,simplifycfg"
-#define MERGE_BLOCKS "simplifycfg<no-speculate-blocks>"
-#define UNROLL_AS_REQUESTED "loop-unroll<O3;no-partial;no-upperbound;no-runtime;full-unroll-max=0;"
-
-/* Twice, for a branch within a branch. */
-#define SIMPLIFY_CONTROL \
-    {KERNELS, NVVM, EACH_FUNCTION(convert_branches)}, {KERNELS, NVVM, PORTABLE(merge_blocks, MERGE_BLOCKS)}, \
-    {KERNELS, NVVM, EACH_FUNCTION(convert_branches)}, {KERNELS, NVVM, PORTABLE(merge_blocks, MERGE_BLOCKS)}
-#define SIMPLIFY_OPERATIONS \
-    {KERNELS, NVVM, PORTABLE(fold_constants, "instsimplify")}, \
-    {KERNELS, NVVM, EACH_FUNCTION(simplify_reals)}, {KERNELS, NVVM, EACH_FUNCTION(sink_into_arms)}
 
 static const struct pass passes[] = {
     /* From code for a GPU to scalar code that means the same on a CPU. */
@@ -110,14 +93,23 @@ static const struct pass passes[] = {
     {FRONT,   PTX,                        PASS(define_provided_functions)},
     {FRONT,   NOT(PTX),                   PASS(align_casts)},
     {FRONT,   NOT(PTX),                   PASS(lower_device_launches)},
-    {FRONT,   EXACT | NOT(PTX),           PASS(link_libdevice)},
     {FRONT,   NOT(PTX),                   PASS(translate_ptx)},
     {FRONT,   ALWAYS,                     PASS(define_gpu_arithmetic)},
     {FRONT,   PTX,                        LLVM(promote_registers, "function(sroa<preserve-cfg>,instsimplify)")},
     {FRONT,   PTX,                        EACH_FUNCTION(recover_pointers)},
     {FRONT,   PTX,                        EACH_FUNCTION(simplify_directed_rounding)},
     {FRONT,   PTX,                        LLVM(delete_replaced, "function(dce)")},
-    {FRONT,   FAST_DIVISION | NOT(EXACT), PASS(overflow_divisors)},
+
+    /* ptxas fuses by the blocks and uses that the PTX has, so this precedes all optimising. */
+    {FRONT,   EXACT,                      PASS(make_approximations_opaque)},
+    {FRONT,   EXACT,                      PASS(fold_approximations)},
+    {FRONT,   PTX | PTXAS_FUSES,          PORTABLE(tidy_as_ptxas, "function(early-cse,simplifycfg<no-speculate-blocks>)")},
+    {FRONT,   EXACT | PTXAS_FUSES,        PORTABLE(close_loops, "function(loop-simplify,lcssa)")},
+    {FRONT,   EXACT | PTXAS_FUSES,        EACH_FUNCTION(unroll_as_ptxas)},
+    {FRONT,   PTX | PTXAS_FUSES,          EACH_FUNCTION(contract_as_ptxas)},
+    {FRONT,   PTX,                        EACH_FUNCTION(forbid_fusion)},
+
+    {FRONT,   FAST_DIVISION,              PASS(overflow_divisors)},
     {FRONT,   NOT(PTX),                   PASS(retarget_device)},
     {FRONT,   NOT(PTX),                   PASS(lower_builtins)},
     {FRONT,   DEBUG | NOT(PTX),           PASS(describe_for_debugger)},
@@ -128,7 +120,6 @@ static const struct pass passes[] = {
     {FRONT,   TWIN,                       LLVM(inline_for_twin, "function(mem2reg),always-inline,cgscc(inline),globaldce,"
                                                "function(mem2reg,adce)")},
     {FRONT,   TWIN,                       PASS(emit_events)},
-    {FRONT,   EXACT,                      PASS(make_approximations_opaque)},
     {FRONT,   EXACT,                      PASS(canonicalize_library_nans)},
     {FRONT,   ALWAYS,                     PASS(link_library)},
     {FRONT,   FLUSH,                      PASS(prepare_flushing)},
@@ -148,59 +139,14 @@ static const struct pass passes[] = {
     {KERNELS, NOT(DEBUG),                 PASS(mark_for_inlining)},
     {KERNELS, DEBUG | CHECK,              PASS(mark_for_inlining)},
     {KERNELS, CHECK,                      PASS(keep_constant_overruns)},
-    {KERNELS, NOT(CHECK | NVVM | DEBUG),  LLVM(inline_calls, "function(lower-expect,sroa,early-cse,simplifycfg),"
+    {KERNELS, NOT(CHECK | DEBUG),         LLVM(inline_calls, "function(lower-expect,sroa,early-cse,simplifycfg),"
                                                "cgscc(devirt<4>(inline,function(sroa,early-cse,simplifycfg))),globaldce")},
     {KERNELS, DEBUG | NOT(CHECK),         LLVM(inline_forced_calls, "always-inline,globaldce")},
     {KERNELS, CHECK,                      LLVM(inline_for_checker, "function(lower-expect,sroa),"
                                                "cgscc(inline,function(sroa)),globaldce")},
-    {KERNELS, NVVM,                       PASS(make_intrinsics_opaque)},
-    {KERNELS, NVVM,                       PASS(promote_variables)},
-    {KERNELS, NVVM,                       PORTABLE(inline_as_nvvm, "function(lower-expect,sroa),"
-                                                   "cgscc(devirt<4>(inline,function(sroa))),globaldce")},
     {KERNELS, NOT(PTX),                   PASS(lower_index_variables)},
     {KERNELS, CHECK,                      LLVM(promote_indices, "function(sroa,instsimplify)")},
     {KERNELS, CHECK,                      PASS(emit_events)},
-
-    /* NVVM's optimiser. The first runs only once: dead code that it leaves keeps a branch from becoming a select. */
-    {KERNELS, NVVM,                       PORTABLE(merge_common_values, "sroa,early-cse")},
-    {KERNELS, NVVM,                       EACH_FUNCTION(hoist_common_starts)},
-    SIMPLIFY_CONTROL,
-    SIMPLIFY_OPERATIONS,
-    {KERNELS, NVVM,                       EACH_FUNCTION(hoist_common_starts)},
-    SIMPLIFY_CONTROL,
-    {KERNELS, NVVM,                       EACH_FUNCTION(rank_operands)},
-    {KERNELS, NVVM,                       EACH_FUNCTION(rank_operands)}, /* a sign that has moved may free another */
-    {KERNELS, NVVM,                       PORTABLE(hoist_invariants, "function(loop-mssa(loop-rotate,licm))")},
-    {KERNELS, NVVM,                       EACH_FUNCTION(hide_divergent_conditions)},
-    {KERNELS, NVVM,                       PORTABLE(unswitch, "function(loop-mssa(simple-loop-unswitch<nontrivial>))")},
-    SIMPLIFY_OPERATIONS,
-    SIMPLIFY_CONTROL,
-    {KERNELS, NVVM,                       PORTABLE(delete_dead_loops, "adce,loop(loop-deletion)")},
-    SIMPLIFY_CONTROL,
-    {KERNELS, NVVM,                       PORTABLE(simplify_loops, "loop-simplify")},
-    {KERNELS, NVVM,                       EACH_FUNCTION(sink_past_loops)},
-    {KERNELS, NVVM,                       EACH_FUNCTION(request_full_unrolling)},
-    {KERNELS, NVVM,                       PORTABLE(unroll_and_peel, UNROLL_AS_REQUESTED "peeling>," MERGE_BLOCKS)},
-    {KERNELS, NVVM,                       EACH_FUNCTION(request_full_unrolling)}, /* inner trips may now be constant */
-    {KERNELS, NVVM,                       EACH_FUNCTION(request_partial_unrolling)},
-    {KERNELS, NVVM,                       PORTABLE(unroll, UNROLL_AS_REQUESTED "no-peeling>")},
-    {KERNELS, NVVM,                       PORTABLE(remove_redundancy, "sroa,gvn,sccp,dse,loop-mssa(licm),adce")},
-    {KERNELS, NVVM,                       EACH_FUNCTION(hoist_redundant_starts)},
-    SIMPLIFY_OPERATIONS,
-    SIMPLIFY_CONTROL,
-    SIMPLIFY_OPERATIONS,
-    {KERNELS, NVVM,                       PORTABLE(simplify_loops, "loop-simplify")},
-    {KERNELS, NVVM,                       EACH_FUNCTION(sink_to_save_registers)},
-    {KERNELS, NVVM,                       EACH_FUNCTION(sink_within_blocks)},
-    {KERNELS, NVVM,                       PASS(inline_intrinsics)},
-
-    /* Under NVVM this is where nvcc and ptxas fuse. What is done here finds nothing left to fuse further down. */
-    {KERNELS, NVVM,                       PASS(fold_approximations)},
-    {KERNELS, NVVM,                       EACH_FUNCTION(contract_as_nvvm)},
-    {KERNELS, NVVM,                       PORTABLE(close_loops, "loop-simplify,lcssa")},
-    {KERNELS, NVVM,                       EACH_FUNCTION(unroll_as_ptxas)},
-    {KERNELS, NVVM | PTXAS_FUSES,         EACH_FUNCTION(contract_as_ptxas)},
-    {KERNELS, NVVM,                       EACH_FUNCTION(forbid_fusion)},
 
     /* Optimising finds the targets of more indirect calls, and makes loops of tail recursions as nvcc does. The second
      * round inlines those. */
@@ -208,9 +154,8 @@ static const struct pass passes[] = {
                                                "function(sroa," COMBINE ",loop(loop-unroll-full),sroa,"
                                                "early-cse<memssa>,simplifycfg," COMBINE ")")},
     {KERNELS, ALWAYS,                     PASS(check_undefined)},
-    {KERNELS, EXACT,                      PASS(fold_approximations)},
     {KERNELS, FUSE | NOT(PTX),            EACH_FUNCTION(contract_as_nvvm)},
-    {KERNELS, PTXAS_FUSES,                EACH_FUNCTION(contract_as_ptxas)},
+    {KERNELS, PTXAS_FUSES | NOT(PTX),     EACH_FUNCTION(contract_as_ptxas)},
     {KERNELS, ALWAYS,                     EACH_FUNCTION(forbid_fusion)},
     {KERNELS, EXACT,                      PASS(canonicalize_nans)},
 

@@ -70,7 +70,7 @@ bool find_file_key(const struct unit *file, struct key *key)
     SCOPED char *here = getcwd(NULL, 0), *some_entry = path_of(&(struct key){0});
     /* What a unit takes from the device library is in its text, but for the models of --exact-math. */
     bool is_known = here && some_entry && add_file(&hasher, "/proc/self/exe") && add_llvm(&hasher) &&
-                    (!file->options.libdevice_path || add_file(&hasher, file->options.library_path));
+                    (!file->options.exact || add_file(&hasher, file->options.library_path));
     if (is_known) {
         add_text(&hasher, here);
         add_text(&hasher, LLVMGetTargetMachineCPU(file->target.machine));

@@ -7,7 +7,7 @@ import stat
 import subprocess
 import time
 
-from harness import BACKENDS, COMMAND_SECONDS, ENGINES, PROJECT, Folder, main, require, test
+from harness import BACKENDS, COMMAND_SECONDS, ENGINES, FRONTENDS, PROJECT, Folder, main, require, test
 from programs import printing
 
 
@@ -33,11 +33,11 @@ def exact_math_says_what_it_lacks(folder: Folder) -> None:
     folder.write("a.cu", "")
     command = ["cushim-cc", "--backend=emu", "-c", "a.cu"]
     folder.refuses("the portable engine lacks --exact-math", *command, "--exact-math", "--engine=portable")
-    folder.environment["CUSHIM_LIBDEVICE"] = "missing.bc"
-    folder.refuses("libdevice.10.bc, and there is no file missing.bc", *command, "--exact-math")
-    folder.run(*command)
-    folder.environment["CUSHIM_LIBDEVICE"] = "a.cu"
-    folder.refuses("a.cu is not LLVM bitcode", *command, "--exact-math")
+    if "nvcc" in FRONTENDS:
+        folder.refuses("--exact-math needs --frontend=nvcc", *command, "--exact-math", "--frontend=clang")
+        folder.refuses("but --check needs --frontend=clang", *command, "--exact-math", "--check")
+    else:
+        folder.refuses("./bootstrap build --with-nvcc", *command, "--exact-math")
 
 
 @test

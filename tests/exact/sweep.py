@@ -9,7 +9,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from harness import MISSING_LIBRARIES, SCRATCH, Folder, main, require, test
+from harness import SCRATCH, Folder, main, test
 
 HERE = Path(__file__).resolve().parent
 PROGRAM = SCRATCH / "sweep"
@@ -18,7 +18,7 @@ SAMPLE = [0x00, 0x3F, 0xC0, 0x7F]
 
 
 def compare(name: str, hashes: list[str], folder: Folder) -> None:
-    require("--exact-math" not in MISSING_LIBRARIES, "configure found no libdevice")
+    folder.use_frontend("nvcc")
     if not PROGRAM.exists():
         options = ["--backend=emu", "--engine=simd", "--exact-math", "-arch=sm_90"]
         folder.run("cushim-cc", *options, str(HERE / "sweep.cu"), "-o", str(PROGRAM))

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from harness import MISSING_LIBRARIES, Folder, main, require, test
+from harness import Folder, main, test
 
 HERE = Path(__file__).resolve().parent
 # A family, its seeds, those of them that run on fibers, and those in which --check raises a known alarm.
@@ -37,7 +37,7 @@ def unfused_floats_have_a_gpus_bits(folder: Folder) -> None:
 
 @test
 def fused_floats_have_a_gpus_bits(folder: Folder) -> None:
-    require("--exact-math" not in MISSING_LIBRARIES, "configure found no libdevice")
+    folder.use_frontend("nvcc")
     measure(folder, "200200-200259", "fmad-true.txt", "--exact-math")
 
 

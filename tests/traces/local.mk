@@ -26,7 +26,7 @@ kernels_cushim_kernels_portable_DEPENDENCIES = $(kernel_hosts:.c=.portable.o) $(
 kernels_cushim_kernels_portable_LDADD = $(kernels_cushim_kernels_portable_DEPENDENCIES) $(layer_libs)
 CLEANFILES += $(kernel_hosts:.c=.portable.o)
 
-# And with the GPU's very bits, where there is a libdevice. Fibers are quicker to build, and compute the same.
+# And with the GPU's very bits, where there is an nvcc. Fibers are quicker to build, and compute the same.
 check_PROGRAMS += kernels/cushim-kernels-exact
 kernels_cushim_kernels_exact_SOURCES = $(kernel_program)
 kernels_cushim_kernels_exact_DEPENDENCIES = $(kernel_hosts:.c=.exact.o) $(layer_archive)
@@ -35,7 +35,7 @@ CLEANFILES += $(kernel_hosts:.c=.exact.o)
 endif
 
 %.exact.o: %.cu $(kernel_headers) $(toolchain)
-	$(compile_kernels) --backend=emu --engine=fiber $(if $(LIBDEVICE),--exact-math)
+	$(compile_kernels) --backend=emu --engine=fiber $(if $(filter nvcc,$(FRONTENDS)),--exact-math)
 
 %.portable.o: %.cu $(kernel_headers) $(toolchain)
 	$(compile_kernels) --backend=emu --engine=portable

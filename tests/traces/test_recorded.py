@@ -26,7 +26,7 @@ class Recorded(unittest.TestCase):
                 self.assertNotIn("not compared", result.stdout)
 
     @unittest.skipUnless(TWIN_ENGINES, "needs LLVM")
-    @unittest.skipIf("--exact-math" in os.environ.get("MISSING_LIBRARIES", ""), "needs libdevice")
+    @unittest.skipUnless("nvcc" in os.environ.get("FRONTENDS", "nvcc"), "needs nvcc")
     def test_the_collection_to_the_last_bit(self) -> None:
         built = Path.cwd() / "kernels" / "cushim-kernels-exact"
         kernels = run(built, "--list").stdout.split()

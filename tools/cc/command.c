@@ -69,8 +69,6 @@ void add_identity_macros(struct words *command, const struct job *job)
         add(command, "-D__CUSHIM_FAST_MATH__");
     if (job->request->flush)
         add(command, "-D__CUSHIM_FLUSHES__");
-    if (job->request->exact_math)
-        add(command, "-D__CUSHIM_EXACT_MATH__");
 }
 
 /* nvcc cuts each of these values at commas. */

@@ -20,6 +20,8 @@ static const char *option_that_needs_clang(const struct request *request)
 
 static enum frontend default_frontend(const struct request *request)
 {
+    if (request->exact_math)
+        return FRONTEND_NVCC;
     if (option_that_needs_clang(request) || request->device_debug || request->backend == BACKEND_ALL)
         return FRONTEND_CLANG;
     const char *name = getenv("CUSHIM_FRONTEND");
@@ -41,8 +43,21 @@ enum frontend choose_frontend(const struct request *request)
     return request->frontend == FRONTEND_NONE ? default_frontend(request) : request->frontend;
 }
 
+static void check_exact_math(const struct request *request)
+{
+    if (!HAVE_NVCC_FRONTEND)
+        fail("--exact-math needs nvcc, which needs no GPU; run ./bootstrap build --with-nvcc to install one, or "
+             "configure --with-nvcc");
+    if (request->frontend == FRONTEND_CLANG)
+        fail("--exact-math needs --frontend=nvcc");
+    if (option_that_needs_clang(request))
+        fail("--exact-math needs --frontend=nvcc, but %s needs --frontend=clang", option_that_needs_clang(request));
+}
+
 void check_frontend(const struct request *request)
 {
+    if (request->exact_math && request->frontend != FRONTEND_NONE)
+        check_exact_math(request);
     if (request->frontend != FRONTEND_NVCC)
         return;
     if (!HAVE_NVCC_FRONTEND)

@@ -22,7 +22,7 @@ const char *digest_of_file(const char *path)
 static void describe_tools(struct words *facts)
 {
     add(facts, digest_of_file("/proc/self/exe"), digest_of_file(toolkit_path("libexec/cushim-lower")),
-        digest_of_file(toolkit_path("libexec/device.bc")), digest_of_file(libdevice_path()));
+        digest_of_file(toolkit_path("libexec/device.bc")));
     struct words compilers = words_of(CUSHIM_CLANG, CUSHIM_FRONTEND_NVCC);
     FOR_EACH (compiler, compilers) {
         struct stat status = {0};

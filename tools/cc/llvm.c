@@ -23,16 +23,6 @@ static void add_machine_options(struct words *command, const struct request *req
         add(command, format("--cpu=%s", request->cpu), format("--features=%s", cpu_features(request)));
 }
 
-static void add_exact_math_options(struct words *command)
-{
-    const char *path = libdevice_path();
-    if (!is_file(path))
-        fail("--exact-math needs NVIDIA's libdevice.10.bc%s; install it (conda-forge: cuda-nvvm-tools), and name it in "
-             "CUSHIM_LIBDEVICE or configure --with-libdevice=PATH",
-             *path ? format(", and there is no file %s", path) : "");
-    add(command, format("--libdevice=%s", path));
-}
-
 static void add_arithmetic_options(struct words *command, const struct request *request)
 {
     /* Unoptimised code is not fused. */
@@ -42,10 +32,8 @@ static void add_arithmetic_options(struct words *command, const struct request *
         add(command, "--ptxas-fmad=false");
     if (request->flush)
         add(command, "--ftz");
-    if (!request->precise_division)
-        add(command, request->fast_math ? "--division=approx" : "--division=full");
-    if (!request->precise_roots)
-        add(command, "--approximate-roots");
+    if (!request->precise_division && request->fast_math)
+        add(command, "--approximate-division");
 }
 
 struct words lower_command(const struct job *job)
@@ -58,6 +46,8 @@ struct words lower_command(const struct job *job)
     add_machine_options(&command, request);
     if (request->relocatable)
         add(&command, "--rdc");
+    if (request->exact_math)
+        add(&command, "--exact-math");
     if (request->verbose)
         add(&command, "--verbose");
     if (request->keep)
@@ -74,8 +64,6 @@ void compile_with_llvm(const struct job *job)
         return;
     }
     struct words command = lower_command(job);
-    if (request->exact_math)
-        add_exact_math_options(&command);
 
     struct bitcode bitcode = compile_to_bitcode(job);
     add(&command, host_level(request), format("--device=%s", bitcode.device));

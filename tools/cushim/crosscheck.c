@@ -67,7 +67,9 @@ static const char *obstacle_to_exact_math(const struct crosscheck *crosscheck)
 {
     if (!HAVE_LLVM || has_word(&crosscheck->emulator_options, "--engine=portable"))
         return "the portable engine lacks it";
-    return is_file(libdevice_path()) ? NULL : "NVIDIA's libdevice was not found";
+    if (has_word(&crosscheck->emulator_options, "--frontend=clang"))
+        return "the clang front end lacks it";
+    return HAVE_NVCC_FRONTEND ? NULL : "this cushim has no nvcc front end";
 }
 
 /* Between two engines there is no GPU to be exact against. */

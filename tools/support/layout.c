@@ -48,9 +48,3 @@ const char *library_path(const char *name)
     const char *nearby = format("%s/%s", folder_of(toolkit_folder()), name);
     return is_file(nearby) ? nearby : format("%s/%s", CUSHIM_LIBDIR, name);
 }
-
-const char *libdevice_path(void)
-{
-    const char *named = getenv("CUSHIM_LIBDEVICE");
-    return named ? named : CUSHIM_LIBDEVICE_PATH;
-}

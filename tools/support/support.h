@@ -103,8 +103,6 @@ const char *toolkit_path(const char *relative);
 const char *tool_path(const char *name);
 /* A file in the public library folder, such as "libcushim.a". */
 const char *library_path(const char *name);
-/* NVIDIA's math library, which --exact-math reads; empty if configure found none and the user names none. */
-const char *libdevice_path(void);
 
 /* scratch.c: temporary files, private to the user, that go away when the tool exits, fails or is interrupted. */
 

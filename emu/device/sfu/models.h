@@ -23,7 +23,4 @@ float cushim_exact_ex2(float x);
 float cushim_exact_lg2(float x);
 double cushim_exact_rsqrt_f64(double x);
 
-/* fma.rm for x in [0, 1] and 1 <= y <= z / 2, which is how libdevice splits an exponent off. */
-float cushim_exact_fma_down(float x, float y, float z);
-
 #endif

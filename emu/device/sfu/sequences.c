@@ -45,10 +45,3 @@ double cushim_exact_rsqrt_f64(double x)
     root = SELECT((x == 0) | (x == INFINITY), seed, root);
     return SELECT(isnan(x), x + x, SELECT(x < 0, -(double)NAN, root));
 }
-
-/* The sum is so near z that their difference is exact, and a second fma finds what the first one lost. */
-float cushim_exact_fma_down(float x, float y, float z)
-{
-    float nearest = fmaf(x, y, z);
-    return float_from_bits(BITS(nearest) - (fmaf(x, y, z - nearest) < 0));
-}

@@ -96,13 +96,6 @@ CUSHIM_EXPRESSION(float2, CUSHIM_NAME(__, 22float2), (CUSHIM_TWO a), make_float2
     CUSHIM_BINARY(__h##name##_nan, __h##name##2_nan, __builtin_isunordered(x, y) ? x + y : cushim_f##name##f(x, y))
 #define CUSHIM_LIKE_FLOAT(name) CUSHIM_UNARY(h##name, h2##name, cushim_##name##f(x))
 #define CUSHIM_ROUNDED_FROM(source, value, mode) CUSHIM_FLOAT(CUSHIM_FROM(source, value, mode))
-/* The GPU's results are correctly rounded, which those that pass through a float are not quite. */
-#ifdef __CUSHIM_EXACT_MATH__
-#define CUSHIM_ELEMENTARY(name)                                                                                        \
-    CUSHIM_UNARY(h##name, h2##name, CUSHIM_ROUNDED_FROM(f64, cushim_##name(x), CUSHIM_ROUND_NEAREST))
-#else
-#define CUSHIM_ELEMENTARY CUSHIM_LIKE_FLOAT
-#endif
 
 CUSHIM_UNARY(__hneg, __hneg2, -x)
 CUSHIM_UNARY(__habs, __habs2, __builtin_fabsf(x))
@@ -124,17 +117,17 @@ CUSHIM_LIKE_FLOAT(ceil)
 CUSHIM_LIKE_FLOAT(floor)
 CUSHIM_LIKE_FLOAT(trunc)
 CUSHIM_LIKE_FLOAT(rint)
-CUSHIM_ELEMENTARY(sqrt)
-CUSHIM_ELEMENTARY(rsqrt)
-CUSHIM_ELEMENTARY(exp)
-CUSHIM_ELEMENTARY(exp2)
-CUSHIM_ELEMENTARY(exp10)
-CUSHIM_ELEMENTARY(log)
-CUSHIM_ELEMENTARY(log2)
-CUSHIM_ELEMENTARY(log10)
-CUSHIM_ELEMENTARY(sin)
-CUSHIM_ELEMENTARY(cos)
-CUSHIM_ELEMENTARY(tanh)
+CUSHIM_LIKE_FLOAT(sqrt)
+CUSHIM_LIKE_FLOAT(rsqrt)
+CUSHIM_LIKE_FLOAT(exp)
+CUSHIM_LIKE_FLOAT(exp2)
+CUSHIM_LIKE_FLOAT(exp10)
+CUSHIM_LIKE_FLOAT(log)
+CUSHIM_LIKE_FLOAT(log2)
+CUSHIM_LIKE_FLOAT(log10)
+CUSHIM_LIKE_FLOAT(sin)
+CUSHIM_LIKE_FLOAT(cos)
+CUSHIM_LIKE_FLOAT(tanh)
 CUSHIM_UNARY(hrcp, h2rcp, cushim_approx_rcp(x))
 CUSHIM_UNARY(htanh_approx, h2tanh_approx, CUSHIM_ROUNDED_FROM(f32, cushim_approx_tanh(x), CUSHIM_ROUND_ZERO))
 #undef CUSHIM_UNARY
@@ -144,7 +137,6 @@ CUSHIM_UNARY(htanh_approx, h2tanh_approx, CUSHIM_ROUNDED_FROM(f32, cushim_approx
 #undef CUSHIM_EXTREME
 #undef CUSHIM_LIKE_FLOAT
 #undef CUSHIM_ROUNDED_FROM
-#undef CUSHIM_ELEMENTARY
 
 /* Comparisons: of one value; of pairs, as 1.0 or 0.0, as a mask, and as whether both hold. */
 

@@ -23,12 +23,11 @@ static LLVMMetadataRef make_hint(const struct ir *ir, const char *name, unsigned
     return LLVMMDNodeInContext2(ir->context, parts, count ? 2 : 1);
 }
 
-void set_loop_hint(const struct ir *ir, LLVMValueRef branch, const char *name, unsigned count, bool stays_open)
+void set_loop_hint(const struct ir *ir, LLVMValueRef branch, const char *name, unsigned count)
 {
     /* A loop's node starts with itself. */
-    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(ir->context, NULL, 0), make_hint(ir, name, count),
-                               make_hint(ir, UNROLL_HINT "followup_unrolled", 0)};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir->context, parts, stays_open ? 3 : 2);
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(ir->context, NULL, 0), make_hint(ir, name, count)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir->context, parts, COUNT_OF(parts));
     LLVMMetadataReplaceAllUsesWith(parts[0], loop);
     LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(ir->context, TEXT("llvm.loop")),
                     LLVMMetadataAsValue(ir->context, loop));

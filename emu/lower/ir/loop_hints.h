@@ -7,8 +7,7 @@
 #define UNROLL_HINT "llvm.loop.unroll."
 
 bool has_loop_hint(LLVMValueRef branch, const char *name);
-/* Replaces the loop's hints by this one, with a count unless that is 0. If LLVM then unrolls the loop, it forbids
- * further unrolling of the remainder, and of the loop itself unless that `stays_open`. */
-void set_loop_hint(const struct ir *ir, LLVMValueRef branch, const char *name, unsigned count, bool stays_open);
+/* Replaces the loop's hints by this one, with a count unless that is 0. */
+void set_loop_hint(const struct ir *ir, LLVMValueRef branch, const char *name, unsigned count);
 
 #endif

@@ -7,9 +7,14 @@
 
 enum { PARAMETER_ALIGNMENT = 64 };
 
+void mark_parameter_buffer(LLVMValueRef function)
+{
+    add_string_attribute(function, ENTRY_ATTRIBUTE, "");
+}
+
 void describe_parameter_buffer(LLVMValueRef entry, const struct kernel *kernel)
 {
-    add_string_attribute(entry, ENTRY_ATTRIBUTE, "");
+    mark_parameter_buffer(entry);
     add_attribute(entry, 1, "noalias", 0);
     add_attribute(entry, 1, "readonly", 0);
     add_attribute(entry, 1, "align", PARAMETER_ALIGNMENT);

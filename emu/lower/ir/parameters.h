@@ -7,6 +7,8 @@
 /* Tells the optimiser what abi.h promises of an entry's first argument. With that, a struct that the kernel only reads
  * is read in place rather than copied for each thread. */
 void describe_parameter_buffer(LLVMValueRef entry, const struct kernel *kernel);
+/* Only says that its first parameter is the buffer. */
+void mark_parameter_buffer(LLVMValueRef function);
 
 /* Whether a pointer is that argument, or what stands for it in the simd engine. */
 bool is_parameter_buffer(LLVMValueRef pointer);

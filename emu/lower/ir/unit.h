@@ -13,12 +13,8 @@
 /* The GPU's address spaces, as LLVM numbers them. */
 enum { GENERIC_SPACE = 0, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
 
-/* What / means for floats: PTX's div.rn, div.full or div.approx. */
-enum division { DIVISION_ROUNDED, DIVISION_FULL, DIVISION_APPROX };
-
 struct options {
     const char *device_path, *host_path, *library_path, *output_path;
-    const char *libdevice_path; /* null but under --exact-math */
     const char *dump_folder;
     const char *passes;        /* for --run, or null */
     name_list for_kernels;     /* the spellings of those options that may change a kernel's unit */
@@ -27,14 +23,14 @@ struct options {
     unsigned host_level;   /* of optimisation */
     unsigned architecture; /* as in struct cushim_kernel */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
-    bool late;               /* the input is one kernel's slice, and the output a struct cushim_unit */
-    bool is_ptx;             /* the input is */
-    bool verify;             /* the IR, after each pass */
-    bool ptxas_fuses;        /* what NVVM has left unfused */
-    bool has_no_image;       /* an H100 could run none of the architectures that were asked for */
-    struct cushim_xyz block; /* the size of all launches, if the host code is not there to tell; or zeros */
-    enum division division;
-    bool approximate_roots; /* only --exact-math heeds this */
+    bool late;                 /* the input is one kernel's slice, and the output a struct cushim_unit */
+    bool is_ptx;               /* the input is */
+    bool verify;               /* the IR, after each pass */
+    bool ptxas_fuses;          /* what NVVM has left unfused */
+    bool has_no_image;         /* an H100 could run none of the architectures that were asked for */
+    struct cushim_xyz block;   /* the size of all launches, if the host code is not there to tell; or zeros */
+    bool approximate_division; /* of floats is div.approx, in clang's code */
+    bool exact;                /* --exact-math, which only PTX can have */
 };
 
 struct target {

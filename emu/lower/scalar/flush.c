@@ -209,8 +209,7 @@ void flush_subnormals(struct unit *unit)
         if (kernel && suits_flush_mode(unit, kernel))
             kernel->needs.flags |= CUSHIM_KERNEL_FLUSHES;
         else
-            rewrite_function(&unit->device, function, unit->options.libdevice_path ? wrap_exactly : wrap_operation,
-                             NULL);
+            rewrite_function(&unit->device, function, unit->options.exact ? wrap_exactly : wrap_operation, NULL);
     }
 }
 

@@ -58,7 +58,7 @@ void redirect_calls(LLVMValueRef declaration, const char *name)
                                target ? target : LLVMAddFunction(module, name, LLVMGlobalGetValueType(declaration)));
 }
 
-const char *libm_name(const struct ir *ir, LLVMValueRef declaration)
+static const char *libm_name(const struct ir *ir, LLVMValueRef declaration)
 {
     if (!LLVMGetIntrinsicID(declaration))
         return name_of(declaration);

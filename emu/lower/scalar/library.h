@@ -9,8 +9,6 @@ LLVMModuleRef open_library(const struct unit *unit, const char *path);
 /* Links the library in and disposes of it. What it adds is internal. */
 void link_privately(LLVMModuleRef module, LLVMModuleRef library, const char *path);
 
-/* A declaration's name in the C library: sinf for llvm.sin.f32. Null for any other intrinsic. */
-const char *libm_name(const struct ir *ir, LLVMValueRef declaration);
 /* Sends the calls of a declaration to the function of this name, which is declared if need be. */
 void redirect_calls(LLVMValueRef declaration, const char *name);
 

@@ -34,7 +34,7 @@ static bool reshape_region(struct widener *w)
         if (can_outline(w->region, node) && is_faster_lane_by_lane(w, node)) {
             APPEND(&outlined, node);
         } else if (choose_unrolling(w, node)) {
-            set_loop_hint(w->ir, terminator_of(node), UNROLL_HINT "count", choose_unrolling(w, node), false);
+            set_loop_hint(w->ir, terminator_of(node), UNROLL_HINT "count", choose_unrolling(w, node));
             changed = true;
         }
     }

@@ -6,7 +6,7 @@
  * additions, and nothing else, use: the left operand's if it can. Subtractions are left to ptxas, unless their sign can
  * cancel or move into a constant that the block uses once.
  *
- * Needs: operands ranked.  Leaves: other sums and products for ptxas.c. */
+ * Leaves: other sums and products for fusion/ptxas.c. */
 #include "emu/lower/front/fusion/fusion.h"
 
 enum { MOST_USES = 4, DEEPEST_SIGN = 6 };

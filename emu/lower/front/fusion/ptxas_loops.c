@@ -9,6 +9,7 @@
 #include "emu/lower/front/fusion/fusion.h"
 
 #include "emu/lower/ir/clone.h"
+#include "emu/lower/ir/loop_hints.h"
 
 enum { LONGEST_BODY = 18, LARGEST_GROUP = 4 };
 
@@ -72,7 +73,7 @@ static bool find_short_loop(const struct node *node, struct short_loop *loop)
                                 .branch = terminator_of(node),
                                 .exits_if_true = exits_if_true};
     return node->successors.items[exits_if_true] == node && passes_product(node) && is_short(node) &&
-           !forbids_unrolling(loop->branch) && is_counted(loop, LLVMGetCondition(loop->branch));
+           !has_loop_hint(loop->branch, UNROLL_HINT "disable") && is_counted(loop, LLVMGetCondition(loop->branch));
 }
 
 static void copy_iteration(const struct ir *ir, const struct short_loop *loop, struct map *copies, bool counters_only)

@@ -68,13 +68,6 @@ bool is_pure(LLVMValueRef value)
            LLVMIsACastInst(value) || LLVMIsACmpInst(value);
 }
 
-bool is_operator(LLVMValueRef value)
-{
-    if (LLVMIsABinaryOperator(value) && is_real(value))
-        return is_plain(value, opcode_of(value));
-    return is_pure(value) && !callee_of(value);
-}
-
 bool branches_in_ptxas(LLVMValueRef instruction)
 {
     return opcode_of(instruction) == LLVMFDiv || is_call_to(instruction, "llvm.sqrt.");
@@ -112,21 +105,6 @@ LLVMValueRef build_fused(const struct ir *ir, LLVMValueRef sum, unsigned side)
     if (subtracts && side == 0)
         addend = build_negation(ir, addend);
     return build_intrinsic(ir, "llvm.fma", VALUES(factor, operand(product, 1), addend));
-}
-
-void swap_operands(LLVMValueRef instruction)
-{
-    LLVMValueRef left = operand(instruction, 0);
-    LLVMSetOperand(instruction, 0, operand(instruction, 1));
-    LLVMSetOperand(instruction, 1, left);
-}
-
-void move_before(const struct ir *ir, LLVMValueRef instruction, LLVMValueRef place)
-{
-    LLVMInstructionRemoveFromParent(instruction);
-    LLVMPositionBuilderBefore(ir->builder, place);
-    LLVMSetCurrentDebugLocation2(ir->builder, NULL);
-    LLVMInsertIntoBuilder(ir->builder, instruction);
 }
 
 static bool is_unused_arithmetic(LLVMValueRef value)

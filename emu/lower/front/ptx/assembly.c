@@ -6,7 +6,6 @@
  *
  * Needs: the nvptx module as clang left it.  Leaves: in place of each asm, a call to an always-inline function of plain
  * scalar IR on generic pointers, which calls only abi.h's primitives and the device library. */
-#include "emu/lower/front/clang/exact/nvvm.h"
 #include "emu/lower/front/ptx/translator.h"
 #include "emu/lower/passes.h"
 
@@ -205,7 +204,7 @@ static bool translate_asm(const struct ir *ir, struct persistent *persistent, st
         .carry = persistent->carry.storage,
         .is_volatile = LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(statement->site.call)),
         .fuses = options->ptxas_fuses,
-        .others_flush = options->flush && !strstr(name_of(function_of(statement->site.call)), INTRINSIC_WRAPPER),
+        .others_flush = options->flush,
     };
     build_function(&translator, statement);
     return true;

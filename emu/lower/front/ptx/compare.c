@@ -24,6 +24,7 @@ static LLVMValueRef compare_reals(const struct translator *t, const struct ptx_t
 {
     LLVMValueRef values[] = {a, b};
     LLVMValueRef call = begin_sparing(t, needs_sparing(t, type) && !flushes, t->ir->i1, values, COUNT_OF(values));
+    flushes &= !(t->others_flush && type == &ptx_f32); /* -ftz's own pass will */
     for (size_t i = 0; i < COUNT_OF(values); i++)
         values[i] = decode_real(t, type, flushes ? flush_bits(t, type, values[i]) : values[i]);
     return end_sparing(t, call, LLVMBuildFCmp(t->ir->builder, predicate, values[0], values[1], ""));

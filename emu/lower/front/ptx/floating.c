@@ -10,7 +10,8 @@ struct real_operation {
     const struct ptx_type *type; /* of one element */
     int rounding;
     bool flushes, saturates, rectifies;
-    bool flushes_itself;           /* an approximation with .ftz */
+    bool flushes_itself;           /* an approximation with .ftz, or what -ftz's own pass will flush */
+    bool is_arithmetic;            /* that pass knows it */
     const char *approximation;     /* the function that a division calls, or null */
     bool keeps_nan, on_magnitudes; /* min and max with .NaN and .xorsign.abs */
     LLVMValueRef bits[3], reals[3];
@@ -37,6 +38,13 @@ static void map_reals(struct translator *t, struct real_operation op, unsigned a
     op.type = type->element;
     op.rounding = take_choice(t, op.type->bits == 16 ? "rn" : "rn rz rm rp");
     op.flushes = take_modifier(t, "ftz");
+    /* That pass costs nothing where the CPU can flush. It comes after x * 1 has been folded, which is why mul.rn, the
+     * way to ask for such a product, is not left to it. */
+    if (op.flushes && op.is_arithmetic && t->others_flush && type == &ptx_f32 &&
+        op.rounding == (arity == 3 ? CUSHIM_ROUND_NEAREST : NO_ROUNDING)) {
+        op.flushes = false;
+        op.flushes_itself = true;
+    }
     op.saturates = take_modifier(t, "sat");
     op.rectifies = take_modifier(t, "relu");
     LLVMValueRef results[2];
@@ -86,7 +94,7 @@ static LLVMValueRef arithmetic(struct translator *t, const struct real_operation
 
 void translate_real_arithmetic(struct translator *t)
 {
-    map_reals(t, (struct real_operation){0}, 2, arithmetic);
+    map_reals(t, (struct real_operation){.is_arithmetic = true}, 2, arithmetic);
 }
 
 static LLVMValueRef fused(struct translator *t, const struct real_operation *op)
@@ -102,7 +110,7 @@ static LLVMValueRef fused(struct translator *t, const struct real_operation *op)
 
 void translate_fma(struct translator *t)
 {
-    map_reals(t, (struct real_operation){0}, 3, fused);
+    map_reals(t, (struct real_operation){.is_arithmetic = true}, 3, fused);
 }
 
 /* The GPU truncates an approximation to 16 bits, but lets a half overflow. */
@@ -158,7 +166,9 @@ void translate_real_divide(struct translator *t)
 {
     static const char *const approximations[] = {"cushim_approx_div", "cushim_approx_div_full"};
     int choice = take_choice(t, "approx full");
-    map_reals(t, (struct real_operation){.approximation = choice < 0 ? NULL : approximations[choice]}, 2, quotient);
+    map_reals(
+        t, (struct real_operation){.approximation = choice < 0 ? NULL : approximations[choice], .is_arithmetic = true},
+        2, quotient);
 }
 
 static LLVMValueRef reciprocal(struct translator *t, const struct real_operation *op)
@@ -190,13 +200,17 @@ void translate_square_root(struct translator *t)
 
 static LLVMValueRef change_sign(struct translator *t, const struct real_operation *op)
 {
-    return t->variant ? build_intrinsic(t->ir, "llvm.fabs", VALUES(op->reals[0]))
-                      : LLVMBuildFNeg(t->ir->builder, op->reals[0], "");
+    if (t->variant)
+        return build_intrinsic(t->ir, "llvm.fabs", VALUES(op->reals[0]));
+    LLVMValueRef negated = LLVMBuildFNeg(t->ir->builder, op->reals[0], "");
+    if (op->flushes_itself && LLVMIsAInstruction(negated))
+        LLVMSetFastMathFlags(negated, LLVMFastMathAllowContract); /* as flush.c knows the user's negations */
+    return negated;
 }
 
 void translate_real_sign(struct translator *t)
 {
-    map_reals(t, (struct real_operation){0}, 1, change_sign);
+    map_reals(t, (struct real_operation){.is_arithmetic = !t->variant}, 1, change_sign);
 }
 
 static LLVMValueRef copy_sign(struct translator *t, const struct real_operation *op)

@@ -8,6 +8,8 @@
 #include "emu/lower/ir/parameters.h"
 #include "emu/lower/passes.h"
 
+#include <string.h>
+
 static LLVMValueRef declare_function(const struct ir *ir, const char *name, LLVMTypeRef type, LLVMLinkage linkage)
 {
     LLVMValueRef function = LLVMAddFunction(ir->module, name, type);
@@ -114,6 +116,7 @@ static void translate_kernel(struct unit *unit, struct lines *lines, const struc
                          LLVMFunctionType(ir->void_type, TYPES(ir->pointer), false), LLVMInternalLinkage);
     translate_body(unit, lines, symbol, body);
     struct kernel *kernel = describe_kernel(unit, symbol, body);
+    mark_parameter_buffer(body);
     APPEND(&unit->kernels, kernel);
 
     kernel->run_thread =
@@ -124,8 +127,28 @@ static void translate_kernel(struct unit *unit, struct lines *lines, const struc
     LLVMBuildRetVoid(ir->builder);
 }
 
+static size_t count_of(const struct unit *unit, const char *word)
+{
+    const char *text = LLVMGetBufferStart(unit->device_bitcode), *end = text + LLVMGetBufferSize(unit->device_bitcode);
+    size_t count = 0;
+    for (; (text = memmem(text, (size_t)(end - text), TEXT(word))); text++)
+        count++;
+    return count;
+}
+
+/* Each instruction says whether it flushes. Either kind may be the rule and the other the exception, which is slower.
+ */
+static bool mostly_flushes(const struct unit *unit)
+{
+    return count_of(unit, "add.ftz.f32") + count_of(unit, "mul.ftz.f32") + count_of(unit, "fma.rn.ftz.f32") >
+           count_of(unit, "add.f32") + count_of(unit, "mul.f32") + count_of(unit, "fma.rn.f32");
+}
+
 void translate_ptx_module(struct unit *unit)
 {
+    unit->options.flush = mostly_flushes(unit);
+    if (unit->options.flush)
+        APPEND(&unit->options.for_kernels, "--ftz");
     FOR_EACH (symbol, unit->ptx->symbols)
         declare_code(&unit->device, symbol);
     translate_variables(unit);

@@ -88,7 +88,7 @@ void jump_to(struct translator *t, LLVMBasicBlockRef target)
     LLVMValueRef branch = guard ? LLVMBuildCondBr(ir->builder, read_term(t, guard, &ptx_pred), target, next)
                                 : LLVMBuildBr(ir->builder, target);
     if (map_get(&t->rolled_loops, target))
-        set_loop_hint(ir, branch, UNROLL_HINT "disable", 0, false);
+        set_loop_hint(ir, branch, UNROLL_HINT "disable", 0);
     position_at_end(ir, next);
     t->unreached = guard ? NULL : next;
 }

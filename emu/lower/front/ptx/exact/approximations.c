@@ -1,8 +1,8 @@
 /* approximations.c: under --exact-math, give the approximate instructions the GPU's bits.
  *
- * They stay opaque calls while the code is optimised and fused, as they are single instructions to nvcc and ptxas.
+ * They stay opaque calls while the code is optimised and fused, as they are single instructions to ptxas.
  * Only then are the models of emu/device/sfu inlined. */
-#include "emu/lower/front/clang/exact/nvvm.h"
+#include "emu/lower/front/ptx/exact/opaque.h"
 #include "emu/lower/ir/target.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/flush.h"
@@ -104,12 +104,12 @@ static LLVMValueRef scale_if(const struct ir *ir, LLVMValueRef divisor, LLVMReal
 
 /* A product with the unit's reciprocal, which may be fused. Both operands are first scaled if the divisor is
  * subnormal or, for div.full, if its reciprocal would be. */
-static LLVMValueRef build_quotient(const struct ir *ir, LLVMValueRef division, enum division kind, bool flushes)
+static LLVMValueRef build_quotient(const struct ir *ir, LLVMValueRef division, bool is_full, bool flushes)
 {
     LLVMValueRef x = operand(division, 0), y = operand(division, 1), scale = LLVMConstReal(ir->f32, 1);
     if (!flushes)
         scale = scale_if(ir, y, LLVMRealOLT, FLT_MIN, 0x1p24, scale);
-    if (kind == DIVISION_FULL)
+    if (is_full)
         scale = scale_if(ir, y, LLVMRealOGT, 1 / FLT_MIN, 0.25, scale);
     LLVMValueRef inverse = build_opaque(ir, "rcp", true, build_binary(ir, LLVMFMul, y, scale));
     LLVMValueRef quotient = build_binary(ir, LLVMFMul, build_binary(ir, LLVMFMul, x, scale), inverse);
@@ -117,27 +117,11 @@ static LLVMValueRef build_quotient(const struct ir *ir, LLVMValueRef division, e
     return quotient;
 }
 
-/* The operator, unlike __fdiv_rn, carries clang's permission to contract. */
-static bool is_plain_division(const struct ir *ir, LLVMValueRef instruction)
-{
-    return opcode_of(instruction) == LLVMFDiv && LLVMTypeOf(instruction) == ir->f32 &&
-           LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract;
-}
-
 static LLVMValueRef expand_division(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
-    const struct unit *unit = data;
-    bool flushes = flushes_at(unit, instruction);
-    if (is_call_to(instruction, OPAQUE "div"))
-        return build_quotient(ir, instruction,
-                              is_call_to(instruction, OPAQUE "div_full") ? DIVISION_FULL : DIVISION_APPROX, flushes);
-    if (unit->options.division == DIVISION_ROUNDED || !is_plain_division(ir, instruction))
+    if (!is_call_to(instruction, OPAQUE "div"))
         return NULL;
-    if (operand(instruction, 0) != LLVMConstReal(ir->f32, 1))
-        return build_quotient(ir, instruction, unit->options.division, flushes);
-    LLVMValueRef divisor = operand(instruction, 1);
-    return is_call_to(divisor, OPAQUE "sqrt") ? build_opaque(ir, "rsqrt", flushes, operand(divisor, 0))
-                                              : build_opaque(ir, "rcp", flushes, divisor);
+    return build_quotient(ir, instruction, is_call_to(instruction, OPAQUE "div_full"), flushes_at(data, instruction));
 }
 
 /* Constants */
@@ -147,7 +131,7 @@ static float flushed_if(bool flushes, float x)
     return flushes && fabsf(x) < FLT_MIN ? copysignf(0, x) : x;
 }
 
-/* nvcc and ptxas evaluate these instructions not as the GPU would, but correctly rounded. */
+/* ptxas evaluates these instructions not as the GPU would, but correctly rounded. */
 static LLVMValueRef fold_constant(const struct ir *ir, LLVMValueRef call, void *data)
 {
     (void)data;

@@ -9,7 +9,7 @@
  *     *out = u;               *out = u != u ? GPU_NAN : u;
  *
  * Needs: multiplications fused, as a product that is canonicalized has another user. */
-#include "emu/lower/front/clang/exact/nvvm.h"
+#include "emu/lower/front/ptx/exact/opaque.h"
 #include "emu/lower/passes.h"
 #include "emu/lower/scalar/flush.h"
 
