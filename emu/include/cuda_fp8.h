@@ -73,7 +73,7 @@ CUSHIM_EXPRESSION(__nv_bfloat16_raw, __nv_cvt_e8m0_to_bf16raw, (__nv_fp8_storage
 CUSHIM_EXPRESSION(__nv_bfloat162_raw, __nv_cvt_e8m0x2_to_bf162raw, (__nv_fp8x2_storage_t x),
                   __floats2bfloat162_rn(cushim_e8m0_to_f32(x & 0xff), cushim_e8m0_to_f32(x >> 8)))
 
-/* The classes. `pack` is the byte for a value x; `at` reads one back. */
+/* The classes, also for cuda_fp6.h and cuda_fp4.h. `pack` gives the `width` bits for a value x; `at` reads one back. */
 
 #define CUSHIM_FP8_MAKES(Class, bits, ...)                                                                             \
     explicit CUSHIM_HOST_DEVICE_INLINE Class(__VA_ARGS__) : __x(bits)                                                  \
@@ -92,19 +92,23 @@ CUSHIM_EXPRESSION(__nv_bfloat162_raw, __nv_cvt_e8m0x2_to_bf162raw, (__nv_fp8x2_s
     CUSHIM_FP8_GIVES_INTEGER(type)                                                                                     \
     CUSHIM_FP8_GIVES_INTEGER(unsigned type)
 
-#define CUSHIM_FP8_MEMBERS(Class, Storage, format, encode, choice)                                                     \
+#define CUSHIM_FP8_MEMBERS(Class, Storage, width, format, ...)                                                         \
   private:                                                                                                             \
     template <class T> static CUSHIM_HOST_DEVICE_INLINE unsigned pack(T x)                                             \
     {                                                                                                                  \
-        return cushim::encode(cushim::real_value(x), __NV_SATFINITE, choice);                                          \
+        return __VA_ARGS__;                                                                                            \
     }                                                                                                                  \
     template <class T> static CUSHIM_HOST_DEVICE_INLINE unsigned pack(T low, T high)                                   \
     {                                                                                                                  \
-        return pack(low) | pack(high) << 8;                                                                            \
+        return pack(low) | pack(high) << width;                                                                        \
+    }                                                                                                                  \
+    template <class T> static CUSHIM_HOST_DEVICE_INLINE unsigned pack(T x, T y, T z, T w)                              \
+    {                                                                                                                  \
+        return pack(x, y) | pack(z, w) << 2 * width;                                                                   \
     }                                                                                                                  \
     CUSHIM_HOST_DEVICE_INLINE float at(int index) const                                                                \
     {                                                                                                                  \
-        return cushim_##format##_to_f32(__x >> 8 * index & 0xff);                                                      \
+        return cushim_##format##_to_f32(__x >> width * index & ((1 << width) - 1));                                    \
     }                                                                                                                  \
                                                                                                                        \
   public:                                                                                                              \
@@ -113,7 +117,7 @@ CUSHIM_EXPRESSION(__nv_bfloat162_raw, __nv_cvt_e8m0x2_to_bf162raw, (__nv_fp8x2_s
 
 #define CUSHIM_FP8_ONE(Class, ...)                                                                                     \
     struct Class {                                                                                                     \
-        CUSHIM_FP8_MEMBERS(Class, __nv_fp8_storage_t, __VA_ARGS__)                                                     \
+        CUSHIM_FP8_MEMBERS(Class, __VA_ARGS__)                                                                         \
         CUSHIM_FP8_MAKES(Class, pack(x), float x)                                                                      \
         CUSHIM_FP8_MAKES(Class, pack(x), double x)                                                                     \
         CUSHIM_FP8_MAKES(Class, pack(x), __half x)                                                                     \
@@ -134,7 +138,7 @@ CUSHIM_EXPRESSION(__nv_bfloat162_raw, __nv_cvt_e8m0x2_to_bf162raw, (__nv_fp8x2_s
 
 #define CUSHIM_FP8_TWO(Class, ...)                                                                                     \
     struct Class {                                                                                                     \
-        CUSHIM_FP8_MEMBERS(Class, __nv_fp8x2_storage_t, __VA_ARGS__)                                                   \
+        CUSHIM_FP8_MEMBERS(Class, __VA_ARGS__)                                                                         \
         CUSHIM_FP8_MAKES(Class, pack(v.x, v.y), float2 v)                                                              \
         CUSHIM_FP8_MAKES(Class, pack(v.x, v.y), double2 v)                                                             \
         CUSHIM_FP8_MAKES(Class, pack(v.x, v.y), __half2 v)                                                             \
@@ -144,11 +148,11 @@ CUSHIM_EXPRESSION(__nv_bfloat162_raw, __nv_cvt_e8m0x2_to_bf162raw, (__nv_fp8x2_s
         CUSHIM_FP8_GIVES(__nv_bfloat162, __floats2bfloat162_rn(at(0), at(1)))                                          \
     };
 
-#define CUSHIM_FP8_MAKES_FOUR(Class, Four) CUSHIM_FP8_MAKES(Class, pack(v.x, v.y) | pack(v.z, v.w) << 16, const Four &v)
-#define CUSHIM_FP8_JOINS(Class, Two) CUSHIM_FP8_MAKES(Class, pack(a.x, a.y) | pack(b.x, b.y) << 16, Two a, Two b)
+#define CUSHIM_FP8_MAKES_FOUR(Class, Four) CUSHIM_FP8_MAKES(Class, pack(v.x, v.y, v.z, v.w), const Four &v)
+#define CUSHIM_FP8_JOINS(Class, Two) CUSHIM_FP8_MAKES(Class, pack(a.x, a.y, b.x, b.y), Two a, Two b)
 #define CUSHIM_FP8_FOUR(Class, ...)                                                                                    \
     struct Class {                                                                                                     \
-        CUSHIM_FP8_MEMBERS(Class, __nv_fp8x4_storage_t, __VA_ARGS__)                                                   \
+        CUSHIM_FP8_MEMBERS(Class, __VA_ARGS__)                                                                         \
         CUSHIM_FP8_MAKES_FOUR(Class, float4)                                                                           \
         CUSHIM_FP8_MAKES_FOUR(Class, double4)                                                                          \
         CUSHIM_FP8_MAKES_FOUR(Class, double4_16a)                                                                      \
@@ -158,13 +162,13 @@ CUSHIM_EXPRESSION(__nv_bfloat162_raw, __nv_cvt_e8m0x2_to_bf162raw, (__nv_fp8x2_s
         CUSHIM_FP8_GIVES(float4, make_float4(at(0), at(1), at(2), at(3)))                                              \
     };
 
-#define CUSHIM_FP8_CLASSES(format, ...)                                                                                \
-    CUSHIM_FP8_ONE(__nv_fp8_##format, format, __VA_ARGS__)                                                             \
-    CUSHIM_FP8_TWO(__nv_fp8x2_##format, format, __VA_ARGS__)                                                           \
-    CUSHIM_FP8_FOUR(__nv_fp8x4_##format, format, __VA_ARGS__)
-CUSHIM_FP8_CLASSES(e4m3, to_fp8, __NV_E4M3)
-CUSHIM_FP8_CLASSES(e5m2, to_fp8, __NV_E5M2)
-CUSHIM_FP8_CLASSES(e8m0, to_e8m0, cudaRoundPosInf)
+#define CUSHIM_FP8_CLASSES(family, width, format, ...)                                                                 \
+    CUSHIM_FP8_ONE(family##_##format, family##_storage_t, width, format, __VA_ARGS__)                                  \
+    CUSHIM_FP8_TWO(family##x2_##format, family##x2_storage_t, width, format, __VA_ARGS__)                              \
+    CUSHIM_FP8_FOUR(family##x4_##format, family##x4_storage_t, width, format, __VA_ARGS__)
+CUSHIM_FP8_CLASSES(__nv_fp8, 8, e4m3, cushim::to_fp8(cushim::real_value(x), __NV_SATFINITE, __NV_E4M3))
+CUSHIM_FP8_CLASSES(__nv_fp8, 8, e5m2, cushim::to_fp8(cushim::real_value(x), __NV_SATFINITE, __NV_E5M2))
+CUSHIM_FP8_CLASSES(__nv_fp8, 8, e8m0, cushim::to_e8m0(cushim::real_value(x), __NV_SATFINITE, cudaRoundPosInf))
 
 #endif
 #endif

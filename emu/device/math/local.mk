@@ -3,6 +3,8 @@ toolkit_headers += \
 	emu/include/cuComplex.h \
 	emu/include/cuda_bf16.h \
 	emu/include/cuda_fp16.h \
+	emu/include/cuda_fp4.h \
+	emu/include/cuda_fp6.h \
 	emu/include/cuda_fp8.h \
 	emu/include/cushim/dpx.h \
 	emu/include/cushim/float16_functions.h \

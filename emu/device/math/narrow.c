@@ -1,4 +1,4 @@
-/* narrow.c: the 16-bit and 8-bit floating-point formats. */
+/* narrow.c: the floating-point formats of 16 bits and fewer. */
 #include "emu/device/math/rounding.h"
 
 struct format {
@@ -10,6 +10,10 @@ static const struct format f16 = {.bits = 16, .fraction_bits = 10, .bias = 15, .
 static const struct format bf16 = {.bits = 16, .fraction_bits = 7, .bias = 127, .largest = 0x7f7f};
 static const struct format e4m3 = {.bits = 8, .fraction_bits = 3, .bias = 7, .largest = 0x7e};
 static const struct format e5m2 = {.bits = 8, .fraction_bits = 2, .bias = 15, .largest = 0x7b};
+/* These have no pattern beyond the largest. */
+static const struct format e3m2 = {.bits = 6, .fraction_bits = 2, .bias = 3, .largest = 0x1f};
+static const struct format e2m3 = {.bits = 6, .fraction_bits = 3, .bias = 1, .largest = 0x1f};
+static const struct format e2m1 = {.bits = 4, .fraction_bits = 1, .bias = 1, .largest = 0x7};
 
 /* clang turns half conversions into single instructions where the CPU has them. They are exact on every CPU. */
 #if defined(__clang__) && defined(__FLT16_MAX__)
@@ -156,6 +160,23 @@ uint32_t cushim_fma_bf16(uint32_t x, uint32_t y, uint32_t z)
     }
 DEFINE_8_BIT_FORMAT(e4m3, false)
 DEFINE_8_BIT_FORMAT(e5m2, true)
+
+#define DEFINE_FINITE_FORMAT(format)                                                                                   \
+    float cushim_##format##_to_f32(uint32_t x)                                                                         \
+    {                                                                                                                  \
+        return widen(format, x & ((1U << (format).bits) - 1), false);                                                  \
+    }                                                                                                                  \
+    uint32_t cushim_f32_to_##format(float x, bool to_nearest)                                                          \
+    {                                                                                                                  \
+        return narrow(format, x, to_nearest ? CUSHIM_ROUND_NEAREST : CUSHIM_ROUND_ZERO, true);                         \
+    }                                                                                                                  \
+    uint32_t cushim_f64_to_##format(double x, bool to_nearest)                                                         \
+    {                                                                                                                  \
+        return cushim_f32_to_##format(narrow_to_odd(x), to_nearest);                                                   \
+    }
+DEFINE_FINITE_FORMAT(e3m2)
+DEFINE_FINITE_FORMAT(e2m3)
+DEFINE_FINITE_FORMAT(e2m1)
 
 enum { E8M0_NAN = 0xff };
 #define E8M0_SMALLEST 0x1p-127F

@@ -133,6 +133,16 @@ CUSHIM_8_BIT_FORMAT(e4m3)
 CUSHIM_8_BIT_FORMAT(e5m2)
 #undef CUSHIM_8_BIT_FORMAT
 
+/* These round to nearest or else to zero, and always saturate. NaN gives the largest value. */
+#define CUSHIM_FINITE_FORMAT(format)                                                                                   \
+    CUSHIM_MATH_PURE float cushim_##format##_to_f32(uint32_t x);                                                       \
+    CUSHIM_MATH_PURE uint32_t cushim_f32_to_##format(float x, bool to_nearest);                                        \
+    CUSHIM_MATH_PURE uint32_t cushim_f64_to_##format(double x, bool to_nearest);
+CUSHIM_FINITE_FORMAT(e3m2)
+CUSHIM_FINITE_FORMAT(e2m3)
+CUSHIM_FINITE_FORMAT(e2m1)
+#undef CUSHIM_FINITE_FORMAT
+
 /* e8m0 is a power of two with no sign: |x| is rounded up or down to one. */
 CUSHIM_MATH_PURE float cushim_e8m0_to_f32(uint32_t x);
 CUSHIM_MATH_PURE uint32_t cushim_f64_to_e8m0(double x, bool round_up, bool saturate);
