@@ -22,7 +22,7 @@ unit_pass make_approximations_opaque, fold_approximations, inline_models;
 unit_pass canonicalize_library_nans, canonicalize_nans;
 
 /* scalar */
-unit_pass retarget_device, link_library, check_undefined, drop_hints, mark_for_inlining;
+unit_pass retarget_device, link_library, check_undefined, check_host_calls, drop_hints, mark_for_inlining;
 unit_pass prepare_flushing, flush_subnormals, inline_spared;
 unit_pass align_objects, wrap_shared_indices, lay_out_shared, mark_polling_loops, guard_divisions;
 

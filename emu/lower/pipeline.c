@@ -132,6 +132,7 @@ static const struct pass passes[] = {
     {HOST,    HAS_HOST | COVERAGE,        PASS(count_host_lines)},
     {HOST,    HAS_HOST | CHECK,           PASS(note_host_lines)},
     {HOST,    HAS_HOST,                   PASS(optimize_host)},
+    {HOST,    HAS_HOST,                   PASS(check_host_calls)},
     {HOST,    HAS_HOST | CHECK,           PASS(instrument_host)},
 
     /* Inlining. For the checker, nothing may move an operation out from under its condition, or merge two lines. */

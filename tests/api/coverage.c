@@ -51,7 +51,7 @@ static const char *const labels[SUPPORT_COUNT] = {"Works", "Hint", "Refused"};
 static const char *const meanings[SUPPORT_COUNT] = {
     "Does what it does on an H100. [The runtime API](runtime-api.md) lists the differences.",
     "Checked, and remembered where a query reads it back, but it cannot matter on a CPU.",
-    "A use does not compile: the error names the line and says that cushim lacks the function.",
+    "A call that is compiled is an error, which names the line and says that cushim lacks the function.",
 };
 
 static void print_summary(void)

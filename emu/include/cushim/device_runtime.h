@@ -55,6 +55,10 @@ template <class Handle> CUSHIM_DEVICE_INLINE cudaError_t make_handle(Handle *han
     {                                                                                                                  \
         return result;                                                                                                 \
     }
+#else
+#define CUSHIM_IN_KERNEL(type, name, parameters, result)                                                               \
+    __device__ type name parameters CUSHIM_REFUSE_CALLS("a call of " #name " from device code needs -rdc=true");
+#endif
 #include <cushim/device_runtime.def>
 #undef CUSHIM_IN_KERNEL
 
@@ -65,16 +69,15 @@ template <class T> static CUSHIM_DEVICE_INLINE cudaError_t cudaMalloc(T **pointe
 
 template <class T> static CUSHIM_DEVICE_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *found, T *kernel)
 {
-    return cushim_in_kernel_function_attributes(found, (const void *)kernel);
+    return cudaFuncGetAttributes(found, (const void *)kernel);
 }
 
 template <class T>
 static CUSHIM_DEVICE_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T kernel,
                                                                                       int block_size, size_t bytes)
 {
-    return cushim_in_kernel_occupancy(blocks, (const void *)kernel, block_size, bytes, 0);
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, block_size, bytes);
 }
 
-#endif
 #endif
 #endif

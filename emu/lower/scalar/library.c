@@ -153,11 +153,41 @@ static LLVMValueRef first_use_of(LLVMValueRef symbol)
     return symbol;
 }
 
+/* Reports a function that is used although __attribute__((error)) forbids it, as cushim/refused.h does. */
+static bool report_if_refused(LLVMValueRef symbol)
+{
+    LLVMValueRef use = LLVMIsAFunction(symbol) ? first_use_of(symbol) : symbol;
+    LLVMAttributeRef refusal =
+        use != symbol ? find_attribute(symbol, LLVMAttributeFunctionIndex, "dontcall-error") : NULL;
+    if (!refusal)
+        return false;
+    unsigned length = 0;
+    const char *message = LLVMGetStringAttributeValue(refusal, &length);
+    report_error(use, "%.*s", (int)length, message);
+    return true;
+}
+
+/* One of the C or C++ library's, or of those that the compiler calls: no file of the user's will define it. */
+static bool is_systems(const char *name)
+{
+    return starts_with(name, "__") || starts_with(name, "_ZSt") || starts_with(name, "_ZNSt") ||
+           starts_with(name, "_ZNKSt") || dlsym(dlopen(LIBC_SO, RTLD_LAZY), name);
+}
+
+static void report_undefined(LLVMValueRef use, const char *name)
+{
+    if (is_systems(name))
+        report_error(use, "device code uses %s, which only the host's libraries have", cushim_demangle(name));
+    else
+        report_error(use, "device code uses %s, which this file does not define; if another does, build with -rdc=true",
+                     cushim_demangle(name));
+}
+
 static void check_declaration(const struct unit *unit, LLVMValueRef symbol)
 {
     const char *name = name_of(symbol);
     LLVMValueRef use = first_use_of(symbol);
-    if (use == symbol)
+    if (use == symbol || report_if_refused(symbol))
         return;
     if (starts_with(name, "llvm.nvvm.")) {
         report_error(use, "cushim lacks the builtin %s", name);
@@ -166,9 +196,7 @@ static void check_declaration(const struct unit *unit, LLVMValueRef symbol)
     } else if (!unit->options.relocatable) {
         bool is_users_function = starts_with(name, DEVICE_PREFIX);
         if (is_users_function || (LLVMIsAGlobalVariable(symbol) && !is_provided(symbol)))
-            report_error(use,
-                         "device code uses %s, which this file does not define; if another does, build with -rdc=true",
-                         cushim_demangle(name + (is_users_function ? strlen(DEVICE_PREFIX) : 0)));
+            report_undefined(use, name + (is_users_function ? strlen(DEVICE_PREFIX) : 0));
     }
 }
 
@@ -181,4 +209,11 @@ void check_undefined(struct unit *unit)
     FOR_EACH (symbol, symbols)
         if (LLVMIsDeclaration(symbol))
             check_declaration(unit, symbol);
+}
+
+void check_host_calls(struct unit *unit)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(unit->host.module); function;
+         function = LLVMGetNextFunction(function))
+        report_if_refused(function);
 }

@@ -12,7 +12,8 @@ static bool can_widen(LLVMTypeRef type)
     for (unsigned i = 0; i < member_count(type); i++)
         if (!can_widen(member_type(type, i)))
             return false;
-    return integer_bits(type) <= 128 && !has_kind(type, LLVMVectorTypeKind) && !has_kind(type, LLVMTokenTypeKind);
+    return integer_bits(type) <= 128 && !has_kind(type, LLVMX86_FP80TypeKind) && !has_kind(type, LLVMVectorTypeKind) &&
+           !has_kind(type, LLVMTokenTypeKind);
 }
 
 static bool waits_for_others(LLVMValueRef instruction)
@@ -27,7 +28,7 @@ static const char *obstacle_in(const struct unit *unit, LLVMValueRef instruction
     if (call_may_reach(unit, instruction, waits_for_others))
         return "it calls a function that is not inlined and may synchronise";
     if (!can_widen(accessed_type(instruction)))
-        return "it computes with a vector type of the compiler's";
+        return "it computes with a vector type of the compiler's, or a long double";
     if (LLVMIsAAllocaInst(instruction) && operand(instruction, 0) != constant(LLVMTypeOf(operand(instruction, 0)), 1))
         return "it calls alloca";
     if (opcode_of(instruction) == LLVMIndirectBr)
