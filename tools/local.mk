@@ -30,9 +30,12 @@ tools_librewrite_a_SOURCES = \
 	tools/cc/portable/waiting.c \
 	tools/cc/rewrite/alignment.c \
 	tools/cc/rewrite/assembly.c \
+	tools/cc/rewrite/compiler_facts.c \
 	tools/cc/rewrite/declaration.c \
 	tools/cc/rewrite/diagnostics.c \
 	tools/cc/rewrite/encoding.c \
+	tools/cc/rewrite/imitation.h \
+	tools/cc/rewrite/lambdas.c \
 	tools/cc/rewrite/launches.c \
 	tools/cc/rewrite/lexer.c \
 	tools/cc/rewrite/loose_cxx.c \
@@ -64,6 +67,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/help.c \
 	tools/cc/hipcc.c \
 	tools/cc/host.c \
+	tools/cc/host_options.c \
 	tools/cc/identity.c \
 	tools/cc/link.c \
 	tools/cc/llvm.c \

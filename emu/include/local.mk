@@ -26,6 +26,7 @@ toolkit_headers += \
 	emu/include/cushim/groups/operators.h \
 	emu/include/cushim/groups/thread_group.h \
 	emu/include/cushim/groups/tile.h \
+	emu/include/cushim/lambda_traits.h \
 	emu/include/cushim/matrix_layout.h \
 	emu/include/cushim/memory_access.h \
 	emu/include/cushim/ordered_atomics.h \

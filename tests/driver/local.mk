@@ -15,6 +15,7 @@ driver_tests = \
 	tests/driver/build_systems.py \
 	tests/driver/cache.py \
 	tests/driver/cccl.py \
+	tests/driver/clang_frontend.py \
 	tests/driver/command_line.py \
 	tests/driver/faults.py \
 	tests/driver/install.sh \

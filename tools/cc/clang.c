@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "tools/cc/clang.h"
+#include "tools/cc/rewrite/imitation.h"
 #include "tools/cc/rewrite/repairs.h"
 
 #include <string.h>
@@ -15,12 +16,10 @@ static const char *const cuda_options[] = {
     "-fno-strict-return", "-fno-finite-loops", /* undefined, but harmless under nvcc */
     "-fsigned-char",                           /* as on x86-64, so that every host gives the same results */
     "-fno-crash-diagnostics",                  /* or a crash leaves copies of the source in TMPDIR */
-    "-include", "cuda_runtime.h",
     NULL,
 };
 
 static const char *const host_pass_options[] = {
-    "--cuda-host-only",
     "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", /* or clang registers no kernels */
     "-ffp-contract=off", "-fwrapv",                                /* as g++'s code mostly behaves */
     "-D" INLINE_ON_HOST "=inline", "-D" INLINE_ON_DEVICE "=",
@@ -29,7 +28,7 @@ static const char *const host_pass_options[] = {
 };
 
 static const char *const device_pass_options[] = {
-    "--cuda-device-only", "--cuda-feature=+ptx85", "-O2", "-Xclang", "-new-struct-path-tbaa", "-fno-math-errno",
+    "--cuda-feature=+ptx85", "-O2", "-Xclang", "-new-struct-path-tbaa", "-fno-math-errno",
     "--cuda-noopt-device-debug", /* or optimised code loses all but its line numbers */
     "-Xclang", "-no-enable-noundef-analysis", /* lanes pass unset variables to shuffles that read only another's */
     "-U__CUDA_ARCH__", "-Wno-builtin-macro-redefined",
@@ -48,34 +47,6 @@ static const char *const lenient_options[] = {
     NULL,
 };
 /* clang-format on */
-
-/* The host's options reach device code only if they bear on how the source is read. */
-static bool concerns_both_sides(const char *option)
-{
-    return starts_with_any(option, "-D -U -I -i -m -std -pthread -dD -dM -C -ftemplate -fconstexpr -fexceptions "
-                                   "-fno-exceptions -frtti -fno-rtti -fsigned-char -funsigned-char -fshort- "
-                                   "-fpack-struct -fms- -fpermissive --sysroot --gcc-");
-}
-
-/* sccache asks -E to leave out line markers. The host's text keeps them, since line numbers end up in the object. */
-static bool is_for_side(const char *option, enum side side)
-{
-    if (equal(option, "-P"))
-        return side == DEVICE;
-    return (side == HOST || concerns_both_sides(option)) && !equal(option, "-v") && !equal(option, "--coverage");
-}
-
-static void add_host_options(struct words *command, const struct request *request, enum side side)
-{
-    bool taken = false;
-    FOR_EACH (option, request->host_options) {
-        /* A word with no dash is the value of the option before it. */
-        if (option[0] == '-')
-            taken = is_for_side(option, side);
-        if (taken)
-            add(command, option);
-    }
-}
 
 static void add_openmp_options(struct words *command, enum side side)
 {
@@ -104,13 +75,20 @@ static const char *clang_path(void)
     return CUSHIM_CLANG;
 }
 
-struct words clang_command(const struct job *job, enum side side, const struct words *options)
+struct words bare_clang_command(const struct request *request, enum side side)
 {
-    const struct request *request = job->request;
-    struct words command = words_of(clang_path());
+    struct words command = words_of(clang_path(), side == HOST ? "--cuda-host-only" : "--cuda-device-only");
     add_array(&command, cuda_options);
     if (request->target)
         add(&command, format("--target=%s", request->target));
+    return command;
+}
+
+struct words clang_command(const struct job *job, enum side side, const struct words *options)
+{
+    const struct request *request = job->request;
+    struct words command = bare_clang_command(request, side);
+    add(&command, "-include", "cuda_runtime.h");
     add_all(&command, options);
     add_identity_macros(&command, job);
     add_preprocessor_options(&command, request, BACKEND_EMU, NULL);
@@ -137,6 +115,17 @@ struct words clang_command(const struct job *job, enum side side, const struct w
     return command;
 }
 
+struct source *clang_sources(const struct job *job)
+{
+    struct source *sources = job_sources(job, DIALECT_CLANG);
+    answer_lambda_traits(sources);
+    if (tells_compilers_apart(sources)) {
+        struct words command = words_of(host_compiler(job->request), "-dM", "-E", "-x", "c++", "/dev/null");
+        disguise_clang(sources, output_of(&command));
+    }
+    return sources;
+}
+
 struct words overlay_options(const struct source *sources)
 {
     struct words options = {0};
@@ -148,7 +137,7 @@ struct words overlay_options(const struct source *sources)
 
 void preprocess_with_clang(const struct job *job)
 {
-    struct words options = overlay_options(job_sources(job, DIALECT_CLANG));
+    struct words options = overlay_options(clang_sources(job));
     struct words host = clang_command(job, HOST, &options), device = clang_command(job, DEVICE, &options);
     struct job host_job = *job;
     host_job.output = scratch_path("host.ii");

@@ -14,8 +14,15 @@ struct bitcode {
 /* passes.c. The IR is unoptimised. Ends the tool with clang's messages if the source is wrong. */
 struct bitcode compile_to_bitcode(const struct job *job);
 
-/* clang.c. All of a command but its goal, input and output. */
+/* host_options.c: those of -Xcompiler that this side needs, less any that only g++ knows. */
+void add_host_options(struct words *command, const struct request *request, enum side side);
+
+/* clang.c. The start of a command, with none of the user's options and no headers. */
+struct words bare_clang_command(const struct request *request, enum side side);
+/* All of a command but its goal, input and output. */
 struct words clang_command(const struct job *job, enum side side, const struct words *options);
+/* The job's files, as rewritten for the first run. */
+struct source *clang_sources(const struct job *job);
 /* The options by which clang reads the sources as they now stand. */
 struct words overlay_options(const struct source *sources);
 /* For -E and -M, which cover both passes. As with nvcc, it is the device's text that a compiler would see. */

@@ -65,3 +65,9 @@ void check_frontend(const struct request *request)
     if (option_that_needs_clang(request))
         fail("%s needs --frontend=clang", option_that_needs_clang(request));
 }
+
+void mention_nvcc_frontend(const struct request *request)
+{
+    if (HAVE_NVCC_FRONTEND && !option_that_needs_clang(request))
+        note("clang read this file, and takes less than nvcc does; --frontend=nvcc has nvcc read it");
+}

@@ -77,5 +77,8 @@ void compile_with_llvm(const struct job *job)
     if (job->coverage_stem)
         add(&command, format("--coverage=%s", job->coverage_stem));
     begin_output(job->output);
-    run_or_exit(&command);
+    int status = run(&command);
+    if (status == EXIT_FAILURE)
+        mention_nvcc_frontend(request);
+    require_success(command.items[0], status);
 }

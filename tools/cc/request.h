@@ -81,6 +81,8 @@ struct request parse_request(const char *const *arguments);
 enum frontend choose_frontend(const struct request *request);
 /* Ends the tool if that one is not built, or cannot do what is asked. */
 void check_frontend(const struct request *request);
+/* For when the clang front end has refused a file. Says nothing unless the other could serve this request. */
+void mention_nvcc_frontend(const struct request *request);
 
 /* ptxas.c: whether ptxas's options let it fuse products into sums. */
 bool ptxas_fuses(const struct request *request);

@@ -19,6 +19,7 @@
 #include <cushim/intrinsics.h>
 
 #include <cushim/atomics.h>
+#include <cushim/lambda_traits.h>
 #include <cushim/memory_access.h>
 #include <cushim/ordered_atomics.h>
 #include <cushim/synchronization.h>
@@ -26,11 +27,6 @@
 #include <cushim/variadic.h>
 #include <cushim/void_arithmetic.h>
 #include <cushim/warp.h>
-
-/* nvcc wraps a __device__ lambda in a type that libraries must treat with care. Here it is a lambda like any other. */
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
 /* nvcc includes these in every .cu file, and programs rely on it. */
 #include <cmath>

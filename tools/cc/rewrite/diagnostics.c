@@ -7,6 +7,7 @@
 #include "tools/cc/rewrite/repairs.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 enum { SEVERITY_ERROR = 3 };
 
@@ -87,4 +88,10 @@ void read_diagnostics(struct diagnostics *list, const char *path, struct source 
 #define LOAD(result, name, ...) reader.name = dlsym(library, "clang_" #name);
     LIBCLANG_CALLS(LOAD)
     read_set(&reader, reader.loadDiagnostics(path, NULL, NULL), NULL);
+}
+
+bool objects_to_unknown_name(const struct diagnostic *error)
+{
+    return starts_with(error->text, "use of undeclared identifier") || starts_with(error->text, "unknown type name") ||
+           (starts_with(error->text, "no ") && strstr(error->text, " named '"));
 }

@@ -23,6 +23,7 @@ struct diagnostics {
 /* Appends what clang's --serialize-diagnostics wrote, less the warnings. The sources must be as clang read them. A
  * clang that crashed leaves nothing to read. */
 void read_diagnostics(struct diagnostics *list, const char *path, struct source *sources);
+bool objects_to_unknown_name(const struct diagnostic *error);
 
 /* repairs.c */
 

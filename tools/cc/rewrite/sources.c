@@ -119,6 +119,14 @@ static void follow_inclusions(struct source *sources, struct source *includer, c
     }
 }
 
+static void mark_own(struct source *source)
+{
+    source->is_own = true;
+    FOR_EACH (inclusion, source->inclusions)
+        if (inclusion.beside_includer && !inclusion.source->is_own)
+            mark_own(inclusion.source);
+}
+
 struct source *read_sources(const char *path, const struct search_path *search)
 {
     struct source *sources = read_source(path);
@@ -129,6 +137,7 @@ struct source *read_sources(const char *path, const struct search_path *search)
     }
     for (struct source *source = sources; source; source = source->next)
         follow_inclusions(sources, source, search);
+    mark_own(sources);
     return sources;
 }
 

@@ -27,10 +27,16 @@ struct source {
     ino_t inode;
     struct tokens tokens;
     bool recoded;
+    bool is_own; /* the main file, or one that lies beside an own file that includes it */
     LIST(struct inclusion) inclusions;
     const char *copy; /* set by stage_copies */
     struct source *next;
 };
+
+#define FOR_EACH_MENTION(token, sources, word)                                                                         \
+    for (const struct source *source = (sources); source; source = source->next)                                       \
+        FOR_EACH_TOKEN (token, &source->tokens)                                                                        \
+            if (token_is(token, word))
 
 struct search_path {
     const struct words *folders;
@@ -53,6 +59,9 @@ const char *stage_overlay(const struct source *sources);
 void stage_copies(struct source *sources);
 /* The path to use for a file that may have been copied. */
 const char *staged_path(struct source *sources, const char *path);
+
+/* With its quotes, for JSON and for C alike. */
+const char *string_literal(const char *text);
 
 /* encoding.c: drops a byte-order mark, and turns the encoding that it names into UTF-8. Text that cannot be read
  * becomes an #error that says why. Returns whether the text changed. */

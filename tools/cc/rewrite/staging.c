@@ -4,21 +4,20 @@
 
 #include <stdlib.h>
 
-/* For JSON and for C alike. */
-static const char *quoted(const char *path)
+const char *string_literal(const char *text)
 {
-    char *text;
-    FILE *stream = open_memstream(&text, &(size_t){0});
+    char *literal;
+    FILE *stream = open_memstream(&literal, &(size_t){0});
     require_memory(stream);
-    cushim_write_json_path(stream, path);
+    cushim_write_json_path(stream, text);
     fclose(stream);
-    return text;
+    return literal;
 }
 
 static void append_overlay_entry(struct text *overlay, const char *path, const char *contents)
 {
-    append(overlay,
-           format("{\"type\": \"file\", \"name\": %s, \"external-contents\": %s},\n", quoted(path), quoted(contents)));
+    append(overlay, format("{\"type\": \"file\", \"name\": %s, \"external-contents\": %s},\n", string_literal(path),
+                           string_literal(contents)));
 }
 
 const char *stage_overlay(const struct source *sources)
@@ -76,7 +75,7 @@ static void write_copy(struct source *source)
                           format("\"%s\"", included->copy ? included->copy : absolute_path(included->path)));
     }
     struct text copy = {0}, text = edited_text(&source->tokens);
-    append(&copy, format("#line 1 %s\n", quoted(source->path)));
+    append(&copy, format("#line 1 %s\n", string_literal(source->path)));
     append_bytes(&copy, text.bytes, text.length);
     write_file(source->copy, copy.bytes, copy.length);
 }

@@ -9,11 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FOR_EACH_MENTION(token, sources, word)                                                                         \
-    for (const struct source *source = (sources); source; source = source->next)                                       \
-        FOR_EACH_TOKEN (token, &source->tokens)                                                                        \
-            if (token_is(token, word))
-
 static bool mentions(const struct source *sources, const char *word, bool in_directive)
 {
     FOR_EACH_MENTION (token, sources, word)
@@ -100,8 +95,7 @@ static bool is_declared_nowhere(const struct source *sources, const struct diagn
         if ((source != error->source || token > error->token) && token_ends(enclosing_function(token)) &&
             !token_is(token->parent, "("))
             return false;
-    return strstr(error->text, "undeclared identifier") || starts_with(error->text, "unknown type name") ||
-           (starts_with(error->text, "no ") && strstr(error->text, " named '"));
+    return objects_to_unknown_name(error);
 }
 
 /* The start of the function whose body or list of initialisers holds `token`, or a TOKEN_END. */
