@@ -1,8 +1,7 @@
 /* allocations.c: the heap's memory as checked objects, the leaks among them, and the host's stray accesses. */
-#include "emu/check/allocations.h"
-
 #include "emu/check/block.h"
 #include "emu/check/describe.h"
+#include "emu/check/hooks.h"
 #include "emu/check/places.h"
 
 #include <inttypes.h>

@@ -2,11 +2,10 @@
  *
  * That is an aligned access, in bounds, where every remembered access is plainly ordered. Anything else goes to
  * access.c, which finds out what is wrong, if anything is. Giving up halfway is harmless: it notes the access again. */
-#include "emu/check/events.h"
-
 #include "emu/check/access.h"
 #include "emu/check/bounds.h"
 #include "emu/check/fences.h"
+#include "emu/check/hooks.h"
 #include "emu/check/race.h"
 #include "emu/check/written.h"
 #include "emu/support/arithmetic.h"

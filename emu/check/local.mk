@@ -3,7 +3,6 @@ emu_sources += \
     emu/check/access.c \
     emu/check/access.h \
     emu/check/allocations.c \
-    emu/check/allocations.h \
     emu/check/block.c \
     emu/check/block.h \
     emu/check/bounds.c \
@@ -11,9 +10,9 @@ emu_sources += \
     emu/check/describe.c \
     emu/check/describe.h \
     emu/check/events.c \
-    emu/check/events.h \
     emu/check/fences.c \
     emu/check/fences.h \
+    emu/check/hooks.h \
     emu/check/kinds.def \
     emu/check/lock.c \
     emu/check/lock.h \
@@ -31,6 +30,5 @@ emu_sources += \
     emu/check/streams.h \
     emu/check/suppressions.c \
     emu/check/transfers.c \
-    emu/check/transfers.h \
     emu/check/written.c \
     emu/check/written.h

@@ -1,13 +1,10 @@
 /* start.c: attaches the checker to the core when the first checked module is loaded, and sums up at exit. */
-#include "emu/check/allocations.h"
 #include "emu/check/block.h"
-#include "emu/check/events.h"
+#include "emu/check/hooks.h"
 #include "emu/check/places.h"
 #include "emu/check/report.h"
-#include "emu/check/transfers.h"
 #include "emu/core/module/module.h"
 #include "emu/core/os/report.h"
-#include "emu/core/sched/observer.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,6 @@
 /* transfers.c: the host's copies and fills. Each is checked on its queue, just before it runs. */
-#include "emu/check/transfers.h"
-
 #include "emu/check/bounds.h"
+#include "emu/check/hooks.h"
 #include "emu/check/lock.h"
 #include "emu/check/places.h"
 #include "emu/check/race.h"

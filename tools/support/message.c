@@ -10,19 +10,18 @@
 
 static int failure_status = EXIT_FAILURE;
 
-static void say(const char *severity, const char *pattern, va_list arguments)
-{
-    fprintf(stderr, "%s: %s: ", program_invocation_short_name, severity);
-    vfprintf(stderr, pattern, arguments);
-    fputc('\n', stderr);
-}
-
-void fail(const char *pattern, ...)
+void say(const char *severity, const char *pattern, ...)
 {
     va_list arguments;
     va_start(arguments, pattern);
-    say("error", pattern, arguments);
+    fprintf(stderr, "%s: %s: ", program_invocation_short_name, severity);
+    vfprintf(stderr, pattern, arguments);
+    fputc('\n', stderr);
     va_end(arguments);
+}
+
+void exit_failed(void)
+{
     exit(failure_status);
 }
 
@@ -44,20 +43,4 @@ static void check_output(void)
 void check_output_at_exit(void)
 {
     atexit(check_output);
-}
-
-void warn_user(const char *pattern, ...)
-{
-    va_list arguments;
-    va_start(arguments, pattern);
-    say("warning", pattern, arguments);
-    va_end(arguments);
-}
-
-void note(const char *pattern, ...)
-{
-    va_list arguments;
-    va_start(arguments, pattern);
-    say("note", pattern, arguments);
-    va_end(arguments);
 }

@@ -68,12 +68,14 @@ const char *suggestion(const char *word, const struct words *candidates);
 /* message.c: what the tools say about their own command line and surroundings, on standard error. */
 
 /* Prints "PROGRAM: error: ..." and exits with status 1, or the one that has been set. */
-__attribute__((format(printf, 1, 2), noreturn)) void fail(const char *pattern, ...);
+#define fail(...) (say("error", __VA_ARGS__), exit_failed())
+#define warn_user(...) say("warning", __VA_ARGS__)
+#define note(...) say("note", __VA_ARGS__)
+__attribute__((format(printf, 2, 3))) void say(const char *severity, const char *pattern, ...);
+_Noreturn void exit_failed(void);
 void set_failure_status(int status);
 /* Makes the tool fail in the end if its standard output could not be written. Call it first. */
 void check_output_at_exit(void);
-__attribute__((format(printf, 1, 2))) void warn_user(const char *pattern, ...);
-__attribute__((format(printf, 1, 2))) void note(const char *pattern, ...);
 
 /* files.c: paths and whole files. */
 

@@ -14,36 +14,14 @@
 
 enum { MESSAGE_BYTES = 2048 };
 
-__attribute__((format(printf, 3, 0))) static void report(const struct cushim_place *place, const char *severity,
-                                                         const char *format, va_list arguments)
+void cushim_report(const char *severity, const struct cushim_place *place, const char *format, ...)
 {
     char message[MESSAGE_BYTES], where[CUSHIM_PLACE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
     fprintf(stderr, "%s: %s: %s\n", place ? cushim_spell_place(place, where) : "cushim", severity, message);
-}
-
-void cushim_report_error(const struct cushim_place *place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    report(place, "error", format, arguments);
-    va_end(arguments);
-}
-
-void cushim_report_warning(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    report(NULL, "warning", format, arguments);
-    va_end(arguments);
-}
-
-void cushim_report_warning_at(const struct cushim_place *place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    report(place, "warning", format, arguments);
-    va_end(arguments);
 }
 
 void cushim_trail_follow(struct cushim_trail *trail, const void *instruction)

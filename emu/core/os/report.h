@@ -7,11 +7,11 @@
 #include <stddef.h>
 
 /* `place` is null when no line of the user's is to blame. */
-__attribute__((format(printf, 2, 3))) void cushim_report_error(const struct cushim_place *place, const char *format,
-                                                               ...);
-__attribute__((format(printf, 1, 2))) void cushim_report_warning(const char *format, ...);
-__attribute__((format(printf, 2, 3))) void cushim_report_warning_at(const struct cushim_place *place,
-                                                                    const char *format, ...);
+void cushim_report(const char *severity, const struct cushim_place *place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define cushim_report_error(...) cushim_report("error", __VA_ARGS__)
+#define cushim_report_warning_at(...) cushim_report("warning", __VA_ARGS__)
+#define cushim_report_warning(...) cushim_report_warning_at(NULL, __VA_ARGS__)
 
 /* An instruction and the calls that led there: it may lie inside the core or the C library. */
 struct cushim_trail {
