@@ -1,5 +1,4 @@
-/* passes.h: the passes that take a whole unit. pipeline.c says when each runs, and its file what it needs and leaves.
- */
+/* passes.h: the passes. pipeline.c says when each runs, and its file what it needs and leaves. */
 #ifndef CUSHIM_LOWER_PASSES_H
 #define CUSHIM_LOWER_PASSES_H
 
@@ -9,8 +8,9 @@ typedef void unit_pass(struct unit *unit);
 
 /* front/clang */
 unit_pass detach_host_registration, find_launch_sizes, optimize_host, merge_into_host;
-unit_pass align_casts, lower_device_launches, define_gpu_arithmetic, overflow_divisors, lower_builtins;
+unit_pass lower_device_launches, lower_builtins;
 unit_pass describe_for_debugger, flatten_variables, wrap_kernels, detach_assertion_lines, lower_index_variables;
+instruction_rewriter align_casts, define_gpu_arithmetic, overflow_divisors;
 
 /* front/ptx */
 unit_pass translate_ptx;
@@ -23,11 +23,13 @@ unit_pass make_intrinsics_opaque, promote_variables, inline_intrinsics;
 /* scalar */
 unit_pass retarget_device, link_library, check_undefined, drop_hints, mark_for_inlining;
 unit_pass prepare_flushing, flush_subnormals, inline_spared;
-unit_pass align_objects, wrap_shared_indices, lay_out_shared, mark_polling_loops, guard_divisions;
+unit_pass align_objects, lay_out_shared, mark_polling_loops, guard_divisions;
+instruction_rewriter wrap_shared_indices;
 
 /* instrument */
 unit_pass count_host_lines, count_device_lines, guard_accesses, count_recursion;
-unit_pass prepare_twin, keep_constant_overruns, emit_events, lower_events, note_host_lines, instrument_host;
+unit_pass prepare_twin, keep_constant_overruns, emit_events, lower_events, instrument_host;
+instruction_rewriter note_host_lines;
 /* Adds to the module's constructor, at the builder. */
 void start_checker(const struct unit *unit);
 

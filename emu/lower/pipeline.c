@@ -53,9 +53,10 @@ struct pass {
     enum phase phase;
     uint64_t condition;
     const char *name;
-    /* One of these four. */
+    /* One of these five. */
     void (*on_unit)(struct unit *unit);
     void (*on_function)(const struct ir *ir, LLVMValueRef function);
+    instruction_rewriter *on_instruction;
     void (*on_version)(const struct ir *ir, struct version *version);
     const char *llvm_passes;
     /* LLVM's passes may keep to some functions, or get no CPU to weigh costs by, so that every host gives the same
@@ -67,6 +68,7 @@ struct pass {
 /* clang-format off */
 #define PASS(function)              #function, .on_unit = (function)
 #define EACH_FUNCTION(function)     #function, .on_function = (function)
+#define EACH_INSTRUCTION(function)  #function, .on_instruction = (function)
 #define EACH_VERSION(function)      #function, .on_version = (function)
 #define LLVM(name, passes)          #name, .llvm_passes = (passes)
 #define LLVM_ON(name, some, passes) LLVM(name, passes), .select = (some)
@@ -104,12 +106,12 @@ struct pass {
 static const struct pass passes[] = {
     /* From code for a GPU to scalar code that means the same on a CPU. */
     {FRONT,   HAS_HOST,                   PASS(detach_host_registration)},
-    {FRONT,   ALWAYS,                     PASS(align_casts)},
+    {FRONT,   ALWAYS,                     EACH_INSTRUCTION(align_casts)},
     {FRONT,   ALWAYS,                     PASS(lower_device_launches)},
     {FRONT,   EXACT,                      PASS(link_libdevice)},
     {FRONT,   ALWAYS,                     PASS(translate_ptx)},
-    {FRONT,   ALWAYS,                     PASS(define_gpu_arithmetic)},
-    {FRONT,   FAST_DIVISION | NOT(EXACT), PASS(overflow_divisors)},
+    {FRONT,   ALWAYS,                     EACH_INSTRUCTION(define_gpu_arithmetic)},
+    {FRONT,   FAST_DIVISION | NOT(EXACT), EACH_INSTRUCTION(overflow_divisors)},
     {FRONT,   ALWAYS,                     PASS(retarget_device)},
     {FRONT,   ALWAYS,                     PASS(lower_builtins)},
     {FRONT,   DEBUG,                      PASS(describe_for_debugger)},
@@ -130,7 +132,7 @@ static const struct pass passes[] = {
     {FRONT,   SPLIT,                      PASS(split_kernels)},
 
     {HOST,    HAS_HOST | COVERAGE,        PASS(count_host_lines)},
-    {HOST,    HAS_HOST | CHECK,           PASS(note_host_lines)},
+    {HOST,    HAS_HOST | CHECK,           EACH_INSTRUCTION(note_host_lines)},
     {HOST,    HAS_HOST,                   PASS(optimize_host)},
     {HOST,    HAS_HOST | CHECK,           PASS(instrument_host)},
 
@@ -212,7 +214,7 @@ static const struct pass passes[] = {
     {KERNELS, FLUSH,                      EACH_FUNCTION(forbid_fusion)},
     {KERNELS, EXACT,                      PASS(inline_models)},
     {KERNELS, ALWAYS,                     PASS(align_objects)},
-    {KERNELS, ALWAYS,                     PASS(wrap_shared_indices)},
+    {KERNELS, ALWAYS,                     EACH_INSTRUCTION(wrap_shared_indices)},
     {KERNELS, ALWAYS,                     PASS(lay_out_shared)},
     {KERNELS, ALWAYS,                     PASS(mark_polling_loops)},
 
@@ -274,12 +276,14 @@ static const struct pass passes[] = {
 
 static void run(struct unit *unit, const struct pass *pass)
 {
-    const struct ir *ir = &unit->device;
+    const struct ir *ir = pass->phase == HOST ? &unit->host : &unit->device;
     if (pass->on_unit) {
         pass->on_unit(unit);
     } else if (pass->on_function) {
         FOR_EACH_OF (function, defined_functions(ir->module))
             pass->on_function(ir, function);
+    } else if (pass->on_instruction) {
+        rewrite_module(ir, pass->on_instruction, NULL);
     } else if (pass->on_version) {
         FOR_EACH (version, unit->versions)
             if (!version->obstacle)

@@ -33,7 +33,7 @@ static const char *called_name(LLVMValueRef instruction)
     return callee_of(instruction) ? name_of(callee_of(instruction)) : "";
 }
 
-static LLVMValueRef note_line(const struct ir *ir, LLVMValueRef instruction, void *data)
+LLVMValueRef note_host_lines(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
     (void)data;
     const char *name = called_name(instruction);
@@ -43,11 +43,6 @@ static LLVMValueRef note_line(const struct ir *ir, LLVMValueRef instruction, voi
     LLVMSetThreadLocal(variable, true);
     build_store(ir, place_constant(ir, instruction), variable);
     return NULL;
-}
-
-void note_host_lines(struct unit *unit)
-{
-    rewrite_module(&unit->host, note_line, NULL);
 }
 
 static bool is_hosts_own(LLVMValueRef root)

@@ -28,7 +28,7 @@ static bool only_indexes(LLVMValueRef gep)
     return does;
 }
 
-static LLVMValueRef wrap_indices(const struct ir *ir, LLVMValueRef gep, void *data)
+LLVMValueRef wrap_shared_indices(const struct ir *ir, LLVMValueRef gep, void *data)
 {
     (void)data;
     LLVMValueRef root = gep;
@@ -42,9 +42,4 @@ static LLVMValueRef wrap_indices(const struct ir *ir, LLVMValueRef gep, void *da
             LLVMSetOperand(gep, i, build_cast(ir, LLVMSExt, operand(index, 0), LLVMTypeOf(index)));
     }
     return NULL;
-}
-
-void wrap_shared_indices(struct unit *unit)
-{
-    rewrite_module(&unit->device, wrap_indices, NULL);
 }

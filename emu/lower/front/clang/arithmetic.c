@@ -55,7 +55,7 @@ static LLVMValueRef saturate_conversion(const struct ir *ir, LLVMValueRef conver
     return build_resize(ir, result, LLVMTypeOf(conversion));
 }
 
-static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction, void *data)
+LLVMValueRef define_gpu_arithmetic(const struct ir *ir, LLVMValueRef instruction, void *data)
 {
     (void)data;
     if (HAS_OPCODE(instruction, LLVMShl, LLVMLShr, LLVMAShr))
@@ -65,7 +65,7 @@ static LLVMValueRef define_result(const struct ir *ir, LLVMValueRef instruction,
 
 /* --use_fast_math multiplies by a reciprocal, which above 2^126 is flushed. Unlike __fdiv_rn, the operator carries
  * clang's permission to contract. */
-static LLVMValueRef overflow_divisor(const struct ir *ir, LLVMValueRef division, void *data)
+LLVMValueRef overflow_divisors(const struct ir *ir, LLVMValueRef division, void *data)
 {
     (void)data;
     if (opcode_of(division) != LLVMFDiv || LLVMTypeOf(division) != ir->f32 || !LLVMGetFastMathFlags(division))
@@ -76,14 +76,4 @@ static LLVMValueRef overflow_divisor(const struct ir *ir, LLVMValueRef division,
     LLVMValueRef infinity = build_binary(ir, LLVMFMul, divisor, LLVMConstReal(ir->f32, INFINITY));
     LLVMSetOperand(division, 1, build_select(ir, is_huge, infinity, divisor));
     return NULL;
-}
-
-void define_gpu_arithmetic(struct unit *unit)
-{
-    rewrite_module(&unit->device, define_result, NULL);
-}
-
-void overflow_divisors(struct unit *unit)
-{
-    rewrite_module(&unit->device, overflow_divisor, NULL);
 }

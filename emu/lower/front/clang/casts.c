@@ -64,7 +64,7 @@ static uint64_t alignment_of_type(const struct ir *ir, LLVMValueRef access, LLVM
     return bits & -bits;
 }
 
-static LLVMValueRef align_access(const struct ir *ir, LLVMValueRef access, void *data)
+LLVMValueRef align_casts(const struct ir *ir, LLVMValueRef access, void *data)
 {
     (void)data;
     LLVMValueRef tag = get_metadata(access, "tbaa");
@@ -77,9 +77,4 @@ static LLVMValueRef align_access(const struct ir *ir, LLVMValueRef access, void 
     drop_metadata(access, "tbaa");
     drop_metadata(access, "tbaa.struct");
     return NULL;
-}
-
-void align_casts(struct unit *unit)
-{
-    rewrite_module(&unit->device, align_access, NULL);
 }
