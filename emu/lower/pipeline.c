@@ -48,9 +48,10 @@ struct pass {
     enum phase phase;
     uint64_t condition;
     const char *name;
-    /* One of these four. */
+    /* One of these five. */
     void (*on_unit)(struct unit *unit);
     void (*on_function)(const struct ir *ir, LLVMValueRef function);
+    instruction_rewriter *on_instruction;
     void (*on_version)(const struct ir *ir, struct version *version);
     const char *llvm_passes;
     /* LLVM's passes may keep to some functions, or get no CPU to weigh costs by, so that every host gives the same
@@ -62,6 +63,7 @@ struct pass {
 /* clang-format off */
 #define PASS(function)              #function, .on_unit = (function)
 #define EACH_FUNCTION(function)     #function, .on_function = (function)
+#define EACH_INSTRUCTION(function)  #function, .on_instruction = (function)
 #define EACH_VERSION(function)      #function, .on_version = (function)
 #define LLVM(name, passes)          #name, .llvm_passes = (passes)
 #define LLVM_ON(name, some, passes) LLVM(name, passes), .select = (some)
@@ -91,10 +93,10 @@ static const struct pass passes[] = {
     {FRONT,   HAS_HOST,                   PASS(detach_host_registration)},
     {FRONT,   PTX,                        PASS(translate_ptx_module)},
     {FRONT,   PTX,                        PASS(define_provided_functions)},
-    {FRONT,   NOT(PTX),                   PASS(align_casts)},
+    {FRONT,   NOT(PTX),                   EACH_INSTRUCTION(align_casts)},
     {FRONT,   NOT(PTX),                   PASS(lower_device_launches)},
     {FRONT,   NOT(PTX),                   PASS(translate_ptx)},
-    {FRONT,   ALWAYS,                     PASS(define_gpu_arithmetic)},
+    {FRONT,   ALWAYS,                     EACH_INSTRUCTION(define_gpu_arithmetic)},
     {FRONT,   PTX,                        LLVM(promote_registers, "function(sroa<preserve-cfg>,instsimplify)")},
     {FRONT,   PTX,                        EACH_FUNCTION(recover_pointers)},
     {FRONT,   PTX,                        EACH_FUNCTION(simplify_directed_rounding)},
@@ -109,7 +111,7 @@ static const struct pass passes[] = {
     {FRONT,   PTX | PTXAS_FUSES,          EACH_FUNCTION(contract_as_ptxas)},
     {FRONT,   PTX,                        EACH_FUNCTION(forbid_fusion)},
 
-    {FRONT,   FAST_DIVISION,              PASS(overflow_divisors)},
+    {FRONT,   FAST_DIVISION,              EACH_INSTRUCTION(overflow_divisors)},
     {FRONT,   NOT(PTX),                   PASS(retarget_device)},
     {FRONT,   NOT(PTX),                   PASS(lower_builtins)},
     {FRONT,   DEBUG | NOT(PTX),           PASS(describe_for_debugger)},
@@ -130,7 +132,7 @@ static const struct pass passes[] = {
     {FRONT,   SPLIT,                      PASS(split_kernels)},
 
     {HOST,    HAS_HOST | COVERAGE,        PASS(count_host_lines)},
-    {HOST,    HAS_HOST | CHECK,           PASS(note_host_lines)},
+    {HOST,    HAS_HOST | CHECK,           EACH_INSTRUCTION(note_host_lines)},
     {HOST,    HAS_HOST,                   PASS(optimize_host)},
     {HOST,    HAS_HOST,                   PASS(check_host_calls)},
     {HOST,    HAS_HOST | CHECK,           PASS(instrument_host)},
@@ -167,7 +169,7 @@ static const struct pass passes[] = {
     {KERNELS, FLUSH,                      EACH_FUNCTION(forbid_fusion)},
     {KERNELS, EXACT,                      PASS(inline_models)},
     {KERNELS, ALWAYS,                     PASS(align_objects)},
-    {KERNELS, ALWAYS,                     PASS(wrap_shared_indices)},
+    {KERNELS, ALWAYS,                     EACH_INSTRUCTION(wrap_shared_indices)},
     {KERNELS, ALWAYS,                     PASS(lay_out_shared)},
     {KERNELS, ALWAYS,                     PASS(mark_polling_loops)},
 
@@ -233,12 +235,14 @@ static const struct pass passes[] = {
 
 static void run(struct unit *unit, const struct pass *pass)
 {
-    const struct ir *ir = &unit->device;
+    const struct ir *ir = pass->phase == HOST ? &unit->host : &unit->device;
     if (pass->on_unit) {
         pass->on_unit(unit);
     } else if (pass->on_function) {
         FOR_EACH_OF (function, defined_functions(ir->module))
             pass->on_function(ir, function);
+    } else if (pass->on_instruction) {
+        rewrite_module(ir, pass->on_instruction, NULL);
     } else if (pass->on_version) {
         FOR_EACH (version, unit->versions)
             if (!version->obstacle)
