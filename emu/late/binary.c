@@ -155,14 +155,6 @@ struct cushim_binary *cushim_binary_begin(const void *image, const void *group, 
     return binary;
 }
 
-void cushim_binary_add_image(struct cushim_binary *binary, const void *image)
-{
-    pthread_mutex_lock(&registry.lock);
-    if (!binary->is_sealed)
-        APPEND(&binary->images, image);
-    pthread_mutex_unlock(&registry.lock);
-}
-
 void cushim_binary_add_handle(struct cushim_binary *binary, struct cushim_late_handle handle)
 {
     pthread_mutex_lock(&registry.lock);

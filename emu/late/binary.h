@@ -12,7 +12,6 @@ struct cushim_binary;
 /* Images that are registered with the same `group`, unless it is null, are linked into one binary. `is_new` tells
  * whether this is its first, and so whether it is for the caller to unregister. */
 struct cushim_binary *cushim_binary_begin(const void *image, const void *group, bool *is_new);
-void cushim_binary_add_image(struct cushim_binary *binary, const void *image);
 void cushim_binary_add_handle(struct cushim_binary *binary, struct cushim_late_handle handle);
 void cushim_binary_end(struct cushim_binary *binary);
 

@@ -16,7 +16,7 @@ enum ptx_status {
     PTX_OUT_OF_MEMORY,
 };
 
-/* A function that takes one returns false, or null, exactly when it has filled it in. */
+/* A function that takes one returns false, or null, only after it has filled it in. */
 struct ptx_error {
     enum ptx_status status;
     unsigned line;  /* zero if there is none to blame */

@@ -25,13 +25,14 @@ static bool has_magic(const char *image, size_t size, const char *magic)
     return size >= strlen(magic) && strncmp(image, magic, strlen(magic)) == 0;
 }
 
-/* Returns a new last text, or null. */
-static struct ptx_text *add_text(text_list *texts, struct ptx_error *error)
+/* Takes the text over, whose parts are null if memory was short. */
+static bool append(text_list *texts, struct ptx_text text, struct ptx_error *error)
 {
-    if (TRY_APPEND(texts, (struct ptx_text){0}))
-        return &texts->items[texts->count - 1];
-    cushim_ptx_fail_for_memory(error);
-    return NULL;
+    if (text.text && text.options && TRY_APPEND(texts, text))
+        return true;
+    free(text.text);
+    free(text.options);
+    return cushim_ptx_fail_for_memory(error);
 }
 
 static bool copy_text(const char *start, size_t size, const char *options, size_t options_size, text_list *texts,
@@ -39,11 +40,7 @@ static bool copy_text(const char *start, size_t size, const char *options, size_
 {
     if (size > LARGEST_TEXT)
         return cushim_ptx_fail(error, PTX_INVALID_IMAGE, NULL, 0, "the PTX is larger than 1 GiB");
-    struct ptx_text *text = add_text(texts, error);
-    if (!text)
-        return false;
-    *text = (struct ptx_text){strndup(start, size), size, strndup(options, options_size)};
-    return (text->text && text->options) || cushim_ptx_fail_for_memory(error);
+    return append(texts, (struct ptx_text){strndup(start, size), size, strndup(options, options_size)}, error);
 }
 
 static bool read_our_image(const char *at, const char *end, text_list *texts, struct ptx_error *error)
@@ -66,18 +63,25 @@ static bool read_our_image(const char *at, const char *end, text_list *texts, st
 
 static bool read_fatbin(const void *fatbin, size_t size, text_list *texts, struct ptx_error *error)
 {
-    struct ptx_text *text = add_text(texts, error);
-    return text && cushim_ptx_read_fatbin(fatbin, size, text, error);
+    struct ptx_text text = {0};
+    if (cushim_ptx_read_fatbin(fatbin, size, &text, error))
+        return append(texts, text, error);
+    free(text.text);
+    free(text.options);
+    return false;
 }
 
 static bool read_wrapper(const struct wrapper *wrapper, text_list *texts, struct ptx_error *error)
 {
     if (wrapper->version != WRAPPER_OF_LINK || !wrapper->parts || !*wrapper->parts)
         return read_fatbin(wrapper->fatbin, wrapper->fatbin ? PTX_UNKNOWN_SIZE : 0, texts, error);
+    /* NVIDIA's device runtime is such a part, and has no PTX for our GPU. Linking tells if a part is missed. */
+    size_t before = texts->count;
     for (const void *const *part = wrapper->parts; *part; part++)
-        if (!read_fatbin(*part, PTX_UNKNOWN_SIZE, texts, error))
+        if (!read_fatbin(*part, PTX_UNKNOWN_SIZE, texts, error) && error->status != PTX_ONLY_MACHINE_CODE &&
+            error->status != PTX_NONE_FOR_GPU)
             return false;
-    return true;
+    return texts->count > before;
 }
 
 bool cushim_ptx_read_image(const void *image, size_t size, text_list *texts, struct ptx_error *error)

@@ -1,6 +1,5 @@
 /* fuzz.c: all that can be done with an image, for libFuzzer and for mutations.c. A form feed parts inputs to be linked.
- *
- *     clang -g -O1 -fsanitize=fuzzer,address,undefined -D_GNU_SOURCE -I. tests/ptx/fuzz.c emu/ptx/[a-z]*.c */
+ */
 #undef NDEBUG
 #include "tests/ptx/fuzz.h"
 

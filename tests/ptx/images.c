@@ -96,6 +96,24 @@ static void test_fatbins(void)
     check_image("\177ELF\2\1", PTX_UNKNOWN_SIZE, PTX_ONLY_MACHINE_CODE, "machine code");
 }
 
+static void test_device_link(void)
+{
+    size_t size;
+    char *cubin = make_fatbin(ENTRIES({.is_cubin = true, .target = 90, .text = OTHER}), &size);
+    char *user =
+        make_fatbin(ENTRIES({.target = 90, .text = HEAD ".extern .func f(); .entry wanted() { call f; }"}), &size);
+    char *library = make_fatbin(ENTRIES({.target = 90, .text = HEAD ".visible .func f() {}"}), &size);
+    const void *parts[] = {library, user, cubin, NULL}, *wrapper[] = {(void *)0x2466243b1, cubin, parts};
+    check_image(wrapper, PTX_UNKNOWN_SIZE, PTX_OK, "");
+    wrapper[2] = parts + 1;
+    check_image(wrapper, PTX_UNKNOWN_SIZE, PTX_UNDEFINED_SYMBOL, "f is not defined");
+    wrapper[2] = parts + 2;
+    check_image(wrapper, PTX_UNKNOWN_SIZE, PTX_ONLY_MACHINE_CODE, "no PTX");
+    free(cubin);
+    free(user);
+    free(library);
+}
+
 static void test_our_images(void)
 {
     struct ptx_module module = {0};
@@ -115,5 +133,6 @@ static void test_our_images(void)
 void test_images(void)
 {
     test_fatbins();
+    test_device_link();
     test_our_images();
 }

@@ -21,3 +21,17 @@ tests_ptx_modules_SOURCES = \
 tests_ptx_modules_CPPFLAGS = $(AM_CPPFLAGS) -DSAMPLE='"$(abs_srcdir)/tests/ptx/sample.ptx"'
 tests_ptx_modules_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
 EXTRA_DIST += tests/ptx/sample.ptx
+
+# `make fuzz-ptx` runs libFuzzer on emu/ptx, from the sample.
+.PHONY: fuzz-ptx
+if LLVM
+CLEANFILES += tests/ptx/fuzzer
+
+tests/ptx/fuzzer: tests/ptx/fuzz.c $(ptx_sources)
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CLANG) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -O1 -g \
+	    -fsanitize=fuzzer,address,undefined -fno-sanitize=function -fno-sanitize-recover=all $(filter %.c,$^) -o $@
+
+fuzz-ptx: tests/ptx/fuzzer
+	corpus=$$(mktemp -d) && trap 'rm -rf "$$corpus"' EXIT && cp $(srcdir)/tests/ptx/sample.ptx "$$corpus" && \
+	$< -timeout=10 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 "$$corpus"
+endif

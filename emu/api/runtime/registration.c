@@ -2,17 +2,7 @@
 #include "emu/api/runtime/in_kernel_by_name.h"
 #include "emu/late/binary.h"
 
-/* What nvcc puts round a fatbin. */
-struct wrapper {
-    int magic, version;
-    const void *fatbin;
-    /* After a device link the fatbin has only machine code, and this lists those of the objects up to a null. */
-    const void *const *linked;
-};
-
-enum { LINKED_VERSION = 2 };
-
-void **__cudaRegisterFatBinary(const struct wrapper *wrapper);
+void **__cudaRegisterFatBinary(const void *wrapper);
 void __cudaRegisterFatBinaryEnd(void **binary);
 void __cudaUnregisterFatBinary(void **binary);
 void __cudaRegisterFunction(void **binary, const void *stub, const void *unused, const char *name);
@@ -20,20 +10,17 @@ void __cudaRegisterVar(void **binary, const void *shadow, const void *unused, co
 void __cudaRegisterManagedVar(void **binary, void **pointer, const void *unused, const char *name);
 char __cudaInitModule(void **binary);
 /* For an object of cushim-cc -rdc. `file` is the __dso_handle of the program or library that it is in. */
-void cushim_register_relocatable(void (*register_all)(void **binary), const struct wrapper *wrapper, void *file);
+void cushim_register_relocatable(void (*register_all)(void **binary), const void *wrapper, void *file);
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *file);
 
 /* Kernels that are lowered late find the device's runtime only if the program was linked with it. */
 __attribute__((used)) static cudaError_t (*const device_runtime)(void) = cushim_in_kernel_take_error;
 
-void **__cudaRegisterFatBinary(const struct wrapper *wrapper)
+void **__cudaRegisterFatBinary(const void *wrapper)
 {
-    bool is_new, is_linked = wrapper->version == LINKED_VERSION && wrapper->linked && *wrapper->linked;
-    struct cushim_binary *binary = cushim_binary_begin(is_linked ? *wrapper->linked : wrapper, NULL, &is_new);
-    for (size_t i = 1; is_linked && wrapper->linked[i]; i++)
-        cushim_binary_add_image(binary, wrapper->linked[i]);
-    return (void **)binary;
+    bool is_new;
+    return (void **)cushim_binary_begin(wrapper, NULL, &is_new);
 }
 
 void __cudaRegisterFatBinaryEnd(void **binary)
@@ -51,7 +38,7 @@ static void unregister(void *binary)
     cushim_binary_unregister(binary);
 }
 
-void cushim_register_relocatable(void (*register_all)(void **binary), const struct wrapper *wrapper, void *file)
+void cushim_register_relocatable(void (*register_all)(void **binary), const void *wrapper, void *file)
 {
     bool is_new;
     struct cushim_binary *binary = cushim_binary_begin(wrapper, file, &is_new);
