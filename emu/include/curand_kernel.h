@@ -4,7 +4,10 @@
 
 #include <curand.h>
 #include <cushim/curand_engines.h>
+/* nvcc has read its own already. */
+#ifndef __CUSHIM_NVCC__
 #include <math_functions.h>
+#endif
 
 /* XORWOW */
 

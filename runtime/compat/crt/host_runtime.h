@@ -10,21 +10,29 @@
 
 /* It is read twice, and declares how kernels are registered the second time. */
 #if defined(__CUSHIM_NVCC__) && defined(__REGISTERFUNCNAME)
-extern "C" {
 /* By this name a link knows that the object is for the emulator. */
-void cushim_emulator() __asm__("cushim_module_load");
+extern "C" void cushim_emulator() __asm__("cushim_module_load");
 __attribute__((used)) static void (*const cushim_emulator_mark)() = cushim_emulator;
 
 #ifdef __NV_MODULE_ID
-extern __attribute__((visibility("hidden"))) void *__dso_handle;
-void cushim_register_relocatable(void (*register_all)(void **), void *wrapper, const void *group);
+extern "C" __attribute__((visibility("hidden"))) void *__dso_handle;
+extern "C" void cushim_register_relocatable(void (*register_all)(void **), void *wrapper, void *file);
 
 /* With -rdc, nvcc leaves this function to the device link. We have none: the runtime links the PTX of each program or
  * shared library when it is first used. */
 void __REGISTERFUNCNAME(__NV_MODULE_ID)(void (*register_all)(void **), void *wrapper, void *, void (*)(void *))
 {
-    cushim_register_relocatable(register_all, wrapper, &__dso_handle);
+    static bool is_registered;
+    if (!is_registered)
+        cushim_register_relocatable(register_all, wrapper, &__dso_handle);
+    is_registered = true;
+}
+
+/* That use may be in the constructor of an earlier object, so nvcc's own comes too late. */
+static void __sti____cudaRegisterAll(void);
+__attribute__((constructor(101))) static void cushim_register_early()
+{
+    __sti____cudaRegisterAll();
 }
 #endif
-}
 #endif

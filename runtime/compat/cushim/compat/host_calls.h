@@ -87,12 +87,11 @@ CUSHIM_WITHOUT_EDGE_DATA(cudaStreamUpdateCaptureDependencies,
 #undef hostNumaMultinodeIpcSupported
 #if defined(CUSHIM_RESTORES_PROPERTIES) && CUDART_VERSION >= 13000
 /* If a later toolkit stops here, it has put fields where ours are: define CUSHIM_PLAIN_PROPERTIES. */
-typedef char
-    cushim_restored_properties_come_last[offsetof(struct cudaDeviceProp, reserved) -
-                                                     offsetof(struct cudaDeviceProp, cooperativeMultiDeviceLaunch) ==
-                                                 sizeof(int)
-                                             ? 1
-                                             : -1];
+enum {
+    CUSHIM_PROPERTIES_FIT = offsetof(struct cushim_last_properties, reserved) == sizeof(int) &&
+                            sizeof(struct cushim_last_properties) == 57 * sizeof(int)
+};
+typedef char cushim_restored_properties_come_last[CUSHIM_PROPERTIES_FIT ? 1 : -1];
 
 static __inline__ cudaError_t cushim_get_device_properties(struct cudaDeviceProp *properties, int device)
 {

@@ -17,10 +17,17 @@
 /* The emulator's own cudaDeviceProp is whole. Only it has this header, which is behind the toolkit's with nvcc. */
 #if (defined(__CUSHIM_NVCC__) || !__has_include(<cushim/abi.h>)) && !defined(__DRIVER_TYPES_H__) && !defined(CUSHIM_PLAIN_PROPERTIES)
 #define CUSHIM_RESTORES_PROPERTIES
-/* The fields go in after CUDA 13's last one, where the struct has reserved room. So it keeps its name and its offsets,
- * in C and C++ alike, and can be passed to code that was built without us. */
+/* The fields go in after CUDA 13's last one, and take part of its reserved room. The struct ends there, and the
+ * toolkit's own room falls into another. So it keeps its name, size and offsets, in C and C++ alike, and can be passed
+ * to code that was built without us. */
 #define CUSHIM_DECLARE_PROPERTY(field, attribute) , field
-#define hostNumaMultinodeIpcSupported hostNumaMultinodeIpcSupported CUSHIM_DROPPED_PROPERTIES(CUSHIM_DECLARE_PROPERTY)
+/* clang-format off */
+#define hostNumaMultinodeIpcSupported \
+        hostNumaMultinodeIpcSupported CUSHIM_DROPPED_PROPERTIES(CUSHIM_DECLARE_PROPERTY), reserved[48]; \
+    }; \
+    struct __device_builtin__ cushim_last_properties { \
+        int hostNumaMultinodeIpcSupported
+/* clang-format on */
 #endif
 
 #ifdef __CUDACC__
