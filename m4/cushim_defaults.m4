@@ -5,7 +5,7 @@ AS_IF([test $have_emulation = yes], [BACKENDS="$BACKENDS emu" ENGINES=portable])
 AS_IF([test $have_cuda = yes], [BACKENDS="$BACKENDS cuda"])
 AS_IF([test $have_hip = yes], [BACKENDS="$BACKENDS hip"])
 AS_IF([test $have_llvm = yes], [ENGINES="simd fiber $ENGINES" FRONTENDS=clang])
-AS_IF([test $have_nvcc = yes], [FRONTENDS="$FRONTENDS nvcc"])
+AS_IF([test $have_nvcc = yes], [FRONTENDS="nvcc $FRONTENDS"])
 AS_IF([test -z "$BACKENDS"], [AC_MSG_ERROR([no back end is left to build; use --with-emulation, --with-cuda or --with-hip])])
 BACKENDS=${BACKENDS# }
 DEFAULT_BACKEND=${BACKENDS%% *}

@@ -16,9 +16,9 @@ AC_MSG_CHECKING([for an nvcc 13 that works with $HOST_CXX])
 CUSHIM_FIND_NVCC([$cushim_path], [13.*])
 have_nvcc=no
 : >conftest.cu
-AS_IF([test -n "$cushim_nvcc" && "$cushim_nvcc" -ccbin "$HOST_CXX" -E conftest.cu >/dev/null 2>&AS_MESSAGE_LOG_FD],
+AS_IF([test -n "$cushim_nvcc" && "$cushim_nvcc" -ccbin "$HOST_CXX" -arch=compute_90 -c conftest.cu >&AS_MESSAGE_LOG_FD 2>&1],
       [have_nvcc=yes FRONTEND_NVCC=$cushim_nvcc FRONTEND_INCLUDEDIR=$cushim_includedir FRONTEND_LIBDIR=$cushim_libdir])
-rm -f conftest.cu
+rm -f conftest.cu conftest.o
 AC_MSG_RESULT([${FRONTEND_NVCC:-no}])
 
 AS_IF([test $have_nvcc = no && test "$with_nvcc" != no && test "$with_nvcc" != check], [

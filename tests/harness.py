@@ -140,6 +140,16 @@ def test(function: Test, name: str = "") -> Test:
     return function
 
 
+def test_each_frontend(function: Test, name: str = "") -> Test:
+    def with_nvcc(folder: Folder) -> None:
+        folder.use_frontend("nvcc")
+        function(folder)
+
+    name = name or function.__name__.replace("_", " ")
+    test(with_nvcc, f"{name} with nvcc")
+    return test(function, name)
+
+
 def verdict(number: int, name: str) -> tuple[bool, str]:
     """Whether the test failed, and its report."""
     line = f"ok {number} {name}"

@@ -6,7 +6,7 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
-from harness import ENGINES, Folder, main, require, sccache_server, test
+from harness import ENGINES, Folder, main, require, sccache_server, test, test_each_frontend
 
 SOURCE = """\
 #include <cstdio>
@@ -83,7 +83,7 @@ for name in CCACHE_MODES:
     test(partial(ccache_follows_changes, name), f"ccache_follows_changes_in_{name}_mode")
 
 
-@test
+@test_each_frontend
 def ccache_sees_the_environment_without_cushim_exec(folder: Folder) -> None:
     start(folder, "ccache")
     for mode in ("direct", "depend"):
@@ -120,7 +120,7 @@ def another_build_of_cushim_has_another_identity(folder: Folder) -> None:
     assert folder.run("bin/cushim-cc", "--identify", "main.cu").stdout != original
 
 
-@test
+@test_each_frontend
 def sccache_follows_changes(folder: Folder) -> None:
     start(folder, "sccache")
     with sccache_server(folder):

@@ -2,7 +2,7 @@
 
 import shutil
 
-from harness import ENGINES, Folder, main, require, sccache_server, test
+from harness import ENGINES, Folder, main, require, sccache_server, test, test_each_frontend
 from programs import COUNT
 
 FINDING_STATUS = 66
@@ -41,7 +41,7 @@ count.o: count.cu
     folder.prints("42 0\n", "sh", "-c", 'eval "$(cushim env)" && "my project/program"')
 
 
-@test
+@test_each_frontend
 def cmake_takes_cuda_as_a_language(folder: Folder) -> None:
     write_project(
         folder,
@@ -88,7 +88,7 @@ cuda_add_executable(program main.c count.cu)
     folder.prints("42 0\n", "build/program")
 
 
-@test
+@test_each_frontend
 def meson_takes_cuda_as_a_language(folder: Folder) -> None:
     write_project(
         folder,

@@ -3,7 +3,7 @@
 import platform
 import shlex
 
-from harness import BACKENDS, ENGINES, PROJECT, SOURCE_READERS, Folder, main, require, test
+from harness import BACKENDS, ENGINES, PROJECT, SOURCE_READERS, Folder, main, require, test, test_each_frontend
 from programs import COUNT, printing
 
 ARCHITECTURE = """\
@@ -43,7 +43,7 @@ int main()
 """
 
 
-@test
+@test_each_frontend
 def cuda_c_and_cxx_link_together(folder: Folder) -> None:
     folder.write("count.cu", COUNT)
     folder.write("twice.c", "#include <cuda_runtime.h>\nint twice(int class) { cudaFree(0); return 2 * class; }\n")
@@ -57,7 +57,7 @@ def cuda_c_and_cxx_link_together(folder: Folder) -> None:
     folder.prints("42", "./a.out")
 
 
-@test
+@test_each_frontend
 def device_code_spans_files(folder: Folder) -> None:
     static_kernel = COUNT.replace('extern "C"', "static") + "static int counted = count(1);"
     folder.write(
@@ -69,7 +69,7 @@ def device_code_spans_files(folder: Folder) -> None:
     folder.prints("42\n", "cushim-cc", "library.o", "main.o", "link.o", "-lcudadevrt", "-run")
 
 
-@test
+@test_each_frontend
 def values_are_written_in_all_of_nvccs_ways(folder: Folder) -> None:
     folder.write("a dir/first.h", "#define FIRST 1\n")
     folder.write("second/second.h", "#define SECOND 20\n")
@@ -80,7 +80,7 @@ def values_are_written_in_all_of_nvccs_ways(folder: Folder) -> None:
     folder.prints("654325\n", "cushim", "run", *shlex.split(options), "main.cu")
 
 
-@test
+@test_each_frontend
 def architecture_is_what_an_h100_would_run(folder: Folder) -> None:
     require("simd" in ENGINES, "needs LLVM")
     folder.write("main.cu", ARCHITECTURE)
@@ -154,7 +154,7 @@ def info_lists_what_was_built(folder: Folder) -> None:
     assert " ".join(BACKENDS) in report and " ".join(ENGINES) in report
 
 
-@test
+@test_each_frontend
 def openmp_runs_beside_kernels(folder: Folder) -> None:
     folder.write(
         "main.cu",

@@ -1,6 +1,6 @@
 """All parts of a program share one device, and none of them is NVIDIA's."""
 
-from harness import BACKENDS, ENGINES, SOURCE_READERS, Folder, main, require, test
+from harness import BACKENDS, ENGINES, SOURCE_READERS, Folder, main, require, test, test_each_frontend
 from programs import COUNT
 
 MAKER = 'extern "C" void *make() { void *p; cudaMalloc(&p, 4); cudaMemset(p, 7, 4); return p; }'
@@ -80,7 +80,7 @@ def compile_parts(folder: Folder) -> None:
     folder.run("cushim-cc", "-c", "make.cu", "take.cu", "load.c")
 
 
-@test
+@test_each_frontend
 def libraries_loaded_at_run_time_share_one_device(folder: Folder) -> None:
     compile_parts(folder)
     # Through the driver, and then as CMake links: by the host's compiler, each part with the static runtime.
