@@ -32,7 +32,7 @@ emu/late/installed.h: Makefile
 
 # Kernels call what these define. The API and a twin's probe are not in every link.
 objects_of = $(patsubst %.c,%.$(OBJEXT),$(filter %.c,$(1)))
-required_objects = $(call objects_of,$(filter emu/device/% emu/core/exec/readers.c emu/core/os/pthreads.c,$(emu_sources)))
+required_objects = $(call objects_of,$(filter emu/device/% emu/libs/% emu/core/exec/readers.c emu/core/os/pthreads.c,$(emu_sources)))
 optional_objects = $(call objects_of,$(filter emu/api/runtime/in_kernel%,$(api_sources)) runtime/trace/verify/twin_probe.c)
 list_functions = "$$($(CC) -print-prog-name=nm)" -gP --defined-only $(2) | $(AWK) '$$2 == "T" { print $$1, "$(1)" }'
 

@@ -6,14 +6,12 @@
 
 #if HAVE_LIBBACKTRACE
 
+#include "emu/support/place.h"
 #include "emu/support/users_file.h"
 
 #include <backtrace.h>
-#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* libbacktrace reads the files that are loaded when it is first asked, and can neither add to them nor free them. */
 struct tables {
@@ -55,13 +53,6 @@ static struct backtrace_state *current_state(void)
     return tables->state;
 }
 
-static const char *without_current_folder(const char *path)
-{
-    char folder[PATH_MAX];
-    size_t length = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
-    return length && strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path;
-}
-
 static void keep_symbol(void *place, uintptr_t instruction, const char *symbol, uintptr_t start, uintptr_t bytes)
 {
     (void)instruction, (void)start, (void)bytes;
@@ -76,7 +67,7 @@ static int visit_line(void *data, uintptr_t instruction, const char *path, int l
     if (!function)
         backtrace_syminfo(lookup->state, instruction, keep_symbol, ignore_error, &place);
     if (path && line > 0 && cushim_is_users_file(path)) {
-        place.file = without_current_folder(path);
+        place.file = cushim_without_current_folder(path);
         place.path = *path == '/' ? path : NULL;
         place.line = (uint32_t)line;
     }

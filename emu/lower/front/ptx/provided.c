@@ -53,6 +53,9 @@ static LLVMValueRef build_argument(const struct ir *ir, char letter, LLVMValueRe
 
 static void define(const struct ir *ir, const struct provided *provided, LLVMValueRef function)
 {
+    /* It would call itself. */
+    if (strcmp(provided->name, provided->definition) == 0)
+        rename_value(function, format_string("provided.%s", provided->name));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     set_inlining(function, true);
     position_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, function, ""));
