@@ -1,8 +1,9 @@
-/* ptx_support.c: the mbarrier object, and which multiprocessor a block claims to run on. */
+/* ptx_support.c: the mbarrier object, where the parameters lie, and which multiprocessor a block claims to run on. */
 #include "emu/device/ptx_support.h"
 
 #include "emu/abi/abi.h"
 #include "emu/core/exec/gpu.h"
+#include "emu/core/exec/runner.h"
 
 /* Only its own block touches an mbarrier, and a block's threads share a pthread, so it needs no atomics. */
 struct mbarrier {
@@ -50,6 +51,12 @@ uint32_t cushim_mbarrier_has_passed(const struct mbarrier *barrier, uint32_t par
 uint32_t cushim_mbarrier_pending(uint64_t state)
 {
     return (uint32_t)(state >> 1);
+}
+
+uint32_t cushim_is_parameter(const void *address)
+{
+    const struct cushim_grid *grid = cushim_current_runner()->grid;
+    return (uintptr_t)address - (uintptr_t)grid->parameters < grid->kernel->parameter_bytes;
 }
 
 uint32_t cushim_multiprocessor_count(void)

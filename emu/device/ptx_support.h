@@ -30,6 +30,9 @@ uint32_t cushim_group_synchronise(void);
 uint32_t cushim_group_size(uint32_t *threads, uint32_t *grids);
 uint32_t cushim_group_rank(uint32_t *thread, uint32_t *grid);
 
+/* isspacep.param */
+uint32_t cushim_is_parameter(const void *address);
+
 /* %nsmid and %smid. Blocks are dealt to the multiprocessors in turn. */
 uint32_t cushim_multiprocessor_count(void);
 uint32_t cushim_multiprocessor_index(void);

@@ -66,7 +66,16 @@ struct access {
     LLVMValueRef address;
     LLVMAtomicOrdering ordering;
     bool is_volatile;
+    bool is_loose; /* only each piece must be aligned */
 };
+
+/* ptxas may keep a small frame in registers, where a vector can start at any of its elements. */
+static bool may_lie_in_registers(const struct translator *t)
+{
+    enum { LEAST_FRAME_IN_MEMORY = 512 };
+    uint64_t bytes = t->function ? t->function->function->local_bytes : 0;
+    return bytes && bytes < LEAST_FRAME_IN_MEMORY;
+}
 
 static struct access take_access(struct translator *t, unsigned address_index)
 {
@@ -74,7 +83,9 @@ static struct access take_access(struct translator *t, unsigned address_index)
     if (access.type->bits < 8)
         reject_instruction(t);
     take_cache_hints(t);
-    access.address = read_address(t, address_index, take_space(t));
+    enum ptx_space space = take_space(t);
+    access.address = read_address(t, address_index, space);
+    access.is_loose = space == SPACE_LOCAL && may_lie_in_registers(t);
     access.ordering = take_ordering(t, LLVMAtomicOrderingNotAtomic);
     access.is_volatile = take_choice(t, "volatile mmio") >= 0;
     /* The GPU moves up to 16 aligned bytes at once, and libraries pass a flag and its value that way. */
@@ -98,7 +109,7 @@ static LLVMValueRef address_of_piece(const struct translator *t, const struct ac
 /* The first piece claims the alignment of the whole. */
 static void qualify(const struct access *access, unsigned first, LLVMValueRef instruction)
 {
-    LLVMSetAlignment(instruction, (first ? access->group : access->count) * access->type->bits / 8);
+    LLVMSetAlignment(instruction, (first || access->is_loose ? access->group : access->count) * access->type->bits / 8);
     LLVMSetVolatile(instruction, access->is_volatile);
     LLVMSetOrdering(instruction, access->ordering);
 }
@@ -160,11 +171,15 @@ void translate_isspacep(struct translator *t)
     };
     const struct ir *ir = t->ir;
     enum ptx_space space = take_space(t);
-    if (space == SPACE_GENERIC || space == SPACE_PARAMETER)
+    if (space == SPACE_GENERIC)
         reject_instruction(t);
     LLVMValueRef pointer = build_cast(ir, LLVMIntToPtr, read_source(t, 1, &ptx_u64), ir->pointer);
-    LLVMValueRef found = build_call(ir, "cushim_space_of", ir->i32, VALUES(pointer));
-    write_result(t, &ptx_pred, build_compare(ir, LLVMIntEQ, found, constant(ir->i32, spaces[space])));
+    LLVMValueRef is_inside =
+        space == SPACE_PARAMETER
+            ? build_is_nonzero(ir, build_call(ir, "cushim_is_parameter", ir->i32, VALUES(pointer)))
+            : build_compare(ir, LLVMIntEQ, build_call(ir, "cushim_space_of", ir->i32, VALUES(pointer)),
+                            constant(ir->i32, spaces[space]));
+    write_result(t, &ptx_pred, is_inside);
 }
 
 /* A block is alone in its cluster, so it can only map its own addresses. */
