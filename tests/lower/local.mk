@@ -3,4 +3,4 @@ TESTS += tests/lower/passes.py tests/lower/units.py
 export FILECHECK = $(dir $(CLANG))FileCheck
 endif
 
-EXTRA_DIST += tests/lower/fusion tests/lower/harness.py tests/lower/passes.py tests/lower/simd tests/lower/units.py
+EXTRA_DIST += tests/lower/fusion tests/lower/harness.py tests/lower/passes.py tests/lower/ptx tests/lower/simd tests/lower/units.py
