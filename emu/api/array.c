@@ -130,6 +130,7 @@ static struct cudaArray *create(const struct cudaArray *planned)
     image.texels = cushim_heap_allocate(&(struct cushim_allocation){.bytes = image.slice_bytes * image.size[2],
                                                                     .pitch = image.row_bytes,
                                                                     .kind = CUSHIM_MEMORY_ARRAY,
+                                                                    .context = cushim_api_thread.context,
                                                                     .device = planned->device});
     if (!image.texels)
         return NULL;
@@ -209,10 +210,10 @@ cudaError_t cushim_mipmap_create(cudaMipmappedArray_t *mipmap, const struct cuda
     return cudaSuccess;
 }
 
-void cushim_arrays_reset(int device)
+void cushim_arrays_reset(const struct CUctx_st *context)
 {
-    cushim_api_handle_visit(&mipmaps, cushim_api_handle_destroy, device);
-    cushim_api_handle_visit(&arrays, cushim_api_handle_destroy, device);
+    cushim_api_handle_visit_own(&mipmaps, cushim_api_handle_destroy, context);
+    cushim_api_handle_visit_own(&arrays, cushim_api_handle_destroy, context);
 }
 
 cudaError_t cushim_array_view(cudaArray_const_t array, struct cudaPitchedPtr *view, size_t *depth,

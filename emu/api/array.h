@@ -31,8 +31,8 @@ cudaError_t cushim_mipmap_check(cudaMipmappedArray_const_t mipmap);
 cudaError_t cushim_array_view(cudaArray_const_t array, struct cudaPitchedPtr *view, size_t *depth,
                               size_t *element_bytes);
 
-/* Forgets a device's arrays; the caller frees their memory with the heap. */
-void cushim_arrays_reset(int device);
+/* Forgets a context's arrays; the caller frees their memory with the heap. */
+void cushim_arrays_reset(const struct CUctx_st *context);
 
 /* Checks a format, and gives the size of its elements. */
 cudaError_t cushim_array_element_bytes(const struct cudaChannelFormatDesc *format, size_t *bytes);

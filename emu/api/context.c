@@ -1,13 +1,16 @@
-/* context.c: the calling thread's state, and the API's lock. */
+/* context.c: the calling thread's state and context, and the API's lock. */
 #include "emu/api/context.h"
 
 #include "emu/core/sched/queue.h"
 
 #include <pthread.h>
+#include <string.h>
 
 __thread struct cushim_api_thread cushim_api_thread;
 __thread cudaError_t cushim_api_last_error;
+_Atomic bool cushim_api_is_initialized;
 
+static unsigned long long last_context_id; /* under the lock */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static __thread int lock_depth;
 
@@ -38,8 +41,57 @@ cudaError_t cushim_api_fault_result(enum cushim_fault fault)
     return cushim_api_result(cudaErrorLaunchFailure);
 }
 
+struct CUctx_st *cushim_api_primary(int device)
+{
+    CUSHIM_API_LOCKED;
+    struct CUctx_st *primary = &cushim_api_devices[device].primary;
+    if (!primary->is_primary) {
+        primary->device = device;
+        primary->is_primary = true;
+    }
+    return primary;
+}
+
+struct CUctx_st *cushim_api_any_context(int device)
+{
+    struct CUctx_st *context = &cushim_api_devices[device].primary;
+    if (context->is_active)
+        return context;
+    CUSHIM_API_LOCKED;
+    while (context && !context->is_active)
+        context = context->next;
+    return context;
+}
+
+void cushim_api_activate(struct CUctx_st *context)
+{
+    if (context->is_active)
+        return;
+    context->id = ++last_context_id;
+    memcpy(context->limits, cushim_default_limits, sizeof context->limits);
+    context->is_active = true;
+}
+
+cudaError_t cushim_api_attach_runtime(struct CUctx_st *context)
+{
+    if (context->has_runtime)
+        return cudaSuccess;
+    CUSHIM_API_LOCKED;
+    cushim_api_is_initialized = true;
+    if (cushim_api_devices[context->device].lost)
+        return cushim_api_result(cudaErrorDevicesUnavailable);
+    if (!context->is_primary && !context->is_active)
+        return cushim_api_result(cudaErrorDeviceUninitialized);
+    cushim_api_activate(context);
+    context->users += context->is_primary && !context->has_runtime;
+    context->has_runtime = true;
+    return cudaSuccess;
+}
+
 cudaError_t cushim_api_check_ordinal(int device)
 {
+    if (!cushim_api_is_initialized)
+        cushim_api_is_initialized = true;
     return device >= 0 && device < cushim_gpu_count() ? cudaSuccess : cushim_api_result(cudaErrorInvalidDevice);
 }
 
@@ -59,11 +111,33 @@ cudaError_t cushim_api_check_usable(int device)
     return fault ? cushim_api_fault_result(fault) : cudaSuccess;
 }
 
+static cudaError_t check_context(void)
+{
+    struct CUctx_st *context = cushim_api_thread.context;
+    if (cushim_api_thread.in_host_function)
+        return cushim_api_result(cudaErrorNotPermitted);
+    if (cushim_api_thread.in_driver_call && !context)
+        return cudaErrorDeviceUninitialized;
+    if (cushim_api_thread.in_driver_call)
+        return context->is_active ? cudaSuccess : cudaErrorContextIsDestroyed;
+    if (!context)
+        cushim_api_switch(context = cushim_api_primary(cushim_api_thread.device));
+    return cushim_api_attach_runtime(context);
+}
+
 cudaError_t cushim_api_enter(int *device)
 {
     if (device)
         *device = cushim_api_thread.device;
-    return cushim_api_check_usable(cushim_api_thread.device);
+    const struct CUctx_st *context = cushim_api_thread.context;
+    cudaError_t err = context && context->has_runtime ? cudaSuccess : check_context();
+    return err ? err : cushim_api_check_usable(cushim_api_thread.device);
+}
+
+cudaError_t cushim_api_enter_with_handle(void)
+{
+    return cushim_api_thread.in_driver_call ? cushim_api_check_usable(cushim_api_thread.device)
+                                            : cushim_api_enter(NULL);
 }
 
 cudaError_t cushim_api_drain(int device)

@@ -66,7 +66,7 @@ static cudaError_t check_pitch(const struct side *side, struct cudaExtent extent
                                                                   : cudaSuccess;
 }
 
-static cudaError_t locate(struct side *side, const struct cushim_box *box)
+static cudaError_t locate(struct side *side, const struct cushim_box *box, bool writes)
 {
     const struct cudaPitchedPtr *memory = &side->memory;
     const struct cudaPos *position = &side->position;
@@ -79,7 +79,7 @@ static cudaError_t locate(struct side *side, const struct cushim_box *box)
     if (side->said_on_device && side->place.type == cudaMemoryTypeUnregistered)
         return cushim_api_result(cudaErrorInvalidValue);
     struct cushim_box reach = {position->x + box->row_bytes, position->y + box->rows, position->z + box->slices};
-    return cushim_api_require(cushim_api_place_holds(&side->place, &reach, &side->pitch));
+    return cushim_api_require(cushim_api_place_holds(&side->place, &reach, &side->pitch, writes));
 }
 
 static void read_sides(struct side *to, struct side *from, const struct cudaMemcpy3DParms *request)
@@ -115,9 +115,9 @@ static cudaError_t prepare(struct cushim_api_operation *operation, struct side *
     if (!err)
         err = check_pitch(from, request->extent);
     if (!err)
-        err = locate(to, &box);
+        err = locate(to, &box, true);
     if (!err)
-        err = locate(from, &box);
+        err = locate(from, &box, false);
     if (err)
         return err;
     operation->type = cudaGraphNodeTypeMemcpy;
@@ -220,8 +220,9 @@ static cudaError_t check_fill(const struct cushim_fill *fill, const struct cushi
     const struct cushim_box *box = &fill->box;
     bool rows_overlap = (box->rows > 1 || box->slices > 1) && box->row_bytes > fill->pitch.row;
     bool slices_overlap = box->slices > 1 && box->rows * fill->pitch.row > fill->pitch.slice;
-    return cushim_api_require(place->type != cudaMemoryTypeUnregistered && !rows_overlap && !slices_overlap &&
-                              cushim_api_place_holds(place, box, &fill->pitch));
+    bool is_aligned = ((uintptr_t)fill->to | (box->rows > 1 ? fill->pitch.row : 0)) % fill->value_bytes == 0;
+    return cushim_api_require(place->type != cudaMemoryTypeUnregistered && is_aligned && !rows_overlap &&
+                              !slices_overlap && cushim_api_place_holds(place, box, &fill->pitch, true));
 }
 
 cudaError_t cushim_api_prepare_fill(struct cushim_api_operation *operation, const struct cudaMemsetParams *params)
@@ -231,7 +232,7 @@ cudaError_t cushim_api_prepare_fill(struct cushim_api_operation *operation, cons
     unsigned size = params->elementSize;
     size_t row_bytes;
     if ((size != 1 && size != 2 && size != 4) || __builtin_mul_overflow(params->width, size, &row_bytes) ||
-        row_bytes == 0 || params->height == 0 || (uintptr_t)params->dst % size)
+        row_bytes == 0 || params->height == 0)
         return cushim_api_result(cudaErrorInvalidValue);
     operation->type = cudaGraphNodeTypeMemset;
     operation->device = cushim_api_thread.device;
@@ -242,24 +243,15 @@ cudaError_t cushim_api_prepare_fill(struct cushim_api_operation *operation, cons
     return check_fill(&operation->fill, &place);
 }
 
-cudaError_t cushim_api_fill(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
-                            enum cushim_api_manner manner, cudaStream_t stream)
+cudaError_t cushim_api_fill_box(struct cushim_fill fill, enum cushim_api_manner manner, cudaStream_t stream)
 {
-    if (is_empty(extent))
+    if (fill.box.row_bytes == 0 || fill.box.rows == 0 || fill.box.slices == 0)
         return cudaSuccess;
     cudaError_t err = cushim_api_stream_enter(&stream);
     if (err)
         return err;
-    struct cushim_api_operation operation = {
-        .type = cudaGraphNodeTypeMemset,
-        .device = stream->device,
-        .fill = {to.ptr,
-                 {extent.width, extent.height, extent.depth},
-                 {to.pitch, to.pitch * to.ysize},
-                 (unsigned char)value,
-                 1},
-    };
-    struct cushim_api_place place = cushim_api_place_of(to.ptr);
+    struct cushim_api_operation operation = {.type = cudaGraphNodeTypeMemset, .device = stream->device, .fill = fill};
+    struct cushim_api_place place = cushim_api_place_of(fill.to);
     err = check_fill(&operation.fill, &place);
     if (err)
         return err;
@@ -271,4 +263,12 @@ cudaError_t cushim_api_fill(struct cudaPitchedPtr to, int value, struct cudaExte
     if (err || (place.type == cudaMemoryTypeDevice && place.device == stream->device))
         return err;
     return cushim_api_fault_result(cushim_queue_wait(stream->queue));
+}
+
+cudaError_t cushim_api_fill(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
+                            enum cushim_api_manner manner, cudaStream_t stream)
+{
+    struct cushim_box box = {extent.width, extent.height, extent.depth};
+    return cushim_api_fill_box(
+        (struct cushim_fill){to.ptr, box, {to.pitch, to.pitch * to.ysize}, (unsigned char)value, 1}, manner, stream);
 }

@@ -21,6 +21,7 @@ cudaError_t cushim_api_prepare_fill(struct cushim_api_operation *operation, cons
 struct cudaMemcpy3DParms cushim_api_planar_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                                                 size_t width, size_t height, enum cudaMemcpyKind kind);
 
+cudaError_t cushim_api_fill_box(struct cushim_fill fill, enum cushim_api_manner manner, cudaStream_t stream);
 cudaError_t cushim_api_fill(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
                             enum cushim_api_manner manner, cudaStream_t stream);
 

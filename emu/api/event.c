@@ -30,9 +30,9 @@ void cushim_api_event_destroy(void *object)
     cushim_api_handle_destroy(event);
 }
 
-void cushim_api_events_reset(int device)
+void cushim_api_events_reset(const struct CUctx_st *context)
 {
-    cushim_api_handle_visit(&events, cushim_api_event_destroy, device);
+    cushim_api_handle_visit_own(&events, cushim_api_event_destroy, context);
 }
 
 cudaError_t cushim_api_event_mark(cudaEvent_t event, struct cushim_queue *queue)

@@ -20,7 +20,7 @@ cudaError_t cushim_api_event_create(cudaEvent_t *event, int device, unsigned fla
 bool cushim_api_is_event(cudaEvent_t event);
 /* Under the API's lock. */
 void cushim_api_event_destroy(void *object);
-void cushim_api_events_reset(int device);
+void cushim_api_events_reset(const struct CUctx_st *context);
 
 /* What recording and waiting do outside a capture. They pass over an event that has been destroyed. */
 cudaError_t cushim_api_event_mark(cudaEvent_t event, struct cushim_queue *queue);

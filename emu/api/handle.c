@@ -34,6 +34,7 @@ void *cushim_api_handle_create(struct cushim_api_kind *kind)
     struct cushim_api_handle *handle = kind->spare_count > QUARANTINE ? take_spare(kind) : allocate(kind);
     if (!handle)
         return NULL;
+    handle->context = cushim_api_thread.context;
     handle->previous = NULL;
     handle->next = kind->live;
     if (kind->live)
@@ -58,13 +59,26 @@ void cushim_api_handle_destroy(void *object)
     kind->newest_spare = handle;
 }
 
-void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object), int device)
+static void visit_matching(struct cushim_api_kind *kind, void (*visit)(void *object), int device,
+                           const struct CUctx_st *context)
 {
     CUSHIM_API_LOCKED;
     struct cushim_api_handle *next;
     for (struct cushim_api_handle *handle = kind->live; handle; handle = next) {
         next = handle->next;
-        if (device < 0 || *(int *)((char *)handle + kind->device_offset) == device)
+        if ((device < 0 || *(int *)((char *)handle + kind->device_offset) == device) &&
+            (!context || handle->context == context))
             visit(handle);
     }
+}
+
+void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object), int device)
+{
+    visit_matching(kind, visit, device, NULL);
+}
+
+void cushim_api_handle_visit_own(struct cushim_api_kind *kind, void (*visit)(void *object),
+                                 const struct CUctx_st *context)
+{
+    visit_matching(kind, visit, -1, context);
 }

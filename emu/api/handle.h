@@ -15,6 +15,7 @@ typedef LIST(cudaGraphNode_t) cushim_api_nodes;
 struct cushim_api_handle {
     _Atomic(struct cushim_api_kind *) kind; /* null once destroyed */
     struct cushim_api_handle *previous, *next;
+    struct CUctx_st *context; /* that was current when it was made */
 };
 
 /* One for each type of object; initialise the first three fields alone. The API's lock guards the lists. */
@@ -36,6 +37,9 @@ void cushim_api_handle_destroy(void *object);
 /* Calls `visit` on a device's live objects of a kind, or on all for -1, under the API's lock. It may destroy the one
  * that it is given. */
 void cushim_api_handle_visit(struct cushim_api_kind *kind, void (*visit)(void *object), int device);
+/* The same for those of a context. */
+void cushim_api_handle_visit_own(struct cushim_api_kind *kind, void (*visit)(void *object),
+                                 const struct CUctx_st *context);
 
 static inline bool cushim_api_handle_is(const void *object, const struct cushim_api_kind *kind)
 {

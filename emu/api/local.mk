@@ -12,7 +12,9 @@ api_sources += \
     emu/api/calls/function.c \
     emu/api/calls/graph.c \
     emu/api/calls/launch.c \
+    emu/api/calls/library.c \
     emu/api/calls/limit.c \
+    emu/api/calls/location.c \
     emu/api/calls/managed.c \
     emu/api/calls/memory.c \
     emu/api/calls/memory_pool.c \
@@ -27,6 +29,26 @@ api_sources += \
     emu/api/context.h \
     emu/api/copy.c \
     emu/api/copy.h \
+    emu/api/driver/array.c \
+    emu/api/driver/context.c \
+    emu/api/driver/copy.c \
+    emu/api/driver/device.c \
+    emu/api/driver/driver.h \
+    emu/api/driver/entry.c \
+    emu/api/driver/error.c \
+    emu/api/driver/function.c \
+    emu/api/driver/graph.c \
+    emu/api/driver/launch.c \
+    emu/api/driver/link.c \
+    emu/api/driver/lookup.c \
+    emu/api/driver/memory.c \
+    emu/api/driver/memory_pool.c \
+    emu/api/driver/module.c \
+    emu/api/driver/node.c \
+    emu/api/driver/pointer.c \
+    emu/api/driver/stream.c \
+    emu/api/driver/virtual_memory.c \
+    emu/api/driver/virtual_memory.h \
     emu/api/event.c \
     emu/api/event.h \
     emu/api/function.c \
@@ -45,14 +67,20 @@ api_sources += \
     emu/api/graph/user_object.h \
     emu/api/handle.c \
     emu/api/handle.h \
+    emu/api/jit.c \
+    emu/api/jit.h \
     emu/api/launch.c \
     emu/api/launch.h \
+    emu/api/lifetime.c \
+    emu/api/lifetime.h \
     emu/api/managed.c \
     emu/api/managed.h \
     emu/api/memory.c \
     emu/api/memory.h \
     emu/api/memory_pool.c \
     emu/api/memory_pool.h \
+    emu/api/module.c \
+    emu/api/module.h \
     emu/api/neighbours.c \
     emu/api/operation.c \
     emu/api/operation.h \
@@ -64,9 +92,9 @@ api_sources += \
     emu/api/runtime/error.c \
     emu/api/runtime/forward.c \
     emu/api/runtime/in_kernel.c \
-    emu/api/runtime/in_kernel_by_name.c emu/api/runtime/in_kernel_by_name.h \
+    emu/api/runtime/in_kernel_by_name.c \
+    emu/api/runtime/in_kernel_by_name.h \
     emu/api/runtime/launch.c \
-    emu/api/runtime/location.c \
     emu/api/runtime/peer.c \
     emu/api/runtime/per_thread.c \
     emu/api/runtime/registration.c \
@@ -76,21 +104,36 @@ api_sources += \
     emu/api/stream.c \
     emu/api/stream.h \
     emu/api/texture_object.c \
-    emu/api/texture_object.h
+    emu/api/texture_object.h \
+    emu/api/words.c \
+    emu/api/words.h
 
 toolkit_headers += \
     emu/include/builtin_types.h \
     emu/include/cuda.h \
+    emu/include/cudaTypedefs.h \
     emu/include/cuda_gl_interop.h \
     emu/include/cuda_profiler_api.h \
     emu/include/cuda_runtime.h \
     emu/include/cuda_runtime_api.h \
     emu/include/cushim/device_attributes.def \
     emu/include/cushim/device_types.h \
+    emu/include/cushim/driver/array.h \
+    emu/include/cushim/driver/device.h \
+    emu/include/cushim/driver/errors.def \
+    emu/include/cushim/driver/graph.h \
+    emu/include/cushim/driver/handles.h \
+    emu/include/cushim/driver/interop.h \
+    emu/include/cushim/driver/launch.h \
+    emu/include/cushim/driver/memory.h \
+    emu/include/cushim/driver/module.h \
+    emu/include/cushim/driver/names.h \
+    emu/include/cushim/driver/tensor_map.h \
     emu/include/cushim/driver_api.def \
     emu/include/cushim/errors.def \
     emu/include/cushim/graph_types.h \
     emu/include/cushim/launch_types.h \
+    emu/include/cushim/loading_types.h \
     emu/include/cushim/memory_types.h \
     emu/include/cushim/refused.h \
     emu/include/cushim/runtime_api.def \

@@ -9,6 +9,12 @@ enum { PAGE_BYTES = 4096 };
 
 static struct cushim_api_kind notes = {CUSHIM_API_ON_DEVICE(struct cushim_api_advice)};
 
+static void set_pages(struct cushim_api_advice *note, const void *pointer, size_t bytes)
+{
+    note->start = (uintptr_t)pointer / PAGE_BYTES * PAGE_BYTES;
+    note->end = round_up((uintptr_t)pointer + bytes, PAGE_BYTES);
+}
+
 cudaError_t cushim_api_advice_find_pages(struct cushim_api_advice *note, const void *pointer, size_t bytes)
 {
     cudaError_t err = cushim_api_enter(NULL);
@@ -19,8 +25,7 @@ cudaError_t cushim_api_advice_find_pages(struct cushim_api_advice *note, const v
         place.type == cudaMemoryTypeManaged || (place.type == cudaMemoryTypeUnregistered && cushim_settings()->hmm);
     if (!migrates || bytes == 0 || bytes > place.bytes_left)
         return cushim_api_result(cudaErrorInvalidValue);
-    note->start = (uintptr_t)pointer / PAGE_BYTES * PAGE_BYTES;
-    note->end = round_up((uintptr_t)pointer + bytes, PAGE_BYTES);
+    set_pages(note, pointer, bytes);
     note->device = place.device;
     return cudaSuccess;
 }
@@ -85,8 +90,8 @@ int cushim_api_advice_recall(const struct cushim_api_advice *range, int topic, i
 void cushim_api_advice_forget(const void *start)
 {
     struct cushim_api_advice range = {0};
-    if (cushim_api_advice_find_pages(&range, start, cushim_api_place_of(start).bytes_left) == cudaSuccess)
-        erase(&range, true);
+    set_pages(&range, start, cushim_api_place_of(start).bytes_left);
+    erase(&range, true);
 }
 
 void cushim_api_advice_reset(int device)

@@ -16,14 +16,15 @@ enum { CUSHIM_API_RESERVATION_UNIT = 32 << 20 };
 struct cushim_api_place {
     enum cudaMemoryType type;
     int device;
-    size_t bytes_left; /* to the end of its allocation or variable */
+    size_t bytes_left;      /* to the end of its allocation, variable or mapping */
+    const void *in_mapping; /* the pointer, if it is to virtual memory, where rights decide */
 };
 
 struct cushim_api_place cushim_api_place_of(const void *pointer);
 
-/* Whether a box that starts at the pointer ends within the same allocation. */
+/* Whether a box that starts at the pointer ends within the same allocation, or has the rights all along. */
 bool cushim_api_place_holds(const struct cushim_api_place *place, const struct cushim_box *box,
-                            const struct cushim_pitch *pitch);
+                            const struct cushim_pitch *pitch, bool writes);
 
 /* Finds the allocation that starts exactly here. */
 bool cushim_api_find_start(const void *pointer, struct cushim_allocation *found);

@@ -148,6 +148,11 @@ cudaError_t cushim_api_pool_choose(int device, cudaMemPool_t pool)
 
 /* Allocations */
 
+cudaMemPool_t cushim_api_pool_of(const struct cushim_allocation *allocation)
+{
+    return ((const struct lease *)allocation->owner)->pool;
+}
+
 /* Each high mark follows the counter that it watches. */
 static void raise_counter(cudaMemPool_t pool, enum cudaMemPoolAttr counter, uint64_t value)
 {
@@ -368,6 +373,7 @@ cudaError_t cushim_api_allocate(void **pointer, struct cushim_allocation request
     cudaError_t err = cushim_api_enter_unsafe(&request.device);
     if (err)
         return err;
+    request.context = cushim_api_thread.context;
     *pointer = allocate_patiently(&request);
     return cushim_api_memory_result(*pointer);
 }

@@ -39,6 +39,9 @@ cudaError_t cushim_api_pool_check(cudaMemPool_t pool);
 /* Gives back what it has reserved beyond `bytes_to_keep`, as far as its allocations allow. */
 void cushim_api_pool_trim(cudaMemPool_t pool, uint64_t bytes_to_keep);
 
+/* Of an allocation that is CUSHIM_API_POOLED. */
+cudaMemPool_t cushim_api_pool_of(const struct cushim_allocation *allocation);
+
 cudaError_t cushim_api_pool_create(cudaMemPool_t *out, int device, enum cushim_memory_kind kind, size_t most_bytes);
 cudaError_t cushim_api_pool_destroy(cudaMemPool_t pool);
 cudaError_t cushim_api_pool_of_device(cudaMemPool_t *pool, int device, bool wants_default);

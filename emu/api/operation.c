@@ -34,6 +34,8 @@ cudaError_t cushim_api_enqueue_host_call(struct cushim_queue *queue, struct cush
 
 cudaError_t cushim_api_enqueue(struct cushim_queue *queue, const struct cushim_api_operation *operation)
 {
+    if (operation->type == CUSHIM_API_WORDS_NODE)
+        return cushim_api_words_enqueue(queue, &operation->words);
     switch (operation->type) {
     case cudaGraphNodeTypeKernel:
         return cushim_api_memory_result(cushim_queue_launch(queue, &operation->grid));

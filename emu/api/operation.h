@@ -3,6 +3,7 @@
 #define CUSHIM_API_OPERATION_H
 
 #include "emu/api/context.h"
+#include "emu/api/words.h"
 #include "emu/core/sched/queue.h"
 
 struct cushim_api_copy {
@@ -23,13 +24,14 @@ struct cushim_api_operation {
         struct cushim_api_copy copy;
         struct cushim_fill fill;
         struct cudaHostNodeParams host;
+        struct cushim_api_words words;
         cudaEvent_t event;
         struct cushim_api_graph_memory *memory;
         struct cushim_api_conditional conditional;
     };
 };
 
-/* Submits a kernel, a copy, a fill or a host function. */
+/* Submits a kernel, a copy, a fill, a host function, or writes and waits for words. */
 cudaError_t cushim_api_enqueue(struct cushim_queue *queue, const struct cushim_api_operation *operation);
 
 /* The same for a stream that has been entered, which captures the operation instead if it is capturing. */

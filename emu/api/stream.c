@@ -114,16 +114,23 @@ cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream)
     return err ? err : cushim_api_capture_refuse(*stream);
 }
 
-static void reset(void *object)
+static void destroy_if_created(void *object)
 {
     cudaStream_t stream = object;
     if (stream->role == CUSHIM_API_CREATED_STREAM)
         cushim_api_stream_destroy(stream);
-    else
+}
+
+static void end_capture_if_default(void *object)
+{
+    cudaStream_t stream = object;
+    if (stream->role != CUSHIM_API_CREATED_STREAM)
         cushim_api_capture_leave(stream);
 }
 
-void cushim_api_streams_reset(int device)
+void cushim_api_streams_reset(const struct CUctx_st *context)
 {
-    cushim_api_handle_visit(&streams, reset, device);
+    cushim_api_handle_visit_own(&streams, destroy_if_created, context);
+    if (!cushim_api_any_context(context->device))
+        cushim_api_handle_visit(&streams, end_capture_if_default, context->device);
 }

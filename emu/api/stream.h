@@ -31,7 +31,13 @@ cudaError_t cushim_api_stream_enter(cudaStream_t *stream);
 /* The same for a call that cannot be captured. */
 cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream);
 
-void cushim_api_streams_reset(int device);
+/* The contexts of a device share its default streams, so one of those is the current context's. */
+static inline struct CUctx_st *cushim_api_stream_context(cudaStream_t stream)
+{
+    return stream->role == CUSHIM_API_CREATED_STREAM ? stream->handle.context : cushim_api_thread.context;
+}
+
+void cushim_api_streams_reset(const struct CUctx_st *context);
 
 /* Whether it is a live one, and no default stream's name. */
 bool cushim_api_is_stream(cudaStream_t stream);

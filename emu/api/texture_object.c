@@ -84,10 +84,10 @@ cudaError_t cushim_api_image_object_destroy(unsigned long long number, bool is_s
     return err;
 }
 
-void cushim_texture_objects_reset(int device)
+void cushim_texture_objects_reset(const struct CUctx_st *context)
 {
-    cushim_api_handle_visit(&textures, cushim_api_handle_destroy, device);
-    cushim_api_handle_visit(&surfaces, cushim_api_handle_destroy, device);
+    cushim_api_handle_visit_own(&textures, cushim_api_handle_destroy, context);
+    cushim_api_handle_visit_own(&surfaces, cushim_api_handle_destroy, context);
 }
 
 /* What a texture reads. Each of these sets the sampler's levels, and gives their format. */
@@ -246,6 +246,18 @@ static cudaError_t check_sampling(const struct cudaTextureDesc *sampling, const 
     return cushim_api_require(is_known);
 }
 
+/* Where the runtime refuses to convert or to filter, the driver does without. */
+static struct cudaTextureDesc as_far_as_possible(struct cudaTextureDesc sampling,
+                                                 const struct cudaChannelFormatDesc *format)
+{
+    bool is_integer = format->f != cudaChannelFormatKindFloat;
+    if (!is_integer || format->x > 16)
+        sampling.readMode = cudaReadModeElementType;
+    if (is_integer && sampling.readMode == cudaReadModeElementType)
+        sampling.filterMode = sampling.mipmapFilterMode = cudaFilterModePoint;
+    return sampling;
+}
+
 cudaError_t cushim_api_texture_create(cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
                                       const struct cudaTextureDesc *sampling, const struct cudaResourceViewDesc *view)
 {
@@ -258,8 +270,11 @@ cudaError_t cushim_api_texture_create(cudaTextureObject_t *object, const struct 
         return cushim_api_result(object && resource ? cudaErrorInvalidResourceHandle : cudaErrorInvalidValue);
     bool is_mipmapped = resource->resType == cudaResourceTypeMipmappedArray;
     err = read_resource(&planned.sampler, &format, resource, view);
-    if (!err)
-        err = check_sampling(sampling, &format, is_mipmapped);
+    if (err)
+        return err;
+    struct cudaTextureDesc in_effect =
+        cushim_api_thread.in_driver_call ? as_far_as_possible(*sampling, &format) : *sampling;
+    err = check_sampling(&in_effect, &format, is_mipmapped);
     if (err)
         return err;
 
@@ -268,7 +283,6 @@ cudaError_t cushim_api_texture_create(cudaTextureObject_t *object, const struct 
     memset(planned.sampling.borderColor, 0, sizeof sampling->borderColor); /* a GPU does not report it */
     if (view)
         planned.view = *view;
-    struct cudaTextureDesc in_effect = *sampling;
     if (is_mipmapped ||
         (resource->resType == cudaResourceTypeArray && resource->res.array.array->flags & cudaArrayCubemap))
         in_effect.normalizedCoords = true;

@@ -25,7 +25,7 @@ cudaError_t cushim_api_surface_create(cudaSurfaceObject_t *object, const struct 
 cudaError_t cushim_api_image_object_destroy(unsigned long long number, bool is_surface);
 /* Null unless it is live. A GPU's objects are small numbers, and a program may try one. */
 struct cushim_api_image_object *cushim_api_image_object_find(unsigned long long number, bool is_surface);
-void cushim_texture_objects_reset(int device);
+void cushim_texture_objects_reset(const struct CUctx_st *context);
 
 /* In elements. */
 size_t cushim_api_widest_linear_texture(size_t element_bytes);

@@ -26,8 +26,7 @@ void cushim_allocations_release(const struct cushim_allocation *allocation)
 
 void cushim_allocations_freeing(const struct cushim_allocation *allocation)
 {
-    struct cushim_object *object =
-        allocation->kind == CUSHIM_MEMORY_REGISTERED ? cushim_object_find(allocation->address) : NULL;
+    struct cushim_object *object = cushim_heap_owns(allocation) ? NULL : cushim_object_find(allocation->address);
     if (object)
         cushim_object_free(object, cushim_place_of_host());
 }

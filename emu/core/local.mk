@@ -30,6 +30,8 @@ emu_sources += \
 	emu/core/memory/reach.h \
 	emu/core/memory/storage.c \
 	emu/core/memory/storage.h \
+	emu/core/memory/virtual.c \
+	emu/core/memory/virtual.h \
 	emu/core/module/common_shared.c \
 	emu/core/module/common_shared.h \
 	emu/core/module/late.h \

@@ -1,13 +1,10 @@
-/* cuda.h: the header of CUDA's driver API, which many programs include without calling anything in it.
- *
- * cushim has the version and the basic types. It refuses every function, at build time. */
+/* cuda.h: the CUDA driver API, for C and C++, with CUDA 13.0's values and layouts. The functions are listed in
+ * cushim/driver_api.def. */
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
 #include <stdint.h>
 #include <stdlib.h>
-
-#include <cushim/refused.h>
 
 #define CUDA_VERSION 13000
 #define CUDAAPI
@@ -15,42 +12,59 @@
 
 typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
-typedef unsigned long long CUdeviceptr;
-typedef int CUdevice;
-typedef struct CUctx_st *CUcontext;
-typedef struct CUmod_st *CUmodule;
-typedef struct CUlib_st *CUlibrary;
-typedef struct CUfunc_st *CUfunction;
-typedef struct CUkern_st *CUkernel;
-typedef struct CUstream_st *CUstream;
-typedef struct CUevent_st *CUevent;
-typedef struct CUgraph_st *CUgraph;
-typedef struct CUarray_st *CUarray;
 
-typedef enum cudaError_enum {
-    CUDA_SUCCESS = 0,
-    CUDA_ERROR_INVALID_VALUE = 1,
-    CUDA_ERROR_OUT_OF_MEMORY = 2,
-    CUDA_ERROR_NOT_INITIALIZED = 3,
-    CUDA_ERROR_DEINITIALIZED = 4,
-    CUDA_ERROR_NO_DEVICE = 100,
-    CUDA_ERROR_INVALID_DEVICE = 101,
-    CUDA_ERROR_NOT_FOUND = 500,
-    CUDA_ERROR_NOT_READY = 600,
-    CUDA_ERROR_NOT_SUPPORTED = 801,
-    CUDA_ERROR_UNKNOWN = 999,
-} CUresult;
+#ifndef CU_UUID_HAS_BEEN_DEFINED
+#define CU_UUID_HAS_BEEN_DEFINED
+typedef struct CUuuid_st {
+    char bytes[16];
+} CUuuid;
+#else
+typedef struct CUuuid_st CUuuid;
+#endif
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define CUSHIM_REFUSED(name) CUSHIM_REFUSE_FUNCTION(CUresult, name)
+typedef enum cudaError_enum {
+#define CUSHIM_DRIVER_ERROR(name, value, message) name = (value),
+#include <cushim/driver/errors.def>
+#undef CUSHIM_DRIVER_ERROR
+} CUresult;
+
+/* Each group uses only those before it. */
+#include <cushim/driver/handles.h>
+
+#include <cushim/driver/device.h>
+#include <cushim/driver/launch.h>
+#include <cushim/driver/memory.h>
+#include <cushim/driver/module.h>
+#include <cushim/driver/tensor_map.h>
+
+#include <cushim/driver/array.h>
+#include <cushim/driver/interop.h>
+
+#include <cushim/driver/graph.h>
+
+#define CUSHIM_FAMILY(title)
+#define CUSHIM_DRIVER_CALL(support, name, suffix, version, parameters, arguments) CUresult name##suffix parameters;
+#define CUSHIM_DRIVER_STREAM_CALL(support, name, suffix, version, form, form_version, parameters, arguments)           \
+    CUresult name##suffix parameters;                                                                                  \
+    CUresult name##suffix##form parameters;
+#define CUSHIM_DRIVER_SYMBOL(name, suffix, version, is_per_thread)
 #include <cushim/driver_api.def>
-#undef CUSHIM_REFUSED
+#undef CUSHIM_FAMILY
+#undef CUSHIM_DRIVER_CALL
+#undef CUSHIM_DRIVER_STREAM_CALL
+#undef CUSHIM_DRIVER_SYMBOL
 
 #ifdef __cplusplus
 }
+#endif
+
+/* The driver itself defines every version of each function. */
+#ifndef CUSHIM_INSIDE_DRIVER
+#include <cushim/driver/names.h>
 #endif
 
 #endif

@@ -45,8 +45,6 @@ extern "C" {
 #undef CUSHIM_QUERY
 #undef CUSHIM_REFUSED
 
-CUSHIM_REFUSE_TYPE(cudaLibrary_t)
-
 /* `kernel<<<...>>>(...)` pushes its configuration, and the kernel's host stub pops it. Pushing returns 0 on success. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes CUSHIM_OR(0),
                                      cudaStream_t stream CUSHIM_OR(0))

@@ -24,6 +24,7 @@ typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUfunc_st *cudaFunction_t;
 typedef struct CUkern_st *cudaKernel_t;
+typedef struct CUlib_st *cudaLibrary_t;
 typedef struct CUmemPoolHandle_st *cudaMemPool_t;
 typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphNode_st *cudaGraphNode_t;
@@ -34,6 +35,7 @@ typedef struct CUuserObject_st *cudaUserObject_t;
 #include <cushim/array_types.h>
 #include <cushim/device_types.h>
 #include <cushim/launch_types.h>
+#include <cushim/loading_types.h>
 #include <cushim/memory_types.h>
 #include <cushim/sharing_types.h>
 

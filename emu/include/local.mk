@@ -11,9 +11,6 @@ toolkit_headers += \
 	emu/include/cushim/abi.h \
 	emu/include/cushim/atomics.h \
 	emu/include/cushim/bits.h \
-	emu/include/cushim/cccl/cuda/__driver/driver_api.h \
-	emu/include/cushim/cccl/cuda/__memory/is_pointer_accessible.h \
-	emu/include/cushim/cccl/cuda/__stream/stream_ref.h \
 	emu/include/cushim/cccl/cuda/std/__cccl/compiler.h \
 	emu/include/cushim/device_language.h \
 	emu/include/cushim/device_libc.h \

@@ -1,13 +1,16 @@
 /* coverage.c: prints docs/reference/functions.md from the tables that declare the API. */
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 enum support { WORKS, HINT, REFUSED, SUPPORT_COUNT, FAMILY };
 
-static const struct row {
+struct row {
     enum support support;
     const char *name;
-} rows[] = {
+};
+
+static const struct row rows[] = {
 #define CUSHIM_FAMILY(title) {FAMILY, title},
 #define CUSHIM_CALL(support, name, parameters) {support, #name},
 #define CUSHIM_STREAM_CALL(support, name, parameters, arguments) {support, #name},
@@ -19,10 +22,15 @@ static const struct row {
     {FAMILY, NULL},
 };
 
-enum {
-#define CUSHIM_REFUSED(name) PLACE_OF_##name,
+/* A function's versions follow one another. */
+static const struct row driver_rows[] = {
+#define EARLY WORKS
+#define LACKED REFUSED
+#define CUSHIM_DRIVER_CALL(support, name, ...) {support, #name},
+#define CUSHIM_DRIVER_STREAM_CALL CUSHIM_DRIVER_CALL
+#define CUSHIM_DRIVER_SYMBOL(name, ...) {REFUSED, #name},
 #include <cushim/driver_api.def>
-    DRIVER_FUNCTION_COUNT
+    {FAMILY, NULL},
 };
 
 static const char *const kernel_functions[] = {
@@ -46,26 +54,39 @@ static const char *const video_functions[] = {
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-static const char *const labels[SUPPORT_COUNT] = {"Works", "Hint", "Refused"};
-
-static const char *const meanings[SUPPORT_COUNT] = {
-    "Does what it does on an H100. [The runtime API](runtime-api.md) lists the differences.",
-    "Checked, and remembered where a query reads it back, but it cannot matter on a CPU.",
-    "A call that is compiled is an error, which names the line and says that cushim lacks the function.",
+static const struct api {
+    const char *title;
+    const struct row *rows;
+    const char *labels[SUPPORT_COUNT], *meanings[SUPPORT_COUNT];
+} apis[] = {
+    {"Runtime API",
+     rows,
+     {"Works", "Hint", "Refused"},
+     {"Does what it does on an H100. [The runtime API](runtime-api.md) lists the differences.",
+      "Checked, and remembered where a query reads it back, but it cannot matter on a CPU.",
+      "A call that is compiled is an error, which names the line and says that cushim lacks the function."}},
+    {"Driver API",
+     driver_rows,
+     {"Works", "Hint", "Lacked"},
+     {"Likewise; see [The driver API](driver-api.md).", "Likewise.",
+      "A call says that cushim lacks the function, and returns `CUDA_ERROR_NOT_SUPPORTED`."}},
 };
 
-static void print_summary(void)
+/* A function counts once, by its latest version. */
+static bool has(const struct row *row, enum support support)
 {
-    puts("| Runtime API | Functions | Meaning |\n|---|--:|---|");
+    return row->support == support && (!row[1].name || strcmp(row->name, row[1].name) != 0);
+}
+
+static void print_summary(const struct api *api)
+{
+    printf("\n| %s | Functions | Meaning |\n|---|--:|---|\n", api->title);
     for (enum support support = WORKS; support < SUPPORT_COUNT; support++) {
         int count = 0;
-        for (const struct row *row = rows; row->name; row++)
-            count += row->support == support;
-        printf("| %s | %d | %s |\n", labels[support], count, meanings[support]);
+        for (const struct row *row = api->rows; row->name; row++)
+            count += has(row, support);
+        printf("| %s | %d | %s |\n", api->labels[support], count, api->meanings[support]);
     }
-    printf("\nAll %d functions of the driver API (`cuInit`, `cuLaunchKernel` and so on) are refused.\n"
-           "`cuda.h` exists, with its version and basic types, for programs that include it and call nothing.\n",
-           DRIVER_FUNCTION_COUNT);
 }
 
 static void print_paragraph(const char *label, const char *const *names, size_t count)
@@ -81,16 +102,16 @@ static void print_paragraph(const char *label, const char *const *names, size_t 
     }
 }
 
-static void print_family(const struct row *family)
+static void print_family(const struct api *api, const struct row *family)
 {
-    printf("\n## %s\n", family->name);
+    printf("\n## %s%s\n", api == apis ? "" : "Driver: ", family->name);
     for (enum support support = WORKS; support < SUPPORT_COUNT; support++) {
-        const char *names[COUNT_OF(rows)];
+        const char *names[COUNT_OF(rows) + COUNT_OF(driver_rows)];
         size_t count = 0;
         for (const struct row *row = family + 1; row->support != FAMILY; row++)
-            if (row->support == support)
+            if (has(row, support))
                 names[count++] = row->name;
-        print_paragraph(labels[support], names, count);
+        print_paragraph(api->labels[support], names, count);
     }
 }
 
@@ -98,11 +119,13 @@ int main(void)
 {
     puts("# Functions\n\n"
          "What cushim has of CUDA 13.0. `make coverage-page` writes this page from the tables in\n"
-         "`emu/include/cushim`, and `make check` fails if it is out of date.\n");
-    print_summary();
-    for (const struct row *row = rows; row->name; row++)
-        if (row->support == FAMILY)
-            print_family(row);
+         "`emu/include/cushim`, and `make check` fails if it is out of date.");
+    for (const struct api *api = apis; api < apis + COUNT_OF(apis); api++)
+        print_summary(api);
+    for (const struct api *api = apis; api < apis + COUNT_OF(apis); api++)
+        for (const struct row *row = api->rows; row->name; row++)
+            if (row->support == FAMILY)
+                print_family(api, row);
     puts("\n## The runtime API in kernels");
     print_paragraph("Besides launches", kernel_functions, COUNT_OF(kernel_functions));
     puts("\n## Device math");

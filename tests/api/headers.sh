@@ -5,8 +5,8 @@ include=${srcdir:?}/emu/include
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-for header in cuda_runtime.h cuda_runtime_api.h driver_types.h builtin_types.h cuda.h cuda_profiler_api.h \
-    cublas_v2.h cublasLt.h cufftXt.h curand.h nvtx3/nvToolsExtCudaRt.h; do
+for header in cuda_runtime.h cuda_runtime_api.h driver_types.h builtin_types.h cuda.h cudaTypedefs.h \
+    cuda_profiler_api.h cublas_v2.h cublasLt.h cufftXt.h curand.h nvtx3/nvToolsExtCudaRt.h; do
     echo "#include <$header>" >"$scratch/alone.c"
     for language in '-x c -std=c99' '-x c++ -std=c++11' '-x c++ -std=c++20'; do
         # shellcheck disable=SC2086
@@ -26,5 +26,4 @@ refuses() {
 
 for file in use.c use.cpp use.cu; do
     refuses $file cudaIpcCloseMemHandle 'cudaIpcCloseMemHandle(0)'
-    refuses $file cuMemAlloc 'CUdeviceptr p; cuMemAlloc(&p, 4)'
 done

@@ -21,7 +21,7 @@ cudaError_t cushim_call_malloc_mipmapped_array(cudaMipmappedArray_t *mipmap, con
 
 cudaError_t cushim_call_free_array(cudaArray_t array)
 {
-    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    cudaError_t err = cushim_api_enter_to_free();
     if (err || !array)
         return err;
     err = cushim_array_check(array);
@@ -34,7 +34,7 @@ cudaError_t cushim_call_free_array(cudaArray_t array)
 
 cudaError_t cushim_call_free_mipmapped_array(cudaMipmappedArray_t mipmap)
 {
-    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    cudaError_t err = cushim_api_enter_to_free();
     if (err || !mipmap)
         return err;
     err = cushim_mipmap_check(mipmap);

@@ -5,22 +5,21 @@
 
 cudaError_t cushim_call_device_set_cache_config(enum cudaFuncCache config)
 {
-    int device;
-    cudaError_t err = cushim_api_enter(&device);
+    cudaError_t err = cushim_api_enter(NULL);
     if (err)
         return err;
     if ((unsigned)config > cudaFuncCachePreferEqual)
         return cushim_api_result(cudaErrorInvalidValue);
-    cushim_api_devices[device].cache_config = config;
+    cushim_api_thread.context->cache_config = config;
     return cudaSuccess;
 }
 
 cudaError_t cushim_call_device_get_cache_config(enum cudaFuncCache *config)
 {
-    if (!config)
-        return cushim_api_result(cudaErrorInvalidValue);
-    *config = cushim_api_devices[cushim_api_thread.device].cache_config;
-    return cushim_api_enter(NULL);
+    cudaError_t err = config ? cushim_api_enter(NULL) : cushim_api_result(cudaErrorInvalidValue);
+    if (!err)
+        *config = cushim_api_thread.context->cache_config;
+    return err;
 }
 
 /* An H100's banks are four bytes wide whatever is asked for. */

@@ -60,7 +60,7 @@ cudaError_t cushim_call_event_record_with_flags(cudaEvent_t event, cudaStream_t 
     cudaError_t err = enter_with_event(&stream, event, flags);
     if (err)
         return err;
-    if (event->device != stream->device)
+    if (event->handle.context != cushim_api_stream_context(stream))
         return cushim_api_result(cudaErrorInvalidResourceHandle);
     if (flags == cudaEventRecordExternal)
         return capture_as_node(stream, cudaGraphNodeTypeEventRecord, event);
@@ -151,7 +151,7 @@ cudaError_t cushim_call_event_elapsed_time(float *milliseconds, cudaEvent_t star
         err = check_timed(end);
     if (err)
         return err;
-    if (start->device != end->device)
+    if (start->handle.context != end->handle.context)
         return cushim_api_result(cudaErrorInvalidResourceHandle);
     uint64_t from;
     uint64_t to;

@@ -10,7 +10,7 @@ enum { FIRST_ATTRIBUTE = cudaFuncAttributeMaxDynamicSharedMemorySize };
 
 static cudaError_t enter_with_kernel(struct cushim_function **found, const void *function, bool arguments_are_valid)
 {
-    cudaError_t err = cushim_api_enter(NULL);
+    cudaError_t err = cushim_api_enter_with_handle();
     if (!err)
         err = cushim_api_require(arguments_are_valid);
     return err ? err : cushim_api_find_kernel(found, function);

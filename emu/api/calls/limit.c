@@ -30,6 +30,16 @@ static cudaError_t enter_for(enum cudaLimit limit, int *device)
     return rules[limit].unit ? cudaSuccess : cushim_api_result(cudaErrorUnsupportedLimit);
 }
 
+/* The device has one limit, which must do for all its contexts. */
+static size_t most_of_others(int device, enum cushim_limit limit)
+{
+    size_t most = 0;
+    for (const struct CUctx_st *each = cushim_api_primary(device); each; each = each->next)
+        if (each->is_active && each != cushim_api_thread.context)
+            most = larger(most, each->limits[limit]);
+    return most;
+}
+
 cudaError_t cushim_call_device_set_limit(enum cudaLimit limit, size_t value)
 {
     int device;
@@ -42,7 +52,11 @@ cudaError_t cushim_call_device_set_limit(enum cudaLimit limit, size_t value)
     if (value > rule->most && rule->refuses_excess)
         return cushim_api_result(cudaErrorInvalidValue);
     value = round_up(larger(smaller(value, rule->most), rule->least), rule->unit);
-    return cushim_api_require(cushim_gpu_set_limit(device, rule->in_core, value));
+    CUSHIM_API_LOCKED;
+    if (!cushim_gpu_set_limit(device, rule->in_core, larger(value, most_of_others(device, rule->in_core))))
+        return cushim_api_result(cudaErrorInvalidValue);
+    cushim_api_thread.context->limits[rule->in_core] = value;
+    return cudaSuccess;
 }
 
 cudaError_t cushim_call_device_get_limit(size_t *value, enum cudaLimit limit)
@@ -53,6 +67,7 @@ cudaError_t cushim_call_device_get_limit(size_t *value, enum cudaLimit limit)
         return err;
     if (!value)
         return cushim_api_result(cudaErrorInvalidValue);
-    *value = cushim_gpu_limit(device, rules[limit].in_core);
+    CUSHIM_API_LOCKED;
+    *value = cushim_api_thread.context->limits[rules[limit].in_core];
     return cudaSuccess;
 }

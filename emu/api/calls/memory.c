@@ -50,7 +50,7 @@ cudaError_t cushim_call_malloc_3d(struct cudaPitchedPtr *pointer, struct cudaExt
 
 cudaError_t cushim_call_free(void *pointer)
 {
-    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    cudaError_t err = cushim_api_enter_to_free();
     if (err || !pointer)
         return err;
     struct cushim_allocation allocation;

@@ -28,7 +28,7 @@ static cudaError_t release(void *pointer, enum cushim_memory_kind kind)
 
 cudaError_t cushim_call_free_host(void *pointer)
 {
-    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    cudaError_t err = cushim_api_enter_to_free();
     return err || !pointer ? err : release(pointer, CUSHIM_MEMORY_PINNED);
 }
 
@@ -44,6 +44,7 @@ cudaError_t cushim_call_host_register(void *pointer, size_t bytes, unsigned flag
         return err;
     if (!pointer || bytes == 0 || bytes > UINTPTR_MAX - (uintptr_t)pointer || (flags & ~REGISTER_FLAGS))
         return cushim_api_result(cudaErrorInvalidValue);
+    request.context = cushim_api_thread.context;
     struct cushim_allocation existing;
     if (cushim_heap_find(pointer, &existing) && existing.kind != CUSHIM_MEMORY_REGISTERED)
         return cushim_api_result(cudaErrorInvalidValue);
@@ -52,7 +53,7 @@ cudaError_t cushim_call_host_register(void *pointer, size_t bytes, unsigned flag
 
 cudaError_t cushim_call_host_unregister(void *pointer)
 {
-    cudaError_t err = cushim_api_enter_unsafe(NULL);
+    cudaError_t err = cushim_api_enter_to_free();
     if (err)
         return err;
     if (pointer && cushim_api_place_of(pointer).type == cudaMemoryTypeUnregistered)

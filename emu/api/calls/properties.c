@@ -3,6 +3,7 @@
 #include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 
+#include <cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,6 +11,12 @@ static const int attributes[cudaDevAttrMax] = {
 #define CUSHIM_ATTRIBUTE(name, number, value) [name] = (value),
 #include <cushim/device_attributes.def>
 #undef CUSHIM_ATTRIBUTE
+    /* Only the driver has names for these. */
+    [CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER] = 1,
+    [CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED] = 1,
+    [CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED] = 1,
+    [CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED] = 1,
+    [CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED] = 1,
 };
 
 static int attribute_of(int device, enum cudaDeviceAttr attribute)

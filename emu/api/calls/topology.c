@@ -149,6 +149,7 @@ static const char *label_of(const struct cushim_api_operation *operation)
         [cudaGraphNodeTypeEventRecord] = "EVENT_RECORD",
         [cudaGraphNodeTypeMemAlloc] = "MEM_ALLOC",
         [cudaGraphNodeTypeMemFree] = "MEM_FREE",
+        [CUSHIM_API_WORDS_NODE] = "BATCH_MEM_OP",
         [cudaGraphNodeTypeConditional] = "CONDITIONAL",
     };
     return operation->type == cudaGraphNodeTypeKernel ? operation->grid.kernel->name : labels[operation->type];

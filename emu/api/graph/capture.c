@@ -200,6 +200,12 @@ cudaError_t cushim_api_enter_unsafe(int *device)
     return err ? err : cushim_api_capture_check_unsafe();
 }
 
+cudaError_t cushim_api_enter_to_free(void)
+{
+    cudaError_t err = cushim_api_enter_with_handle();
+    return err ? err : cushim_api_capture_check_unsafe();
+}
+
 /* Beginning and ending */
 
 static void detach(cudaStream_t stream)

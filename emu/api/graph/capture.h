@@ -37,6 +37,7 @@ cudaError_t cushim_api_capture_check_legacy(int device);
 cudaError_t cushim_api_capture_check_unsafe(void);
 /* Enters a call that a capture forbids, as it does all that allocate or free at once. */
 cudaError_t cushim_api_enter_unsafe(int *device);
+cudaError_t cushim_api_enter_to_free(void);
 
 /* Spoils the stream's capture, if there is one. */
 void cushim_api_capture_spoil(cudaStream_t stream);

@@ -55,6 +55,8 @@ static void release_operation(struct cushim_api_operation *operation)
 {
     if (operation->type == cudaGraphNodeTypeKernel)
         free((void *)operation->grid.parameters);
+    else if (operation->type == CUSHIM_API_WORDS_NODE)
+        free(operation->words.steps);
     else if (operation->type == cudaGraphNodeTypeConditional)
         release_condition(operation->conditional.condition);
     else if (uses_memory(operation))
@@ -65,6 +67,8 @@ bool cushim_api_node_assign(cudaGraphNode_t node, const struct cushim_api_operat
 {
     struct cushim_api_operation copy = *operation;
     if (copy.type == cudaGraphNodeTypeKernel && !copy_arguments(&copy.grid))
+        return false;
+    if (copy.type == CUSHIM_API_WORDS_NODE && !cushim_api_words_own(&copy.words))
         return false;
     if (copy.type == cudaGraphNodeTypeConditional)
         copy.conditional.condition->references++;

@@ -7,6 +7,8 @@
 #include "emu/api/launch.h"
 #include "emu/api/operation.h"
 
+#include <string.h>
+
 static cudaError_t prepare_kernel(struct cushim_api_operation *operation, const struct cudaKernelNodeParams *kernel)
 {
     if (kernel->extra)
@@ -22,6 +24,10 @@ static cudaError_t prepare_kernel(struct cushim_api_operation *operation, const 
 static cudaError_t prepare_node(struct cushim_api_operation *operation, const struct cudaGraphNodeParams *params)
 {
     *operation = (struct cushim_api_operation){.type = params->type, .device = cushim_api_thread.device};
+    if (params->type == CUSHIM_API_WORDS_NODE && cushim_api_thread.in_driver_call) {
+        memcpy(&operation->words, params->reserved1, sizeof operation->words);
+        return cushim_api_words_check(&operation->words);
+    }
     switch (params->type) {
     case cudaGraphNodeTypeKernel:
         return prepare_kernel(operation, &params->kernel);

@@ -176,6 +176,8 @@ static void run_conditional(void *data, enum cushim_fault fault)
 static cudaError_t replay_node(cudaGraphNode_t node, struct cushim_queue *queue)
 {
     const struct cushim_api_operation *operation = &node->operation;
+    if (operation->type == CUSHIM_API_WORDS_NODE)
+        return enqueue_on_own_device(queue, operation);
     switch (operation->type) {
     case cudaGraphNodeTypeKernel:
     case cudaGraphNodeTypeMemcpy:

@@ -1,18 +1,12 @@
-/* device.c: choosing, configuring, waiting for and resetting a device. */
-#include "emu/api/array.h"
+/* device.c: choosing, configuring and resetting a device, by its primary context. */
 #include "emu/api/context.h"
-#include "emu/api/event.h"
-#include "emu/api/graph/capture.h"
-#include "emu/api/managed.h"
-#include "emu/api/memory_pool.h"
-#include "emu/api/stream.h"
-#include "emu/api/texture_object.h"
-#include "emu/core/memory/reach.h"
+#include "emu/api/lifetime.h"
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
     if (!count)
         return cushim_api_result(cudaErrorInvalidValue);
+    cushim_api_is_initialized = true;
     *count = cushim_gpu_count();
     return cudaSuccess;
 }
@@ -24,7 +18,7 @@ cudaError_t cudaGetDevice(int *device)
     if (!device)
         return cushim_api_result(cudaErrorInvalidValue);
     *device = cushim_api_thread.device;
-    return cudaSuccess;
+    return cushim_api_check_ordinal(*device);
 }
 
 cudaError_t cudaSetDevice(int device)
@@ -32,8 +26,9 @@ cudaError_t cudaSetDevice(int device)
     cudaError_t err = cushim_api_check_ordinal(device);
     if (err)
         return err;
-    cushim_api_thread.device = device;
-    return cushim_api_devices[device].lost ? cushim_api_result(cudaErrorDevicesUnavailable) : cudaSuccess;
+    struct CUctx_st *primary = cushim_api_primary(device);
+    cushim_api_switch(primary);
+    return cushim_api_attach_runtime(primary);
 }
 
 /* All devices are alike, so the first is as good a match as any. */
@@ -53,25 +48,30 @@ cudaError_t cudaSetValidDevices(int *devices, int count)
     return err || count == 0 ? err : cudaSetDevice(devices[0]);
 }
 
-static cudaError_t set_flags(int device, unsigned flags)
+static struct CUctx_st *current_or_primary(void)
+{
+    return cushim_api_thread.context ? cushim_api_thread.context : cushim_api_primary(cushim_api_thread.device);
+}
+
+static cudaError_t set_flags(struct CUctx_st *context, unsigned flags)
 {
     unsigned schedule = flags & cudaDeviceScheduleMask;
     if ((flags & ~cudaDeviceMask) || (schedule & (schedule - 1)))
         return cushim_api_result(cudaErrorInvalidValue);
-    cushim_api_devices[device].flags = schedule | (flags & (cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops));
+    context->flags = schedule | (flags & (cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops));
     return cudaSuccess;
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags)
 {
-    return set_flags(cushim_api_thread.device, flags);
+    return set_flags(current_or_primary(), flags);
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags)
 {
     if (!flags)
         return cushim_api_result(cudaErrorInvalidValue);
-    *flags = cushim_api_devices[cushim_api_thread.device].flags | cudaDeviceMapHost;
+    *flags = cushim_api_context_flags(current_or_primary());
     return cudaSuccess;
 }
 
@@ -80,7 +80,10 @@ cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags)
     cudaError_t err = cushim_api_check_ordinal(device);
     if (err)
         return err;
-    return flags & cudaInitDeviceFlagsAreValid ? set_flags(device, device_flags) : cudaSuccess;
+    struct CUctx_st *primary = cushim_api_primary(device);
+    if (flags & cudaInitDeviceFlagsAreValid)
+        err = set_flags(primary, device_flags);
+    return err ? err : cushim_api_attach_runtime(primary);
 }
 
 cudaError_t cudaCtxResetPersistingL2Cache(void)
@@ -98,27 +101,9 @@ cudaError_t cudaProfilerStop(void)
     return cushim_api_enter(NULL);
 }
 
+/* It leaves a context that the program created. */
 cudaError_t cudaDeviceReset(void)
 {
-    if (cushim_api_thread.in_host_function)
-        return cushim_api_result(cudaErrorNotPermitted);
-    int device = cushim_api_thread.device;
-    struct cushim_api_device *state = &cushim_api_devices[device];
-    if (cushim_gpu_wait(device) != CUSHIM_FAULT_NONE)
-        state->lost = true;
-
-    cushim_api_streams_reset(device);
-    cushim_api_events_reset(device);
-    cushim_api_pools_reset(device);
-    cushim_api_advice_reset(device);
-    cushim_texture_objects_reset(device);
-    cushim_arrays_reset(device);
-    cushim_gpu_reset(device);
-
-    state->flags = 0;
-    state->cache_config = cudaFuncCachePreferNone;
-    cushim_peers[device] = 0;
-    for (int other = 0; other < cushim_gpu_count(); other++)
-        cushim_peers[other] &= ~(1U << device);
-    return cudaSuccess;
+    struct CUctx_st *context = current_or_primary();
+    return context->is_primary ? cushim_api_context_end(context) : cudaSuccess;
 }

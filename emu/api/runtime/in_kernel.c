@@ -20,7 +20,10 @@ static struct host_state enter(void)
 {
     cushim_runner_shield(cushim_current_runner(), true);
     struct host_state host = {cushim_api_thread, cushim_api_last_error};
-    cushim_api_thread = (struct cushim_api_thread){.device = cushim_in_kernel_device()};
+    int device = cushim_in_kernel_device();
+    /* As the driver's calls do, a kernel's take a context as they find it. */
+    struct CUctx_st *context = cushim_api_any_context(device);
+    cushim_api_thread = (struct cushim_api_thread){.context = context, .device = device, .in_driver_call = context};
     return host;
 }
 

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-static const size_t default_limits[CUSHIM_LIMIT_COUNT] = {
+const size_t cushim_default_limits[CUSHIM_LIMIT_COUNT] = {
     [CUSHIM_LIMIT_STACK_BYTES] = 1024,   [CUSHIM_LIMIT_PRINTF_BYTES] = 8650752,
     [CUSHIM_LIMIT_HEAP_BYTES] = 8388608, [CUSHIM_LIMIT_PENDING_LAUNCHES] = 2048,
     [CUSHIM_LIMIT_L2_FETCH_BYTES] = 64,  [CUSHIM_LIMIT_PERSISTING_L2_BYTES] = 9830400,
@@ -23,14 +23,14 @@ int cushim_gpu_count(void)
 
 size_t cushim_gpu_limit(int device, enum cushim_limit limit)
 {
-    return default_limits[limit] + limit_changes[device][limit];
+    return cushim_default_limits[limit] + limit_changes[device][limit];
 }
 
 bool cushim_gpu_set_limit(int device, enum cushim_limit limit, size_t value)
 {
     if (limit == CUSHIM_LIMIT_HEAP_BYTES && cushim_kernel_heap_exists(device))
         return false;
-    limit_changes[device][limit] = value - default_limits[limit];
+    limit_changes[device][limit] = value - cushim_default_limits[limit];
     return true;
 }
 

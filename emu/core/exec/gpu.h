@@ -70,6 +70,8 @@ enum cushim_fault cushim_fault_notice(int device);
 /* In the child of a fork, which has none of the core's threads. */
 void cushim_fault_all_forked(void);
 
+extern const size_t cushim_default_limits[CUSHIM_LIMIT_COUNT];
+
 size_t cushim_gpu_limit(int device, enum cushim_limit limit);
 /* Fails for the heap's size once a kernel has allocated from it. */
 bool cushim_gpu_set_limit(int device, enum cushim_limit limit, size_t value);

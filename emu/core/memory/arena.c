@@ -68,6 +68,11 @@ char *cushim_arena_take(int device, enum cushim_zone zone, size_t bytes)
     return start ? start : cushim_pages_reserve(NULL, bytes);
 }
 
+bool cushim_arena_take_at(int device, enum cushim_zone zone, char *start, size_t bytes)
+{
+    return cushim_holes_take_at(&arena_of(device)->unused[zone], start, bytes);
+}
+
 void cushim_arena_give_back(int device, enum cushim_zone zone, char *start, size_t bytes)
 {
     struct arena *arena = arena_of(device);

@@ -25,8 +25,10 @@ struct cushim_reach cushim_arena_of(int device);
 char *cushim_arena_nowhere(void);
 
 /* Finds addresses for `bytes`, a multiple of the page size, and leaves them inaccessible. They lie outside the arena if
- * the system granted too small a one. Returns null if there are none. The caller does the locking for these two. */
+ * the system granted too small a one. Returns null if there are none. The caller does the locking for these three. */
 char *cushim_arena_take(int device, enum cushim_zone zone, size_t bytes);
+/* Takes exactly these, if they are unused ones of that zone. */
+bool cushim_arena_take_at(int device, enum cushim_zone zone, char *start, size_t bytes);
 /* Drops the contents too. */
 void cushim_arena_give_back(int device, enum cushim_zone zone, char *start, size_t bytes);
 

@@ -12,7 +12,7 @@
 struct record {
     struct cushim_range range;
     struct cushim_allocation allocation;
-    struct cushim_storage storage; /* unused for registered memory */
+    struct cushim_storage storage; /* unused unless the heap owns it */
 };
 
 static struct {
@@ -53,7 +53,7 @@ static bool is_on_device(const struct cushim_allocation *allocation)
 
 static uint64_t charge(const struct cushim_allocation *allocation)
 {
-    return is_on_device(allocation) ? round_up(allocation->bytes, CUSHIM_HEAP_ALIGNMENT) : 0;
+    return is_on_device(allocation) && !allocation->is_virtual ? round_up(allocation->bytes, CUSHIM_HEAP_ALIGNMENT) : 0;
 }
 
 static bool has_room(const struct cushim_allocation *allocation)
@@ -87,7 +87,7 @@ static void release(const struct record *record)
 static bool place(struct record *record)
 {
     struct cushim_allocation *allocation = &record->allocation;
-    bool is_ours = allocation->kind != CUSHIM_MEMORY_REGISTERED;
+    bool is_ours = cushim_heap_owns(allocation);
     if (is_ours) {
         allocation->address = has_room(allocation) ? acquire(record) : NULL;
         if (!allocation->address)
@@ -134,7 +134,7 @@ bool cushim_heap_free(void *address)
     if (is_found) {
         cushim_ranges_remove(&heap.records, &record->range);
         heap.used_bytes[record->allocation.device] -= charge(&record->allocation);
-        if (record->allocation.kind != CUSHIM_MEMORY_REGISTERED)
+        if (cushim_heap_owns(&record->allocation))
             release(record);
         free(record);
     }
@@ -152,6 +152,15 @@ void cushim_heap_reuse(void *address, size_t bytes)
     heap.used_bytes[allocation->device] -= charge(allocation);
     allocation->bytes = bytes;
     heap.used_bytes[allocation->device] += charge(allocation);
+    unlock_heap();
+}
+
+void cushim_heap_mark(const void *address, bool is_marked)
+{
+    lock_heap();
+    struct record *record = cushim_ranges_find(&heap.records, address);
+    if (record)
+        record->allocation.is_marked = is_marked;
     unlock_heap();
 }
 
@@ -176,6 +185,23 @@ bool cushim_heap_next(const void *address, struct cushim_allocation *found)
     return copy_record(cushim_ranges_next, address, found);
 }
 
+bool cushim_heap_charge(int device, size_t bytes)
+{
+    lock_heap();
+    bool fits = bytes <= cushim_settings()->memory_bytes - heap.used_bytes[device];
+    if (fits)
+        heap.used_bytes[device] += bytes;
+    unlock_heap();
+    return fits;
+}
+
+void cushim_heap_refund(int device, size_t bytes)
+{
+    lock_heap();
+    heap.used_bytes[device] -= bytes;
+    unlock_heap();
+}
+
 size_t cushim_heap_used_bytes(int device)
 {
     lock_heap();
@@ -187,6 +213,6 @@ size_t cushim_heap_used_bytes(int device)
 void cushim_heap_reset(int device)
 {
     for (struct cushim_allocation each = {.address = NULL}; cushim_heap_next(each.address, &each);)
-        if (each.device == device)
+        if (each.device == device && !each.is_virtual)
             cushim_heap_free(each.address);
 }

@@ -79,6 +79,21 @@ struct cushim_span cushim_holes_take(struct cushim_holes *holes, size_t bytes)
     return taken;
 }
 
+bool cushim_holes_take_at(struct cushim_holes *holes, char *start, size_t bytes)
+{
+    const struct hole *hole = cushim_ranges_find(&holes->by_address, start);
+    if (!hole || bytes > hole->addresses.end - (uintptr_t)start)
+        return false;
+    struct cushim_span whole = hole->span;
+    size_t before = (size_t)(start - whole.start), after = whole.bytes - before - bytes;
+    cushim_holes_remove(holes, whole.start);
+    if (before)
+        cushim_holes_give(holes, (struct cushim_span){whole.start, before, whole.owner});
+    if (after)
+        cushim_holes_give(holes, (struct cushim_span){start + bytes, after, whole.owner});
+    return true;
+}
+
 void cushim_holes_remove(struct cushim_holes *holes, const char *start)
 {
     struct hole *hole = cushim_ranges_find(&holes->by_address, start);

@@ -24,6 +24,9 @@ struct cushim_span cushim_holes_give(struct cushim_holes *holes, struct cushim_s
 /* Takes the low end of the smallest hole that is large enough. Its start is null if there is none. */
 struct cushim_span cushim_holes_take(struct cushim_holes *holes, size_t bytes);
 
+/* Takes exactly these bytes, if one hole has them all. */
+bool cushim_holes_take_at(struct cushim_holes *holes, char *start, size_t bytes);
+
 /* Removes the whole hole that starts here. */
 void cushim_holes_remove(struct cushim_holes *holes, const char *start);
 

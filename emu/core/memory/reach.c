@@ -4,6 +4,7 @@
 
 #include "emu/core/memory/heap.h"
 #include "emu/core/memory/storage.h"
+#include "emu/core/memory/virtual.h"
 #include "emu/core/module/module.h"
 #include "emu/core/os/pages.h"
 #include "emu/core/os/settings.h"
@@ -68,6 +69,9 @@ struct cushim_reach cushim_reach_around(int device, const void *address, bool wr
     struct cushim_mapped mapped;
     if (cushim_storage_find(address, &mapped))
         return in_mapping(device, address, &mapped);
+    struct cushim_virtual reserved;
+    if (cushim_virtual_find(address, &reserved))
+        return (writes ? reserved.rights.writers : reserved.rights.readers) >> device & 1 ? reserved.mapping : nothing;
     if (cushim_settings()->hmm)
         return (struct cushim_reach){(uintptr_t)address / (4 * KIB) * (4 * KIB), 4 * KIB};
     /* Another allocator's memory is found this way too. */
@@ -95,6 +99,9 @@ const char *cushim_reach_explain(const void *address)
     struct cushim_allocation registered;
     if (cushim_storage_find(address, &mapped))
         return "is another device's, without peer access";
+    struct cushim_virtual reserved;
+    if (cushim_virtual_find(address, &reserved))
+        return reserved.backing ? "is mapped without that right; see cuMemSetAccess" : "is reserved, but not mapped";
     for (int device = 0; device < (int)cushim_settings()->devices; device++)
         if (cushim_reach_holds(cushim_arena_of(device), address))
             return "is freed or was never allocated";

@@ -116,6 +116,42 @@ void cushim_storage_release(const struct cushim_storage *storage)
     pthread_mutex_unlock(&store.lock);
 }
 
+/* A device's kernels use its own arena unasked. So where devices may differ in their rights, the addresses lie in none.
+ */
+static char *reserve(size_t bytes, size_t alignment, char *hint)
+{
+    bool is_in_arena = cushim_settings()->devices == 1;
+    if (is_in_arena && hint && (uintptr_t)hint % alignment == 0 &&
+        cushim_arena_take_at(0, CUSHIM_ZONE_DEVICE, hint, bytes))
+        return hint;
+    char *room = is_in_arena ? cushim_arena_take(0, CUSHIM_ZONE_DEVICE, bytes + alignment)
+                             : cushim_pages_reserve(NULL, bytes + alignment);
+    if (!room)
+        return NULL;
+    char *start = align_up(room, alignment);
+    if (start > room)
+        cushim_arena_give_back(0, CUSHIM_ZONE_DEVICE, room, (size_t)(start - room));
+    cushim_arena_give_back(0, CUSHIM_ZONE_DEVICE, start + bytes, alignment - (size_t)(start - room));
+    return start;
+}
+
+char *cushim_storage_reserve(size_t bytes, size_t alignment, char *hint)
+{
+    if (bytes > SIZE_MAX / 4 || alignment > SIZE_MAX / 4)
+        return NULL;
+    pthread_mutex_lock(&store.lock);
+    char *start = reserve(bytes, alignment, hint);
+    pthread_mutex_unlock(&store.lock);
+    return start;
+}
+
+void cushim_storage_unreserve(char *start, size_t bytes)
+{
+    pthread_mutex_lock(&store.lock);
+    cushim_arena_give_back(0, CUSHIM_ZONE_DEVICE, start, bytes);
+    pthread_mutex_unlock(&store.lock);
+}
+
 bool cushim_storage_find(const void *address, struct cushim_mapped *found)
 {
     pthread_mutex_lock(&store.lock);

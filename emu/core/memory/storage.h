@@ -17,6 +17,11 @@ struct cushim_storage {
 bool cushim_storage_acquire(struct cushim_storage *storage, int device, enum cushim_zone zone, size_t bytes);
 void cushim_storage_release(const struct cushim_storage *storage);
 
+/* Addresses alone, which stay inaccessible: at `hint` if those are free. All three are multiples of a granule. Returns
+ * null if there are none. */
+char *cushim_storage_reserve(size_t bytes, size_t alignment, char *hint);
+void cushim_storage_unreserve(char *start, size_t bytes);
+
 /* What is mapped around an address, whether or not that very byte is allocated. */
 struct cushim_mapped {
     struct cushim_reach reach;

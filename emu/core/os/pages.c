@@ -1,6 +1,7 @@
 /* pages.c: Linux's calls on mappings and protection keys. */
 #include "emu/core/os/pages.h"
 
+#include <fcntl.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -52,6 +53,27 @@ void cushim_pages_discard(void *start, size_t bytes)
 void cushim_pages_prefer_huge(void *start, size_t bytes, bool is_preferred)
 {
     madvise(start, bytes, is_preferred ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
+int cushim_page_file_create(void)
+{
+    return memfd_create("cushim", MFD_CLOEXEC);
+}
+
+bool cushim_page_file_grow(int file, size_t bytes)
+{
+    return ftruncate(file, (off_t)bytes) == 0;
+}
+
+void cushim_page_file_discard(int file, size_t offset, size_t bytes)
+{
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)bytes);
+}
+
+bool cushim_page_file_map(int file, size_t offset, void *start, size_t bytes, bool is_writable, bool is_shared)
+{
+    return mmap(start, bytes, is_writable ? PROT_READ | PROT_WRITE : PROT_READ,
+                (is_shared ? MAP_SHARED : MAP_PRIVATE) | MAP_NORESERVE | MAP_FIXED, file, (off_t)offset) != MAP_FAILED;
 }
 
 int cushim_key_create(void)

@@ -20,6 +20,13 @@ bool cushim_pages_protect(void *start, size_t bytes, bool is_accessible);
 void cushim_pages_discard(void *start, size_t bytes);
 void cushim_pages_prefer_huge(void *start, size_t bytes, bool is_preferred);
 
+/* A file in memory, whose pages can stand at several addresses. Negative if the system refuses. */
+int cushim_page_file_create(void);
+bool cushim_page_file_grow(int file, size_t bytes);
+void cushim_page_file_discard(int file, size_t offset, size_t bytes);
+/* They replace what is there. Unless they are shared, writes reach neither the file nor another process. */
+bool cushim_page_file_map(int file, size_t offset, void *start, size_t bytes, bool is_writable, bool is_shared);
+
 /* A protection key lets each thread switch its own access to the pages that carry it. Threads start with none. */
 enum { CUSHIM_KEY_OF_ALL = 0 };
 

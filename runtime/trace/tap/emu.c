@@ -116,7 +116,7 @@ static void allocated(const struct cushim_allocation *allocation)
         [CUSHIM_MEMORY_REGISTERED] = TRACE_PINNED,
     };
     /* As on the GPU's side, so that bytes which the program never writes agree. */
-    if (allocation->kind != CUSHIM_MEMORY_REGISTERED)
+    if (cushim_heap_owns(allocation))
         clear(allocation->address, allocation->bytes);
     TRACER(allocated, &(struct trace_memory){&tap, allocation->device, kinds[allocation->kind], allocation->address,
                                              allocation->bytes, .pitch = allocation->pitch});

@@ -1,0 +1,116 @@
+/* lifetime.c: the beginning and the end of a context. */
+#include "emu/api/lifetime.h"
+
+#include "emu/api/array.h"
+#include "emu/api/event.h"
+#include "emu/api/managed.h"
+#include "emu/api/memory_pool.h"
+#include "emu/api/module.h"
+#include "emu/api/stream.h"
+#include "emu/api/texture_object.h"
+#include "emu/core/memory/reach.h"
+
+#include <stdlib.h>
+
+/* After a fault a GPU starts no context, even if the one that met it is gone. */
+static cudaError_t check_start(int device)
+{
+    cudaError_t lost = cushim_api_devices[device].lost;
+    return lost ? lost : cushim_api_check_usable(device);
+}
+
+cudaError_t cushim_api_context_create(struct CUctx_st **out, int device, unsigned flags)
+{
+    cudaError_t err = check_start(device);
+    if (err)
+        return err;
+    struct CUctx_st *context = malloc(sizeof *context), *primary = cushim_api_primary(device);
+    if (!context)
+        return cudaErrorMemoryAllocation;
+    CUSHIM_API_LOCKED;
+    *context = (struct CUctx_st){.device = device, .flags = flags, .users = 1, .next = primary->next};
+    cushim_api_activate(context);
+    *out = primary->next = context;
+    return cudaSuccess;
+}
+
+cudaError_t cushim_api_context_retain(struct CUctx_st *context)
+{
+    CUSHIM_API_LOCKED;
+    cudaError_t err = context->is_active ? cudaSuccess : check_start(context->device);
+    if (err)
+        return err;
+    cushim_api_activate(context);
+    context->users++;
+    return cudaSuccess;
+}
+
+static cudaError_t drop_user(struct CUctx_st *context, bool *was_last)
+{
+    CUSHIM_API_LOCKED;
+    if (context->users == 0)
+        return cudaErrorDeviceUninitialized;
+    *was_last = --context->users == 0;
+    return cudaSuccess;
+}
+
+cudaError_t cushim_api_context_release(struct CUctx_st *context)
+{
+    bool was_last = false;
+    cudaError_t err = drop_user(context, &was_last);
+    return was_last ? cushim_api_context_end(context) : err;
+}
+
+static void deactivate(struct CUctx_st *context)
+{
+    CUSHIM_API_LOCKED;
+    context->users -= context->has_runtime && context->users;
+    context->has_runtime = false;
+    context->is_active = false;
+    context->flags = 0;
+    context->cache_config = cudaFuncCachePreferNone;
+}
+
+static void free_memory(const struct CUctx_st *context)
+{
+    for (struct cushim_allocation each = {.address = NULL}; cushim_heap_next(each.address, &each);) {
+        if (each.context != context)
+            continue;
+        if (each.kind == CUSHIM_MEMORY_MANAGED)
+            cushim_api_advice_forget(each.address);
+        cushim_heap_free(each.address);
+    }
+}
+
+static void reset_device(int device, enum cushim_fault fault)
+{
+    if (fault) {
+        cudaError_t last = cushim_api_last_error;
+        cushim_api_devices[device].lost = cushim_api_fault_result(fault);
+        cushim_api_last_error = last;
+    }
+    cushim_api_pools_reset(device);
+    cushim_api_advice_reset(device);
+    cushim_gpu_reset(device);
+    cushim_peers[device] = 0;
+    for (int other = 0; other < cushim_gpu_count(); other++)
+        cushim_peers[other] &= ~(1U << device);
+}
+
+cudaError_t cushim_api_context_end(struct CUctx_st *context)
+{
+    if (cushim_api_thread.in_host_function)
+        return cushim_api_result(cudaErrorNotPermitted);
+    enum cushim_fault fault = cushim_gpu_wait(context->device);
+    deactivate(context);
+    cushim_api_streams_reset(context);
+    cushim_api_events_reset(context);
+    cushim_texture_objects_reset(context);
+    cushim_arrays_reset(context);
+    cushim_api_modules_reset(context);
+    if (cushim_api_any_context(context->device))
+        free_memory(context);
+    else
+        reset_device(context->device, fault);
+    return cudaSuccess;
+}

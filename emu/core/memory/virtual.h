@@ -1,0 +1,54 @@
+/* virtual.h: memory whose addresses, pages and rights the program manages apart.
+ *
+ *     reservations   [.......................][.......]     addresses, all in whole granules
+ *     mappings       [ A ][ B     ]     [ A ]               each shows all of one backing, and has rights of its own
+ *
+ * The caller makes one change at a time, and sees that it fits. Any thread may search meanwhile. */
+#ifndef CUSHIM_CORE_VIRTUAL_H
+#define CUSHIM_CORE_VIRTUAL_H
+
+#include "emu/core/memory/storage.h"
+
+/* Pages with no address of their own. */
+struct cushim_backing {
+    size_t bytes;
+    int device;
+    bool is_on_host;
+    size_t offset; /* the core's own */
+};
+
+/* Gives it zeros, unless there is no room. */
+bool cushim_backing_create(struct cushim_backing *backing);
+void cushim_backing_destroy(const struct cushim_backing *backing);
+
+/* A bit for each device, and one for the host. */
+struct cushim_rights {
+    unsigned readers, writers;
+};
+
+enum { CUSHIM_HOST_RIGHTS_BIT = 30 };
+
+struct cushim_virtual {
+    struct cushim_reach reservation;
+    /* The rest is zero where nothing is mapped. */
+    struct cushim_reach mapping;
+    struct cushim_backing *backing;
+    struct cushim_rights rights;
+    uint64_t serial; /* counts mappings from 1 */
+};
+
+/* Fails unless the address is reserved. While none is, it costs one atomic load. */
+bool cushim_virtual_find(const void *address, struct cushim_virtual *found);
+/* Whether some device has the right to each of these bytes. */
+bool cushim_virtual_allows(const void *start, size_t bytes, bool writes);
+
+/* As cushim_storage_reserve. */
+char *cushim_virtual_reserve(size_t bytes, size_t alignment, char *hint);
+void cushim_virtual_unreserve(char *start);
+
+/* A mapping starts with no rights. These two fail only if the host is out of memory. */
+bool cushim_virtual_map(char *start, struct cushim_backing *backing);
+bool cushim_virtual_set_rights(char *start, struct cushim_rights rights);
+void cushim_virtual_unmap(char *start);
+
+#endif

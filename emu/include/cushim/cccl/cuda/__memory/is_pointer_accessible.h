@@ -1,1 +1,0 @@
-/* is_pointer_accessible.h: empty, since the original calls the driver API and CUB reaches it without using it. */
