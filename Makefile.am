@@ -25,7 +25,7 @@ device_bitcode = $(toolkit)/libexec/device.bc
 cudart_archive = lib/cushim/lib64/libcudart_static.a
 layer_archive = lib/libcushim.a
 headers_stamp = $(toolkit)/headers.stamp
-toolkit_links = $(headers_stamp) $(addprefix $(toolkit)/,compat layer/cushim.h bin/nvcc)
+toolkit_links = $(headers_stamp) $(addprefix $(toolkit)/,layer/cushim.h bin/nvcc)
 # Whatever make builds with cushim-cc depends on this.
 toolchain = $(cushim_cc) $(layer_archive) $(toolkit_links)
 

@@ -1,6 +1,6 @@
-# headers.mk: the toolkit folder's headers. cushim's own are links in the build tree, and copies in an installation.
+# headers.mk: the toolkit folder's headers. cushim's own are copies; copy_headers.sh says why.
 #
-# Thrust, CUB and libcu++ are always copies, which leaves behind whatever other headers lay beside them. They are in
+# Thrust, CUB and libcu++ are copied without whatever other headers lay beside them. They are in
 # include/cccl, as in CUDA 13, with links from include, where older build systems look.
 
 cccl_folders = cub cuda nv thrust
@@ -12,18 +12,23 @@ copy_cccl = $(MKDIR_P) "$(1)/include/cccl" "$(1)/lib/cmake" && \
 	$(LN_S) $(cccl_folders:%=cccl/%) "$(1)/include" \
 	$(if $(CCCL_CMAKEDIR),&& cp -RLp $(cccl_packages:%="$(CCCL_CMAKEDIR)/%") "$(1)/lib/cmake")
 # $(call remove_headers,TOOLKIT-FOLDER)
-remove_headers = rm -rf "$(1)/include" "$(1)/lib/cmake"
+remove_headers = rm -rf "$(1)/include" "$(1)/compat" "$(1)/lib/cmake"
+# $(call copy_headers,TOOLKIT-FOLDER)
+copy_headers = CPP="$(CC) -E" $(SHELL) $(srcdir)/tools/copy_headers.sh "$(srcdir)" "$(1)"
 
-$(headers_stamp): config.status $(srcdir)/emu/include
+EXTRA_DIST += tools/copy_headers.sh
+cccl_stamp = $(toolkit)/cccl.stamp
+CLEANFILES += $(cccl_stamp)
+
+$(cccl_stamp): config.status
 	$(AM_V_GEN)$(call remove_headers,$(toolkit)) && $(MKDIR_P) $(toolkit)/include
-	$(AM_V_at)$(LN_S) "$(abs_srcdir)"/emu/include/* $(toolkit)/include
 if CCCL
 	$(AM_V_at)$(call copy_cccl,$(toolkit))
 endif
 	$(AM_V_at)touch $@
 
-$(toolkit)/compat:
-	$(call link_to,$(abs_srcdir)/runtime/compat)
+$(headers_stamp): $(cccl_stamp) tools/copy_headers.sh $(toolkit_headers) $(compat_headers)
+	$(AM_V_GEN)$(call copy_headers,$(toolkit)) && touch $@
 
 $(toolkit)/layer/cushim.h:
 	$(call link_to,$(abs_srcdir)/runtime/cushim.h)
@@ -31,18 +36,11 @@ $(toolkit)/layer/cushim.h:
 clean-local:
 	$(call remove_headers,$(toolkit))
 
-# $(call install_headers,LIST,SOURCE-FOLDER,TOOLKIT-FOLDER)
-install_headers = for header in $(patsubst $(2)/%,%,$(1)); do \
-	    target="$(DESTDIR)$(toolkitdir)/$(3)/$$header"; \
-	    $(MKDIR_P) "$${target%/*}" && $(INSTALL_DATA) "$(srcdir)/$(2)/$$header" "$$target" || exit; \
-	done
-
 .PHONY: install-toolkit-headers
 install-toolkit-headers:
 	$(AM_V_at)$(call remove_headers,$(DESTDIR)$(toolkitdir))
-	$(AM_V_at)$(call install_headers,$(toolkit_headers),emu/include,include)
-	$(AM_V_at)$(call install_headers,$(compat_headers),runtime/compat,compat)
-	$(AM_V_at)$(call install_headers,runtime/cushim.h,runtime,layer)
+	$(AM_V_at)$(call copy_headers,$(DESTDIR)$(toolkitdir))
+	$(AM_V_at)$(MKDIR_P) "$(DESTDIR)$(toolkitdir)/layer" && $(INSTALL_DATA) $(srcdir)/runtime/cushim.h "$(DESTDIR)$(toolkitdir)/layer"
 if CCCL
 	$(AM_V_at)$(call copy_cccl,$(DESTDIR)$(toolkitdir))
 endif

@@ -29,14 +29,14 @@ template <class T> struct texel : texel_layout<char, 0, cudaChannelFormatKindNon
 #define CUSHIM_TEXEL(type, channel, count, kind)                                                                       \
     template <> struct texel<type> : texel_layout<channel, count, kind> {                                              \
     };
-#define TEXEL(vector, channel, kind)                                                                                   \
+#define CUSHIM_TEXEL_TYPE(vector, channel, kind)                                                                       \
     CUSHIM_TEXEL(channel, channel, 1, cudaChannelFormatKind##kind)                                                     \
     CUSHIM_TEXEL(vector##1, channel, 1, cudaChannelFormatKind##kind)                                                   \
     CUSHIM_TEXEL(vector##2, channel, 2, cudaChannelFormatKind##kind)                                                   \
     CUSHIM_TEXEL(vector##4, channel, 4, cudaChannelFormatKind##kind)
 #include <cushim/texel_types.def>
 CUSHIM_TEXEL(char, char, 1, char(-1) < 0 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
-#undef TEXEL
+#undef CUSHIM_TEXEL_TYPE
 #undef CUSHIM_TEXEL
 } // namespace cushim
 

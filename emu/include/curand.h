@@ -11,7 +11,7 @@
 #define CURAND_VER_PATCH 0
 #define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100 + CURAND_VER_PATCH)
 
-#if __has_attribute(unavailable)
+#if __has_attribute(__unavailable__)
 #define CUSHIM_REFUSED_ENUMERATOR(name, value) name CUSHIM_LACKS(name) = value,
 #else
 #define CUSHIM_REFUSED_ENUMERATOR(name, value)

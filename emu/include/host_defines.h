@@ -9,7 +9,7 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 /* clang ignores its own `managed` in CUDA; cushim-lower reads the annotation. */
-#define __managed__ __attribute__((device, annotate("cushim.managed")))
+#define __managed__ __attribute__((device, __annotate__("cushim.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #elif defined(__CUSHIM_PORTABLE__)

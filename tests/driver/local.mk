@@ -28,7 +28,8 @@ driver_tests = \
 	tests/driver/portable.py \
 	tests/driver/retries.py \
 	tests/driver/running.py \
-	tests/driver/sources.py
+	tests/driver/sources.py \
+	tests/driver/users_macros.py
 
 EXTRA_DIST += $(driver_tests) tests/driver/memory.cu tests/driver/mishaps.cu tests/driver/programs.py
 

@@ -8,7 +8,7 @@
 #define CUSHIM_REFUSE_CALLS(message) __attribute__((error(message)))
 
 /* GCC before 12 can object only to a call that it compiles, and not to a type. */
-#if __has_attribute(unavailable)
+#if __has_attribute(__unavailable__)
 #define CUSHIM_LACKS(name) __attribute__((unavailable(CUSHIM_LACKS_MESSAGE(name))))
 #define CUSHIM_REFUSE_TYPE(name) typedef struct cushim_refused_type *name CUSHIM_LACKS(name);
 #else
