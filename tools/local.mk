@@ -69,6 +69,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/host.c \
 	tools/cc/host_options.c \
 	tools/cc/identity.c \
+	tools/cc/image.c \
 	tools/cc/link.c \
 	tools/cc/llvm.c \
 	tools/cc/main.c \

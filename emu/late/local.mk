@@ -1,5 +1,6 @@
 # Modules of PTX, whose kernels are lowered at their first launch.
 emu_sources += \
+    emu/abi/prebuilt.h \
     emu/abi/unit.h \
     emu/late/binary.c \
     emu/late/binary.h \
@@ -7,6 +8,8 @@ emu_sources += \
     emu/late/functions.h \
     emu/late/module.c \
     emu/late/module.h \
+    emu/late/prebuilt.c \
+    emu/late/prebuilt.h \
     emu/late/registers.c \
     emu/late/registers.h \
     emu/late/state.h \

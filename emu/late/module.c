@@ -2,6 +2,7 @@
 #include "emu/core/module/module.h"
 #include "emu/core/exec/grid.h"
 #include "emu/core/sched/queue.h"
+#include "emu/late/prebuilt.h"
 #include "emu/late/registers.h"
 #include "emu/late/variables.h"
 #include "emu/late/versions.h"
@@ -103,12 +104,16 @@ static struct cushim_variable *variable_row(const struct late_module *module, co
 
 const struct cushim_kernel *cushim_late_find_kernel(const struct cushim_module *table, const char *name)
 {
+    if (cushim_is_prebuilt(table))
+        return cushim_prebuilt_find_kernel(table, name);
     const struct late_module *module = (const struct late_module *)table;
     return kernel_row(module, cushim_ptx_find(&module->ptx, name));
 }
 
 const struct cushim_variable *cushim_late_find_variable(const struct cushim_module *table, const char *name)
 {
+    if (cushim_is_prebuilt(table))
+        return cushim_prebuilt_find_variable(table, name);
     const struct late_module *module = (const struct late_module *)table;
     return variable_row(module, cushim_ptx_find(&module->ptx, name));
 }
@@ -219,11 +224,17 @@ const struct cushim_module *cushim_late_load_with_handles(struct ptx_module *lin
 
 const struct cushim_module *cushim_late_load(struct ptx_module *linked, const char *source, struct ptx_error *error)
 {
+    if (cushim_prebuilt_is_wrapped_in(linked))
+        return cushim_prebuilt_load(linked, source, error);
     return cushim_late_load_with_handles(linked, source, NULL, 0, error);
 }
 
 void cushim_late_unload(const struct cushim_module *table)
 {
+    if (cushim_is_prebuilt(table)) {
+        cushim_prebuilt_unload(table);
+        return;
+    }
     cushim_module_unload(table);
     /* At exit it stays. */
     if (!cushim_module_find(table))

@@ -55,6 +55,7 @@ static bool set_switch(struct options *options, const char *argument)
         {"--check", &options->check, true},
         {"--twin", &options->twin, true},
         {"--late", &options->late, true},
+        {"--prebuilt", &options->prebuilt, true},
         {"--debug", &options->debug, true},
         {"--verbose", &options->verbose, true},
     };

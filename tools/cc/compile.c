@@ -21,6 +21,8 @@ static void compile_for(enum backend backend, const struct job *job)
         compile_with_hipcc(job);
     else if (job->request->engine == ENGINE_PORTABLE)
         compile_portable(job);
+    else if (job->request->goal >= GOAL_PTX)
+        write_prebuilt_image(job);
     else
         compile_with_llvm(job);
 }

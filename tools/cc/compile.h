@@ -16,6 +16,7 @@ struct job {
     const char *coverage_stem;
     /* The emulator's copy of the kernels, with no host code, to sit beside a GPU's. */
     bool device_only;
+    bool is_image; /* that copy is for the driver to load */
 };
 
 /* compile.c: hands the job to one of the compilers below. They all end the tool if they fail. */
@@ -25,6 +26,7 @@ enum backend host_backend(const struct request *request);
 
 void compile_host(const struct job *job);
 void compile_with_llvm(const struct job *job);
+void write_prebuilt_image(const struct job *job);
 void compile_to_ptx(const struct job *job);
 void compile_portable(const struct job *job);
 void compile_with_nvcc(const struct job *job);

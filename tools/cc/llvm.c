@@ -72,6 +72,8 @@ void compile_with_llvm(const struct job *job)
     add_arithmetic_options(&command, request);
     if (request->device_debug)
         add(&command, "--debug");
+    if (job->is_image)
+        add(&command, "--prebuilt");
     if (request->check)
         add(&command, "--check");
     if (job->coverage_stem)

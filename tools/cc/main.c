@@ -33,8 +33,8 @@ static void check_request(const struct request *request)
     if (request->goal == GOAL_GPU_CODE && request->backend != BACKEND_CUDA)
         fail("%s makes code for a GPU, so it needs --backend=cuda", request->goal_option);
     if (request->goal >= GOAL_PTX && request->backend != BACKEND_CUDA &&
-        (request->backend != BACKEND_EMU || request->frontend != FRONTEND_NVCC))
-        fail("%s needs --frontend=nvcc or --backend=cuda", request->goal_option);
+        (request->backend != BACKEND_EMU || request->engine == ENGINE_PORTABLE))
+        fail("%s needs --backend=cuda, or --backend=emu on the simd or fiber engine", request->goal_option);
     if (request->check && request->backend != BACKEND_EMU)
         fail("--check runs on the emulator alone, so it needs --backend=emu");
     if (request->coverage && request->backend != BACKEND_EMU)
@@ -140,6 +140,8 @@ static const char *build_input(const struct request *request, const char *input)
     struct job job = {.request = request, .input = input, .language = language_of(request, input)};
     if (job.language == LANGUAGE_UNKNOWN)
         return input;
+    if (request->goal >= GOAL_PTX && job.language != LANGUAGE_CUDA)
+        fail("%s needs a CUDA source; if %s is one, add -x cu", request->goal_option, input);
     job.output = output_of_source(request, input);
     struct words prerequisites = {0};
     if (request->goal == GOAL_DEPENDENCIES || request->write_dependencies)

@@ -101,6 +101,14 @@ const void *cushim_image_first_mark(const char **file)
     return search.address;
 }
 
+bool cushim_library_is_loaded(const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    if (library)
+        dlclose(library);
+    return library;
+}
+
 void *cushim_library_load(const char *file)
 {
     return dlopen(file, RTLD_NOW | RTLD_LOCAL);

@@ -33,6 +33,8 @@ void *cushim_library_load(const char *file);
 void *cushim_library_find(void *library, const char *symbol);
 const char *cushim_library_error(void);
 void cushim_library_unload(void *library);
+/* Whether a library was loaded by this very path, whatever file that names now. */
+bool cushim_library_is_loaded(const char *path);
 
 /* The real path of the library that is loaded under this soname, or else of the one that the core would get by it.
  * To be freed; null if there is none. */

@@ -2,6 +2,7 @@
  * kernel that is lowered late, in a struct cushim_unit.
  *
  * The structs built here mirror those of emu/abi, field by field. */
+#include "emu/abi/prebuilt.h"
 #include "emu/abi/unit.h"
 #include "emu/lower/front/clang/host.h"
 #include "emu/lower/ir/diagnostic.h"
@@ -185,9 +186,11 @@ void build_module_table(struct unit *unit)
     const struct ir *ir = &unit->device;
     /* With -rdc, functions alone make a module too: the twin of a kernel that calls them needs their bitcode. */
     bool has_device_code = unit->kernels.count || unit->variables.count || unit->options.relocatable;
-    if (!has_device_code && !unit->options.check)
+    if (!has_device_code && !unit->options.check && !unit->options.prebuilt)
         return;
     LLVMValueRef module = module_record(unit);
+    if (unit->options.prebuilt)
+        define_constant(ir, CUSHIM_PREBUILT_SYMBOL, module, LLVMExternalLinkage);
     begin_function(ir, "cushim.load", ir->void_type, NULL, 0);
     if (unit->options.check)
         start_checker(unit);

@@ -24,6 +24,7 @@ struct options {
     unsigned architecture; /* as in struct cushim_kernel */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
     bool late;                 /* the input is one kernel's slice, and the output a struct cushim_unit */
+    bool prebuilt;             /* the output is for an image; see emu/abi/prebuilt.h */
     bool is_ptx;               /* the input is */
     bool verify;               /* the IR, after each pass */
     bool ptxas_fuses;          /* what NVVM has left unfused */
