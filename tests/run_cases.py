@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
-"""Build each case on each engine, and compare its output with what a GPU printed.
+"""Build each case with each front end and on each engine, and compare its output with what a GPU printed.
 
 A case is NAME.cu beside NAME.expected. In it, a line `// flags: ...` adds compiler options, and
 `// engines: ...` names the only engines that can run it. `// matrix: full` keeps a costly one out of the quick matrix.
 Folders named `parts` hold no cases. cases/exceptions.ini lists every fallback, refusal and finding.
 
-Compiling is nearly all of the cost, so the quick matrix saves builds in three ways. A simd build holds the fiber
+Compiling is nearly all of the cost, so the quick matrix saves builds in four ways. A simd build holds the fiber
 engine's code too, and stands in for a build of that. The portable engine builds only the groups that test code of its
-own, and the first case of each other group. And Thrust's cases, which take as long as all others, get no --check.
+own, and the first case of each other group. Thrust's cases take as long as all others, so they get no --check, and only
+the first goes through nvcc.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from pathlib import Path
 from harness import (
     CPUS,
     ENGINES,
+    FRONTENDS,
     MISSING_LIBRARIES,
     PROJECT,
     Folder,
@@ -66,13 +68,36 @@ def find_sources(paths: list[Path]) -> list[Path]:
     return [file.resolve() for file in files if file.parent.name != "parts"]
 
 
+def is_first_of_group(source: Path) -> bool:
+    return source == min(source.parent.glob("*.cu"))
+
+
+def needs_nvcc(source: Path) -> bool:
+    return "--exact-math" in directive(source, "flags") or bool(listed("needs nvcc", source))
+
+
+def usable_engines(source: Path, engines: list[str]) -> list[str]:
+    usable = directive(source, "engines") or ALL_ENGINES
+    # That group is about the front ends.
+    return [
+        engine for engine in engines if engine in usable and (engine, source.parent.name) != ("portable", "dialect")
+    ]
+
+
+def plan_nvcc_builds(source: Path, engines: list[str], is_quick: bool) -> list[tuple[str, ...]]:
+    """The PTX is the same for both engines, so one build serves in any matrix."""
+    usable = tuple(engine for engine in ("simd", "fiber") if engine in usable_engines(source, engines))
+    is_spared = is_quick and source.parent.name == "thrust" and not is_first_of_group(source)
+    return [usable] if usable and not is_spared else []
+
+
 def plan_builds(source: Path, engines: list[str], is_quick: bool) -> list[tuple[str, ...]]:
-    """For each build, the engines that it runs on."""
-    usable = [engine for engine in engines if engine in (directive(source, "engines") or ALL_ENGINES)]
+    """For each build without nvcc, the engines that it runs on."""
+    usable = usable_engines(source, engines)
     if not is_quick or not {"simd", "fiber"} <= set(usable):
         return [(engine,) for engine in usable]
     builds: list[tuple[str, ...]] = [("simd", "fiber")]
-    if "portable" in usable and (source.parent.name in PORTABLE_GROUPS or source == min(source.parent.glob("*.cu"))):
+    if "portable" in usable and (source.parent.name in PORTABLE_GROUPS or is_first_of_group(source)):
         builds.append(("portable",))
     return builds
 
@@ -101,15 +126,21 @@ def compare_output(source: Path, setting: str, result: Result) -> None:
     assert result.stdout == expected, "\n".join(["the output differs", *lines][:SHOWN_LINES])
 
 
-def try_on_engines(options: argparse.Namespace, source: Path, engines: tuple[str, ...], folder: Folder) -> None:
-    command = build(options, source, folder, f"--engine={engines[0]}")
+def fallbacks(source: Path, frontend: str) -> set[str]:
+    return set(f"{listed('fallbacks', source)} {listed(f'fallbacks with {frontend}', source)}".split())
+
+
+def try_on_engines(
+    options: argparse.Namespace, source: Path, frontend: str, engines: tuple[str, ...], folder: Folder
+) -> None:
+    command = build(options, source, folder, f"--frontend={frontend}", f"--engine={engines[0]}")
     for engine in engines:
         folder.environment["CUSHIM_FIBERS"] = str(int(engine != engines[0]))
         folder.environment["CUSHIM_WARN_FIBERS"] = str(int(engine == "simd"))
         result = folder.run(*command, cwd=source.parent)
         compare_output(source, engine, result)
         if engine == "simd":
-            found, allowed = set(FALLBACK.findall(result.stderr)), set(listed("fallbacks", source).split())
+            found, allowed = set(FALLBACK.findall(result.stderr)), fallbacks(source, frontend)
             assert found == allowed, f"{sorted(found)} ran on fibers, but {sorted(allowed)} are listed"
 
 
@@ -137,8 +168,32 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--runner", type=shlex.split, default=[], help="what runs each program, such as qemu-aarch64")
     everything = ENGINES + ["check"] * ("fiber" in ENGINES)
     parser.add_argument("--engines", type=str.split, default=everything, help="and `check`, for a build with --check")
+    parser.add_argument("--frontends", type=str.split, default=FRONTENDS, help="`clang` covers `portable` and `check`")
     parser.add_argument("--jobs", "-j", type=int, default=CPUS)
     return parser.parse_args()
+
+
+def add_tests(options: argparse.Namespace, source: Path) -> None:
+    is_quick, name = options.matrix == "quick", name_of(source)
+    if is_quick and directive(source, "matrix") == ["full"]:
+        return
+    if "nvcc" in options.frontends:
+        for engines in plan_nvcc_builds(source, options.engines, is_quick):
+            test(
+                partial(try_on_engines, options, source, "nvcc", engines),
+                f"{name} on {' and '.join(engines)} with nvcc",
+            )
+    if options.frontends == ["nvcc"]:
+        return
+    if needs_nvcc(source):
+        if "nvcc" not in options.frontends:
+            test(lambda _: require(False, "needs nvcc"), name)
+        return
+    for engines in plan_builds(source, options.engines, is_quick):
+        test(partial(try_on_engines, options, source, "clang", engines), f"{name} on {' and '.join(engines)}")
+    is_spared = source.parent.name == "dialect" or (is_quick and source.parent.name == "thrust")
+    if "check" in options.engines and not is_spared:
+        test(partial(try_under_check, options, source), f"{name} under --check")
 
 
 def run_cases(options: argparse.Namespace) -> None:
@@ -146,14 +201,8 @@ def run_cases(options: argparse.Namespace) -> None:
         options.cc[0] = os.path.abspath(options.cc[0])
     strays = [name for section in EXCEPTIONS.values() for name in section if not (CASES / f"{name}.cu").exists()]
     assert not strays, f"exceptions.ini lists {strays}, which are no cases"
-    is_quick = options.matrix == "quick"
     for source in dict.fromkeys(find_sources(options.paths)):
-        if is_quick and directive(source, "matrix") == ["full"]:
-            continue
-        for engines in plan_builds(source, options.engines, is_quick):
-            test(partial(try_on_engines, options, source, engines), f"{name_of(source)} on {' and '.join(engines)}")
-        if "check" in options.engines and not (is_quick and source.parent.name == "thrust"):
-            test(partial(try_under_check, options, source), f"{name_of(source)} under --check")
+        add_tests(options, source)
     main([], options.jobs)
 
 

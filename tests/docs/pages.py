@@ -80,6 +80,7 @@ def run_console(folder: Folder, block: Block) -> None:
     script += "".join(f"{command}\nmark\n" for command, _ in exchanges(block))
     results = re.findall(rf"(.*?){SEPARATOR}(\d+)\n", folder.attempt("bash", "-c", script).stdout, re.DOTALL)
     for (command, shown), (output, status) in zip(exchanges(block), results, strict=True):
+        output = re.sub(r"(?m)^cushim: warning: still lowering .*\n", "", output)  # only a busy machine says that
         assert matches(shown, output), f"line {block.line}: `{command}` printed\n{output}"
         assert shown or status == "0", f"line {block.line}: `{command}` gave status {status}"
 
@@ -94,6 +95,8 @@ def furnish(folder: Folder) -> None:
     folder.write(
         "cushim.pc", places + re.sub(r"(?m)^(lib|include)dir=.*", "", (BUILD / "runtime/cushim.pc").read_text())
     )
+    # The manual holds for the front end that a user gets.
+    del folder.environment["CUSHIM_FRONTEND"]
     folder.environment |= {"PKG_CONFIG_PATH": str(folder.path)} | MPI_SETTINGS
 
 

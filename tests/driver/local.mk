@@ -18,6 +18,7 @@ driver_tests = \
 	tests/driver/clang_frontend.py \
 	tests/driver/command_line.py \
 	tests/driver/faults.py \
+	tests/driver/frontends.py \
 	tests/driver/install.sh \
 	tests/driver/linking.py \
 	tests/driver/loading.py \
