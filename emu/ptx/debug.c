@@ -6,9 +6,10 @@
  *
  * Files and strings usually follow the functions, so a location is only built when a body is parsed again. */
 #include "emu/ptx/parser.h"
+#include "emu/support/arithmetic.h"
 
-/* An outer call past this is forgotten, which bounds whatever walks the chain. */
-enum { DEEPEST_INLINING = 200 };
+/* Past these, an outer call or a function's name is forgotten. That bounds what one .loc can cost. */
+enum { DEEPEST_INLINING = 200, LONGEST_NAME = 16384 };
 
 struct position {
     unsigned file, line, column;
@@ -88,8 +89,10 @@ static const char *string_at(const struct ptx_tables *tables, struct token label
     if (!start && !token_is(label, ".debug_str"))
         return NULL;
     offset += start ? *start : 0;
-    size_t size = tables->strings.count;
-    return offset < size && !tables->strings.items[size - 1] ? tables->strings.items + offset : NULL;
+    if (offset >= tables->strings.count)
+        return NULL;
+    const char *text = tables->strings.items + offset;
+    return memchr(text, '\0', smaller(tables->strings.count - offset, LONGEST_NAME)) ? text : NULL;
 }
 
 void cushim_ptx_parse_location(struct parser *parser)

@@ -101,6 +101,8 @@ static void parse_level(struct initialiser *state, struct extents *extents, unsi
     bool is_open = level == 0 && extents->is_open;
     uint64_t count = 0;
     cushim_ptx_expect(lexer, "{");
+    if (!is_open && accept_token(lexer, "}"))
+        return;
     do {
         if (++count > extents->of[level] && !is_open)
             REFUSE(lexer, "there are more initial values than elements");

@@ -9,7 +9,7 @@
 #define FUNCTION_PRAGMA "\"cushim ptxas: "
 
 /* Heeds those of ptxas's options that change what a program does, and passes over all other words. */
-void cushim_ptx_read_options(struct ptx_options *options, const char *words, size_t length);
+void cushim_ptx_read_options(struct ptx_options *options, const char *text, size_t length);
 void cushim_ptx_print_options(FILE *out, const struct ptx_options *options);
 
 #endif

@@ -5,11 +5,11 @@
 
 static size_t number_of(struct printer *printer, struct numbering *numbering, const char *text)
 {
-    struct ptx_name *name = cushim_ptx_intern(&numbering->numbers, text, strlen(text));
+    struct ptx_name *name = cushim_ptx_intern(&numbering->numbers, (const char *)&text, sizeof text);
     if (name && name->value)
         return *(const size_t *)name->value;
     size_t *number = name ? cushim_ptx_allocate(&printer->memory, sizeof *number) : NULL;
-    if (!number || !TRY_APPEND(&numbering->texts, name->text)) {
+    if (!number || !TRY_APPEND(&numbering->texts, text)) {
         printer->lacks_memory = true;
         return 0;
     }

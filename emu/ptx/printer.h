@@ -5,9 +5,9 @@
 #include "emu/ptx/names.h"
 #include "emu/ptx/syntax.h"
 
-/* Texts, numbered from 1 in the order of their first use. */
+/* Texts that the inputs keep, numbered from 1 in the order of their first use. */
 struct numbering {
-    struct ptx_names numbers;
+    struct ptx_names numbers; /* by their addresses, since they may be long */
     LIST(const char *) texts;
 };
 
@@ -24,7 +24,7 @@ struct printer {
 /* A register, a variable or a parameter, with no linkage and no semicolon. */
 void cushim_ptx_print_declaration(struct printer *printer, const struct symbol *symbol);
 /* From .entry or .func to the end of the parameters. */
-void cushim_ptx_print_signature(struct printer *printer, const struct symbol *function);
+void cushim_ptx_print_signature(struct printer *printer, const struct symbol *symbol);
 void cushim_ptx_print_body(struct printer *printer, const struct symbol *function, const struct ptx_program *program);
 
 /* print_lines.c */

@@ -18,7 +18,6 @@ tests_ptx_modules_SOURCES = \
 	tests/ptx/mutations.c \
 	tests/ptx/parser.c \
 	tests/ptx/slices.c
-tests_ptx_modules_CPPFLAGS = $(AM_CPPFLAGS) -DSAMPLE='"$(abs_srcdir)/tests/ptx/sample.ptx"'
 tests_ptx_modules_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
 EXTRA_DIST += tests/ptx/sample.ptx
 

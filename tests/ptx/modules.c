@@ -1,6 +1,8 @@
 /* modules.c: runs the unit tests of emu/ptx. */
 #include "tests/ptx/checks.h"
 
+#include <unistd.h>
+
 bool load_texts(struct ptx_module *module, const char *const *texts, struct ptx_error *error)
 {
     for (char name[] = "a"; *texts; texts++, name[0]++)
@@ -49,7 +51,8 @@ int main(void)
 {
     char *sample = NULL;
     size_t size = 0;
-    FILE *file = fopen(SAMPLE, "r");
+    assert(!getenv("srcdir") || chdir(getenv("srcdir")) == 0);
+    FILE *file = fopen("tests/ptx/sample.ptx", "r");
     assert(file && getdelim(&sample, &size, '\0', file) > 0);
     fclose(file);
     test_parser(sample);

@@ -134,8 +134,8 @@ static void test_kernel(const struct ptx_module *module)
     assert(cushim_ptx_find_needs(module, kernel, &needs, &(struct ptx_error){0}));
     assert(needs.calls_indirectly && needs.functions.count == 2 && needs.shared_bytes == 28);
     assert(needs.address_taken.count == 1 && needs.address_taken.items[0] == twice);
-    assert(POSITION_OF(&needs.variables, cushim_ptx_find(module, "reals")) < needs.variables.count);
-    assert(POSITION_OF(&needs.variables, cushim_ptx_find(module, "pair")) >= needs.variables.count);
+    /* Five that it names, and last the one that a table leads to. */
+    assert(needs.variables.count == 6 && needs.variables.items[5] == cushim_ptx_find(module, "reals"));
     cushim_ptx_free_needs(&needs);
 }
 
