@@ -6,16 +6,17 @@
 #include <cuda.h>
 #include <cufft.h>
 #include <curand.h>
+#include <nvrtc.h>
 #include <stdatomic.h>
 
-/* What each library answers. cuRAND has no word for it, and nor has NVRTC, whose 11 is an internal error. */
+/* What each library answers. cuRAND has no word for it, and nor has NVRTC. */
 #define REFUSAL_libcudart cushim_api_result(cudaErrorNotSupported)
 #define REFUSAL_libcuda CUDA_ERROR_NOT_SUPPORTED
 #define REFUSAL_libcublas CUBLAS_STATUS_NOT_SUPPORTED
 #define REFUSAL_libcublasLt CUBLAS_STATUS_NOT_SUPPORTED
 #define REFUSAL_libcufft CUFFT_NOT_SUPPORTED
 #define REFUSAL_libcurand CURAND_STATUS_ARCH_MISMATCH
-#define REFUSAL_libnvrtc 11
+#define REFUSAL_libnvrtc NVRTC_ERROR_INTERNAL_ERROR
 
 __attribute__((noinline)) static void say_once(const char *name, atomic_flag *has_said)
 {

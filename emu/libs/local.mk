@@ -1,5 +1,6 @@
-# cuBLAS, cuFFT and cuRAND. They are part of the runtime library, and load the host's libraries when first used.
+# cuBLAS, cuFFT, cuRAND and NVRTC. They are part of the runtime library, and load the host's libraries when first used.
 api_sources += \
+    emu/abi/named.h \
     emu/libs/blas/elementwise.c \
     emu/libs/blas/handle.c \
     emu/libs/blas/handle.h \
@@ -28,6 +29,14 @@ api_sources += \
     emu/libs/rand/mtgp32.h \
     emu/libs/rand/sequence.c \
     emu/libs/rand/sequence.h \
+    emu/libs/rtc/clang.c \
+    emu/libs/rtc/nvidia.c \
+    emu/libs/rtc/nvrtc.c \
+    emu/libs/rtc/options.c \
+    emu/libs/rtc/options.def \
+    emu/libs/rtc/program.c \
+    emu/libs/rtc/program.h \
+    emu/libs/rtc/sources.c \
     emu/libs/version.c
 
 # Kernels call these.
@@ -54,6 +63,7 @@ toolkit_headers += \
     emu/include/cushim/cublas_types.h \
     emu/include/cushim/cufft_callbacks.h \
     emu/include/cushim/curand_engines.h \
+    emu/include/cushim/nvrtc_results.def \
     emu/include/nvToolsExt.h \
     emu/include/nvtx3/nvToolsExt.h \
     emu/include/nvtx3/nvToolsExtCudaRt.h

@@ -29,6 +29,7 @@ lower_sources += \
 	emu/lower/front/clang/indices.h \
 	emu/lower/front/clang/kernels.c \
 	emu/lower/front/clang/launches.c \
+	emu/lower/front/clang/named.c \
 	emu/lower/front/clang/variables.c \
 	emu/lower/front/fusion/fusion.c \
 	emu/lower/front/fusion/fusion.h \

@@ -7,6 +7,7 @@
 typedef void unit_pass(struct unit *unit);
 
 /* front/clang */
+unit_pass print_named_symbols;
 unit_pass detach_host_registration, find_launch_sizes, optimize_host, merge_into_host;
 unit_pass lower_device_launches, lower_builtins;
 unit_pass describe_for_debugger, flatten_variables, wrap_kernels, detach_assertion_lines, lower_index_variables;

@@ -91,6 +91,7 @@ struct pass {
 static const struct pass passes[] = {
     /* From code for a GPU to scalar code that means the same on a CPU. */
     {FRONT,   HAS_HOST,                   PASS(detach_host_registration)},
+    {FRONT,   NOT(HAS_HOST | PTX | TWIN), PASS(print_named_symbols)},
     {FRONT,   PTX,                        PASS(translate_ptx_module)},
     {FRONT,   PTX,                        PASS(define_provided_functions)},
     {FRONT,   NOT(PTX),                   EACH_INSTRUCTION(align_casts)},

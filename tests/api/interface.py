@@ -16,6 +16,7 @@ PARTS = {
     "cuBLAS": ["cublas_v2.h", "cublasLt.h"],
     "cuFFT": ["cufft.h", "cufftXt.h"],
     "cuRAND": ["curand.h"],
+    "NVRTC": ["nvrtc.h"],
 }
 CXX_PARTS = {"narrow types": ["cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h"], "cuRAND's states": ["curand_kernel.h"]}
 PER_THREAD = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM"

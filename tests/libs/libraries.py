@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Runs each self-checking program, under --check if it can be, then without its host library."""
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +26,18 @@ def passes(name: str, flags: list[str], variable: str, folder: Folder) -> None:
         assert folder.refuses(f"name its file in {variable}", "./program").returncode == 1
 
 
+def nvrtc(frontend: str, folder: Folder) -> None:
+    folder.use_frontend(frontend)
+    require(frontend == "clang" or Path(os.environ["FRONTEND_LIBDIR"], "libnvrtc.so.13").exists(), "needs NVRTC")
+    folder.run("cushim-cc", str(Path(__file__).resolve().with_name("rtc.cpp")), "-lnvrtc", "-lcuda", "-o", "program")
+    assert folder.run("./program").stderr == ""
+    for library in (str(folder.path / "absent.so"), "libnvrtc.so.13"):
+        folder.environment["CUSHIM_NVRTC"] = library
+        folder.refuses("name its file in CUSHIM_NVRTC", "./program")
+
+
+for frontend in ("clang", "nvcc"):
+    test(partial(nvrtc, frontend), f"NVRTC with {frontend}")
 for source, needs in PROGRAMS.items():
     test(partial(passes, source, *needs), source)
 main()

@@ -9,4 +9,5 @@ EXTRA_DIST += \
 	tests/libs/fft.cu \
 	tests/libs/libraries.py \
 	tests/libs/rand.cu \
+	tests/libs/rtc.cpp \
 	tests/libs/support.cuh

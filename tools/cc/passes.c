@@ -221,7 +221,7 @@ struct bitcode compile_to_bitcode(const struct job *job)
             require_success(CUSHIM_CLANG, failure.status);
         }
     }
-    fputs(passes[HOST].messages, stderr);
+    fputs(passes[job->is_image ? DEVICE : HOST].messages, stderr);
 
     /* Only now, so that a source with a mistake never waits for the cache. */
     for (enum side side = DEVICE; side < SIDE_COUNT; side++)
