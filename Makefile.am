@@ -77,6 +77,7 @@ include bench/local.mk
 include tests/local.mk
 include tests/api/local.mk
 include tests/core/local.mk
+include tests/late/local.mk
 include tests/libs/local.mk
 include tests/random/local.mk
 include tests/traces/local.mk

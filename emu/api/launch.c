@@ -99,14 +99,22 @@ cudaError_t cushim_api_apply_attribute(struct cushim_api_operation *operation, c
     }
 }
 
+static bool has_registers(const struct cushim_grid *grid)
+{
+    return cushim_api_has_registers_for(grid->kernel, (uint32_t)cushim_xyz_volume(grid->block_size));
+}
+
+cudaError_t cushim_api_check_resources(const struct cushim_grid *grid)
+{
+    return has_registers(grid) ? cudaSuccess : cushim_api_result(cudaErrorLaunchOutOfResources);
+}
+
 /* The core would lower it too, but could not say why that failed. */
 static cudaError_t prepare_code(const struct cushim_grid *grid)
 {
-    if (!cushim_api_has_registers_for(grid->kernel, (uint32_t)cushim_xyz_volume(grid->block_size)))
-        return cushim_api_result(cudaErrorLaunchOutOfResources);
-    return cushim_kernel_with_code(grid->kernel, grid->block_size, grid->size.x)
-               ? cudaSuccess
-               : cushim_api_result(cudaErrorInvalidPtx);
+    if (has_registers(grid) && !cushim_kernel_with_code(grid->kernel, grid->block_size, grid->size.x))
+        return cushim_api_result(cudaErrorInvalidPtx);
+    return cudaSuccess;
 }
 
 cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, const cudaLaunchConfig_t *config,
@@ -148,6 +156,8 @@ cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *func
         return cushim_api_result(cudaErrorInvalidResourceHandle);
     struct cushim_api_operation operation;
     err = cushim_api_prepare_launch(&operation, config, function, arguments);
+    if (!err)
+        err = cushim_api_check_resources(&operation.grid);
     if (err) {
         cushim_api_capture_spoil(stream);
         return err;

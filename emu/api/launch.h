@@ -8,6 +8,9 @@
 cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, const cudaLaunchConfig_t *config,
                                       const void *function, void **arguments);
 
+/* Whether its blocks fit a multiprocessor. A GPU takes a graph's node that does not, so preparing leaves this out. */
+cudaError_t cushim_api_check_resources(const struct cushim_grid *grid);
+
 /* Checks an attribute against a grid, and applies it if it has an effect here. */
 cudaError_t cushim_api_apply_attribute(struct cushim_api_operation *operation, cudaLaunchAttributeID id,
                                        const cudaLaunchAttributeValue *value);

@@ -105,6 +105,6 @@ void cushim_stray_call(void)
     cushim_runner_shield(runner, true);
     const void *call = (char *)__builtin_return_address(0) - 1;
     struct cushim_place place = cushim_report_code_place(&call, 1);
-    cushim_runner_fail(runner, CUSHIM_FAULT_ADDRESS, place.line ? &place : NULL,
+    cushim_runner_fail(runner, CUSHIM_FAULT_INSTRUCTION, place.line ? &place : NULL,
                        "call through a pointer to no function of this module; another file's needs -rdc=true");
 }

@@ -3,6 +3,7 @@
 
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
+#include "emu/api/launch.h"
 
 #include <stdlib.h>
 
@@ -79,12 +80,15 @@ static cudaError_t sort_nodes(cushim_api_nodes *nodes)
     return err;
 }
 
-static cudaError_t sort_graph(cudaGraph_t graph)
+static cudaError_t sort_and_check(cudaGraph_t graph)
 {
     cudaError_t err = sort_nodes(&graph->nodes);
-    FOR_EACH (node, graph->nodes)
+    FOR_EACH (node, graph->nodes) {
+        if (!err && node->operation.type == cudaGraphNodeTypeKernel)
+            err = cushim_api_check_resources(&node->operation.grid);
         FOR_EACH (body, node->bodies)
-            err = err ? err : sort_graph(body);
+            err = err ? err : sort_and_check(body);
+    }
     return err;
 }
 
@@ -96,7 +100,7 @@ static cudaError_t take_snapshot(cudaGraph_t *out, cudaGraph_t graph)
     if (!snapshot)
         return cushim_api_result(cudaErrorMemoryAllocation);
     snapshot->references = 1;
-    cudaError_t err = sort_graph(snapshot);
+    cudaError_t err = sort_and_check(snapshot);
     if (err)
         cushim_api_graph_destroy(snapshot);
     else

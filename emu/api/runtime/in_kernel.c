@@ -169,6 +169,8 @@ static cudaError_t launch(const void *kernel, const cudaLaunchConfig_t *config, 
         err = cudaErrorInvalidConfiguration;
     operation.grid.parameters = parameters;
     if (!err)
+        err = cushim_api_check_resources(&operation.grid);
+    if (!err)
         err = cushim_api_memory_result(cushim_nested_launch(queue_of(config->stream), &operation.grid));
     return leave(&host, err);
 }

@@ -43,7 +43,7 @@ int cushim_memory_file(const void *bytes, size_t size)
     if (file < 0 || !size || pwrite(file, bytes, size, 0) == (ssize_t)size)
         return file;
     close(file);
-    errno = ENOMEM;
+    errno = EFBIG;
     return -1;
 }
 

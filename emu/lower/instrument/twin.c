@@ -4,7 +4,9 @@
  * and lose the padding of structs. */
 #include "emu/lower/instrument/instrument.h"
 #include "emu/lower/ir/diagnostic.h"
+#include "emu/lower/ir/offsets.h"
 #include "emu/lower/passes.h"
+#include "emu/support/arithmetic.h"
 
 #include <string.h>
 
@@ -45,6 +47,14 @@ void report_rounding(struct instrumenter *in, LLVMValueRef instruction)
     replace_instruction(instruction, build_cast(ir, LLVMBitCast, bits, type));
 }
 
+static void build_report(const struct ir *ir, const struct kernel *kernel, size_t parameter, uint64_t offset,
+                         uint64_t bytes)
+{
+    build_call(ir, "cushim_twin_padding", ir->void_type,
+               VALUES(constant_string(ir, cushim_unmarked_symbol(kernel->name)), constant(ir->i32, parameter),
+                      constant(ir->i32, offset), constant(ir->i32, bytes)));
+}
+
 static void report_padding(const struct ir *ir, const struct kernel *kernel)
 {
     LLVMValueRef body = LLVMGetNamedFunction(ir->module, format_string("body.%s", kernel->name));
@@ -55,10 +65,46 @@ static void report_padding(const struct ir *ir, const struct kernel *kernel)
         bool is_empty = kernel->parameters.items[i].size == 1; /* an empty class, as far as the IR can tell */
         FOR_EACH (field, fields)
             if (field.type == CUSHIM_TYPE_PADDING || is_empty)
-                build_call(ir, "cushim_twin_padding", ir->void_type,
-                           VALUES(constant_string(ir, cushim_unmarked_symbol(kernel->name)), constant(ir->i32, i),
-                                  constant(ir->i32, field.offset), constant(ir->i32, field.bytes)));
+                build_report(ir, kernel, i, field.offset, field.bytes);
     }
+}
+
+/* Any use but a load at a constant offset may read them all. */
+static void mark_read_bytes(const struct ir *ir, const struct kernel *kernel, LLVMValueRef pointer, uint64_t offset,
+                            bool *is_read)
+{
+    FOR_EACH_OF (user, users_of(pointer)) {
+        LLVMValueRef root = NULL;
+        int64_t further = 0;
+        uint64_t start = offset, end = kernel->parameter_bytes;
+        if (is_offset(user) && find_constant_offset(ir, user, &root, &further) && further >= 0) {
+            mark_read_bytes(ir, kernel, user, (uint64_t)further, is_read);
+            continue;
+        }
+        if (opcode_of(user) == LLVMLoad)
+            end = smaller(end, offset + size_of(ir, LLVMTypeOf(user)));
+        else
+            start = 0;
+        for (uint64_t at = start; at < end; at++)
+            is_read[at] = true;
+    }
+}
+
+/* PTX has no structs, but what a kernel never reads is as good as padding. */
+static void report_unread_bytes(const struct ir *ir, const struct kernel *kernel)
+{
+    LLVMValueRef body = LLVMGetNamedFunction(ir->module, format_string("body.%s", kernel->name));
+    bool *is_read = allocate(kernel->parameter_bytes + 1, sizeof *is_read);
+    mark_read_bytes(ir, kernel, LLVMGetParam(body, 0), 0, is_read);
+    position_at_entry(ir, kernel->run_thread);
+    FOR_EACH (parameter, kernel->parameters)
+        for (uint32_t start = 0, end; start < parameter.size; start = end + 1) {
+            for (end = start; end < parameter.size && !is_read[parameter.offset + end];)
+                end++;
+            if (end > start)
+                build_report(ir, kernel, parameter_index, start, end - start);
+        }
+    free(is_read);
 }
 
 /* Leaves the functions free to be inlined, so that an access in a toolkit header gets its caller's line. */
@@ -66,7 +112,7 @@ void prepare_twin(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
     FOR_EACH (kernel, unit->kernels)
-        report_padding(ir, kernel);
+        (unit->ptx ? report_unread_bytes : report_padding)(ir, kernel);
     FOR_EACH_OF (function, defined_functions(ir->module)) {
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
         /* Inlining infers nothing here, but clang has passed on what `const` and `pure` promise. */

@@ -1,0 +1,12 @@
+if NVCC_FRONTEND
+TESTS += tests/late/run.py
+endif
+
+EXTRA_DIST += \
+	tests/late/count.cuh \
+	tests/late/harness.py \
+	tests/late/launches.cu \
+	tests/late/other.cu \
+	tests/late/registers.cu \
+	tests/late/registers.expected \
+	tests/late/run.py
