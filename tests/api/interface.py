@@ -80,6 +80,12 @@ for part, headers in CXX_PARTS.items():
     test(partial(cxx_types, headers), part)
 
 
+@test
+def the_driver_declares_every_function(folder: Folder) -> None:
+    ours, theirs = both(folder, ["cuda.h"])
+    require_none(sorted(theirs.functions() - ours.functions()))
+
+
 def symbols(folder: Folder, library: Path) -> set[str]:
     """With their versions."""
     lines = folder.run("nm", "-DP", "--defined-only", str(library)).stdout.splitlines()
