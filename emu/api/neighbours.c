@@ -37,8 +37,8 @@ __attribute__((destructor)) void cushim_api_look_for_vendor_libraries(void)
     if (!library)
         return;
     has_warned = true;
-    cushim_report_warning("NVIDIA's %s is loaded beside the emulator, and cannot use its device; link with "
-                          "cushim's libraries alone, as `cushim exec` does",
+    cushim_report_warning("NVIDIA's %s is loaded beside the emulator, and cannot use its device; start the "
+                          "program itself with `cushim exec --`, or link it under that",
                           library);
 }
 

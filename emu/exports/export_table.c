@@ -3,6 +3,7 @@
 #include "emu/core/os/report.h"
 
 #include <cuda.h>
+#include <fnmatch.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -11,18 +12,12 @@ atomic_flag cushim_has_refused_tables = ATOMIC_FLAG_INIT;
 static void explain(const char *file)
 {
     const char *name = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
-    /* NVRTC and nvJitLink ask too, and carry on without. */
-    if (strncmp(name, "libnv", strlen("libnv")) == 0 || atomic_flag_test_and_set(&cushim_has_refused_tables))
-        return;
-    if (strcmp(name, "libcudart.so.13") == 0)
-        cushim_report_error(NULL,
-                            "NVIDIA's %s was loaded by its path, and cannot use the emulator; start the program "
-                            "itself with `cushim exec --`, or rebuild it under that",
-                            file);
-    else
+    /* NVRTC and nvJitLink ask too, and carry on without. Of a shared runtime, emu/api/neighbours.c speaks. */
+    if (fnmatch("libnv*", name, 0) && fnmatch("libcudart.so*", name, 0) &&
+        !atomic_flag_test_and_set(&cushim_has_refused_tables))
         cushim_report_error(NULL,
                             "%s holds NVIDIA's own runtime, which cannot use the emulator; rebuild it under "
-                            "`cushim exec`, or with CUDA 13's `nvcc -cudart shared`",
+                            "`cushim exec`, or with `nvcc -cudart shared`",
                             file);
 }
 

@@ -69,7 +69,7 @@ def calls(headers: list[str], folder: Folder) -> None:
     for options in ([], [PER_THREAD]):
         ours, theirs = both(folder, headers, *options)
         names = ours.functions() & theirs.functions()
-        require(names, "we declare no function")
+        assert len(names) > 20
         require_none(differences(ours.calls(names), theirs.calls(names)))
 
 

@@ -1,5 +1,7 @@
 """Programs that others linked, and those that call dlopen, find our libraries under NVIDIA's sonames."""
 
+import os
+
 from harness import BACKENDS, Folder, main, require, test
 from programs import COUNT
 
@@ -24,6 +26,10 @@ int main(void)
     printf("%d %d\\n", cudaFree(memory), cufftDestroy(plan));
 }
 """
+CTYPES = """\
+from ctypes import *
+driver, runtime, memory = CDLL("libcuda.so.1"), CDLL("libcudart.so.13"), c_void_p()
+print(runtime.cudaMalloc(byref(memory), 4), driver.cuInit(0), driver.cuMemFree_v2(memory), runtime.cudaFree(memory))"""
 STUBS = """\
 from ctypes import *
 runtime = CDLL("libcudart.so.13")
@@ -35,6 +41,7 @@ DEVICES = """\
 int cudaGetDeviceCount(int *), cudaThreadSynchronize(void);
 int main(void) { int count = 0; cudaGetDeviceCount(&count); printf("%d\\n", count); return END; }
 """
+COUNTER = COUNT + '#include <cstdio>\nint main() { printf("%d\\n", count(5)); return cudaGetLastError(); }\n'
 
 
 def write_impostor(folder: Folder, soname: str) -> None:
@@ -52,6 +59,11 @@ def what_we_link_has_one_device_and_ignores_nvidias_libraries(folder: Folder) ->
     for runtime in ("static", "shared"):
         folder.run("cushim-cc", "--backend=emu", "-cudart", runtime, "load.c", "-lcufft")
         assert not folder.prints("0 0 1 1\n", "env", "LD_LIBRARY_PATH=nvidia", "./a.out").stderr
+
+
+@test
+def the_driver_and_the_runtime_share_a_device(folder: Folder) -> None:
+    assert not folder.prints("0 0 0 1\n", *EXEC, "python3", "-c", CTYPES).stderr
 
 
 @test
@@ -79,6 +91,35 @@ def a_program_with_no_kernels_is_linked_for_the_emulator(folder: Folder) -> None
         folder.run(*EXEC, "cc", "-DEND=cudaThreadSynchronize()", "devices.c", *libraries)
         folder.prints("1\n", "./a.out")
     assert "libcudart" not in folder.run("readelf", "-d", "a.out").stdout
+
+
+def build_with_nvcc(folder: Folder, *options: str) -> None:
+    folder.use_frontend("nvcc")
+    folder.write("count.cu", COUNTER)
+    folder.run(os.environ["FRONTEND_NVCC"], "-ccbin", "g++", "-Wno-deprecated-gpu-targets", *options, "count.cu")
+
+
+@test
+def exec_runs_what_nvcc_built(folder: Folder) -> None:
+    search_path = f"-Xlinker=--disable-new-dtags,-rpath,{os.environ.get('FRONTEND_LIBDIR')}"
+    build_with_nvcc(folder, "-cudart=shared", search_path)
+    assert not folder.prints("5\n", *EXEC, "./a.out").stderr
+    said = folder.refuses("start the program itself with `cushim exec --`", *EXEC, "sh", "-c", "./a.out").stderr
+    assert len(said.splitlines()) == 1, said
+
+
+@test
+def a_static_runtime_is_told_how_to_rebuild(folder: Folder) -> None:
+    build_with_nvcc(folder)
+    said = folder.refuses("-cudart shared", *EXEC, "./a.out").stderr
+    assert len(said.splitlines()) == 1, said
+
+
+@test
+def machine_code_alone_is_told_how_to_rebuild(folder: Folder) -> None:
+    build_with_nvcc(folder, "-cudart=shared", "-gencode=arch=compute_90,code=sm_90")
+    said = folder.refuses("holds no PTX", *EXEC, "./a.out").stderr
+    assert len(said.splitlines()) == 1, said
 
 
 @test

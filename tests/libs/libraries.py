@@ -5,7 +5,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from harness import ENGINES, MISSING_LIBRARIES, Folder, main, require, test
+from harness import ENGINES, MISSING_LIBRARIES, PROJECT, Folder, main, require, test
 
 # Each program's link flags, and the variable that names its host library.
 PROGRAMS = {
@@ -13,6 +13,11 @@ PROGRAMS = {
     "blas_table.cpp": (["-lcublas"], ""),
     "fft.cu": (["-lcufft"], "CUSHIM_FFTW"),
     "rand.cu": (["-lcurand"], ""),
+}
+HEADERS = {
+    "blas.cu": ["cublas_api.h", "cublas_v2.h", "cublasLt.h"],
+    "fft.cu": ["cufft.h", "cufftXt.h"],
+    "rand.cu": ["curand.h", "curand_kernel.h"],
 }
 
 
@@ -36,8 +41,22 @@ def nvrtc(frontend: str, folder: Folder) -> None:
         folder.refuses("name its file in CUSHIM_NVRTC", "./program")
 
 
-for frontend in ("clang", "nvcc"):
-    test(partial(nvrtc, frontend), f"NVRTC with {frontend}")
+def passes_through_nvcc(name: str, headers: list[str], folder: Folder) -> None:
+    """Our `headers` stand in for the toolkit's, as they do where it came without them."""
+    flags = PROGRAMS[name][0]
+    require(MISSING_LIBRARIES.isdisjoint(flags), "configure found no host library for it")
+    folder.use_frontend("nvcc")
+    for header in headers:
+        folder.write(f"ours/{header}", (PROJECT / "emu/include" / header).read_text())
+    folder.run("cushim-cc", "-Iours", str(Path(__file__).resolve().with_name(name)), *flags, "-o", "program")
+    folder.run("./program")
+
+
 for source, needs in PROGRAMS.items():
     test(partial(passes, source, *needs), source)
+for source, headers in HEADERS.items():
+    test(partial(passes_through_nvcc, source, headers), f"{source} through nvcc, with our headers")
+test(partial(passes_through_nvcc, "fft.cu", []), "callbacks through nvcc")
+for frontend in ("clang", "nvcc"):
+    test(partial(nvrtc, frontend), f"NVRTC with {frontend}")
 main()
