@@ -92,7 +92,7 @@ static enum cushim_load_status load(struct cushim_binary *binary)
 bool cushim_binary_load(struct cushim_binary *binary)
 {
     pthread_mutex_lock(&registry.lock);
-    bool is_loaded = load(binary) == CUSHIM_LOADED;
+    bool is_loaded = binary && load(binary) == CUSHIM_LOADED;
     pthread_mutex_unlock(&registry.lock);
     return is_loaded;
 }

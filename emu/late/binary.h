@@ -15,7 +15,7 @@ struct cushim_binary *cushim_binary_begin(const void *image, const void *group, 
 void cushim_binary_add_handle(struct cushim_binary *binary, struct cushim_late_handle handle);
 void cushim_binary_end(struct cushim_binary *binary);
 
-/* Loads it now. Says why if it fails. */
+/* Loads it now. Says why if it fails. A constructor that runs before the file is registered passes null. */
 bool cushim_binary_load(struct cushim_binary *binary);
 void cushim_binary_unregister(struct cushim_binary *binary);
 

@@ -12,6 +12,8 @@ emu_sources += \
     emu/late/prebuilt.h \
     emu/late/registers.c \
     emu/late/registers.h \
+    emu/late/registration.c \
+    emu/late/registration.h \
     emu/late/state.h \
     emu/late/tool.c \
     emu/late/tool.h \

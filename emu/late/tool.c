@@ -11,6 +11,7 @@
 #include "emu/support/cache.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,19 +23,25 @@ enum { TEXT_BYTES = 1024 };
 
 /* Finding the tools */
 
+static char *resolve(const char *folder, const char *rest)
+{
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, rest) < PATH_MAX ? realpath(path, NULL) : NULL;
+}
+
+/* cushim-cc puts lib64 on a program's search path for libraries, and pkg-config puts libexec there. */
 static char *search_tool_folder(void)
 {
     const char *chosen = secure_getenv("CUSHIM_TOOLKIT");
-    char *core = chosen && *chosen ? NULL : cushim_library_locate(SHARED_CORE), *folder = NULL;
-    if (core)
-        strrchr(core, '/')[0] = '\0';
-    const char *toolkit = chosen && *chosen ? chosen : INSTALLED_TOOLKIT;
-    if (asprintf(&folder, core ? "%s/../libexec" : "%s/libexec", core ? core : toolkit) < 0)
-        folder = NULL;
-    char *resolved = folder ? realpath(folder, NULL) : NULL;
-    free(folder);
-    free(core);
-    return resolved;
+    if (chosen && *chosen)
+        return resolve(chosen, "libexec");
+    char *part = cushim_library_locate(SHARED_CORE);
+    if (!part && !(part = cushim_library_locate("cushim-lower")))
+        return resolve(INSTALLED_TOOLKIT, "libexec");
+    *strrchr(part, '/') = '\0';
+    char *folder = resolve(part, "../libexec");
+    free(part);
+    return folder;
 }
 
 /* The search takes the loader's lock, so no thread waits for another's. */

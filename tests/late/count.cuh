@@ -3,5 +3,5 @@ static __device__ int total;
 
 static __global__ void count()
 {
-    atomicAdd(&total, 1);
+    asm volatile("red.add.u32 [%0], 1;" ::"l"(&total) : "memory");
 }

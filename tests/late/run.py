@@ -4,13 +4,14 @@
 import functools
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import SCRATCH, Folder, Result, main, test
+from harness import PROJECT, SCRATCH, Folder, Result, main, require, test
 
 HERE = Path(__file__).resolve().parent
 TOOLKIT = Path(shutil.which("cushim-cc") or "").resolve().parent.parent / "lib" / "cushim"
@@ -190,6 +191,18 @@ def both_front_ends_share_a_device(folder: Folder) -> None:
     mixed = build("mixed", main_object(), build("other.o", "--frontend=clang", "-c", "other.cu"))
     expected = "32\n32\ncudaSuccess cudaErrorIllegalInstruction\n"
     assert len(lowered(launch(folder, expected, "32", "elsewhere", "foreign", built=mixed))) == 2
+
+
+@test
+def the_launch_layer_finds_kernels_and_the_toolkit(folder: Folder) -> None:
+    require(shutil.which("pkg-config"), "needs pkg-config")
+    library, layer = TOOLKIT.parent, HERE.parent / "layer"
+    description = str(library.parent / "runtime" / "cushim.pc")
+    flags = folder.run("pkg-config", f"--define-variable=libdir={library}", "--libs", description).stdout
+    kernels = build("layer.o", "--backend=emu", "-c", str(layer / "api_kernels.cu"))
+    folder.run("cc", f"-I{PROJECT}", str(layer / "api.c"), kernels, *shlex.split(flags), "-o", "api")
+    result = folder.run("env", "CUSHIM_CACHE=off", "CUSHIM_FIBERS=1", "CUSHIM_SHOW_LOWERING=1", "./api")
+    assert "kernel add for fibers" in lowered(result)
 
 
 @test

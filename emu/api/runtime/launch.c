@@ -48,15 +48,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 bl
                              arguments);
 }
 
-/* nvcc's stub asks once for its kernel, and never learns of a failure. Its own address serves, and fails each launch.
- */
-cudaError_t __cudaGetKernel(const void **kernel, const void *stub);
-cudaError_t __cudaGetKernel(const void **kernel, const void *stub)
-{
-    *kernel = stub;
-    return cudaSuccess;
-}
-
+/* What nvcc's stubs call. */
 __typeof__(cudaLaunchKernel) __cudaLaunchKernel __attribute__((alias("cudaLaunchKernel"))), __cudaLaunchKernel_ptsz;
 
 cudaError_t __cudaLaunchKernel_ptsz(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,

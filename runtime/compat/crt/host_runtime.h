@@ -4,6 +4,17 @@
 
 #include <cushim/compat/prelude.h>
 
+/* A program on the launch layer may have NVIDIA's runtime too, which must not get these kernels. */
+#ifdef __CUSHIM_NVCC__
+#pragma redefine_extname __cudaRegisterFatBinary cushim_register_fatbin
+#pragma redefine_extname __cudaRegisterFunction cushim_register_kernel
+#pragma redefine_extname __cudaRegisterVar cushim_register_variable
+#pragma redefine_extname __cudaRegisterManagedVar cushim_register_managed
+#pragma redefine_extname __cudaRegisterFatBinaryEnd cushim_binary_end
+#pragma redefine_extname __cudaUnregisterFatBinary cushim_binary_unregister
+#pragma redefine_extname __cudaInitModule cushim_binary_load
+#endif
+
 #include_next <crt/host_runtime.h>
 
 #undef hostNumaMultinodeIpcSupported
