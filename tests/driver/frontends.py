@@ -61,7 +61,15 @@ def options_choose_the_front_end(folder: Folder) -> None:
     folder.write("main.cu", SQUARE)
     del folder.environment["CUSHIM_FRONTEND"]
     assert chosen_by(folder) == chosen_by(folder, "--cpu=native") == chosen_by(folder, "-G", "-dopt=on") == "nvcc"
-    for option in ("--check", "--coverage", "-Xcompiler=--coverage", "-G", "--backend=all", "--frontend=clang"):
+    for option in (
+        "--check",
+        "--coverage",
+        "-Xcompiler=--coverage",
+        "-Xcompiler=-static",
+        "-G",
+        "--backend=all",
+        "--frontend=clang",
+    ):
         assert chosen_by(folder, option) == "clang", option
     assert chosen_by(folder, "--engine=portable") == "neither"
     for option in ("--check", "--coverage", "--cpu=x86-64", "--target=aarch64-linux-gnu"):
@@ -73,6 +81,7 @@ def options_choose_the_front_end(folder: Folder) -> None:
     folder.environment["CUSHIM_FRONTEND"] = "clang"
     assert chosen_by(folder) == "clang"
     assert chosen_by(folder, "--frontend=nvcc", "-G") == chosen_by(folder, "--exact-math") == "nvcc"
+    assert " -gencode " in folder.run("cushim", "exec", "--frontend=nvcc", "--", "nvcc", "-dryrun", "main.cu").stderr
     folder.refuses("takes nvcc or clang", "env", "CUSHIM_FRONTEND=gcc", "cushim-cc", "main.cu")
 
 

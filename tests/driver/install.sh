@@ -15,7 +15,9 @@ cat >"$scratch/program.cu" <<'END'
 __global__ void show() { printf("%g\n", sqrtf(threadIdx.x + 9.0f)); }
 int main() { show<<<1, 1>>>(); cutilSafeCall(cudaThreadSynchronize()); }
 END
-test "$("$cushim" run "$scratch/program.cu")" = 3
+for frontend in ${FRONTENDS:-clang}; do
+    test "$("$cushim" run --frontend="$frontend" "$scratch/program.cu")" = 3
+done
 "$cushim" exec -- nvcc -M "$scratch/program.cu" >"$scratch/headers"
 grep -q "$scratch/moved/.*/cuda_runtime.h" "$scratch/headers"
 

@@ -15,6 +15,8 @@ static const char *option_that_needs_clang(const struct request *request)
         return "--coverage";
     if (request->cpu && !equal(request->cpu, "native"))
         return "--cpu";
+    if (has_word(&request->host_options, "-static"))
+        return "-Xcompiler=-static";
     return request->target ? "--target" : NULL;
 }
 

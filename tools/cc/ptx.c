@@ -94,8 +94,8 @@ static struct words command_to_lower_now(const struct job *job)
     return command;
 }
 
-/* The runtime lowers the kernels again, and refuses what we lack only if it is launched. */
-static void remark_on_kernels(const struct job *job)
+/* For the remarks of --verbose and the IR of --keep. What we lack is an error only in a kernel that is launched. */
+static void lower_on_trial(const struct job *job)
 {
     struct request quiet = *job->request;
     quiet.no_warnings = true;
@@ -143,7 +143,7 @@ void compile_to_ptx(const struct job *job)
         run_front_end(job, &options);
         if (job->language == LANGUAGE_CUDA && request->goal == GOAL_PREPROCESS)
             prepend_host_side(job, &options);
-        if (job->language == LANGUAGE_CUDA && request->goal <= GOAL_OBJECT && request->verbose)
-            remark_on_kernels(job);
+        if (job->language == LANGUAGE_CUDA && request->goal <= GOAL_OBJECT && (request->verbose || request->keep))
+            lower_on_trial(job);
     }
 }

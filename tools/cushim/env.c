@@ -46,7 +46,7 @@ static struct words toolkit_environment(const struct words *options)
     bool gpu = false;
     struct words flags = {0};
     FOR_EACH (option, *options) {
-        if (equal(option, "--check") || equal(option, "--exact-math"))
+        if (equal(option, "--check") || equal(option, "--exact-math") || starts_with(option, "--frontend="))
             add(&flags, option);
         else if (equal(option, "--backend=emu") || equal(option, "--backend=cuda"))
             gpu = ends_with(option, "cuda");
