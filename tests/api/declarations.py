@@ -142,7 +142,7 @@ class Headers:
     def functions(self) -> set[str]:
         """Those that a program may call, and that a library must define."""
         self.compile("", "-fsyntax-only", "-aux-info", "probe.txt")
-        declared = re.findall(r"\*/ extern [^(]*?\b(cu\w+) \((.*)", self.folder.read("probe.txt"))
+        declared = re.findall(r"\*/ extern [^(]*?\b((?:cu|nvrtc)\w+) \((.*)", self.folder.read("probe.txt"))
         names = {name for name, rest in declared if "..." not in rest and not name.startswith("cushim")}
         return names | {alias for alias, name in self.macros().items() if name in names}
 

@@ -35,10 +35,11 @@ def nvrtc(frontend: str, folder: Folder) -> None:
     folder.use_frontend(frontend)
     require(frontend == "clang" or Path(os.environ["FRONTEND_LIBDIR"], "libnvrtc.so.13").exists(), "needs NVRTC")
     folder.run("cushim-cc", str(Path(__file__).resolve().with_name("rtc.cpp")), "-lnvrtc", "-lcuda", "-o", "program")
-    assert folder.run("./program").stderr == ""
+    headers = folder.run("cushim", "exec", "--", "printenv", "CUDA_HOME").stdout.strip() + "/include"
+    assert folder.run("./program", headers).stderr == ""
     for library in (str(folder.path / "absent.so"), "libnvrtc.so.13"):
         folder.environment["CUSHIM_NVRTC"] = library
-        folder.refuses("name its file in CUSHIM_NVRTC", "./program")
+        folder.refuses("name its file in CUSHIM_NVRTC", "./program", headers)
 
 
 def passes_through_nvcc(name: str, headers: list[str], folder: Folder) -> None:

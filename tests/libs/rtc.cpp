@@ -11,12 +11,14 @@ static const char source[] = R"(
 #include <stdint.h>
 #include "../outside.h"
 #include "deep/first.h"
+#include <cuda_fp16.h>
 #if 0
 #include <vector>
 #endif
 namespace space {
 template <class T, int N> __global__ void fill(T *out) { *out = SUM(N, from_outside) + second + own_stdint; }
 static __device__ int hidden = 7;
+__global__ void built_in(__half *x) { assert(x); printf("%p", malloc(sizeof(ptrdiff_t))); }
 }
 )";
 static const char *const names[] = {"stdint.h", "../outside.h", "deep/first.h", "deep/second.h"};
@@ -32,13 +34,13 @@ static std::string log_of(nvrtcProgram program)
     return log;
 }
 
-static void test_names()
+static void test_names(const char *toolkit_headers)
 {
     std::string type;
     REQUIRE(nvrtcGetTypeName<unsigned>(&type) == NVRTC_SUCCESS && type == "unsigned int");
     std::string expression = "space::fill<" + type + ", 2 + 2>";
-    const char *options[] = {"-arch",        "sm_90",    "-DSUM(a,b)=((a) + (b))", "-D", "UNUSED=a,b",
-                             "--fmad=false", "-lineinfo"};
+    const char *options[] = {"-arch",        "sm_90", "-DSUM(a,b)=((a) + (b))", "-D", "UNUSED=a,b",
+                             "--fmad=false", "-I",    toolkit_headers};
     const char *kernel_name = nullptr, *variable_name = nullptr;
     nvrtcProgram program;
     REQUIRE(nvrtcCreateProgram(&program, source, "odd \"name\".cu", 4, headers, names) == NVRTC_SUCCESS);
@@ -46,7 +48,7 @@ static void test_names()
     REQUIRE(nvrtcAddNameExpression(program, "&space::hidden") == NVRTC_SUCCESS);
     REQUIRE(nvrtcGetLoweredName(program, "&space::hidden", &variable_name) ==
             NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
-    nvrtcResult result = nvrtcCompileProgram(program, 7, options);
+    nvrtcResult result = nvrtcCompileProgram(program, 8, options);
     require(result == NVRTC_SUCCESS, log_of(program).c_str(), __LINE__);
     REQUIRE(nvrtcAddNameExpression(program, "late") == NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
     REQUIRE(nvrtcGetLoweredName(program, "other", &kernel_name) == NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
@@ -83,9 +85,9 @@ static void test_failure(const char *text, const char *expression, const char *p
     nvrtcDestroyProgram(&program);
 }
 
-int main()
+int main(int, char **arguments)
 {
-    test_names();
+    test_names(arguments[1]);
     test_failure("#include \"bad.h\"", nullptr, "bad.h");
     test_failure("", "absent<1>", "absent");
 }

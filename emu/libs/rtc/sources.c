@@ -120,12 +120,14 @@ static void write_main_file(const struct staging *staging, FILE *out, const stru
     nvrtcProgram program = staging->program;
     write_line_marker(out, "<options>");
     fputs("#define __CUDACC_RTC__ 1\n", out);
-    FOR_EACH (option, *options) {
+    FOR_EACH (option, *options)
         if (option.role == ROLE_DEFINE || option.role == ROLE_UNDEFINE)
             write_macro(out, &option);
+    /* NVRTC has this built in. */
+    fputs("#include <assert.h>\n", out);
+    FOR_EACH (option, *options)
         if (option.role == ROLE_DEFAULT_DEVICE)
             fputs("#pragma clang force_cuda_host_device begin\n", out);
-    }
     FOR_EACH (option, *options)
         if (option.role == ROLE_PREINCLUDE)
             write_text(staging, out, "<options>", cushim_rtc_format(program, "#include \"%s\"", option.value));
