@@ -36,6 +36,6 @@ uint32_t cushim_group_rank(uint32_t *thread, uint32_t *grid)
                    cushim_read_register(CUSHIM_BLOCK_Y);
     uint32_t block = row * cushim_read_register(CUSHIM_GRID_SIZE_X) + cushim_read_register(CUSHIM_BLOCK_X);
     *thread = block * volume(CUSHIM_BLOCK_SIZE_X) + cushim_read_register(CUSHIM_THREAD_RANK);
-    *grid = 0;
+    *grid = 1; /* as a GPU has it */
     return 0;
 }

@@ -106,10 +106,12 @@ static const struct pass passes[] = {
     /* ptxas fuses by the blocks and uses that the PTX has, so this precedes all optimising. */
     {FRONT,   EXACT,                      PASS(make_approximations_opaque)},
     {FRONT,   EXACT,                      PASS(fold_approximations)},
-    {FRONT,   PTX | PTXAS_FUSES,          PORTABLE(tidy_as_ptxas, "function(early-cse,simplifycfg<no-speculate-blocks>)")},
+    {FRONT,   PTX | PTXAS_FUSES,          PORTABLE(tidy_as_ptxas, "function(simplifycfg<no-speculate-blocks>)")},
     {FRONT,   EXACT | PTXAS_FUSES,        PORTABLE(close_loops, "function(loop-simplify,lcssa)")},
     {FRONT,   EXACT | PTXAS_FUSES,        EACH_FUNCTION(unroll_as_ptxas)},
+    {FRONT,   EXACT | PTXAS_FUSES,        PORTABLE(open_loops, "function(instsimplify)")},
     {FRONT,   PTX | PTXAS_FUSES,          EACH_FUNCTION(contract_as_ptxas)},
+    {FRONT,   PTX | PTXAS_FUSES,          PASS(expand_narrow_arithmetic)},
     {FRONT,   PTX,                        EACH_FUNCTION(forbid_fusion)},
 
     {FRONT,   FAST_DIVISION,              EACH_INSTRUCTION(overflow_divisors)},

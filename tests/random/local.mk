@@ -10,6 +10,7 @@ EXTRA_DIST += \
 	tests/random/data.py \
 	tests/random/expressions.py \
 	tests/random/floating/fmad-false.txt \
+	tests/random/floating/fmad-true-unseen.txt \
 	tests/random/floating/fmad-true.txt \
 	tests/random/floating/harness.cuh \
 	tests/random/floating/measure.py \

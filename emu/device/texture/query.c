@@ -27,7 +27,8 @@ uint32_t cushim_texture_size(uint64_t object, uint32_t axis, uint32_t level)
 
 uint32_t cushim_surface_size(uint64_t object, uint32_t axis)
 {
-    return size_along((const void *)(uintptr_t)object, axis);
+    const struct cushim_texture_image *image = (const void *)(uintptr_t)object;
+    return axis && image->shape == cudaTextureType1D ? 0 : size_along(image, axis);
 }
 
 uint32_t cushim_surface_is_signed(uint64_t object)

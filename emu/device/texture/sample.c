@@ -349,16 +349,29 @@ void cushim_texture_fetch(union cushim_texel *result, uint64_t object, int32_t i
         *result = (union cushim_texel){0};
 }
 
-void cushim_texture_load(union cushim_texel *result, uint64_t object, int32_t x, int32_t y, int32_t slice,
-                         uint32_t level)
+void cushim_texture_load(union cushim_texel *result, uint64_t object, int32_t x, int32_t y, int32_t slice)
 {
     const struct cushim_sampler *sampler = sampler_of(object);
-    const struct cushim_texture_image *image = &sampler->levels[level < sampler->level_count ? level : 0];
-    if (level < sampler->level_count && (uint32_t)x < image->size[0] && (uint32_t)y < image->size[1] &&
-        (uint32_t)slice < image->size[2])
+    const struct cushim_texture_image *image = &sampler->levels[0];
+    if ((uint32_t)x < image->size[0] && (uint32_t)y < image->size[1] && (uint32_t)slice < image->size[2])
         cushim_read_texel(result, sampler, texel_at(sampler, image, x, y, slice));
     else
         *result = (union cushim_texel){0};
+}
+
+void cushim_texture_load_level(union cushim_texel *result, uint64_t object, int32_t x, int32_t y, int32_t slice,
+                               uint32_t level)
+{
+    const struct cushim_sampler *sampler = sampler_of(object);
+    if (level >= sampler->level_count) {
+        *result = (union cushim_texel){0};
+        return;
+    }
+    const struct cushim_texture_image *image = &sampler->levels[level];
+    int32_t at[3] = {x, y, slice};
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = resolve(at[axis], image->size[axis], cudaAddressModeClamp);
+    cushim_read_texel(result, sampler, texel_at(sampler, image, at[0], at[1], at[2]));
 }
 
 const struct cushim_plain_texture *cushim_texture_plain(uint64_t object)

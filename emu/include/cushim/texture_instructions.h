@@ -17,9 +17,11 @@ void cushim_texture_sample_moved(union cushim_texel *result, uint64_t object, ui
                                  int32_t layer, float level, uint32_t offsets);
 void cushim_texture_gather_moved(union cushim_texel *result, uint64_t object, uint32_t shape, float x, float y, float z,
                                  int32_t layer, uint32_t channel, uint32_t offsets);
-/* One texel, unfiltered; zeros if there is none there, whatever the address mode. */
-void cushim_texture_load(union cushim_texel *result, uint64_t object, int32_t x, int32_t y, int32_t slice,
-                         uint32_t level);
+/* One texel, unfiltered, whatever the address mode. Outside the texture the first gives zeros, and the second the
+ * nearest texel of its level. */
+void cushim_texture_load(union cushim_texel *result, uint64_t object, int32_t x, int32_t y, int32_t slice);
+void cushim_texture_load_level(union cushim_texel *result, uint64_t object, int32_t x, int32_t y, int32_t slice,
+                               uint32_t level);
 
 /* cushim_texture_fetch, and cushim_texture_sample in two dimensions. These are inlined, and make no call for texels
  * that need no conversion. */

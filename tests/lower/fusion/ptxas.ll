@@ -29,6 +29,25 @@ define float @f(float %a, float %c, float %d) {
   ret float %r
 }
 
+;--- the magnitude of a square is the square
+; CHECK: @llvm.fma.f32(float %a, float %a, float %c)
+define float @f(float %a, float %c) {
+  %p = fmul contract float %a, %a
+  %m = call float @llvm.fabs.f32(float %p)
+  %r = fadd contract float %c, %m
+  ret float %r
+}
+
+;--- a shared product is not fused if a difference of it is compared with zero
+; CHECK: contract_as_ptxas: unchanged
+define i1 @f(float %a, float %b, float %c) {
+  %p = fmul contract float %a, %b
+  %x = fsub contract float %c, %p
+  %y = fsub contract float %x, %p
+  %r = fcmp ogt float %y, 0.0
+  ret i1 %r
+}
+
 ;--- what is left may not be fused later
 ; RUN: --run=forbid_fusion
 ; CHECK: fmul float %a, %b

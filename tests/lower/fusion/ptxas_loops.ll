@@ -38,3 +38,23 @@ done:
   %r = phi float [%w, %loop]
   ret float %r
 }
+
+;--- a loop of three rounds at most, which may end early, is unrolled whole
+; CHECK-COUNT-3: fadd
+; CHECK: loop:
+define float @f(float %a, float %b) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %v = phi float [%a, %entry], [%w, %loop]
+  %w = fadd contract float %v, %b
+  %next = add i32 %i, 1
+  %some = icmp ult i32 %next, 3
+  %small = fcmp olt float %w, 1.0
+  %more = and i1 %small, %some
+  br i1 %more, label %loop, label %done
+done:
+  %r = phi float [%w, %loop]
+  ret float %r
+}

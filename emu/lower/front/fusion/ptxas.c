@@ -47,11 +47,23 @@ static unsigned count_sums(const struct map *leaders, LLVMValueRef leader, LLVMV
     return count;
 }
 
+/* Between the rounds ptxas makes a > b of a - b > 0 in floats, which gives a and b a use that is no sum. */
+static bool is_compared(LLVMValueRef product)
+{
+    if (!has_kind(LLVMTypeOf(product), LLVMFloatTypeKind))
+        return false;
+    FOR_EACH_OF (sum, users_of(product))
+        for (LLVMUseRef use = LLVMGetFirstUse(sum); use && opcode_of(sum) == LLVMFSub; use = LLVMGetNextUse(use))
+            if (opcode_of(LLVMGetUser(use)) == LLVMFCmp && is_constant(operand(LLVMGetUser(use), 1), 0))
+                return true;
+    return false;
+}
+
 /* 0 if the operand cannot be fused in this round. */
 static unsigned uses_of_operand(const struct map *leaders, LLVMValueRef sum, unsigned side, enum round round)
 {
     LLVMValueRef product = without_sign(operand(sum, side));
-    if (!is_plain(product, LLVMFMul))
+    if (!is_plain(product, LLVMFMul) || (round == SHARED_USES && is_compared(product)))
         return 0;
     bool travels = needs_no_register(operand(product, 0)) || needs_no_register(operand(product, 1));
     unsigned uses = count_sums(leaders, travels ? NULL : map_get(leaders, product), product);
@@ -79,8 +91,17 @@ static void run_round(const struct ir *ir, const value_list *instructions, const
     CLEAR(&candidates);
 }
 
+/* A square has no sign to take off. */
+static LLVMValueRef drop_magnitude(const struct ir *ir, LLVMValueRef call, void *data)
+{
+    (void)ir, (void)data;
+    LLVMValueRef square = is_call_to(call, "llvm.fabs.") ? operand(call, 0) : NULL;
+    return square && is_plain(square, LLVMFMul) && operand(square, 0) == operand(square, 1) ? square : NULL;
+}
+
 void contract_as_ptxas(const struct ir *ir, LLVMValueRef function)
 {
+    rewrite_function(ir, function, drop_magnitude, NULL);
     value_list instructions = instructions_of(function);
     struct map leaders = find_leaders(&instructions);
     for (enum round round = SINGLE_USES; round < ROUND_COUNT; round++)

@@ -3,7 +3,8 @@
  *     for (; i < n; i++) body;      becomes      while (four more fit) { body; body; body; body; } ... and so for two
  *
  * ptxas runs four iterations at a time while it can, then two, then one, and fuses only within such a group. It takes
- * a loop of one block with a counter, even one that NVVM has unrolled already.
+ * a loop of one block with a counter, even one that NVVM has unrolled already. One that may end early, and has few
+ * iterations at most, it unrolls whole.
  *
  * Needs: loops in LCSSA form, with preheaders. */
 #include "emu/lower/front/fusion/fusion.h"
@@ -11,7 +12,7 @@
 #include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/loop_hints.h"
 
-enum { LONGEST_BODY = 18, LARGEST_GROUP = 4 };
+enum { LONGEST_BODY = 18, LARGEST_GROUP = 4, MOST_FIXED_TRIPS = 8 };
 
 struct short_loop {
     LLVMBasicBlockRef before, body, after;
@@ -49,12 +50,19 @@ static bool passes_product(const struct node *node)
     return false;
 }
 
+/* Such as a minimum or a conversion, which is one instruction of PTX. */
+static bool is_library_arithmetic(LLVMValueRef call)
+{
+    return is_call_to(call, "cushim_") && is_real(call) && !has_kind(LLVMTypeOf(operand(call, 0)), LLVMPointerTypeKind);
+}
+
 static bool is_short(const struct node *node)
 {
     int length = 0;
     FOR_EACH_INSTRUCTION (instruction, node->block) {
         LLVMOpcode opcode = opcode_of(instruction);
-        if (branches_in_ptxas(instruction) || (opcode == LLVMCall && !is_pure(instruction)))
+        if (branches_in_ptxas(instruction) ||
+            (opcode == LLVMCall && !is_pure(instruction) && !is_library_arithmetic(instruction)))
             return false;
         length += opcode == LLVMFCmp || opcode == LLVMStore || (opcode != LLVMPHI && is_real(instruction));
     }
@@ -72,8 +80,8 @@ static bool find_short_loop(const struct node *node, struct short_loop *loop)
                                 .after = node->successors.items[!exits_if_true]->block,
                                 .branch = terminator_of(node),
                                 .exits_if_true = exits_if_true};
-    return node->successors.items[exits_if_true] == node && passes_product(node) && is_short(node) &&
-           !has_loop_hint(loop->branch, UNROLL_HINT "disable") && is_counted(loop, LLVMGetCondition(loop->branch));
+    return node->successors.items[exits_if_true] == node && is_short(node) &&
+           !has_loop_hint(loop->branch, UNROLL_HINT "disable");
 }
 
 static void copy_iteration(const struct ir *ir, const struct short_loop *loop, struct map *copies, bool counters_only)
@@ -169,24 +177,68 @@ static void add_groups(const struct ir *ir, const struct node *node, struct shor
     map_clear(&copies);
 }
 
-/* ptxas takes such a loop, to n + 1, for one that runs once and then n times. */
-static bool has_extra_trip(const struct short_loop *loop)
+/* The i of a test of ++i, or null. */
+static LLVMValueRef counter_in(const struct short_loop *loop, LLVMValueRef test)
 {
-    LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(loop->branch));
-    if (test && opcode_of(operand(test, 0)) == LLVMPHI)
-        return true;
-    LLVMValueRef bound = test ? operand(test, 1) : NULL;
-    return bound && opcode_of(bound) == LLVMAdd && operand(bound, 1) == constant(LLVMTypeOf(bound), 1);
+    LLVMValueRef next = operand(test, 0);
+    LLVMValueRef counter = opcode_of(next) == LLVMAdd ? LLVMIsAPHINode(operand(next, 0)) : NULL;
+    return counter && share_block(counter, loop->branch) && incoming_from(counter, loop->body) == next &&
+                   operand(next, 1) == constant(LLVMTypeOf(next), 1)
+               ? counter
+               : NULL;
 }
 
-static void peel_first_trip(const struct ir *ir, const struct node *node, const struct short_loop *loop)
+/* nvcc counts from -1 where a loop runs to n + 1, and ptxas takes that for one that runs once and then n times. */
+static bool has_extra_trip(const struct short_loop *loop)
 {
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(loop->before));
-    position_at_end(ir, loop->before);
-    struct map copies = build_iterations(ir, node, loop, 1, loop->body);
+    LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(loop->branch)), counter = test ? counter_in(loop, test) : NULL;
+    return counter && incoming_from(counter, loop->before) == LLVMConstAllOnes(LLVMTypeOf(counter));
+}
+
+/* Puts an iteration in front of the loop, at the end of the block before it. */
+static void peel_trip(const struct ir *ir, const struct node *node, struct short_loop *loop)
+{
+    LLVMBasicBlockRef peeled = loop->before;
+    loop->before = split_edge(ir, peeled, loop->body);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(peeled));
+    position_at_end(ir, peeled);
+    SCOPED struct map copies = build_iterations(ir, node, loop, 1, loop->before);
     FOR_EACH_PHI (phi, node)
         LLVMSetOperand(phi, incoming_index(phi, loop->before), copy_or_self(&copies, incoming_from(phi, loop->body)));
-    map_clear(&copies);
+}
+
+/* N, for a loop that goes on while `test && ++i < N` from i = 0; otherwise 0. nvcc leaves those to ptxas. */
+static uint64_t most_trips(const struct short_loop *loop)
+{
+    LLVMValueRef both = LLVMGetCondition(loop->branch);
+    for (unsigned side = 0; side < 2 && !loop->exits_if_true && opcode_of(both) == LLVMAnd; side++) {
+        LLVMValueRef test = LLVMIsAICmpInst(operand(both, side)), counter = test ? counter_in(loop, test) : NULL;
+        if (counter && LLVMIsNull(incoming_from(counter, loop->before)) && LLVMIsAConstantInt(operand(test, 1)) &&
+            (LLVMGetICmpPredicate(test) == LLVMIntULT || LLVMGetICmpPredicate(test) == LLVMIntSLT))
+            return LLVMConstIntGetZExtValue(operand(test, 1));
+    }
+    return 0;
+}
+
+/* That first trip is a block of its own, and still takes its values from the loop's variables. */
+static void hide_first_products(const struct ir *ir, const struct node *node, struct short_loop *loop)
+{
+    loop->before = split_edge(ir, loop->before, loop->body);
+    position_before(ir, LLVMGetBasicBlockTerminator(loop->before));
+    FOR_EACH_PHI (phi, node)
+        if (is_real(phi))
+            LLVMSetOperand(phi, incoming_index(phi, loop->before),
+                           LLVMBuildFreeze(ir->builder, incoming_from(phi, loop->before), ""));
+}
+
+static void unroll_in_groups(const struct ir *ir, const struct node *node, struct short_loop *loop)
+{
+    if (has_extra_trip(loop)) {
+        hide_first_products(ir, node, loop);
+        peel_trip(ir, node, loop);
+    }
+    for (int size = LARGEST_GROUP; size > 1; size /= 2)
+        add_groups(ir, node, loop, size);
 }
 
 void unroll_as_ptxas(const struct ir *ir, LLVMValueRef function)
@@ -196,10 +248,12 @@ void unroll_as_ptxas(const struct ir *ir, LLVMValueRef function)
         struct short_loop loop;
         if (!find_short_loop(node, &loop))
             continue;
-        if (has_extra_trip(&loop))
-            peel_first_trip(ir, node, &loop);
-        for (int size = LARGEST_GROUP; size > 1; size /= 2)
-            add_groups(ir, node, &loop, size);
+        uint64_t trips = most_trips(&loop);
+        if (trips && trips <= MOST_FIXED_TRIPS)
+            while (trips--)
+                peel_trip(ir, node, &loop);
+        else if (passes_product(node) && is_counted(&loop, LLVMGetCondition(loop.branch)))
+            unroll_in_groups(ir, node, &loop);
     }
     free_cfg(&cfg);
     sweep_unused(function);

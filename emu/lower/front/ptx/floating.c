@@ -94,7 +94,8 @@ static LLVMValueRef arithmetic(struct translator *t, const struct real_operation
 
 void translate_real_arithmetic(struct translator *t)
 {
-    map_reals(t, (struct real_operation){.is_arithmetic = true}, 2, arithmetic);
+    if (!translate_fusible_narrow(t, t->variant))
+        map_reals(t, (struct real_operation){.is_arithmetic = true}, 2, arithmetic);
 }
 
 static LLVMValueRef fused(struct translator *t, const struct real_operation *op)
@@ -210,7 +211,8 @@ static LLVMValueRef change_sign(struct translator *t, const struct real_operatio
 
 void translate_real_sign(struct translator *t)
 {
-    map_reals(t, (struct real_operation){.is_arithmetic = !t->variant}, 1, change_sign);
+    if (t->variant || !translate_fusible_narrow(t, LLVMFNeg))
+        map_reals(t, (struct real_operation){.is_arithmetic = !t->variant}, 1, change_sign);
 }
 
 static LLVMValueRef copy_sign(struct translator *t, const struct real_operation *op)

@@ -27,6 +27,7 @@ lower_sources += \
 	emu/lower/front/ptx/memory.c \
 	emu/lower/front/ptx/module.c \
 	emu/lower/front/ptx/module.h \
+	emu/lower/front/ptx/narrow.c \
 	emu/lower/front/ptx/operands.c \
 	emu/lower/front/ptx/persistent.c \
 	emu/lower/front/ptx/pointers.c \

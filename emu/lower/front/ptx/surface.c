@@ -121,13 +121,10 @@ void translate_sured(struct translator *t)
     end_guard(t, after);
 }
 
-/* As with txq, only the sizes are told. */
+/* Of an object the GPU tells only the sizes, and does not launch a kernel that asks for more. */
 void translate_suq(struct translator *t)
 {
     const struct ir *ir = t->ir;
-    LLVMValueRef object = read_object(t, 1), answer = constant(ir->i32, 0);
-    int question = require_choice(t, "width height depth array_size channel_data_type channel_order memory_layout");
-    if (question < 3)
-        answer = build_call(ir, "cushim_surface_size", ir->i32, VALUES(object, constant(ir->i32, question)));
-    write_result(t, take_type(t), answer);
+    LLVMValueRef axis = constant(ir->i32, require_choice(t, "width height depth"));
+    write_result(t, take_type(t), build_call(ir, "cushim_surface_size", ir->i32, VALUES(read_object(t, 1), axis)));
 }

@@ -56,7 +56,7 @@ static void write_texel(struct translator *t, const struct texture_read *read)
     for (unsigned i = 0; i < CHANNELS; i++) {
         channels[i] = build_load(ir, ir->i32, build_element(ir, ir->i32, read->texel, constant(ir->i64, i)));
         if (read->type->element == &ptx_f16)
-            channels[i] = encode_real(t, &ptx_f16, decode_real(t, &ptx_f32, channels[i]), CUSHIM_ROUND_ZERO);
+            channels[i] = encode_real(t, &ptx_f16, decode_real(t, &ptx_f32, channels[i]), CUSHIM_ROUND_NEAREST);
     }
     const struct term *result = take_operand(t, 0);
     if (result->kind != TERM_VECTOR || result->elements.count != read->count)
@@ -111,7 +111,6 @@ static void load(struct translator *t, const struct texture_read *read, enum lev
     const struct ir *ir = t->ir;
     if (source == GRADIENTS || (read->geometry.axes == 3 && read->geometry.shape != cudaTextureType3D))
         reject_instruction(t);
-    LLVMValueRef level = source == LEVEL ? read_source(t, 2, &ptx_s32) : constant(ir->i32, 0);
     LLVMValueRef offsets = read_offsets(t, 2 + source, read->geometry), at[3];
     for (unsigned axis = 0; axis < 3; axis++) {
         at[axis] = read->place.coordinates[axis];
@@ -119,12 +118,14 @@ static void load(struct translator *t, const struct texture_read *read, enum lev
             at[axis] = build_binary(ir, LLVMAdd, at[axis],
                                     extend_as(t, &ptx_s32, extract_part(t, offsets, CUSHIM_OFFSET_BITS, axis), 32));
     }
-    if (read->geometry.shape == cudaTextureType1D && source == BASE)
-        build_call(ir, "cushim_texture_fetch_inline", ir->void_type, VALUES(read->texel, read->place.object, at[0]));
+    LLVMValueRef object = read->place.object, slice = read->geometry.is_layered ? read->place.layer : at[2];
+    if (source == LEVEL)
+        build_call(ir, "cushim_texture_load_level", ir->void_type,
+                   VALUES(read->texel, object, at[0], at[1], slice, read_source(t, 2, &ptx_s32)));
+    else if (read->geometry.shape == cudaTextureType1D)
+        build_call(ir, "cushim_texture_fetch_inline", ir->void_type, VALUES(read->texel, object, at[0]));
     else
-        build_call(ir, "cushim_texture_load", ir->void_type,
-                   VALUES(read->texel, read->place.object, at[0], at[1],
-                          read->geometry.is_layered ? read->place.layer : at[2], level));
+        build_call(ir, "cushim_texture_load", ir->void_type, VALUES(read->texel, object, at[0], at[1], slice));
 }
 
 void translate_tex(struct translator *t)

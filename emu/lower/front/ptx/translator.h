@@ -162,6 +162,11 @@ LLVMValueRef clamp_negative(const struct translator *t, LLVMValueRef real);
 /* min and max, which prefer a number to a NaN. */
 LLVMValueRef real_extreme(const struct translator *t, bool largest, LLVMValueRef a, LLVMValueRef b);
 
+/* narrow.c */
+
+/* Translates add, sub, mul or neg, unless it is not of the 16-bit reals that may be fused. */
+bool translate_fusible_narrow(struct translator *t, LLVMOpcode opcode);
+
 /* compare.c */
 
 LLVMIntPredicate take_integer_comparison(struct translator *t, bool is_signed);
