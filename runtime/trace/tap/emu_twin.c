@@ -32,7 +32,8 @@ static char *save_bitcode(const struct cushim_module *module)
 {
     static unsigned count;
     char name[32];
-    snprintf(name, sizeof name, "module-%u.bc", ++count);
+    /* A module that was lowered whole from PTX keeps that. */
+    snprintf(name, sizeof name, "module-%u.%s", ++count, memcmp(module->bitcode, "BC", 2) == 0 ? "bc" : "ptx");
     int file = cushim_trace_scratch_file(cushim_tracer->mailbox, name);
     if (!cushim_trace_write_at(file, 0, module->bitcode, module->bitcode_bytes))
         TAP_FAIL("cannot write in %s: %s", cushim_tracer->mailbox->folder, strerror(errno));
