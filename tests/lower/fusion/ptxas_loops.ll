@@ -39,9 +39,9 @@ done:
   ret float %r
 }
 
-;--- a loop of three rounds at most, which may end early, is unrolled whole
-; CHECK-COUNT-3: fadd
-; CHECK: loop:
+;--- a loop of three rounds at most, which may end early, gets three copies
+; CHECK-COUNT-4: fadd
+; CHECK-NOT: fadd
 define float @f(float %a, float %b) {
 entry:
   br label %loop
