@@ -79,7 +79,7 @@ static void write_after_free(void *unused)
     (void)unused;
     void *memory = cushim_device_malloc(16);
     cushim_device_free(memory);
-    memset(memory, 1, 16);
+    memset((char *)memory - 16, 1, 32);
     cushim_device_malloc(16);
 }
 

@@ -148,3 +148,11 @@ TEST(overlapping_copies_move)
     for (uint32_t i = 0; i < COUNT; i++)
         CHECK_EQUAL(words[i + 1], i);
 }
+
+TEST(kernel_heap_has_room_for_a_count_in_front)
+{
+    cushim_protection_enter();
+    uint64_t *elements = cushim_kernel_heap_allocate(0, MIB, 12);
+    elements[-1] = 1;
+    CHECK(cushim_kernel_heap_free(0, elements));
+}

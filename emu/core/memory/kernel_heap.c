@@ -9,13 +9,14 @@
 #include <sys/queue.h>
 
 /* Kernels overrun their allocations and a GPU lets them, so each is followed by some slack, and the tags are checked
- * before they are trusted. */
+ * before they are trusted. There is slack in front too: for a class with its own operator new[], nvcc's code stores the
+ * count of elements there. */
 enum { GRAIN = 16, SLACK_BYTES = 16, BIN_COUNT = 33, FITS_TRIED = 8 };
 
 struct piece {
     uint32_t grains, previous_grains; /* of this piece and the one below it, tags included */
     uint64_t seal;                    /* its address, mixed with its state */
-    LIST_ENTRY(piece) link;           /* in its bin while it is free; otherwise the caller's first bytes */
+    LIST_ENTRY(piece) link;           /* in its bin while it is free; otherwise the slack in front */
 };
 
 enum state { FREE = 1, USED = 2 };
@@ -111,7 +112,7 @@ static struct piece *find_free(struct heap *heap, uint32_t grains)
 
 static void *allocate(struct heap *heap, size_t bytes)
 {
-    size_t overhead = offsetof(struct piece, link) + SLACK_BYTES;
+    size_t overhead = sizeof(struct piece) + SLACK_BYTES;
     if (bytes > heap->bytes - overhead)
         return NULL;
     uint32_t grains = (uint32_t)divide_up(bytes + overhead, GRAIN);
@@ -125,9 +126,7 @@ static void *allocate(struct heap *heap, size_t bytes)
     else
         grains += spare;
     set_piece(piece, grains, USED);
-    piece->link.le_next = NULL; /* so that fresh memory reads as zero */
-    piece->link.le_prev = NULL;
-    return &piece->link;
+    return piece + 1;
 }
 
 void *cushim_kernel_heap_allocate(int device, size_t heap_bytes, size_t bytes)
@@ -161,7 +160,7 @@ static void release(struct heap *heap, struct piece *piece)
 
 bool cushim_kernel_heap_free(int device, void *address)
 {
-    struct piece *piece = (struct piece *)((char *)address - offsetof(struct piece, link));
+    struct piece *piece = (struct piece *)address - 1;
     lock_heaps();
     bool is_live = is_piece(&heaps[device], piece, USED);
     if (is_live)
