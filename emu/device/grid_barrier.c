@@ -22,6 +22,35 @@ uint64_t cushim_grid_workspace(void)
     return launch->grid.cooperative ? (uintptr_t)launch->workspace : 0;
 }
 
+static bool is_same_phase(uint32_t first, uint32_t second)
+{
+    return (first ^ second) <= INT32_MAX;
+}
+
+void cushim_grid_note_arrival(void *counter, uint32_t old, uint32_t addend)
+{
+    cushim_current_worker()->grid_arrival = old;
+    if (!is_same_phase(old, old + addend))
+        cushim_futex_wake_all(counter);
+}
+
+/* Once a block has exited the others may never come, and then spinning is what gets reported. */
+void cushim_grid_rest(void *counter)
+{
+    struct cushim_worker *worker = cushim_current_worker();
+    const struct cushim_launch_command *launch = (struct cushim_launch_command *)worker->command;
+    uint32_t seen = *(atomic_uint *)counter;
+    if (!is_same_phase(seen, worker->grid_arrival) || launch->exited)
+        return;
+    cushim_runner_check_for_stop(&worker->runner);
+    cushim_yield_step_out(worker);
+    if (worker->state != CUSHIM_WORKER_BLOCKED)
+        cushim_yield_slot(worker, CUSHIM_WORKER_BLOCKED);
+    if (!cushim_futex_wait(counter, seen, LOOK_PERIOD))
+        cushim_yield_slot(worker, CUSHIM_WORKER_BLOCKED);
+    cushim_yield_step_in(worker);
+}
+
 void cushim_grid_barrier(void)
 {
     struct cushim_worker *worker = cushim_current_worker();

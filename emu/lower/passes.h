@@ -14,7 +14,8 @@ unit_pass describe_for_debugger, flatten_variables, wrap_kernels, detach_asserti
 instruction_rewriter align_casts, define_gpu_arithmetic, overflow_divisors;
 
 /* front/ptx */
-unit_pass translate_ptx, translate_ptx_module, define_provided_functions, expand_narrow_arithmetic;
+unit_pass translate_ptx, translate_ptx_module, define_provided_functions, expand_narrow_arithmetic,
+    rest_at_grid_barriers;
 void simplify_directed_rounding(const struct ir *ir, LLVMValueRef function);
 void recover_pointers(const struct ir *ir, LLVMValueRef function);
 

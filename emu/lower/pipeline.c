@@ -175,6 +175,7 @@ static const struct pass passes[] = {
     {KERNELS, ALWAYS,                     EACH_INSTRUCTION(wrap_shared_indices)},
     {KERNELS, ALWAYS,                     PASS(lay_out_shared)},
     {KERNELS, ALWAYS,                     PASS(mark_polling_loops)},
+    {KERNELS, PTX,                        PASS(rest_at_grid_barriers)},
 
     /* Both engines start from those bits. A step that changes regions is followed by passes that bring them into form. */
     {KERNELS, SIMD,                       PASS(plan_versions)},

@@ -192,7 +192,7 @@ struct parameter_buffer {
     _Alignas(64) char parameters[4096];
     const void *kernel;
     cudaLaunchConfig_t config;
-    struct parameter_buffer *next;
+    struct parameter_buffer *next; /* itself while a kernel has it */
 };
 
 static struct parameter_buffer *spare_buffers; /* under the API's lock */
@@ -209,6 +209,8 @@ void *cushim_in_kernel_buffer(size_t bytes)
         else if (cushim_storage_acquire(&storage, 0, CUSHIM_ZONE_SHARED_WITH_HOST, sizeof *buffer))
             buffer = (struct parameter_buffer *)storage.address;
     }
+    if (buffer)
+        buffer->next = buffer;
     leave(&host, buffer ? cudaSuccess : cudaErrorLaunchOutOfResources);
     return buffer;
 }
@@ -226,6 +228,8 @@ void *cushim_in_kernel_prepare(const void *kernel, const dim3 *grid, const dim3 
 cudaError_t cushim_in_kernel_launch_buffer(const void *kernel, void *buffer, const dim3 *grid, const dim3 *block,
                                            unsigned shared_bytes, cudaStream_t stream)
 {
+    if (buffer && ((struct parameter_buffer *)buffer)->next != buffer)
+        return cushim_in_kernel_result(cudaErrorInvalidValue);
     cudaError_t err = cushim_in_kernel_launch_packed(kernel, buffer, grid, block, shared_bytes, stream);
     struct host_state host = enter();
     if (buffer) {

@@ -29,6 +29,7 @@ struct cushim_worker {
     struct cushim_runner runner;
     uint64_t blocks_taken, first_taken_at; /* of the running launch */
     struct cushim_spinning spinning;
+    uint32_t grid_arrival;    /* the counter in the grid's workspace, as its block last found it */
     bool has_checked_signals; /* since the program last had a chance to change them */
     uint64_t signal_doubts, last_signal_doubt;
 

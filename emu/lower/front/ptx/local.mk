@@ -16,6 +16,7 @@ lower_sources += \
 	emu/lower/front/ptx/derivations.h \
 	emu/lower/front/ptx/directed.c \
 	emu/lower/front/ptx/floating.c \
+	emu/lower/front/ptx/grid_sync.c \
 	emu/lower/front/ptx/images.c \
 	emu/lower/front/ptx/images.h \
 	emu/lower/front/ptx/instruction.c \
