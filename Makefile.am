@@ -89,8 +89,7 @@ lib_libcushim_a_SOURCES = $(layer_sources) $(trace_sources) $(support_sources)
 if EMULATION
 lib_libcushim_a_SOURCES += $(emu_sources)
 toolkitlib_LIBRARIES += $(cudart_archive)
-lib_cushim_lib64_libcudart_static_a_SOURCES = emu/abi/abi.h $(api_sources) emu/exports/lacked.c \
-    $(emu_sources) $(trace_sources) $(support_sources)
+lib_cushim_lib64_libcudart_static_a_SOURCES = emu/abi/abi.h $(api_sources) $(emu_sources) $(trace_sources) $(support_sources)
 toolchain += $(cudart_archive)
 
 # Nothing calls the emulator's tap, which registers itself. It shares a member of each archive with the core's list of

@@ -6,11 +6,11 @@ sonames = libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 libcuff
 export_tables = $(sonames:%=$(srcdir)/emu/exports/%.def)
 EXTRA_DIST += $(sonames:%=emu/exports/%.def) emu/exports/forward.c emu/exports/rows.awk emu/exports/shared.list
 
-api_sources += emu/exports/export_table.c
+api_sources += emu/exports/export_table.c emu/exports/lacked.c
 
 if EMULATION
 export_rows = $(AWK) -f $(srcdir)/emu/exports/rows.awk
-api_objects = $(patsubst %.c,%.$(OBJEXT),$(filter %.c,$(api_sources)))
+api_objects = $(patsubst %.c,%.$(OBJEXT),$(filter %.c,$(filter-out %/lacked.c,$(api_sources))))
 
 emu/exports/lacked.$(OBJEXT): emu/exports/lacked.inc
 

@@ -8,9 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where CMake's three ways, Meson and Makefiles look for the toolkit's folder. */
-static const char *const root_variables[] = {"CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_BIN_PATH",
-                                             "CUDAToolkit_ROOT"};
+/* Where Makefiles, Meson and CMake's oldest way look for the toolkit's folder. */
+static const char *const root_variables[] = {"CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_BIN_PATH"};
 
 /* The setting that puts `item` at the head of a list. */
 static const char *prepended(const char *name, const char *item, char separator)
@@ -22,11 +21,13 @@ static const char *prepended(const char *name, const char *item, char separator)
 static void add_toolkit(struct words *settings, const char *root, const char *programs)
 {
     add(settings, prepended("PATH", format("%s:%s", programs, toolkit_path("linker")), ':'),
-        format("CUDACXX=%s/bin/nvcc", root));
+        format("CUDACXX=%s/bin/nvcc", root), format("CUDAToolkit_ROOT=%s", root));
     /* For programs whose link does not pass through nvcc, and so records no path to the runtime. */
     add(settings, prepended("LD_LIBRARY_PATH", format("%s/lib64", folder_of(programs)), ':'));
+    /* conda-forge's toolkit keeps its headers further down, where only CMake looks. */
+    const char *home = is_file(format("%s/include/cuda_runtime_api.h", root)) ? root : folder_of(programs);
     for (size_t i = 0; i < COUNT_OF(root_variables); i++)
-        add(settings, format("%s=%s", root_variables[i], root));
+        add(settings, format("%s=%s", root_variables[i], home));
 }
 
 /* ccache knows nothing of nvcc's variables, of the CPU, or of the programs that cushim-cc runs. It cuts this setting
