@@ -52,16 +52,17 @@ copy() {
     (cd "$source/$1" && find -L . -name '*.h' -o -name '*.def') | cut -c3- >"$scratch/headers"
     sed -n 's,/[^/]*$,,p' "$scratch/headers" | sort -u | while read -r folder; do mkdir -p "$toolkit/$2/$folder"; done
     shield "$toolkit/$2/cushim/shield"
-    tr -c 'A-Za-z0-9\n' _ <"$scratch/headers" | paste "$scratch/headers" - | while read -r header name; do
+    while read -r header; do
         case $header in
         cushim/* | crt/*) cat "$source/$1/$header" ;;
         *)
-            printf '#ifndef CUSHIM_READ_%s\n#define CUSHIM_READ_%s\n#include <cushim/shield/enter.h>\n' "$2_$name" "$2_$name"
+            guard=CUSHIM_READ_$(printf %s "$2/$header" | tr -c A-Za-z0-9 _)
+            printf '#ifndef %s\n#define %s\n#include <cushim/shield/enter.h>\n' "$guard" "$guard"
             cat "$source/$1/$header"
             printf '#include <cushim/shield/leave.h>\n#endif\n'
             ;;
         esac >"$toolkit/$2/$header"
-    done
+    done <"$scratch/headers"
 }
 
 umask 022

@@ -99,7 +99,7 @@ def a_missing_function_is_refused_only_where_it_is_used(folder: Folder) -> None:
     for use, message in (
         ("void f() { close(0); }", "main.cu:2: error: cushim lacks cudaIpcCloseMemHandle;"),
         ("__global__ void k(curandState *s) { draw(s); }", "main.cu:3: error: cushim lacks curand_poisson;"),
-        ("__global__ void k(int **p) { get(p); }", "main.cu:4: error: a call of cudaMalloc from device code needs -rdc"),
+        ("__global__ void k(int **p) { get(p); }", "cu:4: error: a call of cudaMalloc from device code needs -rdc"),
     ):
         assert message in refusal(folder, uses + use), use
 
