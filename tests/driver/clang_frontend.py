@@ -88,6 +88,16 @@ def options_that_only_gcc_knows_are_dropped_and_misspelt_ones_are_not(folder: Fo
 
 
 @test
+def the_prelude_serves_cxx20(folder: Folder) -> None:
+    folder.environment["CUSHIM_CACHE"] = f"{folder.path}/cache"
+    source = "#include <cstdio>\nvoid f(int **p) { cudaMalloc(p, 4); *p = new int; }"
+    for _ in range(3):
+        result = build(folder, source, "-std=c++20", "-v")
+        assert result.returncode == 0, result.stderr
+    assert result.stderr.count("-include-pch") == result.stderr.count("/clang ") == 2, result.stderr
+
+
+@test
 def a_missing_function_is_refused_only_where_it_is_used(folder: Folder) -> None:
     uses = (
         "#include <curand_kernel.h>\n"

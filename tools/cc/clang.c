@@ -13,6 +13,7 @@ static const char *const cuda_options[] = {
     "--cuda-path=/nonexistent",            /* an installed toolkit would change clang's defaults */
     "-Xclang", "-target-sdk-version=12.5", /* launches start with __cudaPushCallConfiguration */
     "-Xclang", "-fcuda-allow-variadic-functions",
+    "-Xclang", "-fno-cxx-modules", /* nvcc has none, and they merge a prelude's __host__ and __device__ overloads */
     "-fno-strict-return", "-fno-finite-loops", /* undefined, but harmless under nvcc */
     "-fsigned-char",                           /* as on x86-64, so that every host gives the same results */
     "-fno-crash-diagnostics",                  /* or a crash leaves copies of the source in TMPDIR */
