@@ -144,6 +144,14 @@ def try_on_engines(
             assert found == allowed, f"{sorted(found)} ran on fibers, but {sorted(allowed)} are listed"
 
 
+def try_refusal(options: argparse.Namespace, source: Path, folder: Folder) -> None:
+    require(os.environ.get("LLVM_VERSION", "19").startswith("19"), "later clangs take more, or use other words")
+    choices = "--frontend=clang", "--engine=fiber", "-arch=sm_90", *directive(source, "flags")
+    result = folder.attempt(*options.cc, *choices, "-c", str(source))
+    words = listed("needs nvcc", source).removeprefix("error: ")
+    assert result.returncode == 1 and words in result.stderr, f"is not refused with '{words}'\n{result.stderr}"
+
+
 def try_under_check(options: argparse.Namespace, source: Path, folder: Folder) -> None:
     result = folder.attempt(*build(options, source, folder, "--check"), cwd=source.parent)
     found = set(FINDING.findall(result.stderr))
@@ -186,7 +194,9 @@ def add_tests(options: argparse.Namespace, source: Path) -> None:
     if options.frontends == ["nvcc"]:
         return
     if needs_nvcc(source):
-        if "nvcc" not in options.frontends:
+        if listed("needs nvcc", source).startswith("error: ") and "fiber" in options.engines:
+            test(partial(try_refusal, options, source), f"{name} is refused by clang")
+        elif "nvcc" not in options.frontends:
             test(lambda _: require(False, "needs nvcc"), name)
         return
     for engines in plan_builds(source, options.engines, is_quick):
