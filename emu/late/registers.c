@@ -78,8 +78,8 @@ static bool is_plainly_within(struct late_kernel *kernel, uint32_t harmless)
 {
     const struct ptx_function *function = kernel->symbol->function;
     unsigned most = function->directives.maxnreg ? function->directives.maxnreg : function->options.max_registers;
-    if (!harmless || (most && most <= harmless))
-        return harmless;
+    if (most && most <= harmless)
+        return true;
     if (kernel->virtual_registers < 0)
         kernel->virtual_registers = count_virtual(kernel->symbol);
     return (uint32_t)kernel->virtual_registers <= harmless;
@@ -90,7 +90,7 @@ uint32_t cushim_late_count_registers(const struct cushim_kernel *listed, uint32_
     struct late_kernel *kernel = late_kernel_of(listed);
     if (kernel->registers >= 0)
         return kernel->registers;
-    if (is_plainly_within(kernel, harmless))
+    if (harmless && is_plainly_within(kernel, harmless))
         return 0;
     char ptxas[PATH_MAX];
     pthread_mutex_lock(&kernel->lock);

@@ -5,8 +5,10 @@
 #include "emu/lower/ir/target.h"
 #include "emu/lower/pipeline.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 /* The value of --name=value, or null for another option. */
 static const char *value_of(const char *argument, const char *name)
@@ -135,6 +137,9 @@ int main(int argc, char **argv)
 {
     (void)argc;
     struct options options = read_options(argv + 1);
+    /* The runtime gives us a process group of our own, which no Ctrl-C reaches. */
+    if (options.late)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
     start_llvm(&options);
     struct unit file = load_file(&options);
     if (options.passes)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Kernels that nvcc compiled are lowered at their first launch, once, and whatever the program and the cache are like."""
+"""Kernels that nvcc compiled are lowered once, at their first launch, whatever the program and the cache do."""
 
 import functools
 import os
