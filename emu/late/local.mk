@@ -28,12 +28,8 @@ emu_sources += \
     emu/support/cache.h
 
 if EMULATION
-emu/late/tool.$(OBJEXT): emu/late/installed.h
-
-# It is replaced only if it changes.
-emu/late/installed.h: Makefile
-	$(AM_V_at)$(MKDIR_P) $(@D) && echo '#define INSTALLED_TOOLKIT "$(toolkitdir)"' >$@.new && \
-	    { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+emu/late/tool.$(OBJEXT) cross/emu/late/tool.o: AM_CPPFLAGS += -DCUSHIM_TOOLKITDIR='"$(toolkitdir)"'
+emu/late/tool.$(OBJEXT): config.status
 
 # Kernels call what these define. The API and a twin's probe are not in every link.
 objects_of = $(patsubst %.c,%.$(OBJEXT),$(filter %.c,$(1)))
@@ -48,5 +44,5 @@ emu/late/functions.inc: $(required_objects) $(optional_objects)
 	    { $(call list_functions,REQUIRED,$(required_objects)) && $(call list_functions,OPTIONAL,$(optional_objects)); } | \
 	    LC_ALL=C sort -u | $(AWK) '/^cushim_/ { print $$2 "(" $$1 ")" }' >$@
 
-CLEANFILES += emu/late/functions.inc emu/late/installed.h
+CLEANFILES += emu/late/functions.inc
 endif

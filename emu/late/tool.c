@@ -6,7 +6,6 @@
 #include "emu/core/os/image.h"
 #include "emu/core/os/report.h"
 #include "emu/core/os/settings.h"
-#include "emu/late/installed.h"
 #include "emu/support/arithmetic.h"
 #include "emu/support/cache.h"
 
@@ -37,7 +36,7 @@ static char *search_tool_folder(void)
         return resolve(chosen, "libexec");
     char *part = cushim_library_locate(SHARED_CORE);
     if (!part && !(part = cushim_library_locate("cushim-lower")))
-        return resolve(INSTALLED_TOOLKIT, "libexec");
+        return resolve(CUSHIM_TOOLKITDIR, "libexec");
     *strrchr(part, '/') = '\0';
     char *folder = resolve(part, "../libexec");
     free(part);
