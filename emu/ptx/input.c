@@ -42,6 +42,9 @@ static void parse_target(struct lexer *lexer, struct ptx_input *input)
     struct token name = cushim_ptx_expect_identifier(lexer, "a target");
     if (token_is(name, "debug") || token_is(name, "texmode_unified") || token_is(name, "texmode_independent"))
         return;
+    /* The oldest compilers always asked for this, which changes nothing where there are no doubles. */
+    if (token_is(name, "map_f64_to_f32") && !memmem(input->text, input->size, ".f64", strlen(".f64")))
+        return;
     if (strncmp(name.text, "sm_", strlen("sm_")) != 0 && strncmp(name.text, "compute_", strlen("compute_")) != 0)
         cushim_ptx_refuse_at(lexer, name.line, "cushim lacks the target %.*s", SPELLING(name));
     const char *digits = strchr(name.text, '_') + 1;
