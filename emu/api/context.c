@@ -12,6 +12,7 @@ _Atomic bool cushim_api_is_initialized;
 
 static unsigned long long last_context_id; /* under the lock */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t has_ended = PTHREAD_COND_INITIALIZER;
 static __thread int lock_depth;
 
 cudaError_t cushim_api_fault_result(enum cushim_fault fault)
@@ -63,8 +64,22 @@ struct CUctx_st *cushim_api_any_context(int device)
     return context;
 }
 
+void cushim_api_await_ending(int device)
+{
+    while (cushim_api_devices[device].is_ending_context)
+        pthread_cond_wait(&has_ended, &lock);
+}
+
+void cushim_api_finish_ending(int device)
+{
+    cushim_api_devices[device].is_ending_context = false;
+    pthread_cond_broadcast(&has_ended);
+}
+
 void cushim_api_activate(struct CUctx_st *context)
 {
+    if (!context->is_active)
+        cushim_api_await_ending(context->device);
     if (context->is_active)
         return;
     context->id = ++last_context_id;

@@ -65,6 +65,7 @@ static inline cudaError_t cushim_api_require(bool valid)
 struct cushim_api_device {
     struct CUctx_st primary;  /* which heads the list of its contexts */
     _Atomic cudaError_t lost; /* the fault after which it was reset: a GPU does not recover within a process */
+    bool is_ending_context;   /* under the API's lock */
 };
 
 extern struct cushim_api_device cushim_api_devices[CUSHIM_MAX_DEVICES];
@@ -77,8 +78,12 @@ extern _Atomic bool cushim_api_is_initialized;
 struct CUctx_st *cushim_api_primary(int device);
 /* Its primary one if that is active, or else another that is; or null. */
 struct CUctx_st *cushim_api_any_context(int device);
-/* Under the API's lock. A context that is active already stays as it is. */
+/* These three expect the API's lock held, and the first two may let go of it for a while. Ending a context may reset
+ * its device, so meanwhile no other starts or ends there. */
+void cushim_api_await_ending(int device);
+/* A context that is active already stays as it is. */
 void cushim_api_activate(struct CUctx_st *context);
+void cushim_api_finish_ending(int device);
 /* The runtime's way: it revives a primary context, and stays its user until that is reset. */
 cudaError_t cushim_api_attach_runtime(struct CUctx_st *context);
 

@@ -4,6 +4,7 @@
 #include "emu/api/context.h"
 #include "emu/api/function.h"
 #include "emu/api/graph/capture.h"
+#include "emu/api/module.h"
 #include "emu/api/stream.h"
 #include "emu/core/os/report.h"
 
@@ -155,7 +156,9 @@ cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *func
     if (stream->device != cushim_api_thread.device)
         return cushim_api_result(cudaErrorInvalidResourceHandle);
     struct cushim_api_operation operation;
-    err = cushim_api_prepare_launch(&operation, config, function, arguments);
+    err = cushim_api_localize_kernel(&function);
+    if (!err)
+        err = cushim_api_prepare_launch(&operation, config, function, arguments);
     if (!err)
         err = cushim_api_check_resources(&operation.grid);
     if (err) {

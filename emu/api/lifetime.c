@@ -28,8 +28,9 @@ cudaError_t cushim_api_context_create(struct CUctx_st **out, int device, unsigne
     if (!context)
         return cudaErrorMemoryAllocation;
     CUSHIM_API_LOCKED;
-    *context = (struct CUctx_st){.device = device, .flags = flags, .users = 1, .next = primary->next};
+    *context = (struct CUctx_st){.device = device, .flags = flags, .users = 1};
     cushim_api_activate(context);
+    context->next = primary->next;
     *out = primary->next = context;
     return cudaSuccess;
 }
@@ -45,30 +46,20 @@ cudaError_t cushim_api_context_retain(struct CUctx_st *context)
     return cudaSuccess;
 }
 
-static cudaError_t drop_user(struct CUctx_st *context, bool *was_last)
+/* Fails if it was to end for want of users, and has found one since. */
+static bool begin_ending(struct CUctx_st *context, bool only_if_unused)
 {
     CUSHIM_API_LOCKED;
-    if (context->users == 0)
-        return cudaErrorDeviceUninitialized;
-    *was_last = --context->users == 0;
-    return cudaSuccess;
-}
-
-cudaError_t cushim_api_context_release(struct CUctx_st *context)
-{
-    bool was_last = false;
-    cudaError_t err = drop_user(context, &was_last);
-    return was_last ? cushim_api_context_end(context) : err;
-}
-
-static void deactivate(struct CUctx_st *context)
-{
-    CUSHIM_API_LOCKED;
+    cushim_api_await_ending(context->device);
+    if (only_if_unused && context->users)
+        return false;
+    cushim_api_devices[context->device].is_ending_context = true;
     context->users -= context->has_runtime && context->users;
     context->has_runtime = false;
     context->is_active = false;
     context->flags = 0;
     context->cache_config = cudaFuncCachePreferNone;
+    return true;
 }
 
 static void free_memory(const struct CUctx_st *context)
@@ -97,12 +88,13 @@ static void reset_device(int device, enum cushim_fault fault)
         cushim_peers[other] &= ~(1U << device);
 }
 
-cudaError_t cushim_api_context_end(struct CUctx_st *context)
+static cudaError_t end(struct CUctx_st *context, bool only_if_unused)
 {
     if (cushim_api_thread.in_host_function)
         return cushim_api_result(cudaErrorNotPermitted);
     enum cushim_fault fault = cushim_gpu_wait(context->device);
-    deactivate(context);
+    if (!begin_ending(context, only_if_unused))
+        return cudaSuccess;
     cushim_api_streams_reset(context);
     cushim_api_events_reset(context);
     cushim_texture_objects_reset(context);
@@ -112,5 +104,28 @@ cudaError_t cushim_api_context_end(struct CUctx_st *context)
         free_memory(context);
     else
         reset_device(context->device, fault);
+    CUSHIM_API_LOCKED;
+    cushim_api_finish_ending(context->device);
     return cudaSuccess;
+}
+
+cudaError_t cushim_api_context_end(struct CUctx_st *context)
+{
+    return end(context, false);
+}
+
+static cudaError_t drop_user(struct CUctx_st *context, bool *was_last)
+{
+    CUSHIM_API_LOCKED;
+    if (context->users == 0)
+        return cudaErrorDeviceUninitialized;
+    *was_last = --context->users == 0;
+    return cudaSuccess;
+}
+
+cudaError_t cushim_api_context_release(struct CUctx_st *context)
+{
+    bool was_last = false;
+    cudaError_t err = drop_user(context, &was_last);
+    return was_last ? end(context, true) : err;
 }

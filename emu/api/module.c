@@ -2,10 +2,14 @@
 #include "emu/api/module.h"
 
 #include "emu/api/properties.h"
+#include "emu/core/module/module.h"
 #include "emu/late/module.h"
+#include "emu/ptx/image.h"
+#include "emu/support/arithmetic.h"
 
 static struct cushim_api_kind modules = {.object_bytes = sizeof(struct CUmod_st)};
 static struct cushim_ranges by_code; /* under the API's lock */
+static _Atomic size_t image_count;
 
 static CUmodule find_by_code(const struct cushim_module *code)
 {
@@ -17,6 +21,8 @@ static void forget(CUmodule module)
 {
     if (module->code)
         cushim_ranges_remove(&by_code, &module->key);
+    image_count -= module->image != NULL;
+    free(module->image);
     cushim_api_handle_destroy(module);
 }
 
@@ -26,7 +32,7 @@ static CUmodule create(enum cushim_api_module_role role, const struct cushim_mod
     CUmodule module = cushim_api_handle_create(&modules);
     if (!module)
         return NULL;
-    if (role != CUSHIM_API_MODULE)
+    if (role == CUSHIM_API_LIBRARY || role == CUSHIM_API_PROGRAMS_OWN)
         module->handle.context = NULL;
     module->role = role;
     module->code = code;
@@ -72,8 +78,9 @@ static cudaError_t check_target(const struct cushim_api_jit *jit, const struct p
     return cudaErrorInvalidSource;
 }
 
-static cudaError_t compile(const struct cushim_module **code, const void *image, size_t size, const char *path,
-                           const struct cushim_api_jit *jit)
+/* Unless `kept` is null, it gets an image from which to load the same again. */
+static cudaError_t compile(const struct cushim_module **code, char **kept, const void *image, size_t size,
+                           const char *path, const struct cushim_api_jit *jit)
 {
     struct ptx_module ptx = {0};
     struct ptx_error error = {0};
@@ -81,20 +88,38 @@ static cudaError_t compile(const struct cushim_module **code, const void *image,
     bool is_linked =
         cushim_api_jit_add(jit, &ptx, image, size, name, &error) && cushim_ptx_link(&ptx, LINK_WHOLE, &error);
     cudaError_t err = is_linked ? check_target(jit, &ptx) : cudaSuccess;
+    if (is_linked && !err && kept)
+        err = cushim_api_memory_result((*kept = cushim_ptx_write_image(&ptx, &size)) != NULL);
     if (is_linked && !err)
         *code = cushim_late_load(&ptx, name, &error);
     cushim_ptx_free_module(&ptx);
     return err ? err : cushim_api_jit_report(jit, &error);
 }
 
+/* Copies could not share managed variables, as they must. */
+static bool needs_copies(const struct cushim_module *code)
+{
+    for (uint32_t i = 0; i < code->variable_count; i++)
+        if (code->variables[i].kind == CUSHIM_VARIABLE_MANAGED)
+            return false;
+    return code->variable_count > 0;
+}
+
 static cudaError_t load_image(CUmodule *out, enum cushim_api_module_role role, const void *image, size_t size,
                               const char *path, const struct cushim_api_jit *jit)
 {
     const struct cushim_module *code = NULL;
-    cudaError_t failure = compile(&code, image, size, path, jit);
-    if (failure && role == CUSHIM_API_MODULE)
+    char *kept = NULL;
+    cudaError_t failure = compile(&code, role == CUSHIM_API_LIBRARY ? &kept : NULL, image, size, path, jit);
+    if (failure && role != CUSHIM_API_LIBRARY)
         return cushim_api_result(failure);
     CUmodule module = create(role, code, failure);
+    if (module && code && kept && needs_copies(code)) {
+        module->image = kept;
+        image_count++;
+    } else {
+        free(kept);
+    }
     if (module)
         *out = module;
     else if (code)
@@ -136,30 +161,117 @@ static cudaError_t take_code(const struct cushim_module **code, CUmodule module,
     return cudaSuccess;
 }
 
+/* Of a module that belongs to this context, or is a copy of this library. One of them is null. */
+static const struct cushim_module *take_any_code(const struct CUctx_st *context, CUmodule original)
+{
+    CUSHIM_API_LOCKED;
+    for (struct cushim_api_handle *each = modules.live; each; each = each->next) {
+        CUmodule module = (CUmodule)each;
+        const struct cushim_module *code = module->code;
+        if (context ? each->context == context : module->original == original) {
+            forget(module);
+            return code;
+        }
+    }
+    return NULL;
+}
+
+static void unload_all(const struct CUctx_st *context, CUmodule original)
+{
+    for (const struct cushim_module *code; (code = take_any_code(context, original));)
+        cushim_late_unload(code);
+}
+
 cudaError_t cushim_api_module_unload(CUmodule module, enum cushim_api_module_role role)
 {
     const struct cushim_module *code = NULL;
     cudaError_t err = take_code(&code, module, role);
     if (code)
         cushim_late_unload(code);
+    if (code && role == CUSHIM_API_LIBRARY)
+        unload_all(NULL, module);
     return err;
 }
 
-static const struct cushim_module *take_any_code(const struct CUctx_st *context)
-{
-    CUSHIM_API_LOCKED;
-    struct cushim_api_handle *each = modules.live;
-    while (each && each->context != context)
-        each = each->next;
-    if (!each)
-        return NULL;
-    const struct cushim_module *code = ((CUmodule)each)->code;
-    forget((CUmodule)each);
-    return code;
-}
-
+/* The first user's variables are fresh again only if the device is about to be reset. Until then the primary context,
+ * which can come back, must not be taken for their owner. */
 void cushim_api_modules_reset(const struct CUctx_st *context)
 {
-    for (const struct cushim_module *code; (code = take_any_code(context));)
-        cushim_late_unload(code);
+    static struct CUctx_st gone;
+    unload_all(context, NULL);
+    CUSHIM_API_LOCKED;
+    bool is_last = !cushim_api_any_context(context->device);
+    for (struct cushim_api_handle *each = modules.live; each; each = each->next) {
+        CUcontext *first = &((CUmodule)each)->first_users[context->device];
+        if (is_last || *first == context)
+            *first = is_last ? NULL : &gone;
+    }
+}
+
+/* Copies of libraries */
+
+static CUmodule find_local(CUmodule library)
+{
+    CUSHIM_API_LOCKED;
+    CUcontext context = cushim_api_thread.context, *first = &library->first_users[context->device];
+    if (!*first)
+        *first = context;
+    if (*first == context)
+        return library;
+    struct cushim_api_handle *each = modules.live;
+    while (each && (each->context != context || ((CUmodule)each)->original != library))
+        each = each->next;
+    return (CUmodule)each;
+}
+
+/* Another thread of the context may have been quicker. Then this copy is merely unused. */
+static CUmodule adopt(CUmodule library, CUmodule copy)
+{
+    CUSHIM_API_LOCKED;
+    CUmodule earlier = find_local(library);
+    if (!earlier)
+        copy->original = library;
+    return earlier ? earlier : copy;
+}
+
+cudaError_t cushim_api_localize_module(CUmodule *module)
+{
+    CUmodule library = *module;
+    cudaError_t err = library->image ? cushim_api_enter(NULL) : cudaSuccess;
+    if (err || !library->image || (*module = find_local(library)))
+        return err;
+    err = load_image(module, CUSHIM_API_COPY_OF_LIBRARY, library->image, PTX_UNKNOWN_SIZE, library->code->source,
+                     &(struct cushim_api_jit){0});
+    if (!err)
+        *module = adopt(library, *module);
+    return err;
+}
+
+/* What has been set for a kernel holds for each of its functions that has no setting of its own. */
+static bool inherit_attributes(struct cushim_function *function, const struct cushim_function *kernel, int device)
+{
+    unsigned own = function->attributes ? function->attributes[device].are_set : 0;
+    FOR_EACH_BIT (which, kernel->attributes ? kernel->attributes[device].are_set & ~own : 0)
+        if (!cushim_function_set_attribute(function, device, which,
+                                           cushim_function_attribute(kernel, device, which, 0)))
+            return false;
+    return true;
+}
+
+static CUmodule find_by_kernel(const struct cushim_function *function)
+{
+    CUSHIM_API_LOCKED;
+    return find_by_code(function->module);
+}
+
+cudaError_t cushim_api_localize_kernel(const void **kernel)
+{
+    const struct cushim_function *function = image_count ? cushim_function_by_handle(*kernel) : NULL;
+    CUmodule module = function ? find_by_kernel(function) : NULL;
+    cudaError_t err = module ? cushim_api_localize_module(&module) : cudaSuccess;
+    if (err || !module || module->code == function->module)
+        return err;
+    *kernel = &module->code->kernels[function->kernel - function->module->kernels];
+    return cushim_api_memory_result(
+        inherit_attributes(cushim_function_by_handle(*kernel), function, cushim_api_thread.device));
 }

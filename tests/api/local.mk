@@ -8,6 +8,7 @@ tests_api_threads_LDADD = $(cudart_archive) $(SYSTEM_LIBS)
 
 TESTS += \
     tests/api/coverage.sh \
+    tests/api/driver.py \
     tests/api/growth \
     tests/api/headers.sh \
     tests/api/interface.py \
@@ -23,6 +24,7 @@ EXTRA_DIST += \
     tests/api/coverage.sh \
     tests/api/declarations.py \
     tests/api/devices_wait.cu \
+    tests/api/driver.py \
     tests/api/halo_exchange.cu \
     tests/api/harness.py \
     tests/api/headers.sh \

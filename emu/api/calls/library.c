@@ -109,8 +109,13 @@ static cudaError_t get_variable(void **address, size_t *bytes, cudaLibrary_t lib
 
 cudaError_t cushim_call_library_get_global(void **address, size_t *bytes, cudaLibrary_t library, const char *name)
 {
+    CUmodule module = (CUmodule)library;
     cudaError_t err = cushim_api_enter(NULL);
-    return err ? err : get_variable(address, bytes, library, name, false);
+    if (!err)
+        err = cushim_api_module_check(module);
+    if (!err)
+        err = cushim_api_localize_module(&module);
+    return err ? err : get_variable(address, bytes, (cudaLibrary_t)module, name, false);
 }
 
 cudaError_t cushim_call_library_get_managed(void **address, size_t *bytes, cudaLibrary_t library, const char *name)

@@ -4,12 +4,20 @@
 
 #include <stdio.h>
 
-cudaError_t cushim_cuInit(unsigned flags)
+CUresult cuInit(unsigned flags)
 {
     if (flags)
-        return cudaErrorInvalidValue;
+        return CUDA_ERROR_INVALID_VALUE;
     cushim_api_is_initialized = true;
-    return cushim_gpu_fault(0) == CUSHIM_FAULT_FORKED ? cudaErrorInitializationError : cudaSuccess;
+    return cushim_gpu_fault(0) == CUSHIM_FAULT_FORKED ? CUDA_ERROR_NOT_INITIALIZED : CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *version)
+{
+    if (!version)
+        return CUDA_ERROR_INVALID_VALUE;
+    *version = CUDA_VERSION;
+    return CUDA_SUCCESS;
 }
 
 static cudaError_t answer(int *place, int value)
@@ -19,7 +27,6 @@ static cudaError_t answer(int *place, int value)
     return cushim_api_require(place);
 }
 
-FORWARD(cuDriverGetVersion, (int *version), answer(version, CUDA_VERSION))
 FORWARD(cuDeviceGetCount, (int *count), answer(count, cushim_gpu_count()))
 FORWARD(cuDeviceGet, (CUdevice * device, int ordinal),
         AFTER(cushim_api_check_ordinal(ordinal), answer(device, ordinal)))

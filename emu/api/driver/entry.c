@@ -16,11 +16,12 @@ static CUresult end_call(bool was_inside, cudaError_t err)
     return err ? cushim_driver_result(err) : CUDA_SUCCESS;
 }
 
-#define ENTRY(may_run, symbol, parameters, arguments)                                                                  \
+#define ENTRY(symbol, parameters, arguments)                                                                           \
     CUresult symbol parameters                                                                                         \
     {                                                                                                                  \
         bool was_inside = begin_call();                                                                                \
-        return end_call(was_inside, (may_run) ? cushim_##symbol arguments : cudaErrorInitializationError);             \
+        return end_call(was_inside,                                                                                    \
+                        cushim_api_is_initialized ? cushim_##symbol arguments : cudaErrorInitializationError);         \
     }
 
 #define PER_THREAD(symbol, form, parameters, arguments)                                                                \
@@ -32,18 +33,15 @@ static CUresult end_call(bool was_inside, cudaError_t err)
         return result;                                                                                                 \
     }
 
-/* Whether each kind of support has an entry here, and when that may run. */
+/* The few that work before cuInit are defined under their own names. */
 #define FOR_WORKS(macro, ...) macro(__VA_ARGS__)
 #define FOR_HINT FOR_WORKS
-#define FOR_EARLY FOR_WORKS
+#define FOR_EARLY(macro, ...)
 #define FOR_LACKED(macro, ...)
-#define MAY_RUN_WORKS cushim_api_is_initialized
-#define MAY_RUN_HINT cushim_api_is_initialized
-#define MAY_RUN_EARLY true
 
 #define CUSHIM_FAMILY(title)
 #define CUSHIM_DRIVER_CALL(support, name, suffix, version, parameters, arguments)                                      \
-    FOR_##support(ENTRY, MAY_RUN_##support, name##suffix, parameters, arguments)
+    FOR_##support(ENTRY, name##suffix, parameters, arguments)
 #define CUSHIM_DRIVER_STREAM_CALL(support, name, suffix, version, form, form_version, parameters, arguments)           \
     CUSHIM_DRIVER_CALL(support, name, suffix, version, parameters, arguments)                                          \
     FOR_##support(PER_THREAD, name##suffix, form, parameters, arguments)

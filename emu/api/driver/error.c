@@ -33,6 +33,19 @@ CUresult cushim_driver_result(cudaError_t err)
     return name_of((CUresult)err) ? (CUresult)err : CUDA_ERROR_INVALID_VALUE;
 }
 
-FORWARD(cuGetErrorName, (CUresult error, const char **name), cushim_api_require(name && (*name = name_of(error))))
-FORWARD(cuGetErrorString, (CUresult error, const char **message),
-        cushim_api_require(message && (*message = message_of(error))))
+static CUresult answer(const char **place, const char *text)
+{
+    if (place)
+        *place = text;
+    return place && text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorName(CUresult error, const char **name)
+{
+    return answer(name, name_of(error));
+}
+
+CUresult cuGetErrorString(CUresult error, const char **message)
+{
+    return answer(message, message_of(error));
+}

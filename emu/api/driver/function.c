@@ -77,9 +77,10 @@ cudaError_t cushim_cuFuncGetModule(CUmodule *module, CUfunction function)
 
 cudaError_t cushim_cuKernelGetFunction(CUfunction *function, CUkernel kernel)
 {
-    cudaError_t err = IF_VALID(function, AFTER(check(kernel), cushim_api_enter(NULL)));
+    const void *local = kernel;
+    cudaError_t err = IF_VALID(function, AFTER(check(kernel), IN_CONTEXT(cushim_api_localize_kernel(&local))));
     if (!err)
-        *function = (CUfunction)kernel;
+        *function = (CUfunction)local;
     return err;
 }
 

@@ -49,23 +49,23 @@ static CUdriverProcAddressQueryResult find(void **address, const char *name, int
     return exists[false] ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
 }
 
-cudaError_t cushim_cuGetProcAddress_v2(const char *name, void **address, int version, cuuint64_t flags,
-                                       CUdriverProcAddressQueryResult *status)
+CUresult cuGetProcAddress_v2(const char *name, void **address, int version, cuuint64_t flags,
+                             CUdriverProcAddressQueryResult *status)
 {
     if (!name || !address || version > CUDA_VERSION ||
         flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM))
-        return cushim_api_result(cudaErrorInvalidValue);
+        return CUDA_ERROR_INVALID_VALUE;
     CUdriverProcAddressQueryResult result =
         find(address, name, version, flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
     if (status)
         *status = result;
-    return cudaSuccess;
+    return CUDA_SUCCESS;
 }
 
-cudaError_t cushim_cuGetProcAddress(const char *name, void **address, int version, cuuint64_t flags)
+CUresult cuGetProcAddress(const char *name, void **address, int version, cuuint64_t flags)
 {
-    cudaError_t err = cushim_cuGetProcAddress_v2(name, address, version, flags, NULL);
-    return err || *address ? err : cudaErrorSymbolNotFound;
+    CUresult err = cuGetProcAddress_v2(name, address, version, flags, NULL);
+    return err || *address ? err : CUDA_ERROR_NOT_FOUND;
 }
 
 cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, unsigned version,
@@ -74,7 +74,8 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, u
     cushim_api_is_initialized = true;
     if (flags == cudaEnableDefault && cushim_api_thread.per_thread_default)
         flags = cudaEnablePerThreadDefaultStream;
-    return cushim_cuGetProcAddress_v2(name, address, (int)version, flags, (CUdriverProcAddressQueryResult *)status);
+    return cushim_api_require(cuGetProcAddress_v2(name, address, (int)version, flags,
+                                                  (CUdriverProcAddressQueryResult *)status) == CUDA_SUCCESS);
 }
 
 cudaError_t cudaGetDriverEntryPoint(const char *name, void **address, unsigned long long flags,

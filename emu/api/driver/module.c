@@ -67,7 +67,8 @@ FORWARD(cuLibraryGetManaged, (CUdeviceptr * address, size_t *bytes, CUlibrary li
 cudaError_t cushim_cuLibraryGetModule(CUmodule *module, CUlibrary library)
 {
     cudaError_t err = IF_VALID(module, IN_CONTEXT(cushim_api_module_check((CUmodule)library)));
-    if (!err)
-        *module = (CUmodule)library;
-    return err;
+    if (err)
+        return err;
+    *module = (CUmodule)library;
+    return cushim_api_localize_module(module);
 }

@@ -86,7 +86,11 @@ FORWARD(cuGraphAddNode,
 cudaError_t cushim_cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams *params)
 {
     struct general general;
-    cudaError_t err = AFTER(read_params(&general, params), cushim_call_graph_node_set_params(node, &general.params));
+    cudaError_t err = read_params(&general, params);
+    if (err)
+        return err;
+    CUSHIM_DRIVER_WITHIN(general.context);
+    err = cushim_call_graph_node_set_params(node, &general.params);
     free(general.arguments.memory);
     return err;
 }
@@ -94,8 +98,11 @@ cudaError_t cushim_cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams *par
 cudaError_t cushim_cuGraphExecNodeSetParams(CUgraphExec exec, CUgraphNode node, CUgraphNodeParams *params)
 {
     struct general general;
-    cudaError_t err =
-        AFTER(read_params(&general, params), cushim_call_graph_exec_node_set_params(exec, node, &general.params));
+    cudaError_t err = read_params(&general, params);
+    if (err)
+        return err;
+    CUSHIM_DRIVER_WITHIN(general.context);
+    err = cushim_call_graph_exec_node_set_params(exec, node, &general.params);
     free(general.arguments.memory);
     return err;
 }

@@ -5,6 +5,7 @@
 #include "emu/api/graph/allocation.h"
 #include "emu/api/graph/graph.h"
 #include "emu/api/launch.h"
+#include "emu/api/module.h"
 #include "emu/api/operation.h"
 
 #include <string.h>
@@ -16,7 +17,10 @@ static cudaError_t prepare_kernel(struct cushim_api_operation *operation, const 
                                     : cushim_api_result(cudaErrorNotSupported);
     cudaLaunchConfig_t config = {
         .gridDim = kernel->gridDim, .blockDim = kernel->blockDim, .dynamicSmemBytes = kernel->sharedMemBytes};
-    cudaError_t err = cushim_api_prepare_launch(operation, &config, kernel->func, kernel->kernelParams);
+    const void *function = kernel->func;
+    cudaError_t err = cushim_api_localize_kernel(&function);
+    if (!err)
+        err = cushim_api_prepare_launch(operation, &config, function, kernel->kernelParams);
     return err == cudaErrorNoKernelImageForDevice ? cushim_api_result(cudaErrorInvalidResourceHandle) : err;
 }
 
