@@ -102,22 +102,6 @@ static struct cushim_variable *variable_row(const struct late_module *module, co
     return has_row ? &module->variable_rows.items[module->row_of[symbol->index]] : NULL;
 }
 
-const struct cushim_kernel *cushim_late_find_kernel(const struct cushim_module *table, const char *name)
-{
-    if (cushim_is_prebuilt(table))
-        return cushim_prebuilt_find_kernel(table, name);
-    const struct late_module *module = (const struct late_module *)table;
-    return kernel_row(module, cushim_ptx_find(&module->ptx, name));
-}
-
-const struct cushim_variable *cushim_late_find_variable(const struct cushim_module *table, const char *name)
-{
-    if (cushim_is_prebuilt(table))
-        return cushim_prebuilt_find_variable(table, name);
-    const struct late_module *module = (const struct late_module *)table;
-    return variable_row(module, cushim_ptx_find(&module->ptx, name));
-}
-
 /* Nothing is ever read at a function's address, so its symbol's will do. */
 const void *cushim_late_address(const struct late_module *module, const struct symbol *symbol)
 {

@@ -24,8 +24,4 @@ const struct cushim_module *cushim_late_load_with_handles(struct ptx_module *lin
 /* Waits for the work that uses it. */
 void cushim_late_unload(const struct cushim_module *table);
 
-/* By their names in the PTX; null if there is none. */
-const struct cushim_kernel *cushim_late_find_kernel(const struct cushim_module *table, const char *name);
-const struct cushim_variable *cushim_late_find_variable(const struct cushim_module *table, const char *name);
-
 #endif

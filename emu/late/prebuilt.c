@@ -146,19 +146,3 @@ void cushim_prebuilt_unload(const struct cushim_module *module)
     struct prebuilt prebuilt = find(module, true);
     close_library(&prebuilt);
 }
-
-const struct cushim_kernel *cushim_prebuilt_find_kernel(const struct cushim_module *module, const char *name)
-{
-    for (uint32_t i = 0; i < module->kernel_count; i++)
-        if (strcmp(module->kernels[i].name, name) == 0)
-            return &module->kernels[i];
-    return NULL;
-}
-
-const struct cushim_variable *cushim_prebuilt_find_variable(const struct cushim_module *module, const char *name)
-{
-    for (uint32_t i = 0; i < module->variable_count; i++)
-        if (module->variables[i].kind != CUSHIM_VARIABLE_COMMON_SHARED && strcmp(module->variables[i].name, name) == 0)
-            return &module->variables[i];
-    return NULL;
-}

@@ -9,10 +9,8 @@ bool cushim_prebuilt_is_wrapped_in(const struct ptx_module *linked);
 const struct cushim_module *cushim_prebuilt_load(struct ptx_module *linked, const char *source,
                                                  struct ptx_error *error);
 
-/* Whether a module came from that, and so is for the functions below. */
+/* Whether a module came from that, and so is for the function below. */
 bool cushim_is_prebuilt(const struct cushim_module *module);
 void cushim_prebuilt_unload(const struct cushim_module *module);
-const struct cushim_kernel *cushim_prebuilt_find_kernel(const struct cushim_module *module, const char *name);
-const struct cushim_variable *cushim_prebuilt_find_variable(const struct cushim_module *module, const char *name);
 
 #endif
