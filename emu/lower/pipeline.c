@@ -100,7 +100,8 @@ static const struct pass passes[] = {
     {FRONT,   ALWAYS,                     EACH_INSTRUCTION(define_gpu_arithmetic)},
     {FRONT,   PTX,                        LLVM(promote_registers, "function(sroa<preserve-cfg>,instsimplify)")},
     {FRONT,   PTX,                        EACH_FUNCTION(recover_pointers)},
-    {FRONT,   PTX,                        EACH_FUNCTION(simplify_directed_rounding)},
+    {FRONT,   PTX | NOT(EXACT),           EACH_INSTRUCTION(replace_exponential)},
+    {FRONT,   PTX,                        EACH_INSTRUCTION(floor_cheaply)},
     {FRONT,   PTX,                        LLVM(delete_replaced, "function(dce)")},
 
     /* ptxas fuses by the blocks and uses that the PTX has, so this precedes all optimising. */

@@ -199,14 +199,18 @@ unsigned known_factor(LLVMValueRef value)
     return alignment_of_index(value, NULL);
 }
 
+bool term_keeps_alignment(const struct ir *ir, LLVMValueRef gep, unsigned index, unsigned alignment)
+{
+    struct term term = term_of(ir, gep, index);
+    unsigned scale = alignment_of_number((uint64_t)term.scale);
+    return scale >= alignment || scale * known_factor(term.value) >= alignment;
+}
+
 static bool keeps_alignment(const struct ir *ir, LLVMValueRef gep, unsigned alignment)
 {
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        struct term term = term_of(ir, gep, i);
-        unsigned scale = alignment_of_number((uint64_t)term.scale);
-        if (scale < alignment && scale * known_factor(term.value) < alignment)
+    for (int i = 1; i < LLVMGetNumOperands(gep); i++)
+        if (!term_keeps_alignment(ir, gep, i, alignment))
             return false;
-    }
     return true;
 }
 

@@ -22,6 +22,8 @@ LLVMValueRef find_alignment_probe(const struct ir *ir, const struct cfg *cfg, LL
 
 /* A power of two, up to 16, that provably divides an integer. */
 unsigned known_factor(LLVMValueRef value);
+/* Whether an operand of a getelementptr provably adds a multiple of `alignment`. */
+bool term_keeps_alignment(const struct ir *ir, LLVMValueRef gep, unsigned index, unsigned alignment);
 
 /* Where an object of this size is to start. nvcc happens to place arrays so, and programs that cast them rely on it. */
 uint64_t generous_alignment(uint64_t bytes, uint64_t declared);

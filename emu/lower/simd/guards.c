@@ -1,4 +1,6 @@
 /* guards.c: the tests of ../guards.c for a whole warp. Most look at one scalar, and leave the loops with it. */
+#include "emu/lower/ir/offsets.h"
+#include "emu/lower/scalar/alignment.h"
 #include "emu/lower/simd/widen.h"
 
 /* Lanes that lie no farther than this from a row's base are within the arena's guards if the base is. */
@@ -55,11 +57,32 @@ static LLVMValueRef test_root(const struct widener *w, const struct guard *guard
     return suspect;
 }
 
+/* One pointer with the low bits of every lane's, if all that differs between them is aligned; else null. */
+static LLVMValueRef build_common_probe(const struct widener *w, LLVMValueRef pointer, unsigned alignment)
+{
+    if (is_uniform(shape_of(w->region, pointer)))
+        return base_of(w, pointer, 0);
+    LLVMValueRef probe =
+        opcode_of(pointer) == LLVMGetElementPtr ? build_common_probe(w, operand(pointer, 0), alignment) : NULL;
+    for (int i = 1; probe && i < LLVMGetNumOperands(pointer); i++) {
+        struct term term = term_of(w->ir, pointer, i);
+        if (!term_keeps_alignment(w->ir, pointer, i, alignment))
+            probe = is_uniform(shape_of(w->region, term.value))
+                        ? build_scaled(w->ir, probe, base_of(w, term.value, 0), term.scale)
+                        : NULL;
+    }
+    return probe;
+}
+
 static LLVMValueRef test_alignment(const struct widener *w, const struct guard *guard)
 {
     struct shape shape = shape_of(w->region, guard->probe);
-    if (!bases_suffice(shape, guard->demands & CUSHIM_GUARD_ALIGNMENT_BITS))
-        return in_any_lane(w, build_is_misaligned(w->ir, vector_of(w, guard->probe), guard));
+    uint32_t must_be_zero = guard->demands & CUSHIM_GUARD_ALIGNMENT_BITS;
+    if (!bases_suffice(shape, must_be_zero)) {
+        LLVMValueRef common = build_common_probe(w, guard->probe, must_be_zero + 1);
+        return common ? build_is_misaligned(w->ir, common, guard)
+                      : in_any_lane(w, build_is_misaligned(w->ir, vector_of(w, guard->probe), guard));
+    }
     LLVMValueRef suspect = NULL;
     for (unsigned row = 0; row < base_count(w, shape); row++)
         suspect = either(w->ir, suspect, build_is_misaligned(w->ir, base_in_row(w, guard->probe, row), guard));

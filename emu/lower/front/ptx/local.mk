@@ -14,7 +14,7 @@ lower_sources += \
 	emu/lower/front/ptx/convert.c \
 	emu/lower/front/ptx/derivations.c \
 	emu/lower/front/ptx/derivations.h \
-	emu/lower/front/ptx/directed.c \
+	emu/lower/front/ptx/exponential.c \
 	emu/lower/front/ptx/floating.c \
 	emu/lower/front/ptx/grid_sync.c \
 	emu/lower/front/ptx/images.c \
