@@ -107,9 +107,16 @@ void start_llvm(const struct options *options)
 
     /* LLVM-C has no other way to ask for these. Blocks run on many pthreads at once, so gcov's counters are atomic. The
      * newer way to track variables takes long over a large kernel, even when it has none to track. */
-    const char *const arguments[] = {"cushim-lower", "-gcov-atomic-counter",
-                                     "-experimental-debug-variable-locations=false"};
-    LLVMParseCommandLineOptions((int)COUNT_OF(arguments) - options->debug, arguments, NULL);
+    SCOPED name_list arguments = {0};
+    APPEND(&arguments, "cushim-lower");
+    APPEND(&arguments, "-gcov-atomic-counter");
+    if (!options->debug)
+        APPEND(&arguments, "-experimental-debug-variable-locations=false");
+    /* PTX comes in long blocks. To spare registers, LLVM would finish each quarter of a warp before it starts the next,
+     * and leave the CPU one chain of latencies: bench/blackscholes then takes 1.4 times as long. */
+    if (options->is_ptx)
+        APPEND(&arguments, "-enable-misched=false");
+    LLVMParseCommandLineOptions((int)arguments.count, arguments.items, NULL);
 }
 
 struct target open_target(const struct options *options)

@@ -79,13 +79,32 @@ void translate_ret(struct translator *t)
 
 /* In the caller */
 
-static const struct ptx_function *prototype_in(const struct symbol *symbol)
+static symbol_list formals_like(const struct term *actuals)
 {
-    if (!symbol || symbol->function)
-        return symbol ? symbol->function : NULL;
-    if (symbol->targets.count)
-        return prototype_in(symbol->targets.items[0]->symbol);
-    return symbol->mentions.count ? symbol->mentions.items[0]->function : NULL;
+    symbol_list formals = {0};
+    FOR_EACH (actual, actuals->elements) {
+        struct symbol *formal = actual->symbol;
+        if (!formal || formal->input) {
+            const struct ptx_type *type = actual->kind == TERM_SINGLE ? &ptx_f32 : &ptx_b64;
+            formal = allocate(1, sizeof *formal);
+            *formal = (struct symbol){.type = type, .bits = type->bits};
+        }
+        APPEND(&formals, formal);
+    }
+    return formals;
+}
+
+/* A table of callees may be another unit's, so then the call's own operands tell. */
+static struct ptx_function prototype_of(const struct translator *t, const struct symbol *symbol,
+                                        const struct term *results, const struct term *actuals)
+{
+    if (symbol && symbol->targets.count)
+        symbol = symbol->targets.items[0]->symbol;
+    if (symbol && symbol->function)
+        return *symbol->function;
+    if (!symbol || symbol->kind != SYMBOL_VARIABLE)
+        reject(t->site, "the call has no prototype");
+    return (struct ptx_function){.results = formals_like(results), .parameters = formals_like(actuals)};
 }
 
 static bool is_in_memory(const struct term *actual)
@@ -142,10 +161,8 @@ void translate_call(struct translator *t)
         reject_instruction(t);
     take_modifier(t, "uni");
     const struct term *results = take_operand(t, RESULTS), *actuals = take_operand(t, ARGUMENTS);
-    const struct ptx_function *function =
-        prototype_in(take_operand(t, has_operand(t, PROTOTYPE) ? PROTOTYPE : CALLEE)->symbol);
-    if (!function)
-        reject(t->site, "the call has no prototype");
+    const struct symbol *described = take_operand(t, has_operand(t, PROTOTYPE) ? PROTOTYPE : CALLEE)->symbol;
+    const struct ptx_function prototype = prototype_of(t, described, results, actuals), *function = &prototype;
     check_counts(t, function, results->elements.count, actuals->elements.count);
 
     value_list places = {0}, arguments = {0};
