@@ -41,7 +41,7 @@ ALL_ENGINES = ("simd", "fiber", "portable")
 PORTABLE_GROUPS = {"barrier", "compat", "language", "lenient", "warp"}
 PORTABLE_REFUSAL = re.compile(r"error: .*the portable engine lacks (.*?);")
 # The kernel's name, without its result, template arguments or parameters.
-FALLBACK = re.compile(r"run on fibers, in kernel (?:void )?((?:\(anonymous namespace\))?[\w:]+)")
+FALLBACK = re.compile(r"run on fibers, in kernel (?:void )?((?:\(anonymous namespace\))?(?:\w|::)+)")
 FINDING = re.compile(r"^\S+?:\d+: error: ([a-z-]+): ", re.MULTILINE)
 FINDING_STATUS = 66
 

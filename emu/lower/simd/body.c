@@ -2,6 +2,7 @@
 #include "emu/lower/ir/clone.h"
 #include "emu/lower/ir/parameters.h"
 #include "emu/lower/ir/primitives.h"
+#include "emu/lower/scalar/alignment.h"
 #include "emu/lower/scalar/shared.h"
 #include "emu/lower/simd/version.h"
 
@@ -80,6 +81,9 @@ static void branch_on_chosen_address(const struct ir *ir, LLVMValueRef access)
 {
     LLVMValueRef choice = address_of(access);
     if (opcode_of(choice) != LLVMSelect || is_atomic(access) || is_volatile(access))
+        return;
+    /* What a record's first member demands is read off its neighbours. */
+    if (access_alignment(ir, access) > size_of(ir, accessed_type(access)))
         return;
     end_block_at(ir, access);
     LLVMValueRef jump = LLVMGetNextInstruction(access);

@@ -67,6 +67,10 @@ static const struct special_register {
     {"%cluster_ctarank", FROM_CONSTANT, 0, false},
     {"%cluster_nctarank", FROM_CONSTANT, 1, false},
     {"%is_explicit_cluster", FROM_CONSTANT, 0, false},
+    {"%pm0", FROM_CONSTANT, 0, false},
+    {"%pm1", FROM_CONSTANT, 0, false},
+    {"%pm2", FROM_CONSTANT, 0, false},
+    {"%pm3", FROM_CONSTANT, 0, false},
 };
 
 static LLVMValueRef lane_mask(const struct ir *ir, unsigned lanes)
