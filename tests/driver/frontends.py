@@ -87,7 +87,7 @@ def options_choose_the_front_end(folder: Folder) -> None:
 
 @test
 def without_an_nvcc_the_refusal_says_how_to_get_one(folder: Folder) -> None:
-    require("nvcc" not in FRONTENDS, "configure found an nvcc")
+    require(FRONTENDS == ["clang"], "needs LLVM, and no nvcc")
     folder.write("main.cu", SQUARE)
     for option in ("--frontend=nvcc", "--exact-math"):
         folder.refuses("--with-nvcc", "cushim-cc", option, "main.cu")
@@ -100,7 +100,7 @@ def nvcc_is_asked_for_ptx_alone_and_its_shell_gets_no_say(folder: Folder) -> Non
     options = ("-arch=all", "-dlto", "-maxrregcount=32", "-res-usage", "-Werror=all-warnings", "-Xptxas=-Werror")
     result = folder.run("cushim-cc", "-v", *options, "main.cu", "-o", "$program")
     assert result.stderr.count("-gencode") == result.stderr.count("-gencode arch=compute_90,code=compute_90") > 0
-    assert "main.cu:7: note: kernel show() runs as simd" in result.stderr, result.stderr
+    assert "\nmain.cu:7: note: kernel show() runs as simd" in result.stderr, result.stderr
     folder.prints("901\n", "./$program")
     folder.refuses("or use --frontend=clang", "cushim-cc", "-DNAME=$(id)", "main.cu")
 

@@ -2,8 +2,8 @@
 """Runs passes of cushim-lower on small inputs, and has LLVM's FileCheck judge what they report and print.
 
 A line ";--- NAME" starts a case. Its input is its folder's common file, then what its file has before the first case,
-then its own text. The "; RUN:" lines of all three are cushim-lower's options, of which the last wins. A case with a line
-"; FAILS" must be refused. In PTX all these lines start with "//".
+then its own text. The "; RUN:" lines of all three are cushim-lower's options, of which the last wins. A case with a
+line "; FAILS" must be refused. In PTX all these lines start with "//".
 """
 
 import os

@@ -1,6 +1,7 @@
 /* lines.c: .file and .loc as the line tables that clang would have made, with their stacks of inlined calls. */
 #include "emu/lower/front/ptx/module.h"
 #include "emu/support/demangle.h"
+#include "emu/support/place.h"
 
 #include <string.h>
 
@@ -12,15 +13,17 @@ static void add_flag(const struct ir *ir, const char *name, unsigned value)
                       LLVMValueAsMetadata(constant(ir->i32, value)));
 }
 
+/* nvcc's paths start at the root. Messages show them from the working folder, but a late unit serves in any. */
 static LLVMMetadataRef file_named(const struct lines *lines, const char *path)
 {
-    return LLVMDIBuilderCreateFile(lines->builder, TEXT(path), TEXT(""));
+    const char *name = lines->is_late ? path : cushim_without_current_folder(path);
+    return LLVMDIBuilderCreateFile(lines->builder, TEXT(name), path, name == path ? 0 : (size_t)(name - path) - 1);
 }
 
 struct lines start_lines(const struct unit *unit)
 {
     const struct ir *ir = &unit->device;
-    struct lines lines = {ir->context, LLVMCreateDIBuilder(ir->module), .subprogram = NULL};
+    struct lines lines = {ir->context, LLVMCreateDIBuilder(ir->module), .is_late = unit->options.late};
     add_flag(ir, "Dwarf Version", DWARF_VERSION);
     add_flag(ir, "Debug Info Version", LLVMDebugMetadataVersion());
     LLVMDIBuilderCreateCompileUnit(lines.builder, LLVMDWARFSourceLanguageC, file_named(&lines, unit->source),

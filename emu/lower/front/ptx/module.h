@@ -27,6 +27,7 @@ struct lines {
     LLVMContextRef context;
     LLVMDIBuilderRef builder;
     struct map subprograms; /* by the metadata string of the mangled name */
+    bool is_late;
 
     /* The function at hand */
     LLVMMetadataRef subprogram; /* null if it has no .loc */
