@@ -181,7 +181,7 @@ static const struct pass passes[] = {
     /* Both engines start from those bits. A step that changes regions is followed by passes that bring them into form. */
     {KERNELS, SIMD,                       PASS(plan_versions)},
     {KERNELS, SIMD,                       EACH_VERSION(copy_body)},
-    {KERNELS, SIMD,                       LLVM_ON(optimize_fixed_bodies, fixed_bodies, SCALAR_PASSES)},
+    {KERNELS, SIMD,                       LLVM_ON(optimize_fixed_bodies, fixed_bodies, SCALAR_PASSES ",early-cse")},
     {KERNELS, SIMD,                       EACH_VERSION(prepare_body)},
     {KERNELS, SIMD,                       EACH_VERSION(place_locals)},
     {KERNELS, SIMD,                       EACH_VERSION(cut_into_regions)},
