@@ -16,7 +16,8 @@ class Recorded(unittest.TestCase):
                 / ("cushim-kernels" + ("-portable" if engine == "portable" and TWIN_ENGINES else ""))
             )
             fibers = str(int(engine == "fiber"))
-            kernels = run(built, "--list").stdout.split()
+            toolkit = str(Path.cwd() / "lib" / "cushim")  # Automake linked it, so it does not know where that is
+        kernels = run(built, "--list").stdout.split()
             self.assertTrue(kernels)
             for kernel in kernels:
                 trace = HERE / "gpu" / "kernels" / f"{kernel}.trace"
@@ -33,7 +34,8 @@ class Recorded(unittest.TestCase):
         self.assertTrue(kernels)
         for kernel in kernels:
             trace = HERE / "gpu" / "kernels" / f"{kernel}.trace"
-            result = run("cushim", "verify", "--ulp=0", trace, "--", built, "--size=tiny", "--repeat=1", kernel)
+            command = (built, "--size=tiny", "--repeat=1", kernel)
+            result = run("cushim", "verify", "--ulp=0", trace, "--", *command, CUSHIM_TOOLKIT=toolkit)
             self.assertEqual(result.returncode, 0, f"{kernel}\n{result.stdout}{result.stderr}")
 
     def test_version_1(self) -> None:
