@@ -105,7 +105,9 @@ LLVMValueRef in_lane(struct lane_loop *loop, LLVMValueRef value)
     struct shape shape = shape_of(w->region, value);
     if (has_even_stride(shape))
         return stepped(loop, base_of(w, value, 0), offset_at(shape, 1));
-    if (HAS_OPCODE(value, LLVMGetElementPtr, LLVMSExt, LLVMZExt))
+    bool is_scaled_index =
+        opcode_of(value) == LLVMShl && opcode_of(operand(value, 0)) == LLVMZExt && LLVMIsAConstant(operand(value, 1));
+    if (is_scaled_index || HAS_OPCODE(value, LLVMGetElementPtr, LLVMSExt, LLVMZExt))
         return repeat_in_lane(loop, value);
     return members_in_lane(loop, vector_in(loop, value), LLVMTypeOf(value));
 }
