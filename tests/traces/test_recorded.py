@@ -16,8 +16,7 @@ class Recorded(unittest.TestCase):
                 / ("cushim-kernels" + ("-portable" if engine == "portable" and TWIN_ENGINES else ""))
             )
             fibers = str(int(engine == "fiber"))
-            toolkit = str(Path.cwd() / "lib" / "cushim")  # Automake linked it, so it does not know where that is
-        kernels = run(built, "--list").stdout.split()
+            kernels = run(built, "--list").stdout.split()
             self.assertTrue(kernels)
             for kernel in kernels:
                 trace = HERE / "gpu" / "kernels" / f"{kernel}.trace"
@@ -30,6 +29,7 @@ class Recorded(unittest.TestCase):
     @unittest.skipUnless("nvcc" in os.environ.get("FRONTENDS", "nvcc"), "needs nvcc")
     def test_the_collection_to_the_last_bit(self) -> None:
         built = Path.cwd() / "kernels" / "cushim-kernels-exact"
+        toolkit = str(Path.cwd() / "lib" / "cushim")  # Automake linked it, so it does not know where that is
         kernels = run(built, "--list").stdout.split()
         self.assertTrue(kernels)
         for kernel in kernels:
