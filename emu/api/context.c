@@ -122,6 +122,11 @@ cudaError_t cushim_api_check_usable(int device)
         return cushim_api_result(cudaErrorNotPermitted);
     if (cushim_api_devices[device].lost)
         return cushim_api_result(cudaErrorDevicesUnavailable);
+    /* The runtime gives a thread a context even for a call on a handle. */
+    if (!cushim_api_thread.context && !cushim_api_thread.in_driver_call && device == cushim_api_thread.device) {
+        cushim_api_switch(cushim_api_primary(device));
+        cushim_api_attach_runtime(cushim_api_thread.context);
+    }
     enum cushim_fault fault = cushim_gpu_fault(device);
     return fault ? cushim_api_fault_result(fault) : cudaSuccess;
 }

@@ -98,7 +98,9 @@ uint32_t cushim_api_registers(const struct cushim_kernel *kernel)
 
 uint32_t cushim_api_most_threads(const struct cushim_kernel *kernel)
 {
-    uint32_t bound = cushim_api_thread_bound(kernel);
+    /* A GPU does not count a required shape as a bound. */
+    bool is_required = kernel->late && kernel->late->required_block.x;
+    uint32_t bound = is_required ? CUSHIM_MAX_BLOCK_THREADS : cushim_api_thread_bound(kernel);
     return cushim_api_has_registers_for(kernel, bound) ? bound : threads_with(cushim_api_registers(kernel));
 }
 

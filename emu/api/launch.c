@@ -135,6 +135,9 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
         .dynamic_shared_bytes = (uint32_t)config->dynamicSmemBytes,
         .arguments = arguments,
     };
+    /* A block of one thread asks for the shape that the kernel requires. */
+    if (kernel->late && kernel->late->required_block.x && cushim_xyz_volume(operation->grid.block_size) == 1)
+        operation->grid.block_size = kernel->late->required_block;
     int most_dynamic =
         cushim_api_function_attribute(found, operation->device, cudaFuncAttributeMaxDynamicSharedMemorySize);
     if (!has_valid_shape(&operation->grid) || most_dynamic < 0 || config->dynamicSmemBytes > (size_t)most_dynamic ||

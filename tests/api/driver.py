@@ -106,6 +106,32 @@ int main()
     puts("done");
 }
 """
+CORNERS = """\
+#include <thread>
+const char ptx[] = ".version 8.0\\n.target sm_80\\n.address_size 64\\n.global .u32 count;\\n"
+                   ".entry bump() .reqntid 32, 2 { red.global.add.u32 [count], 1; }";
+
+int main()
+{
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    std::thread([&] {
+        CUmodule module;
+        CUfunction function, other;
+        CUdeviceptr count;
+        unsigned word;
+        int most;
+        cudaStreamSynchronize(stream);
+        OK(cuModuleLoadData(&module, ptx));
+        OK(cuModuleGetFunction(&function, module, "bump"));
+        OK(cuModuleGetGlobal(&count, nullptr, module, "count"));
+        OK(cuFuncGetAttribute(&most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+        OK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr));
+        OK(cuMemcpyDtoH(&word, count, 4));
+        printf("%u %d %d\\n", word, most, cuKernelGetFunction(&other, (CUkernel)function));
+    }).join();
+}
+"""
 
 
 def build(folder: Folder, text: str, *options: str) -> None:
@@ -140,6 +166,12 @@ def threads_make_and_destroy_contexts_side_by_side(folder: Folder) -> None:
     build(folder, THREADS)
     folder.environment["CUSHIM_MEMORY"] = "64M"
     folder.prints("done\n", "./a.out")
+
+
+@test
+def a_stream_brings_a_context_and_one_thread_means_the_required_block(folder: Folder) -> None:
+    build(folder, CORNERS)
+    folder.prints("64 1024 400\n", "./a.out")
 
 
 main()

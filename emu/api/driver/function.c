@@ -78,7 +78,11 @@ cudaError_t cushim_cuFuncGetModule(CUmodule *module, CUfunction function)
 cudaError_t cushim_cuKernelGetFunction(CUfunction *function, CUkernel kernel)
 {
     const void *local = kernel;
-    cudaError_t err = IF_VALID(function, AFTER(check(kernel), IN_CONTEXT(cushim_api_localize_kernel(&local))));
+    struct cushim_function *found;
+    cudaError_t err = IF_VALID(function, cushim_driver_find_function(&found, kernel));
+    if (!err)
+        err = cushim_api_context_of_code(found->module) ? cudaErrorInvalidResourceHandle
+                                                        : IN_CONTEXT(cushim_api_localize_kernel(&local));
     if (!err)
         *function = (CUfunction)local;
     return err;
