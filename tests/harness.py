@@ -116,7 +116,7 @@ def sccache_server(folder: Folder) -> Iterator[None]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    folder.write("sccache.toml", "")
+    folder.write("sccache.toml", "server_startup_timeout_ms = 120000\n")
     folder.environment |= {
         "SCCACHE_CONF": str(folder.path / "sccache.toml"),
         "SCCACHE_DIR": str(folder.path / "sccache"),

@@ -23,7 +23,8 @@ for sanitizer in thread address; do
     fi
     compile -fsanitize=$sanitizer "$srcdir"/tests/core/*.c "$srcdir"/emu/core/*/*.c \
         "$srcdir"/emu/core/os/cpu/*.c \
-        "$srcdir"/emu/device/*.c "$srcdir"/emu/support/*.c -lm -ldl -o "$scratch/tests"
+        "$srcdir"/emu/device/*.c "$srcdir"/emu/device/math/rounding.c "$srcdir"/emu/support/*.c \
+        -lm -ldl -o "$scratch/tests"
     # ThreadSanitizer would otherwise sleep for a second at the end of each test.
     TSAN_OPTIONS=atexit_sleep_ms=0 "$scratch/tests"
     status=0

@@ -1,5 +1,6 @@
 """Runs the commands that the README and docs/ show, and follows their links, as docs/reference/testing.md says."""
 
+import contextlib
 import functools
 import os
 import re
@@ -102,7 +103,8 @@ def furnish(folder: Folder) -> None:
 
 def run_page(page: Page, folder: Folder) -> None:
     furnish(folder)
-    with sccache_server(folder):
+    needs_server = any("meson" in block.body or "sccache" in block.body for block in page.blocks)
+    with sccache_server(folder) if needs_server else contextlib.nullcontext():
         for block in page.blocks:
             if block.file:
                 folder.write(block.file, block.body)
