@@ -89,6 +89,7 @@ api_sources += \
     emu/api/runtime/copy.c \
     emu/api/runtime/copy.h \
     emu/api/runtime/device.c \
+    emu/api/runtime/entry_point.c \
     emu/api/runtime/error.c \
     emu/api/runtime/forward.c \
     emu/api/runtime/in_kernel.c \

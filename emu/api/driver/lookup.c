@@ -1,4 +1,4 @@
-/* lookup.c: finds the driver's functions by name, version and default stream, for the driver and for the runtime. */
+/* lookup.c: finds the driver's functions by name, version and default stream. */
 #include "emu/api/driver/driver.h"
 
 #include <string.h>
@@ -66,20 +66,4 @@ CUresult cuGetProcAddress(const char *name, void **address, int version, cuuint6
 {
     CUresult err = cuGetProcAddress_v2(name, address, version, flags, NULL);
     return err || *address ? err : CUDA_ERROR_NOT_FOUND;
-}
-
-cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, unsigned version,
-                                             unsigned long long flags, enum cudaDriverEntryPointQueryResult *status)
-{
-    cushim_api_is_initialized = true;
-    if (flags == cudaEnableDefault && cushim_api_thread.per_thread_default)
-        flags = cudaEnablePerThreadDefaultStream;
-    return cushim_api_require(cuGetProcAddress_v2(name, address, (int)version, flags,
-                                                  (CUdriverProcAddressQueryResult *)status) == CUDA_SUCCESS);
-}
-
-cudaError_t cudaGetDriverEntryPoint(const char *name, void **address, unsigned long long flags,
-                                    enum cudaDriverEntryPointQueryResult *status)
-{
-    return cudaGetDriverEntryPointByVersion(name, address, CUDART_VERSION, flags, status);
 }

@@ -92,8 +92,8 @@ static char *start_of(const struct cushim_range *run)
 static void protect_all(bool is_accessible)
 {
     uint64_t start = cushim_nanoseconds();
-    FOR_EACH_RUN(run)
-    cushim_pages_protect(start_of(run), run->end - run->start, is_accessible);
+    FOR_EACH_RUN (run)
+        cushim_pages_protect(start_of(run), run->end - run->start, is_accessible);
     state.spent += cushim_nanoseconds() - start;
 }
 
@@ -181,8 +181,8 @@ void cushim_protection_admit_other_threads(void)
     pthread_mutex_lock(&state.lock);
     decide();
     if (state.method == BY_KEY) {
-        FOR_EACH_RUN(run)
-        cushim_key_attach(CUSHIM_KEY_OF_ALL, start_of(run), run->end - run->start);
+        FOR_EACH_RUN (run)
+            cushim_key_attach(CUSHIM_KEY_OF_ALL, start_of(run), run->end - run->start);
         state.method = BY_PAGES;
     }
     pthread_mutex_unlock(&state.lock);

@@ -112,7 +112,7 @@ uint32_t cushim_gather_channel(const struct cushim_sampler *sampler, const void 
     if (channel >= sampler->channel_count)
         return 0;
     if (sampler->encodings[channel] == CUSHIM_AS_SIGNED_UNIT)
-        return BIT_CAST(uint32_t, blend_units(sampler, &(struct cushim_quad){1, {CUSHIM_WHOLE}, {texel}}, 1, channel));
+        return BIT_CAST(uint32_t, unit_of_sum(sampler, CUSHIM_WHOLE * load(sampler, texel, channel), channel));
     return read_channel(sampler, texel, channel);
 }
 
