@@ -21,10 +21,10 @@ for sanitizer in thread address; do
         echo "skipped: -fsanitize=$sanitizer does not work here"
         continue
     fi
-    compile -fsanitize=$sanitizer "$srcdir"/tests/core/*.c "$srcdir"/emu/core/*/*.c \
-        "$srcdir"/emu/core/os/cpu/*.c \
-        "$srcdir"/emu/device/*.c "$srcdir"/emu/device/math/rounding.c "$srcdir"/emu/support/*.c \
-        -lm -ldl -o "$scratch/tests"
+    # What the tests never call is dropped, and with it the need for the math library.
+    compile -fsanitize=$sanitizer -ffunction-sections -Wl,--gc-sections \
+        "$srcdir"/tests/core/*.c "$srcdir"/emu/core/*/*.c "$srcdir"/emu/core/os/cpu/*.c \
+        "$srcdir"/emu/device/*.c "$srcdir"/emu/support/*.c -lm -ldl -o "$scratch/tests"
     # ThreadSanitizer would otherwise sleep for a second at the end of each test.
     TSAN_OPTIONS=atexit_sleep_ms=0 "$scratch/tests"
     status=0
