@@ -4,6 +4,7 @@
 
 #include "emu/api/driver/driver.h"
 #include "emu/api/handle.h"
+#include "emu/core/os/child.h"
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
 
@@ -100,8 +101,11 @@ cudaError_t cushim_cuMemCreate(CUmemGenericAllocationHandle *handle, size_t byte
     if (!piece)
         return cudaErrorMemoryAllocation;
     bool is_on_host = is_host(properties->location.type);
-    piece->backing = (struct cushim_backing){
-        .bytes = bytes, .device = is_on_host ? 0 : properties->location.id, .is_on_host = is_on_host};
+    piece->backing = (struct cushim_backing){.bytes = bytes,
+                                             .device = is_on_host ? 0 : properties->location.id,
+                                             .is_on_host = is_on_host,
+                                             .is_shareable = properties->requestedHandleTypes &
+                                                             CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR};
     if (!cushim_backing_create(&piece->backing)) {
         cushim_api_handle_destroy(piece);
         return cudaErrorMemoryAllocation;
@@ -142,6 +146,40 @@ cudaError_t cushim_cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *p
     if (!properties || !piece)
         return cudaErrorInvalidValue;
     *properties = piece->properties;
+    return cudaSuccess;
+}
+
+cudaError_t cushim_cuMemExportToShareableHandle(void *shareable, CUmemGenericAllocationHandle handle,
+                                                CUmemAllocationHandleType type, unsigned long long flags)
+{
+    CHANGING;
+    const struct piece *piece = find_piece(handle);
+    if (!shareable || !piece || flags || !(type & piece->properties.requestedHandleTypes))
+        return cudaErrorInvalidValue;
+    if (type != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR)
+        return cudaErrorNotSupported;
+    *(int *)shareable = cushim_file_duplicate(piece->backing.file);
+    return *(int *)shareable < 0 ? cudaErrorOperatingSystem : cudaSuccess;
+}
+
+cudaError_t cushim_cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *shareable,
+                                                  CUmemAllocationHandleType type)
+{
+    if (!handle || type != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR)
+        return type == CU_MEM_HANDLE_TYPE_FABRIC ? cudaErrorNotSupported : cudaErrorInvalidValue;
+    CHANGING;
+    struct piece *piece = cushim_api_handle_create(&pieces);
+    if (!piece)
+        return cudaErrorMemoryAllocation;
+    if (!cushim_backing_import(&piece->backing, (int)(intptr_t)shareable)) {
+        cushim_api_handle_destroy(piece);
+        return cudaErrorUnknown;
+    }
+    CUmemLocationType place = piece->backing.is_on_host ? CU_MEM_LOCATION_TYPE_HOST_NUMA : CU_MEM_LOCATION_TYPE_DEVICE;
+    piece->properties =
+        (CUmemAllocationProp){CU_MEM_ALLOCATION_TYPE_PINNED, .location = {place, piece->backing.device}};
+    piece->handles = 1;
+    *handle = (uintptr_t)piece;
     return cudaSuccess;
 }
 

@@ -1,9 +1,10 @@
-/* virtual.c: each backing is a stretch of one file in memory. A mapping's pages allow what its rights allow to anyone,
- * so the CPU catches the rest. */
+/* virtual.c: backings are stretches of one file in memory, unless they are shareable. A mapping's pages allow what its
+ * rights allow to anyone, so the CPU catches the rest. */
 #include "emu/core/memory/virtual.h"
 
 #include "emu/core/memory/heap.h"
 #include "emu/core/memory/protection.h"
+#include "emu/core/os/child.h"
 #include "emu/core/os/pages.h"
 #include "emu/core/os/settings.h"
 #include "emu/support/arithmetic.h"
@@ -11,6 +12,8 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 _Static_assert((int)CUSHIM_MAX_DEVICES <= CUSHIM_HOST_RIGHTS_BIT, "each device needs a bit");
 
@@ -20,6 +23,14 @@ struct mapping {
     struct cushim_rights rights;
     uint64_t serial;
 };
+
+/* Follows the pages in a shareable backing's file. */
+struct label {
+    uint64_t mark;
+    uint32_t device, is_on_host;
+};
+
+#define LABEL_MARK UINT64_C(0x316d6968737563) /* "cushim1" */
 
 static struct {
     pthread_mutex_t lock; /* guards the sets, and the rights of mappings */
@@ -64,7 +75,7 @@ static bool map_pages(const struct mapping *mapping)
     size_t bytes = mapping->backing->bytes;
     if (!mapping->rights.readers)
         return cushim_pages_reserve(start, bytes);
-    return cushim_page_file_map(space.file, mapping->backing->offset, start, bytes, mapping->rights.writers,
+    return cushim_page_file_map(mapping->backing->file, mapping->backing->offset, start, bytes, mapping->rights.writers,
                                 !space.is_forked);
 }
 
@@ -85,25 +96,63 @@ static bool open_file(void)
     return space.file >= 0 && !space.is_forked;
 }
 
+static bool add_to_common_file(struct cushim_backing *backing)
+{
+    if (!cushim_page_file_grow(space.file, space.file_bytes + backing->bytes))
+        return false;
+    backing->file = space.file;
+    backing->offset = space.file_bytes;
+    space.file_bytes += backing->bytes;
+    return true;
+}
+
+static bool create_own_file(struct cushim_backing *backing)
+{
+    const struct label label = {LABEL_MARK, backing->device, backing->is_on_host};
+    backing->file = cushim_page_file_create();
+    if (pwrite(backing->file, &label, sizeof label, (off_t)backing->bytes) == sizeof label)
+        return true;
+    close(backing->file);
+    return false;
+}
+
 bool cushim_backing_create(struct cushim_backing *backing)
 {
     if (backing->is_on_host ? backing->bytes > 256 * GIB : !cushim_heap_charge(backing->device, backing->bytes))
         return false;
-    if (open_file() && cushim_page_file_grow(space.file, space.file_bytes + backing->bytes)) {
-        backing->offset = space.file_bytes;
-        space.file_bytes += backing->bytes;
+    if (open_file() && (backing->is_shareable ? create_own_file(backing) : add_to_common_file(backing)))
         return true;
-    }
     if (!backing->is_on_host)
         cushim_heap_refund(backing->device, backing->bytes);
     return false;
 }
 
+bool cushim_backing_import(struct cushim_backing *backing, int file)
+{
+    struct stat status;
+    struct label label;
+    if (fstat(file, &status) != 0 || status.st_size % CUSHIM_GRANULE_BYTES != sizeof label)
+        return false;
+    size_t bytes = status.st_size - sizeof label;
+    if (pread(file, &label, sizeof label, (off_t)bytes) != sizeof label || label.mark != LABEL_MARK ||
+        label.device >= cushim_settings()->devices || !open_file())
+        return false;
+    *backing = (struct cushim_backing){bytes,
+                                       (int)label.device,
+                                       label.is_on_host,
+                                       .is_shareable = true,
+                                       .is_imported = true,
+                                       .file = cushim_file_duplicate(file)};
+    return backing->file >= 0;
+}
+
 void cushim_backing_destroy(const struct cushim_backing *backing)
 {
-    if (!space.is_forked)
+    if (backing->is_shareable)
+        close(backing->file);
+    else if (!space.is_forked)
         cushim_page_file_discard(space.file, backing->offset, backing->bytes);
-    if (!backing->is_on_host)
+    if (!backing->is_on_host && !backing->is_imported)
         cushim_heap_refund(backing->device, backing->bytes);
 }
 

@@ -14,11 +14,16 @@ struct cushim_backing {
     size_t bytes;
     int device;
     bool is_on_host;
-    size_t offset; /* the core's own */
+    bool is_shareable; /* it is all of its file, so the descriptor may go to another process */
+    bool is_imported;  /* it counts against its maker's device */
+    int file;
+    size_t offset;
 };
 
 /* Gives it zeros, unless there is no room. */
 bool cushim_backing_create(struct cushim_backing *backing);
+/* Fills it in from a shareable one's file, which it does not take over. Fails for any other file. */
+bool cushim_backing_import(struct cushim_backing *backing, int file);
 void cushim_backing_destroy(const struct cushim_backing *backing);
 
 /* A bit for each device, and one for the host. */
