@@ -37,6 +37,8 @@ def nvrtc(frontend: str, folder: Folder) -> None:
     folder.run("cushim-cc", str(Path(__file__).resolve().with_name("rtc.cpp")), "-lnvrtc", "-lcuda", "-o", "program")
     headers = folder.run("cushim", "exec", "--", "printenv", "CUDA_HOME").stdout.strip() + "/include"
     assert folder.run("./program", headers).stderr == ""
+    folder.write("copied/cuda_fp16.h", Path(headers, "cuda_fp16.h").read_text())
+    assert folder.run("./program", "copied").stderr == ""
     for library in (str(folder.path / "absent.so"), "libnvrtc.so.13"):
         folder.environment["CUSHIM_NVRTC"] = library
         folder.refuses("name its file in CUSHIM_NVRTC", "./program", headers)

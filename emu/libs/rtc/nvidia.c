@@ -5,6 +5,9 @@
 #include "emu/libs/host_library.h"
 #include "emu/libs/rtc/program.h"
 
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -60,22 +63,42 @@ static void copy_products(nvrtcProgram program, nvrtcProgram theirs)
     }
 }
 
-static bool holds_our_headers(nvrtcProgram program, const char *folder)
+/* tools/copy_headers.sh starts each of them so. */
+static bool is_our_header(int folder, const char *name)
 {
-    return access(cushim_rtc_format(program, "%s/cushim/runtime_api.def", folder), F_OK) == 0;
+    static const char mark[] = "#ifndef CUSHIM_READ_";
+    char start[sizeof mark] = "";
+    int file = fnmatch("*.h", name, 0) == 0 ? openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    bool is_ours = read(file, start, strlen(mark)) > 0 && strcmp(start, mark) == 0;
+    close(file);
+    return is_ours;
+}
+
+static bool holds_our_headers(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    const struct dirent *entry;
+    while ((entry = readdir(folder)) && !is_our_header(dirfd(folder), entry->d_name))
+        continue;
+    bool holds = entry;
+    closedir(folder);
+    return holds;
 }
 
 static rtc_words their_options(nvrtcProgram program, const struct rtc_options *options)
 {
     rtc_words words = {0};
     FOR_EACH (option, *options) {
-        /* A program that looks for the toolkit finds ours, whose headers NVRTC cannot read. */
-        if (option.role == ROLE_FOLDER && *CUSHIM_FRONTEND_INCLUDEDIR && holds_our_headers(program, option.value)) {
+        /* A program that looks for the toolkit finds ours, and may copy from it. NVRTC cannot read those. */
+        if (option.role == ROLE_FOLDER && *CUSHIM_FRONTEND_INCLUDEDIR && holds_our_headers(option.value)) {
             RTC_APPEND(program, &words, "--include-path=" CUSHIM_FRONTEND_INCLUDEDIR);
             RTC_APPEND(program, &words, "--include-path=" CUSHIM_FRONTEND_INCLUDEDIR "/cccl");
-        } else {
-            RTC_APPEND(program, &words, option.word);
         }
+        RTC_APPEND(program, &words, option.word);
     }
     return words;
 }
