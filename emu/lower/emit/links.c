@@ -62,6 +62,9 @@ static LLVMValueRef find_target(const struct ir *ir, LLVMValueRef instruction, v
     LLVMValueRef found = LLVMGetNamedFunction(ir->module, "cushim_stray_call");
     if (!found)
         found = LLVMAddFunction(ir->module, "cushim_stray_call", LLVMFunctionType(ir->void_type, NULL, 0, false));
+    /* With nothing to compare it to, the pointer would be dead, and so would a fault in loading it. */
+    if (!targets->count)
+        LLVMSetVolatile(build_store(ir, pointer, build_variable(ir, ir->pointer)), true);
     FOR_EACH (target, *targets)
         found = build_select(ir, build_compare(ir, LLVMIntEQ, pointer, link_named(ir, name_of(target))), target, found);
     set_callee(instruction, found);
