@@ -99,7 +99,7 @@ static void sample(struct translator *t, const struct texture_read *read, enum l
                                 offsets};
     if (offsets)
         build_call(ir, "cushim_texture_sample_moved", ir->void_type, arguments, COUNT_OF(arguments));
-    else if (read->geometry.shape != cudaTextureType2D)
+    else if (read->geometry.shape != cudaTextureType2D || t->is_checked)
         build_call(ir, "cushim_texture_sample", ir->void_type, arguments, COUNT_OF(arguments) - 1);
     else
         build_call(ir, "cushim_texture_sample_inline", ir->void_type, VALUES(read->texel, object, x, y, level));
@@ -123,7 +123,8 @@ static void load(struct translator *t, const struct texture_read *read, enum lev
         build_call(ir, "cushim_texture_load_level", ir->void_type,
                    VALUES(read->texel, object, at[0], at[1], slice, read_source(t, 2, &ptx_s32)));
     else if (read->geometry.shape == cudaTextureType1D)
-        build_call(ir, "cushim_texture_fetch_inline", ir->void_type, VALUES(read->texel, object, at[0]));
+        build_call(ir, t->is_checked ? "cushim_texture_fetch" : "cushim_texture_fetch_inline", ir->void_type,
+                   VALUES(read->texel, object, at[0]));
     else
         build_call(ir, "cushim_texture_load", ir->void_type, VALUES(read->texel, object, at[0], at[1], slice));
 }
