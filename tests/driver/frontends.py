@@ -177,4 +177,18 @@ def builds_can_ask_for_the_host_compiler_and_the_architectures(folder: Folder) -
     assert "sm_90" in folder.run("cushim-cc", "--list-gpu-code").stdout.split()
 
 
+@test
+def relocatable_code_may_have_static_objects(folder: Folder) -> None:
+    folder.use_frontend("nvcc")
+    folder.write(
+        "a.cu",
+        "#include <cstdio>\n"
+        'struct last { ~last() { puts("destroyed"); } } object;\n'
+        "__global__ void idle() {}\n"
+        "int main() { idle<<<1, 1>>>(); return cudaDeviceSynchronize(); }\n",
+    )
+    folder.run("cushim-cc", "-rdc=true", "a.cu", "-o", "program")
+    assert folder.run("./program").stdout == "destroyed\n"
+
+
 main()

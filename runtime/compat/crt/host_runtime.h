@@ -26,7 +26,8 @@ extern "C" void cushim_emulator() __asm__("cushim_module_load");
 __attribute__((used)) static void (*const cushim_emulator_mark)() = cushim_emulator;
 
 #ifdef __NV_MODULE_ID
-extern "C" __attribute__((visibility("hidden"))) void *__dso_handle;
+/* Under another name, since g++ declares its own for any static object with a destructor. */
+extern "C" __attribute__((visibility("hidden"))) void *cushim_dso_handle __asm__("__dso_handle");
 extern "C" void cushim_register_relocatable(void (*register_all)(void **), void *wrapper, void *file);
 
 /* With -rdc, nvcc leaves this function to the device link. We have none: the runtime links the PTX of each program or
@@ -35,7 +36,7 @@ void __REGISTERFUNCNAME(__NV_MODULE_ID)(void (*register_all)(void **), void *wra
 {
     static bool is_registered;
     if (!is_registered)
-        cushim_register_relocatable(register_all, wrapper, &__dso_handle);
+        cushim_register_relocatable(register_all, wrapper, &cushim_dso_handle);
     is_registered = true;
 }
 
