@@ -5,8 +5,9 @@
 #include "emu/support/arithmetic.h"
 
 enum {
-    NEWEST_VERSION = 92, /* ISA 9.2 */
-    OUR_TARGET = 90,     /* sm_90 */
+    NEWEST_VERSION = 92,            /* ISA 9.2 */
+    OUR_TARGET = 90,                /* sm_90 */
+    MOST_CONSTANT_BYTES = 64 * KIB, /* of one text */
     LARGEST_TEXT = GIB,
 };
 

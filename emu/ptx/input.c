@@ -170,7 +170,13 @@ static void parse_item(struct parser *parser)
 
 static void finish_symbols(struct parser *parser)
 {
+    uint64_t constant_bytes = 0;
     FOR_EACH (symbol, parser->loading->symbols) {
+        if (symbol->space == SPACE_CONSTANT && symbol->is_defined)
+            constant_bytes = round_up(constant_bytes, symbol->alignment) + symbol->size;
+        if (constant_bytes > MOST_CONSTANT_BYTES)
+            cushim_ptx_refuse_at(&parser->lexer, symbol->line, "with %s, constant memory takes more than %d bytes",
+                                 symbol->name, MOST_CONSTANT_BYTES);
         if (symbol->original && (!symbol->original->text || symbol->original->linkage == LINKAGE_WEAK))
             cushim_ptx_refuse_at(&parser->lexer, symbol->line,
                                  "the alias %s stands for %s, which is weak or has no body here", symbol->name,

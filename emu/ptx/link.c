@@ -3,7 +3,6 @@
  * Of the symbols that share a name, a definition beats a declaration; .visible beats .common, which beats .weak; the
  * largest .common wins, and the first .weak. Private symbols share nothing, and are renamed where they must be. */
 #include "emu/ptx/parser.h"
-#include "emu/ptx/vocabulary.h"
 #include "emu/ptx/walk.h"
 #include "emu/support/arithmetic.h"
 
@@ -48,8 +47,7 @@ static bool share_name(struct ptx_names *names, struct symbol *symbol, struct pt
 
 static bool name_privately(const struct ptx_module *module, bool statics, struct ptx_error *error)
 {
-    FOR_EACH_SYMBOL(symbol, module)
-    {
+    FOR_EACH_SYMBOL (symbol, module) {
         if (symbol->linkage != LINKAGE_PRIVATE || symbol->is_static != statics)
             continue;
         const struct ptx_name *name = cushim_ptx_claim(module->names, symbol->name, strlen(symbol->name), symbol);
@@ -67,9 +65,9 @@ static bool give_names(struct ptx_module *module, struct ptx_error *error)
     if (!module->names)
         return cushim_ptx_fail_for_memory(error);
     module->names->memory = memory;
-    FOR_EACH_SYMBOL(symbol, module)
-    if (symbol->linkage != LINKAGE_PRIVATE && !share_name(module->names, symbol, error))
-        return false;
+    FOR_EACH_SYMBOL (symbol, module)
+        if (symbol->linkage != LINKAGE_PRIVATE && !share_name(module->names, symbol, error))
+            return false;
     /* The host may ask for a private name, but not for one inside a function, so those come last. */
     return name_privately(module, false, error) && name_privately(module, true, error);
 }
@@ -101,13 +99,11 @@ static bool list_symbol(struct ptx_module *module, struct symbol *symbol)
 
 static bool list_definitions(struct ptx_module *module, enum ptx_link_mode mode)
 {
-    FOR_EACH_SYMBOL(symbol, module)
-    {
+    FOR_EACH_SYMBOL (symbol, module) {
         struct symbol *chosen = cushim_ptx_value_of(module->names, symbol->name, strlen(symbol->name));
         symbol->definition = chosen->original ? chosen->original : chosen;
     }
-    FOR_EACH_SYMBOL(symbol, module)
-    {
+    FOR_EACH_SYMBOL (symbol, module) {
         if (symbol->definition != symbol)
             continue;
         symbol->is_defined |= is_defined_by_default(module, symbol, mode);

@@ -10,6 +10,7 @@ ptx_sources = \
 	emu/ptx/error.h \
 	emu/ptx/fatbin.c \
 	emu/ptx/fatbin.h \
+	emu/ptx/forms.c \
 	emu/ptx/functions.c \
 	emu/ptx/gpu.h \
 	emu/ptx/image.c \
@@ -25,6 +26,7 @@ ptx_sources = \
 	emu/ptx/names.c \
 	emu/ptx/names.h \
 	emu/ptx/needs.c \
+	emu/ptx/opcodes.def \
 	emu/ptx/operands.c \
 	emu/ptx/options.c \
 	emu/ptx/options.h \
@@ -36,13 +38,13 @@ ptx_sources = \
 	emu/ptx/scopes.c \
 	emu/ptx/slice.c \
 	emu/ptx/slice.h \
+	emu/ptx/special_registers.def \
 	emu/ptx/syntax.h \
 	emu/ptx/types.c \
 	emu/ptx/types.def \
 	emu/ptx/types.h \
 	emu/ptx/variables.c \
 	emu/ptx/vocabulary.c \
-	emu/ptx/vocabulary.def \
 	emu/ptx/vocabulary.h \
 	emu/ptx/walk.h
 

@@ -1,5 +1,4 @@
-/* operands.c: an instruction and its operands. Which modifiers and operands it should have is the translator's concern.
- */
+/* operands.c: an instruction and its operands. */
 #include "emu/ptx/parser.h"
 
 static struct term *parse_term(struct parser *parser);
@@ -164,18 +163,18 @@ static void parse_call(struct parser *parser, struct ptx_statement *call)
 }
 
 /* Joins the parts of `ld.global .u32`. */
-static const char *parse_mnemonic(struct parser *parser)
+static struct token parse_mnemonic(struct parser *parser)
 {
     struct lexer *lexer = &parser->lexer;
     struct token word = cushim_ptx_expect_kind(lexer, TOKEN_WORD, "an instruction");
     if (lexer->token.kind != TOKEN_DIRECTIVE)
-        return cushim_ptx_mnemonic(parser, word);
+        return word;
     LIST(char) joined = {0};
     for (struct token part = word;; part = cushim_ptx_advance(lexer)) {
         for (size_t i = 0; i < part.length; i++)
             PUSH(parser, parser->terms, &joined, part.text[i]);
         if (lexer->token.kind != TOKEN_DIRECTIVE)
-            return cushim_ptx_mnemonic(parser, (struct token){TOKEN_WORD, word.line, joined.items, joined.count});
+            return (struct token){TOKEN_WORD, word.line, joined.items, joined.count};
     }
 }
 
@@ -194,7 +193,7 @@ void cushim_ptx_parse_instruction(struct parser *parser, struct ptx_statement *s
         if (parser->input && statement->guard->symbol && statement->guard->symbol->type != &ptx_pred)
             REFUSE(lexer, "%s is not a predicate", statement->guard->name);
     }
-    statement->mnemonic = parse_mnemonic(parser);
+    const struct ptx_form *form = cushim_ptx_name_instruction(parser, parse_mnemonic(parser), statement);
     if (has_opcode(statement, "call")) {
         parse_call(parser, statement);
     } else if (has_opcode(statement, "bra")) {
@@ -211,4 +210,6 @@ void cushim_ptx_parse_instruction(struct parser *parser, struct ptx_statement *s
                 !operand->elements.count)
                 operand->kind = TERM_NAME;
     cushim_ptx_expect(lexer, ";");
+    if (form)
+        cushim_ptx_check_operands(lexer, form, statement);
 }

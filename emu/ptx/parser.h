@@ -8,6 +8,7 @@
 #include "emu/ptx/lexer.h"
 #include "emu/ptx/module.h"
 #include "emu/ptx/names.h"
+#include "emu/ptx/vocabulary.h"
 
 /* What an input keeps for later. */
 struct ptx_tables {
@@ -92,8 +93,21 @@ enum use { USE_ADDRESS, USE_CALL, USE_IN_INITIALISER };
 void cushim_ptx_resolve(struct parser *parser, struct token name, enum use use, struct term *term);
 /* A term whose symbol is filled in when the label's scope closes. */
 struct term *cushim_ptx_parse_label_use(struct parser *parser);
-/* Refuses a word that starts no instruction. Returns a copy that lasts. */
-const char *cushim_ptx_mnemonic(struct parser *parser, struct token word);
+/* Gives the statement a copy that lasts. Returns its form while the input is loading, and else null. */
+const struct ptx_form *cushim_ptx_name_instruction(struct parser *parser, struct token mnemonic,
+                                                   struct ptx_statement *statement);
+
+/* forms.c: these refuse what does not fit. */
+
+/* What a mnemonic asks of its operands. */
+struct ptx_form {
+    const struct ptx_opcode *opcode;
+    const struct ptx_type *type; /* null unless it has just one */
+    bool is_wide;
+};
+
+struct ptx_form cushim_ptx_read_form(struct lexer *lexer, const char *mnemonic, unsigned line);
+void cushim_ptx_check_operands(struct lexer *lexer, const struct ptx_form *form, const struct ptx_statement *statement);
 
 /* operands.c */
 

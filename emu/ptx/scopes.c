@@ -9,7 +9,6 @@
  *
  * A label may follow its use, so uses wait in a list until a scope that has the label closes. */
 #include "emu/ptx/parser.h"
-#include "emu/ptx/vocabulary.h"
 
 #include <stdio.h>
 
@@ -29,7 +28,9 @@ struct meaning {
     struct binding *symbols, *ranges;
     struct meaning *stem; /* of %r7, with the number */
     uint64_t number;
-    bool is_opcode, is_special_register; /* false until checked */
+    /* Zeros until checked. */
+    struct ptx_form form;
+    bool is_special_register;
 };
 
 struct pending_label {
@@ -239,11 +240,14 @@ struct term *cushim_ptx_parse_label_use(struct parser *parser)
     return term;
 }
 
-const char *cushim_ptx_mnemonic(struct parser *parser, struct token word)
+const struct ptx_form *cushim_ptx_name_instruction(struct parser *parser, struct token mnemonic,
+                                                   struct ptx_statement *statement)
 {
-    struct meaning *meaning = meaning_of(parser, word.text, word.length);
-    if (parser->loading && !meaning->is_opcode && !cushim_ptx_is_opcode(meaning->text))
-        cushim_ptx_refuse_at(&parser->lexer, word.line, "PTX has no instruction %s", meaning->text);
-    meaning->is_opcode = true;
-    return meaning->text;
+    struct meaning *meaning = meaning_of(parser, mnemonic.text, mnemonic.length);
+    statement->mnemonic = meaning->text;
+    if (!parser->loading)
+        return NULL;
+    if (!meaning->form.opcode)
+        meaning->form = cushim_ptx_read_form(&parser->lexer, meaning->text, mnemonic.line);
+    return &meaning->form;
 }

@@ -16,15 +16,15 @@ static const struct ptx_type *const types[] = {
 #undef PTX_TYPE
 };
 
-const struct ptx_type *ptx_type_named(const char *name)
+const struct ptx_type *cushim_ptx_type_named(const char *name, size_t length)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (strcmp(types[i]->name, name) == 0)
+        if (strncmp(types[i]->name, name, length) == 0 && !types[i]->name[length])
             return types[i];
     return NULL;
 }
 
-const struct ptx_type *ptx_integer_type(enum ptx_kind kind, unsigned bits)
+const struct ptx_type *cushim_ptx_integer_type(enum ptx_kind kind, unsigned bits)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (types[i]->kind == kind && types[i]->bits == bits && types[i]->element == types[i])

@@ -2,6 +2,8 @@
 #ifndef CUSHIM_PTX_TYPES_H
 #define CUSHIM_PTX_TYPES_H
 
+#include <stddef.h>
+
 enum ptx_kind {
     KIND_PREDICATE = 1,
     KIND_UNTYPED = 2,
@@ -25,8 +27,8 @@ struct ptx_type {
 #undef PTX_TYPE
 
 /* These return null if there is no such type. */
-const struct ptx_type *ptx_type_named(const char *name) __asm__("cushim_ptx_type_named");
-const struct ptx_type *ptx_integer_type(enum ptx_kind kind, unsigned bits) __asm__("cushim_ptx_integer_type");
+const struct ptx_type *cushim_ptx_type_named(const char *name, size_t length);
+const struct ptx_type *cushim_ptx_integer_type(enum ptx_kind kind, unsigned bits);
 
 enum ptx_space { SPACE_GENERIC, SPACE_SHARED, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_PARAMETER };
 

@@ -79,9 +79,7 @@ static void skip_pointee(struct lexer *lexer)
 
 static const struct ptx_type *type_at(const struct lexer *lexer)
 {
-    char name[16];
-    snprintf(name, sizeof name, "%.*s", (int)smaller(lexer->token.length, sizeof name) - 1, lexer->token.text + 1);
-    return ptx_type_named(name);
+    return cushim_ptx_type_named(lexer->token.text + 1, lexer->token.length - 1);
 }
 
 /* All that stands before the name. */

@@ -1,23 +1,21 @@
-/* vocabulary.c: looks words up in vocabulary.def and provided.def. */
+/* vocabulary.c: looks words up in opcodes.def, special_registers.def and provided.def. */
 #include "emu/ptx/vocabulary.h"
 
 #include "emu/support/list.h"
 
 #include <string.h>
 
-static const char *const opcodes[] = {
-#define OPCODE(name) name,
-#define SPECIAL(name)
-#include "emu/ptx/vocabulary.def"
+static const struct ptx_opcode opcodes[] = {
+#define OPCODE(name, operands, words) {name, operands, words},
+#define FAMILY(name) {name, NULL, NULL},
+#include "emu/ptx/opcodes.def"
 #undef OPCODE
-#undef SPECIAL
+#undef FAMILY
 };
 
 static const char *const special_registers[] = {
-#define OPCODE(name)
 #define SPECIAL(name) name,
-#include "emu/ptx/vocabulary.def"
-#undef OPCODE
+#include "emu/ptx/special_registers.def"
 #undef SPECIAL
 };
 
@@ -27,6 +25,7 @@ static const char *const provided[] = {
 #undef PROVIDED
 };
 
+/* Each kind of row starts with its name. */
 static int compare_first_word(const void *key, const void *row)
 {
     const char *word = *(const char *const *)row;
@@ -35,7 +34,7 @@ static int compare_first_word(const void *key, const void *row)
     return order ? order : -(word[length] != '\0');
 }
 
-bool cushim_ptx_is_opcode(const char *mnemonic)
+const struct ptx_opcode *cushim_ptx_find_opcode(const char *mnemonic)
 {
     return bsearch(mnemonic, opcodes, COUNT_OF(opcodes), sizeof *opcodes, compare_first_word);
 }

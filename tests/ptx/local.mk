@@ -1,8 +1,8 @@
 if LLVM
-TESTS += tests/ptx/provided.py tests/ptx/refusals.py
+TESTS += tests/ptx/forms.py tests/ptx/provided.py tests/ptx/refusals.py
 endif
 
-EXTRA_DIST += tests/ptx/provided.cu tests/ptx/provided.py tests/ptx/refusals.py
+EXTRA_DIST += tests/ptx/forms.py tests/ptx/provided.cu tests/ptx/provided.py tests/ptx/refusals.py
 
 # emu/ptx is compiled again, with the sanitizers.
 check_PROGRAMS += tests/ptx/modules

@@ -32,6 +32,12 @@ static const struct {
     {HEAD ".entry k .maxntid 1 .reqntid 1 {}", "both"},
     {HEAD ".entry k(.param .b8 x[4353]) {}", "more than 4352 bytes"},
     {HEAD ".entry k() { .shared .b8 x[49153]; st.shared.u8 [x], 0; }", "static shared memory"},
+    {HEAD ".const .b8 x;\n.const .align 8 .b8 y[65535];", "line 2: with y, constant memory takes more than 65536"},
+    {HEAD ".entry k() { .reg .b32 x;\n add.s33 x, x, x; }", "line 2: add takes no .s33"},
+    {HEAD ".entry k() { .reg .b32 x; add x, x, x; }", "add lacks a type"},
+    {HEAD ".entry k() { .reg .b32 x; add.s32 x, x; }", "add.s32 has too few operands"},
+    {HEAD ".entry k() { .reg .b32 x; not.b32 x, x, x; }", "not.b32 has too many operands"},
+    {HEAD ".entry k() { .reg .b32 x; .reg .b64 y; add.s32 x, y, x; }", "operand 2 does not suit add.s32"},
     {HEAD ".global .u32 x; .global .u32 x;", "x is declared already"},
     {HEAD ".global .u32 x[2] = {1, 2, 3};", "more initial values than elements"},
     {HEAD ".global .u32 x[];", "the size of x is not known"},
@@ -62,13 +68,15 @@ static void test_refusals(void)
 /* A word that is out of order would not be found. */
 static void test_vocabulary(void)
 {
-#define OPCODE(name) name ".x",
+#define OPCODE(name, ...) name ".x",
+#define FAMILY(name) name ".x",
 #define SPECIAL(name) name,
     static const char *const words[] = {
-#include "emu/ptx/vocabulary.def"
+#include "emu/ptx/opcodes.def"
+#include "emu/ptx/special_registers.def"
     };
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        assert(*words[i] == '%' ? cushim_ptx_is_special_register(words[i]) : cushim_ptx_is_opcode(words[i]));
+        assert(*words[i] == '%' ? cushim_ptx_is_special_register(words[i]) : !!cushim_ptx_find_opcode(words[i]));
 }
 
 static void check_too_deep(const char *start, const char *repeated)

@@ -48,8 +48,9 @@ static void split_mnemonic(struct translator *t, const char *text)
     t->modifiers.count = t->types.count = t->types_taken = t->operands_taken = 0;
     char *rest = format_string("%s", text);
     for (const char *part; (part = strsep(&rest, "."));) {
-        if (ptx_type_named(part))
-            APPEND(&t->types, ptx_type_named(part));
+        const struct ptx_type *type = cushim_ptx_type_named(part, strlen(part));
+        if (type)
+            APPEND(&t->types, type);
         else if (*part)
             APPEND(&t->modifiers, part);
     }

@@ -98,7 +98,7 @@ void translate_multiply(struct translator *t)
     enum product_part part = require_choice(t, type->bits < 64 ? "lo hi wide" : "lo hi");
     LLVMValueRef product = multiply(t, type, part);
     if (part == PRODUCT_WIDE)
-        type = ptx_integer_type(type->kind, 2 * type->bits);
+        type = cushim_ptx_integer_type(type->kind, 2 * type->bits);
     write_result(t, type, t->variant ? accumulate(t, type, product) : product);
 }
 

@@ -169,7 +169,7 @@ static const struct ptx_type *type_of_parts(const struct translator *t, const st
                                             const struct ptx_type *whole)
 {
     size_t count = vector->elements.count;
-    const struct ptx_type *part = count == 1 ? whole : ptx_integer_type(KIND_UNTYPED, whole->bits / count);
+    const struct ptx_type *part = count == 1 ? whole : cushim_ptx_integer_type(KIND_UNTYPED, whole->bits / count);
     if (!part || count > MAX_VECTOR || whole->bits % count)
         reject(t->site, "%s cannot take a vector of %zu", t->statement->mnemonic, count);
     return part;

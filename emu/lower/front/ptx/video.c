@@ -152,7 +152,7 @@ static void packed_video(struct translator *t, const struct video *video)
             continue;
         LLVMValueRef a = read_lane(t, 1, video->a, lane), value = operate(t, video, a, read_lane(t, 2, video->b, lane));
         if (video->saturates)
-            value = saturate_to(t, ptx_integer_type(video->result->kind, bits), value);
+            value = saturate_to(t, cushim_ptx_integer_type(video->result->kind, bits), value);
         parts[lane] = extract_part(t, value, bits, 0);
         sum = build_binary(t->ir, LLVMAdd, sum, value);
     }
