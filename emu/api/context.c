@@ -1,6 +1,7 @@
 /* context.c: the calling thread's state and context, and the API's lock. */
 #include "emu/api/context.h"
 
+#include "emu/core/sched/process.h"
 #include "emu/core/sched/queue.h"
 
 #include <pthread.h>
@@ -178,8 +179,10 @@ void cushim_api_call_host(cudaHostFn_t function, void *data)
 
 int cushim_api_lock(void)
 {
-    if (lock_depth == 0)
+    if (lock_depth == 0) {
+        cushim_process_prepare();
         pthread_mutex_lock(&lock);
+    }
     return lock_depth++;
 }
 

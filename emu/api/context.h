@@ -117,7 +117,8 @@ cudaError_t cushim_api_drain(int device);
 void cushim_api_call_host(cudaHostFn_t function, void *data);
 
 /* Holds the API's one lock to the end of the scope; a thread may take it again. It guards handles, events, pools,
- * captures and graphs. Launches and copies outside a capture never take it. Do not wait or submit while holding it. */
+ * captures and graphs. Launches and copies outside a capture never take it. Do not wait, submit or load code
+ * while holding it. */
 #define CUSHIM_API_LOCKED const int held __attribute__((cleanup(cushim_api_unlock), unused)) = cushim_api_lock()
 
 int cushim_api_lock(void);

@@ -111,11 +111,47 @@ cudaError_t cushim_api_check_resources(const struct cushim_grid *grid)
 }
 
 /* The core would lower it too, but could not say why that failed. */
-static cudaError_t prepare_code(const struct cushim_grid *grid)
+static cudaError_t lower(const struct cushim_kernel **code, const struct cushim_grid *grid)
 {
-    if (has_registers(grid) && !cushim_kernel_with_code(grid->kernel, grid->block_size, grid->size.x))
-        return cushim_api_result(cudaErrorInvalidPtx);
-    return cudaSuccess;
+    *code = cushim_kernel_with_code(grid->kernel, grid->block_size, grid->size.x);
+    return *code ? cudaSuccess : cushim_api_result(cudaErrorInvalidPtx);
+}
+
+cudaError_t cushim_api_find_code(const struct cushim_kernel **code, const struct cushim_grid *grid)
+{
+    cudaError_t err = cushim_api_check_resources(grid);
+    return err ? err : lower(code, grid);
+}
+
+cudaError_t cushim_api_check_code(const struct cushim_grid *grid)
+{
+    const struct cushim_kernel *code;
+    return has_registers(grid) ? lower(&code, grid) : cudaSuccess;
+}
+
+static struct cushim_grid grid_of(const cudaLaunchConfig_t *config, const struct cushim_kernel *kernel)
+{
+    struct cushim_grid grid = {
+        .kernel = kernel,
+        .size = {config->gridDim.x, config->gridDim.y, config->gridDim.z},
+        .block_size = {config->blockDim.x, config->blockDim.y, config->blockDim.z},
+        .dynamic_shared_bytes = (uint32_t)config->dynamicSmemBytes,
+    };
+    /* A block of one thread asks for the shape that the kernel requires. */
+    if (kernel->late && kernel->late->required_block.x && cushim_xyz_volume(grid.block_size) == 1)
+        grid.block_size = kernel->late->required_block;
+    return grid;
+}
+
+void cushim_api_preload(const cudaLaunchConfig_t *config, const void *function)
+{
+    const struct cushim_function *found =
+        cushim_api_localize_kernel(&function) ? NULL : cushim_function_by_handle(function);
+    if (!found)
+        return;
+    struct cushim_grid grid = grid_of(config, found->kernel);
+    if (has_valid_shape(&grid))
+        cushim_api_check_code(&grid);
 }
 
 cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, const cudaLaunchConfig_t *config,
@@ -128,16 +164,8 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
     const struct cushim_kernel *kernel = found->kernel;
     operation->type = cudaGraphNodeTypeKernel;
     operation->device = cushim_api_thread.device;
-    operation->grid = (struct cushim_grid){
-        .kernel = kernel,
-        .size = {config->gridDim.x, config->gridDim.y, config->gridDim.z},
-        .block_size = {config->blockDim.x, config->blockDim.y, config->blockDim.z},
-        .dynamic_shared_bytes = (uint32_t)config->dynamicSmemBytes,
-        .arguments = arguments,
-    };
-    /* A block of one thread asks for the shape that the kernel requires. */
-    if (kernel->late && kernel->late->required_block.x && cushim_xyz_volume(operation->grid.block_size) == 1)
-        operation->grid.block_size = kernel->late->required_block;
+    operation->grid = grid_of(config, kernel);
+    operation->grid.arguments = arguments;
     int most_dynamic =
         cushim_api_function_attribute(found, operation->device, cudaFuncAttributeMaxDynamicSharedMemorySize);
     if (!has_valid_shape(&operation->grid) || most_dynamic < 0 || config->dynamicSmemBytes > (size_t)most_dynamic ||
@@ -145,9 +173,9 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
         return cushim_api_result(cudaErrorInvalidValue);
     for (unsigned i = 0; !err && i < config->numAttrs; i++)
         err = cushim_api_apply_attribute(operation, config->attrs[i].id, &config->attrs[i].val);
-    if (!err && (found->attributes || kernel->late))
+    if (!err && (found->attributes || (kernel->late && is_given(kernel->late->required_cluster))))
         err = check_cluster(&operation->grid, operation->device, required_cluster(found, operation->device));
-    return err || !kernel->late ? err : prepare_code(&operation->grid);
+    return err;
 }
 
 cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *function, void **arguments)
@@ -159,14 +187,19 @@ cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *func
     if (stream->device != cushim_api_thread.device)
         return cushim_api_result(cudaErrorInvalidResourceHandle);
     struct cushim_api_operation operation;
+    const struct cushim_kernel *code;
     err = cushim_api_localize_kernel(&function);
     if (!err)
         err = cushim_api_prepare_launch(&operation, config, function, arguments);
     if (!err)
-        err = cushim_api_check_resources(&operation.grid);
+        err = cushim_api_find_code(&code, &operation.grid);
     if (err) {
         cushim_api_capture_spoil(stream);
         return err;
     }
-    return cushim_api_submit(stream, &operation);
+    /* A node keeps the kernel as the program knows it. */
+    if (stream->capture)
+        return cushim_api_capture_operation(stream, &operation);
+    operation.grid.kernel = code;
+    return cushim_api_enqueue(stream->queue, &operation);
 }

@@ -11,6 +11,7 @@
 #include "emu/check/lock.h"
 #include "emu/check/objects.h"
 #include "emu/check/places.h"
+#include "emu/core/module/late.h"
 #include "emu/core/os/report.h"
 #include "emu/core/sched/command.h"
 #include "emu/support/arithmetic.h"
@@ -141,7 +142,7 @@ const struct cushim_job *cushim_job_submit(struct cushim_queue *queue, const str
     *job = (struct cushim_job){.block_threads = 1, .slot = -1};
     double threads = 1;
     if (grid) {
-        job->kernel = grid->kernel;
+        job->kernel = cushim_kernel_as_listed(grid->kernel);
         job->grid_size = grid->size;
         job->block_size = grid->block_size;
         job->block_threads = grid->block_size.x * grid->block_size.y * grid->block_size.z;

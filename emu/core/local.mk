@@ -47,6 +47,8 @@ emu_sources += \
 	emu/core/os/cpu/cpu.h \
 	emu/core/os/cpu/generic.c \
 	emu/core/os/cpu/x86_64.c \
+	emu/core/os/files.c \
+	emu/core/os/files.h \
 	emu/core/os/host.c \
 	emu/core/os/host.h \
 	emu/core/os/image.c \

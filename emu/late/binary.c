@@ -1,15 +1,17 @@
 /* binary.c: keeps what has been registered, and loads it when the core misses a handle.
  *
- * Constructors register under the dynamic loader's lock, and loading may need that lock. So the registry's is never
- * held while a binary loads. */
+ * Constructors register, load and unregister under the dynamic loader's lock. So that is never asked for under one of
+ * these. */
 #include "emu/late/binary.h"
 
 #include "emu/core/module/late.h"
 #include "emu/core/os/image.h"
 #include "emu/core/os/report.h"
 #include "emu/core/sched/process.h"
+#include "emu/ptx/image.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 struct cushim_binary {
     const void *group;
@@ -79,6 +81,7 @@ static enum cushim_load_status load(struct cushim_binary *binary)
     binary->is_sealed = true;
     binary->users++;
     pthread_mutex_unlock(&registry.lock);
+    cushim_ptx_load_unpackers();
     pthread_mutex_lock(&binary->lock);
     if (!binary->is_settled)
         settle(binary);
@@ -89,12 +92,17 @@ static enum cushim_load_status load(struct cushim_binary *binary)
     return status;
 }
 
+/* The caller goes on to use the variable, whatever it is told. */
 bool cushim_binary_load(struct cushim_binary *binary)
 {
     pthread_mutex_lock(&registry.lock);
-    bool is_loaded = binary && load(binary) == CUSHIM_LOADED;
+    bool has_failed = binary && load(binary) != CUSHIM_LOADED;
     pthread_mutex_unlock(&registry.lock);
-    return is_loaded;
+    if (has_failed) {
+        fflush(NULL);
+        _exit(EXIT_FAILURE); /* exit() would run destructors, which may use it too */
+    }
+    return binary;
 }
 
 static struct cushim_binary *find_owner(const void *handle)
@@ -180,11 +188,11 @@ void cushim_binary_unregister(struct cushim_binary *binary)
     pthread_mutex_unlock(&registry.lock);
 
     pthread_mutex_lock(&binary->lock);
-    if (binary->module)
-        cushim_late_unload(binary->module);
     binary->is_settled = true;
     binary->status = CUSHIM_LOAD_UNKNOWN;
     pthread_mutex_unlock(&binary->lock);
+    if (binary->module)
+        cushim_late_unload(binary->module);
 
     pthread_mutex_lock(&registry.lock);
     release(binary);

@@ -15,7 +15,8 @@ struct cushim_binary *cushim_binary_begin(const void *image, const void *group, 
 void cushim_binary_add_handle(struct cushim_binary *binary, struct cushim_late_handle handle);
 void cushim_binary_end(struct cushim_binary *binary);
 
-/* Loads it now. Says why if it fails. A constructor that runs before the file is registered passes null. */
+/* Gives the host its managed variables' addresses, or else says why not and ends the process. A constructor that runs
+ * before the file is registered passes null, and gets false. */
 bool cushim_binary_load(struct cushim_binary *binary);
 void cushim_binary_unregister(struct cushim_binary *binary);
 

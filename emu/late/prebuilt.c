@@ -3,7 +3,7 @@
 
 #include "emu/abi/prebuilt.h"
 #include "emu/core/module/module.h"
-#include "emu/core/os/child.h"
+#include "emu/core/os/files.h"
 #include "emu/core/os/host.h"
 #include "emu/core/os/image.h"
 #include "emu/support/cache.h"

@@ -5,6 +5,7 @@
 #include "emu/late/registers.h"
 
 #include "emu/core/os/report.h"
+#include "emu/core/sched/process.h"
 #include "emu/late/tool.h"
 #include "emu/support/arithmetic.h"
 
@@ -93,6 +94,7 @@ uint32_t cushim_late_count_registers(const struct cushim_kernel *listed, uint32_
     if (harmless && is_plainly_within(kernel, harmless))
         return 0;
     char ptxas[PATH_MAX];
+    cushim_process_prepare();
     pthread_mutex_lock(&kernel->lock);
     if (kernel->registers < 0)
         kernel->registers = find_ptxas(ptxas) ? ask(kernel, ptxas) : 0;

@@ -12,7 +12,7 @@ struct late_kernel {
     struct late_module *module;
     struct symbol *symbol;
 
-    pthread_mutex_t lock;             /* held while a tool is at work on it */
+    pthread_mutex_t lock;             /* held while a tool is at work on it, but never to wait for the loader's */
     struct version *_Atomic versions; /* the latest first; added to under the lock */
     atomic_int registers;             /* negative until ptxas has been asked */
     atomic_int virtual_registers;     /* negative until they have been counted */

@@ -1,8 +1,9 @@
-/* tool.c: an entry in the cache is the product and a checksum. That covers the job too, by another digest than the one
- * in the entry's name. */
+/* tool.c: an entry in the cache is the product and a checksum. That covers the slice too, by another digest than the
+ * one in the entry's name. */
 #include "emu/late/tool.h"
 
 #include "emu/core/os/cpu/cpu.h"
+#include "emu/core/os/files.h"
 #include "emu/core/os/image.h"
 #include "emu/core/os/report.h"
 #include "emu/core/os/settings.h"
@@ -10,7 +11,6 @@
 #include "emu/support/cache.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,23 +22,17 @@ enum { TEXT_BYTES = 1024 };
 
 /* Finding the tools */
 
-static char *resolve(const char *folder, const char *rest)
-{
-    char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, rest) < PATH_MAX ? realpath(path, NULL) : NULL;
-}
-
 /* cushim-cc puts lib64 on a program's search path for libraries, and pkg-config puts libexec there. */
 static char *search_tool_folder(void)
 {
     const char *chosen = secure_getenv("CUSHIM_TOOLKIT");
     if (chosen && *chosen)
-        return resolve(chosen, "libexec");
+        return cushim_path_resolve(chosen, "libexec");
     char *part = cushim_library_locate(SHARED_CORE);
     if (!part && !(part = cushim_library_locate("cushim-lower")))
-        return resolve(CUSHIM_TOOLKITDIR, "libexec");
+        return cushim_path_resolve(CUSHIM_TOOLKITDIR, "libexec");
     *strrchr(part, '/') = '\0';
-    char *folder = resolve(part, "../libexec");
+    char *folder = cushim_path_resolve(part, "../libexec");
     free(part);
     return folder;
 }
@@ -102,14 +96,14 @@ static uint64_t digest_file(uint64_t key, const char *path)
     return digest_bytes(key, (const char *)facts, sizeof facts);
 }
 
-static uint64_t digest_job(uint64_t key, const struct late_job *job)
+static uint64_t digest_job(const struct late_job *job)
 {
     struct cushim_cpu_signature cpu = cushim_cpu_signature();
-    key = digest_bytes(key, (const char *)&cpu, sizeof cpu);
+    uint64_t key = digest_bytes(0, (const char *)&cpu, sizeof cpu);
     key = digest_file(digest_file(key, job->words[0]), job->other_input);
     for (const char *const *word = job->words; *word; word++)
         key = digest(key, *word);
-    return digest_bytes(digest(key, verification() ? "verified" : ""), job->slice->text, job->slice->size);
+    return digest(key, verification() ? "verified" : "");
 }
 
 static bool fetch(struct late_product *product, uint64_t seed)
@@ -176,7 +170,9 @@ static bool run(const struct late_job *job, struct late_product *product)
 
 bool cushim_late_produce(const struct late_job *job, struct late_product *product)
 {
-    uint64_t key = digest_job(0, job), seed = digest_job(scramble(key), job);
+    const struct ptx_slice *slice = job->slice;
+    uint64_t key = digest_bytes(digest_job(job), slice->text, slice->size);
+    uint64_t seed = digest_bytes(scramble(key), slice->text, slice->size);
     *product = (struct late_product){.path = cache_path(key, job->extension)};
     bool is_cached = fetch(product, seed);
     if (cushim_settings()->shows_lowering)

@@ -3,11 +3,11 @@
  * The dynamic loader maps it, so that debuggers, profilers and our own reports find its lines and unwind through it. */
 #include "emu/late/unit.h"
 
+#include "emu/core/os/files.h"
 #include "emu/core/os/host.h"
 #include "emu/core/os/image.h"
 #include "emu/core/os/report.h"
 #include "emu/late/functions.h"
-#include "emu/late/tool.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -32,10 +32,9 @@ static bool finish_lowering(struct cushim_child *child)
     return is_whole(child->output, child->output_bytes);
 }
 
-static bool lower(const struct late_kernel *kernel, struct late_mode mode, const struct ptx_slice *slice,
-                  struct late_product *product)
+static bool lower(const struct late_kernel *kernel, struct late_mode mode, const char *folder,
+                  struct late_object *object)
 {
-    const char *folder = cushim_late_tool_folder();
     if (!folder) {
         cushim_report_error(NULL, "cannot find cushim-lower; set CUSHIM_TOOLKIT to cushim's folder lib/cushim");
         return false;
@@ -63,8 +62,8 @@ static bool lower(const struct late_kernel *kernel, struct late_mode mode, const
     if (kernel->module->wants_exact_math)
         *next++ = "--exact-math";
     *next = kernel->module->cpu_option;
-    const struct late_job job = {words, strchr(library, '=') + 1, slice, purpose, ".so", finish_lowering};
-    return cushim_late_produce(&job, product);
+    const struct late_job job = {words, strchr(library, '=') + 1, &object->slice, purpose, ".so", finish_lowering};
+    return cushim_late_produce(&job, &object->product);
 }
 
 /* Loading */
@@ -142,31 +141,37 @@ static bool bind(const struct late_module *module, const struct ptx_slice *slice
     return true;
 }
 
-static bool open_slice(const struct late_kernel *kernel, struct late_mode mode, const struct ptx_slice *slice,
-                       struct late_unit *unit)
+static bool give_up(const struct late_kernel *kernel)
 {
-    struct late_product product;
-    if (!lower(kernel, mode, slice, &product))
-        return false;
-    bool is_loaded = load(&product, unit);
-    cushim_late_free_product(&product);
-    if (is_loaded && bind(kernel->module, slice, unit->table))
-        return true;
-    if (is_loaded)
-        cushim_late_close_unit(unit);
+    char name[NAME_BYTES];
+    cushim_report_error(NULL, "cannot lower kernel %s, so its launches fail",
+                        cushim_report_name(kernel->symbol->name, name, sizeof name));
     return false;
 }
 
-bool cushim_late_open_unit(const struct late_kernel *kernel, struct late_mode mode, struct late_unit *unit)
+bool cushim_late_make_object(const struct late_kernel *kernel, struct late_mode mode, const char *tool_folder,
+                             struct late_object *object)
 {
-    struct ptx_slice slice;
-    bool is_open = cushim_late_slice(kernel, &slice) && open_slice(kernel, mode, &slice, unit);
-    cushim_ptx_free_slice(&slice);
-    char name[NAME_BYTES];
-    if (!is_open)
-        cushim_report_error(NULL, "cannot lower kernel %s, so its launches fail",
-                            cushim_report_name(kernel->symbol->name, name, sizeof name));
-    return is_open;
+    if (cushim_late_slice(kernel, &object->slice) && lower(kernel, mode, tool_folder, object))
+        return true;
+    cushim_ptx_free_slice(&object->slice);
+    return give_up(kernel);
+}
+
+void cushim_late_free_object(struct late_object *object)
+{
+    cushim_late_free_product(&object->product);
+    cushim_ptx_free_slice(&object->slice);
+}
+
+bool cushim_late_open_unit(const struct late_kernel *kernel, const struct late_object *object, struct late_unit *unit)
+{
+    if (!load(&object->product, unit))
+        return give_up(kernel);
+    if (bind(kernel->module, &object->slice, unit->table))
+        return true;
+    cushim_late_close_unit(unit);
+    return give_up(kernel);
 }
 
 void cushim_late_close_unit(const struct late_unit *unit)

@@ -2,6 +2,7 @@
 #include "emu/ptx/fatbin.h"
 
 #include "emu/ptx/gpu.h"
+#include "emu/ptx/image.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -81,22 +82,42 @@ static bool choose_entry(const char *at, uint64_t left, struct entry *best, stru
 }
 
 /* The libraries are loaded, not linked, so that no program's link line has to name them. */
+static struct unpacker {
+    const char *file, *name;
+    void *_Atomic function;
+    _Atomic bool was_sought;
+} zstd_unpacker = {.file = "libzstd.so.1", .name = "ZSTD_decompress"},
+  lz4_unpacker = {.file = "liblz4.so.1", .name = "LZ4_decompress_safe"};
+
+static void *find_function(struct unpacker *unpacker)
+{
+    void *library = unpacker->was_sought ? NULL : dlopen(unpacker->file, RTLD_LAZY);
+    if (library)
+        unpacker->function = dlsym(library, unpacker->name);
+    unpacker->was_sought = true;
+    return unpacker->function;
+}
+
+void cushim_ptx_load_unpackers(void)
+{
+    find_function(&zstd_unpacker);
+    find_function(&lz4_unpacker);
+}
+
 static bool unpack(const struct entry *entry, char *text, struct ptx_error *error)
 {
     const struct entry_header *header = &entry->header;
     const char *packed = entry->start + header->header_size;
     bool is_zstd = header->flags & FLAG_ZSTD;
-    const char *file = is_zstd ? "libzstd.so.1" : "liblz4.so.1";
-    void *library = dlopen(file, RTLD_LAZY | RTLD_NODELETE);
-    void *function = library ? dlsym(library, is_zstd ? "ZSTD_decompress" : "LZ4_decompress_safe") : NULL;
+    struct unpacker *unpacker = is_zstd ? &zstd_unpacker : &lz4_unpacker;
+    void *function = find_function(unpacker);
     if (!function)
-        return cushim_ptx_fail(error, PTX_INVALID_IMAGE, NULL, 0, "the fatbin's PTX is compressed, and needs %s: %s",
-                               file, dlerror());
+        return cushim_ptx_fail(error, PTX_INVALID_IMAGE, NULL, 0,
+                               "the fatbin's PTX is compressed, and needs %s, which cannot be loaded", unpacker->file);
     size_t (*zstd)(void *, size_t, const void *, size_t) = function;
     int (*lz4)(const char *, char *, int, int) = function;
     uint64_t size = is_zstd ? zstd(text, header->unpacked_size, packed, header->packed_size)
                             : (uint64_t)lz4(packed, text, (int)header->packed_size, (int)header->unpacked_size);
-    dlclose(library);
     return size == header->unpacked_size || fail_as_damaged(error);
 }
 

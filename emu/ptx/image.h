@@ -20,6 +20,8 @@ typedef LIST(struct ptx_text) text_list;
 /* Appends the PTX of any image that cushim_ptx_add takes, unparsed. Of a fatbin, it is the best for our GPU. */
 bool cushim_ptx_read_image(const void *image, size_t size, text_list *texts, struct ptx_error *error);
 void cushim_ptx_free_texts(text_list *texts);
+/* After this, reading an image does not take the dynamic loader's lock. */
+void cushim_ptx_load_unpackers(void);
 
 /* These return memory to free, or null if there is none. The size counts the final zero. `options` may be null. */
 char *cushim_ptx_write_image(const struct ptx_module *module, size_t *size);

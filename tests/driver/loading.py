@@ -93,9 +93,9 @@ def a_program_with_no_kernels_is_linked_for_the_emulator(folder: Folder) -> None
     assert "libcudart" not in folder.run("readelf", "-d", "a.out").stdout
 
 
-def build_with_nvcc(folder: Folder, *options: str) -> None:
+def build_with_nvcc(folder: Folder, *options: str, source: str = COUNTER) -> None:
     folder.use_frontend("nvcc")
-    folder.write("count.cu", COUNTER)
+    folder.write("count.cu", source)
     folder.run(os.environ["FRONTEND_NVCC"], "-ccbin", "g++", "-Wno-deprecated-gpu-targets", *options, "count.cu")
 
 
@@ -120,6 +120,14 @@ def machine_code_alone_is_told_how_to_rebuild(folder: Folder) -> None:
     build_with_nvcc(folder, "-cudart=shared", "-gencode=arch=compute_90,code=sm_90")
     said = folder.refuses("holds no PTX", *EXEC, "./a.out").stderr
     assert len(said.splitlines()) == 1, said
+
+
+@test
+def a_managed_variable_without_ptx_ends_with_that_advice(folder: Folder) -> None:
+    source = '#include <cstdio>\n__managed__ int both = 3;\nint main() { puts("before"); return both; }\n'
+    build_with_nvcc(folder, "-cudart=shared", "-gencode=arch=compute_90,code=sm_90", source=source)
+    result = folder.refuses("holds no PTX", *EXEC, "./a.out")
+    assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "before\n", 1), result
 
 
 @test

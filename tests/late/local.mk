@@ -3,6 +3,7 @@ TESTS += tests/late/run.py
 endif
 
 EXTRA_DIST += \
+	tests/late/constructor.cu \
 	tests/late/count.cuh \
 	tests/late/harness.py \
 	tests/late/launches.cu \

@@ -187,6 +187,15 @@ def a_library_is_unloaded_and_keeps_its_options(folder: Folder) -> None:
 
 
 @test
+def a_constructor_may_launch_while_others_load(folder: Folder) -> None:
+    built = build("constructor", "-rdc=true", "-Xlinker=--export-dynamic", "constructor.cu")
+    folder.write("library.c", "void construct(void);\n__attribute__((constructor)) void start(void) { construct(); }\n")
+    folder.run("cc", "-shared", "-fPIC", "library.c", "-o", "library.so")
+    for way in "child", "start", "module", "kernel", "graph":
+        launch(folder, "2\n", "60", built, way, built="timeout")
+
+
+@test
 def both_front_ends_share_a_device(folder: Folder) -> None:
     mixed = build("mixed", main_object(), build("other.o", "--frontend=clang", "-c", "other.cu"))
     expected = "32\n32\ncudaSuccess cudaErrorIllegalInstruction\n"

@@ -175,6 +175,7 @@ cudaError_t cushim_call_graph_exec_update(cudaGraphExec_t exec, cudaGraph_t grap
 cudaError_t cushim_call_graph_exec_node_set_params(cudaGraphExec_t exec, cudaGraphNode_t node,
                                                    struct cudaGraphNodeParams *params)
 {
+    cushim_api_node_preload(params);
     return cushim_api_exec_set_node(exec, node, params);
 }
 

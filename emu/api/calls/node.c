@@ -13,6 +13,7 @@ cudaError_t cushim_call_graph_add_node(cudaGraphNode_t *node, cudaGraph_t graph,
                                        struct cudaGraphNodeParams *params)
 {
     (void)edges;
+    cushim_api_node_preload(params);
     CUSHIM_API_LOCKED;
     if (!node || !params || !cushim_api_is_graph(graph))
         return cushim_api_result(cudaErrorInvalidValue);
@@ -21,6 +22,7 @@ cudaError_t cushim_call_graph_add_node(cudaGraphNode_t *node, cudaGraph_t graph,
 
 cudaError_t cushim_call_graph_node_set_params(cudaGraphNode_t node, struct cudaGraphNodeParams *params)
 {
+    cushim_api_node_preload(params);
     CUSHIM_API_LOCKED;
     if (params && params->type == cudaGraphNodeTypeGraph && cushim_api_node_is(node, params->type))
         return cushim_api_node_replace_child(node, params->graph.graph);

@@ -4,7 +4,7 @@
 
 #include "emu/api/driver/driver.h"
 #include "emu/api/handle.h"
-#include "emu/core/os/child.h"
+#include "emu/core/os/files.h"
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
 

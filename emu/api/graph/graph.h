@@ -82,4 +82,7 @@ cudaError_t cushim_api_node_create(cudaGraphNode_t *node, cudaGraph_t graph, con
                                    size_t count, struct cudaGraphNodeParams *params);
 cudaError_t cushim_api_node_replace_child(cudaGraphNode_t node, cudaGraph_t child);
 
+/* Call it without the API's lock, before making a node of these parameters or giving them to one. They may be null. */
+void cushim_api_node_preload(const struct cudaGraphNodeParams *params);
+
 #endif

@@ -10,17 +10,32 @@
 
 #include <string.h>
 
+static cudaLaunchConfig_t config_of(const struct cudaKernelNodeParams *kernel)
+{
+    return (cudaLaunchConfig_t){
+        .gridDim = kernel->gridDim, .blockDim = kernel->blockDim, .dynamicSmemBytes = kernel->sharedMemBytes};
+}
+
+void cushim_api_node_preload(const struct cudaGraphNodeParams *params)
+{
+    if (!params || params->type != cudaGraphNodeTypeKernel)
+        return;
+    cudaLaunchConfig_t config = config_of(&params->kernel);
+    cushim_api_preload(&config, params->kernel.func);
+}
+
 static cudaError_t prepare_kernel(struct cushim_api_operation *operation, const struct cudaKernelNodeParams *kernel)
 {
     if (kernel->extra)
         return kernel->kernelParams ? cushim_api_result(cudaErrorInvalidValue)
                                     : cushim_api_result(cudaErrorNotSupported);
-    cudaLaunchConfig_t config = {
-        .gridDim = kernel->gridDim, .blockDim = kernel->blockDim, .dynamicSmemBytes = kernel->sharedMemBytes};
+    cudaLaunchConfig_t config = config_of(kernel);
     const void *function = kernel->func;
     cudaError_t err = cushim_api_localize_kernel(&function);
     if (!err)
         err = cushim_api_prepare_launch(operation, &config, function, kernel->kernelParams);
+    if (!err)
+        err = cushim_api_check_code(&operation->grid);
     return err == cudaErrorNoKernelImageForDevice ? cushim_api_result(cudaErrorInvalidResourceHandle) : err;
 }
 

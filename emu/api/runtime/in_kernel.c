@@ -169,7 +169,7 @@ static cudaError_t launch(const void *kernel, const cudaLaunchConfig_t *config, 
         err = cudaErrorInvalidConfiguration;
     operation.grid.parameters = parameters;
     if (!err)
-        err = cushim_api_check_resources(&operation.grid);
+        err = cushim_api_find_code(&operation.grid.kernel, &operation.grid);
     if (!err)
         err = cushim_api_memory_result(cushim_nested_launch(queue_of(config->stream), &operation.grid));
     return leave(&host, err);

@@ -4,7 +4,7 @@
 
 #include "emu/core/memory/heap.h"
 #include "emu/core/memory/protection.h"
-#include "emu/core/os/child.h"
+#include "emu/core/os/files.h"
 #include "emu/core/os/pages.h"
 #include "emu/core/os/settings.h"
 #include "emu/support/arithmetic.h"
@@ -91,7 +91,7 @@ static void unshare_in_child(void)
 
 static bool open_file(void)
 {
-    if (space.file < 0 && (space.file = cushim_page_file_create()) >= 0)
+    if (space.file < 0 && (space.file = cushim_memory_file(NULL, 0)) >= 0)
         pthread_atfork(lock_space, unlock_space, unshare_in_child);
     return space.file >= 0 && !space.is_forked;
 }
@@ -109,7 +109,7 @@ static bool add_to_common_file(struct cushim_backing *backing)
 static bool create_own_file(struct cushim_backing *backing)
 {
     const struct label label = {LABEL_MARK, backing->device, backing->is_on_host};
-    backing->file = cushim_page_file_create();
+    backing->file = cushim_memory_file(NULL, 0);
     if (pwrite(backing->file, &label, sizeof label, (off_t)backing->bytes) == sizeof label)
         return true;
     close(backing->file);

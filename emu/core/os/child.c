@@ -2,6 +2,7 @@
  * interrupt the wait at will. */
 #include "emu/core/os/child.h"
 
+#include "emu/core/os/files.h"
 #include "emu/core/os/pthreads.h"
 #include "emu/core/os/report.h"
 #include "emu/support/arithmetic.h"
@@ -12,40 +13,15 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* The child's standard streams, and the end of a pipe that only it holds open. */
 enum { INPUT, OUTPUT, LOG, LIFELINE, FILE_COUNT };
+_Static_assert((int)FILE_COUNT <= CUSHIM_LOWEST_FILE, "giving the child one file must not close the next");
 
 enum { MILLISECONDS_BETWEEN_LOOKS = 100 };
-
-int cushim_file_duplicate(int file)
-{
-    return fcntl(file, F_DUPFD_CLOEXEC, FILE_COUNT);
-}
-
-/* The program may have closed its standard streams, and go on writing to their numbers. */
-static int move_up(int file)
-{
-    if (file < 0 || file >= FILE_COUNT)
-        return file;
-    int moved = cushim_file_duplicate(file);
-    close(file);
-    return moved;
-}
-
-int cushim_memory_file(const void *bytes, size_t size)
-{
-    int file = move_up(memfd_create("cushim", MFD_CLOEXEC));
-    if (file < 0 || !size || pwrite(file, bytes, size, 0) == (ssize_t)size)
-        return file;
-    close(file);
-    errno = EFBIG;
-    return -1;
-}
 
 static char *read_whole(int file, size_t *size)
 {
@@ -100,8 +76,8 @@ static int run_on(struct cushim_child *child, int files[FILE_COUNT])
     int ends[2];
     if (files[INPUT] < 0 || files[OUTPUT] < 0 || files[LOG] < 0 || pipe2(ends, O_CLOEXEC) != 0)
         return errno;
-    int lifeline = move_up(ends[0]);
-    files[LIFELINE] = move_up(ends[1]);
+    int lifeline = cushim_file_move_up(ends[0]);
+    files[LIFELINE] = cushim_file_move_up(ends[1]);
     pid_t pid;
     int problem = spawn(child, files, &pid);
     close(files[LIFELINE]);

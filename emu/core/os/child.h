@@ -1,13 +1,9 @@
-/* child.h: running a tool from inside somebody else's program, and the files in memory that it reads and writes. */
+/* child.h: running a tool from inside somebody else's program. */
 #ifndef CUSHIM_CORE_CHILD_H
 #define CUSHIM_CORE_CHILD_H
 
 #include <stddef.h>
 #include <stdint.h>
-
-/* These return a descriptor that is none of the standard three and is closed by exec; or -1. */
-int cushim_memory_file(const void *bytes, size_t size);
-int cushim_file_duplicate(int file);
 
 struct cushim_child {
     const char *const *words, *const *environment; /* both end in null; the first word is a path */

@@ -1,15 +1,17 @@
 /* image.c: searches the segments of the loaded ELF files. */
 #include "emu/core/os/image.h"
 
+#include "emu/core/os/files.h"
 #include "emu/support/arithmetic.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <limits.h>
 #include <link.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 /* A search of each file's segments of one type, until `test` returns true. */
 struct search {
@@ -101,6 +103,18 @@ const void *cushim_image_first_mark(const char **file)
     return search.address;
 }
 
+bool cushim_image_is_loading(void)
+{
+    enum { MOST_FRAMES = 256 };
+    void *frames[MOST_FRAMES];
+    struct cushim_image_place place;
+    for (int i = backtrace(frames, MOST_FRAMES); i--;)
+        if (cushim_image_locate(frames[i], &place) && place.in_library &&
+            (uintptr_t)frames[i] - place.offset == getauxval(AT_BASE))
+            return true;
+    return false;
+}
+
 bool cushim_library_is_loaded(const char *path)
 {
     void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
@@ -129,12 +143,6 @@ void cushim_library_unload(void *library)
     dlclose(library);
 }
 
-static char *resolve_in(const char *folder, const char *name)
-{
-    char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? realpath(path, NULL) : NULL;
-}
-
 static char *locate_loaded(const char *soname)
 {
     char folder[PATH_MAX];
@@ -144,7 +152,7 @@ static char *locate_loaded(const char *soname)
         return NULL;
     /* Its own name may be relative to a folder that the program has left. */
     bool is_known = dlinfo(library, RTLD_DI_ORIGIN, folder) == 0 && dlinfo(library, RTLD_DI_LINKMAP, &file) == 0;
-    char *path = is_known ? resolve_in(folder, basename(file->l_name)) : NULL;
+    char *path = is_known ? cushim_path_resolve(folder, basename(file->l_name)) : NULL;
     dlclose(library);
     return path;
 }
@@ -160,7 +168,7 @@ static char *locate_on_search_path(const char *soname)
     char *path = NULL;
     if (folders && dlinfo(own, RTLD_DI_SERINFOSIZE, folders) == 0 && dlinfo(own, RTLD_DI_SERINFO, folders) == 0)
         for (const Dl_serpath *each = folders->dls_serpath; !path && each < folders->dls_serpath + size.dls_cnt; each++)
-            path = resolve_in(each->dls_name, soname);
+            path = cushim_path_resolve(each->dls_name, soname);
     free(folders);
     if (own)
         dlclose(own);

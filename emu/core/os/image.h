@@ -28,6 +28,9 @@ const void *cushim_image_first_mark(const char **file);
 /* The name of the first loaded file that passes the test and has no mark, or null. */
 const char *cushim_image_find_unmarked(bool (*test)(const char *file));
 
+/* Whether the dynamic loader has called the caller, as it does constructors and destructors. */
+bool cushim_image_is_loading(void);
+
 /* Loads a library, and keeps its symbols private. When either returns null, the third says why. */
 void *cushim_library_load(const char *file);
 void *cushim_library_find(void *library, const char *symbol);

@@ -55,11 +55,6 @@ void cushim_pages_prefer_huge(void *start, size_t bytes, bool is_preferred)
     madvise(start, bytes, is_preferred ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
-int cushim_page_file_create(void)
-{
-    return memfd_create("cushim", MFD_CLOEXEC);
-}
-
 bool cushim_page_file_grow(int file, size_t bytes)
 {
     return ftruncate(file, (off_t)bytes) == 0;

@@ -20,8 +20,7 @@ bool cushim_pages_protect(void *start, size_t bytes, bool is_accessible);
 void cushim_pages_discard(void *start, size_t bytes);
 void cushim_pages_prefer_huge(void *start, size_t bytes, bool is_preferred);
 
-/* A file in memory, whose pages can stand at several addresses. Negative if the system refuses. */
-int cushim_page_file_create(void);
+/* For a cushim_memory_file, whose pages can stand at several addresses. */
 bool cushim_page_file_grow(int file, size_t bytes);
 void cushim_page_file_discard(int file, size_t offset, size_t bytes);
 /* They replace what is there. Unless they are shared, writes reach neither the file nor another process. */

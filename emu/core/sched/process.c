@@ -1,6 +1,8 @@
 /* process.c: starts the scheduler's threads, and does without them after a fork. */
 #include "emu/core/sched/process.h"
 
+#include "emu/core/os/image.h"
+#include "emu/core/os/report.h"
 #include "emu/core/sched/pool.h"
 #include "emu/core/sched/supervisor.h"
 #include "emu/core/sched/wait.h"
@@ -8,6 +10,16 @@
 #include <stdlib.h>
 
 static atomic_bool is_exiting;
+
+void cushim_process_prepare(void)
+{
+    static atomic_bool is_prepared;
+    if (is_prepared)
+        return;
+    cushim_image_pin();
+    cushim_report_prepare();
+    is_prepared = true;
+}
 
 static void note_exit(void)
 {

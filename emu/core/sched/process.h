@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+/* Does what the core needs of the dynamic loader. Call it before taking a lock, since a constructor under dlopen holds
+ * the loader's lock and may want any of ours. For the same reason no thread waits for another to finish it. */
+void cushim_process_prepare(void);
+
 /* Starts the threads, once. If there are none, whoever submits work must wait for it. */
 bool cushim_process_start(void);
 

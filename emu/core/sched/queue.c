@@ -4,7 +4,6 @@
 #include "emu/core/exec/gpu.h"
 #include "emu/core/exec/readers.h"
 #include "emu/core/memory/protection.h"
-#include "emu/core/os/image.h"
 #include "emu/core/sched/launch.h"
 #include "emu/core/sched/observer.h"
 #include "emu/core/sched/pool.h"
@@ -23,8 +22,6 @@ static struct cushim_queue primary_queues[CUSHIM_MAX_DEVICES];
 
 static void set_up(void)
 {
-    cushim_image_pin();
-    cushim_report_prepare();
     for (int device = 0; device < CUSHIM_MAX_DEVICES; device++)
         primary_queues[device] = (struct cushim_queue){.device = device, .is_primary = true};
 }
@@ -32,6 +29,7 @@ static void set_up(void)
 struct cushim_queue *cushim_queue_primary(int device)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    cushim_process_prepare();
     pthread_once(&once, set_up);
     return &primary_queues[device];
 }
