@@ -55,16 +55,25 @@ static bool can_unroll(LLVMValueRef transfer, uint64_t element_bytes)
            (is_call_to(transfer, "llvm.memset.") || argument_alignment(transfer, 1) >= element_bytes);
 }
 
+/* The first element on each side demands what the whole did, so the loads must be neighbours, and the stores too. */
 static void unroll(const struct ir *ir, LLVMValueRef transfer, uint64_t element_bytes)
 {
     LLVMTypeRef type = LLVMIntTypeInContext(ir->context, 8 * element_bytes);
-    LLVMValueRef from = operand(transfer, 1);
+    LLVMValueRef from = operand(transfer, 1), values[MOST_UNROLLED_ELEMENTS];
+    uint64_t count = LLVMConstIntGetZExtValue(operand(transfer, 2)) / element_bytes;
+    bool is_fill = is_call_to(transfer, "llvm.memset.");
     position_before(ir, transfer);
-    for (int64_t at = 0; at < LLVMConstIntGetSExtValue(operand(transfer, 2)); at += (int64_t)element_bytes) {
-        LLVMValueRef value = is_call_to(transfer, "llvm.memset.")
-                                 ? build_with_constant(ir, LLVMMul, build_resize(ir, from, type), UINT64_MAX / 0xff)
-                                 : build_load(ir, type, build_offset(ir, from, at));
-        build_store(ir, value, build_offset(ir, operand(transfer, 0), at));
+    for (uint64_t i = 0; i < count; i++) {
+        values[i] = is_fill ? build_with_constant(ir, LLVMMul, build_resize(ir, from, type), UINT64_MAX / 0xff)
+                            : build_load(ir, type, build_offset(ir, from, (int64_t)(i * element_bytes)));
+        if (!i && !is_fill)
+            LLVMSetAlignment(values[i], transfer_alignment(transfer, 1));
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        LLVMValueRef store =
+            build_store(ir, values[i], build_offset(ir, operand(transfer, 0), (int64_t)(i * element_bytes)));
+        if (!i)
+            LLVMSetAlignment(store, transfer_alignment(transfer, 0));
     }
     LLVMInstructionEraseFromParent(transfer);
 }

@@ -38,14 +38,6 @@ __global__ void from_shared(float4 *to, int step)
     to[threadIdx.x] = *(const float4 *)&tile[step * threadIdx.x];
 }
 
-__global__ void from_local(float4 *to, int at)
-{
-    __align__(16) float own[64];
-    for (int i = 0; i < 64; i++)
-        own[i] = i * at;
-    to[threadIdx.x] = *(const float4 *)&own[at];
-}
-
 __global__ void by_ptx(float *to, const char *from)
 {
     float x, y, z, w;
@@ -110,8 +102,6 @@ int main()
     TRY(from_constant<<<1, 32>>>((int *)a, 1));
     TRY(from_shared<<<1, 32>>>((float4 *)a, 4));
     TRY(from_shared<<<1, 32>>>((float4 *)a, 2));
-    TRY(from_local<<<1, 32>>>((float4 *)a, 4));
-    TRY(from_local<<<1, 32>>>((float4 *)a, 1));
     TRY(by_pipeline<<<1, 32>>>((int *)a, b + 16));
     TRY(by_pipeline<<<1, 32>>>((int *)a, b + 4));
     TRY(by_ldmatrix<<<1, 32>>>((int *)a, 16, 0));

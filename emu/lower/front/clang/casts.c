@@ -40,8 +40,7 @@ static uint64_t vector_alignment(LLVMValueRef type)
     return 0;
 }
 
-/* Whether clang took an address's alignment from a declaration that is neither packed nor local. A GPU lets a vector
- * lie anywhere in a thread's own array. */
+/* Whether clang took an address's alignment from a declaration that is not packed. */
 static bool is_in_declared_array(LLVMValueRef address)
 {
     bool is_declared = false;
@@ -51,7 +50,7 @@ static bool is_in_declared_array(LLVMValueRef address)
             return false;
         is_declared |= is_aggregate(type);
     }
-    return is_declared && !LLVMIsAAllocaInst(address);
+    return is_declared;
 }
 
 static uint64_t alignment_of_type(const struct ir *ir, LLVMValueRef access, LLVMValueRef tag)

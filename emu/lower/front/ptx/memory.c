@@ -66,16 +66,7 @@ struct access {
     LLVMValueRef address;
     LLVMAtomicOrdering ordering;
     bool is_volatile;
-    bool is_loose; /* only each piece must be aligned */
 };
-
-/* ptxas may keep a small frame in registers, where a vector can start at any of its elements. */
-static bool may_lie_in_registers(const struct translator *t)
-{
-    enum { LEAST_FRAME_IN_MEMORY = 512 };
-    uint64_t bytes = t->function ? t->function->function->local_bytes : 0;
-    return bytes && bytes < LEAST_FRAME_IN_MEMORY;
-}
 
 static struct access take_access(struct translator *t, unsigned address_index)
 {
@@ -85,7 +76,6 @@ static struct access take_access(struct translator *t, unsigned address_index)
     take_cache_hints(t);
     enum ptx_space space = take_space(t);
     access.address = read_address(t, address_index, space);
-    access.is_loose = space == SPACE_LOCAL && may_lie_in_registers(t);
     access.ordering = take_ordering(t, LLVMAtomicOrderingNotAtomic);
     access.is_volatile = take_choice(t, "volatile mmio") >= 0;
     /* The GPU moves up to 16 aligned bytes at once, and libraries pass a flag and its value that way. */
@@ -109,7 +99,7 @@ static LLVMValueRef address_of_piece(const struct translator *t, const struct ac
 /* The first piece claims the alignment of the whole. */
 static void qualify(const struct access *access, unsigned first, LLVMValueRef instruction)
 {
-    LLVMSetAlignment(instruction, (first || access->is_loose ? access->group : access->count) * access->type->bits / 8);
+    LLVMSetAlignment(instruction, (first ? access->group : access->count) * access->type->bits / 8);
     LLVMSetVolatile(instruction, access->is_volatile);
     LLVMSetOrdering(instruction, access->ordering);
 }
