@@ -63,6 +63,7 @@ bin_cushim_cc_SOURCES = \
 	tools/cc/compile.c \
 	tools/cc/compile.h \
 	tools/cc/dependencies.c \
+	tools/cc/device_link.c \
 	tools/cc/frontend.c \
 	tools/cc/help.c \
 	tools/cc/hipcc.c \

@@ -9,6 +9,7 @@
 
 #include "emu/lower/canonical.h"
 #include "emu/lower/crash.h"
+#include "emu/lower/device_link.h"
 #include "emu/lower/emit/elf.h"
 #include "emu/lower/emit/shared_object.h"
 #include "emu/lower/ir/diagnostic.h"
@@ -40,6 +41,8 @@ struct unit load_file(const struct options *options)
     struct unit file = {.options = *options, .device_bitcode = read_file(options->device_path)};
     if (options->is_ptx)
         load_ptx(&file, context);
+    else if (options->link)
+        load_kept_code(&file, context);
     else
         file.device = ir_open(parse_module(context, file.device_bitcode));
     LLVMContextSetDiscardValueNames(context, !options->passes);
@@ -50,7 +53,7 @@ struct unit load_file(const struct options *options)
         file.options.triple = format_string("%s", LLVMGetTarget(file.host.module));
     }
     file.target = open_target(&file.options);
-    if (options->is_ptx)
+    if (options->is_ptx || options->link)
         retarget(&file.target, file.device.module);
     file.dump_stem = options->dump_folder ? format_string("%s/", options->dump_folder) : NULL;
     return file;
@@ -159,7 +162,7 @@ static bool report_parts(const struct unit *file)
 bool lower_file(struct unit *file)
 {
     blame_crashes_on(file, NULL);
-    if (!run_phase(file, FRONT))
+    if (!run_phase(file, file->options.link ? LINK : FRONT))
         return false;
     struct work work = {.file = file, .targets = {file->target}};
     work.has_cache = file->parts.count && !file->dump_stem && find_file_key(file, &work.file_key);

@@ -3,10 +3,14 @@ lower_sources += \
 	emu/lower/canonical.h \
 	emu/lower/crash.c \
 	emu/lower/crash.h \
+	emu/lower/device_link.c \
+	emu/lower/device_link.h \
 	emu/lower/emit/elf.c \
 	emu/lower/emit/elf.h \
 	emu/lower/emit/fiber.c \
 	emu/lower/emit/imports.c \
+	emu/lower/emit/kept_code.c \
+	emu/lower/emit/kept_code.h \
 	emu/lower/emit/line_table.c \
 	emu/lower/emit/line_table.h \
 	emu/lower/emit/lines.c \
@@ -14,6 +18,7 @@ lower_sources += \
 	emu/lower/emit/shared_object.c \
 	emu/lower/emit/shared_object.h \
 	emu/lower/emit/table.c \
+	emu/lower/emit/table.h \
 	emu/lower/emit/thread_state.c \
 	emu/lower/file.c \
 	emu/lower/file.h \
@@ -98,6 +103,9 @@ lower_sources += \
 	emu/lower/scalar/division.h \
 	emu/lower/scalar/flush.c \
 	emu/lower/scalar/flush.h \
+	emu/lower/scalar/indirect_calls.c \
+	emu/lower/scalar/indirect_calls.h \
+	emu/lower/scalar/inlining.c \
 	emu/lower/scalar/library.c \
 	emu/lower/scalar/library.h \
 	emu/lower/scalar/optimize.c \

@@ -57,6 +57,7 @@ static bool set_switch(struct options *options, const char *argument)
         {"--check", &options->check, true},
         {"--twin", &options->twin, true},
         {"--late", &options->late, true},
+        {"--link", &options->link, true},
         {"--prebuilt", &options->prebuilt, true},
         {"--debug", &options->debug, true},
         {"--verbose", &options->verbose, true},
@@ -115,9 +116,11 @@ static struct options read_options(char *const *arguments)
     if (!options.device_path || !options.output_path == !options.passes)
         fail("usage: cushim-lower [OPTIONS] --device=FILE.bc [--host=FILE.bc] -o FILE.o\n"
              "   or: cushim-lower [OPTIONS] FILE.ptx -o FILE.o\n"
+             "   or: cushim-lower [OPTIONS] --link OBJECTS.o -o FILE.o\n"
              "   or: cushim-lower [OPTIONS] --run=PASS,FIRST..LAST,... FILE.ll");
     const char *extension = strrchr(options.device_path, '.');
     options.is_ptx = options.late || (extension && strcmp(extension, ".ptx") == 0);
+    options.relocatable |= options.link;
     if (options.exact && !options.is_ptx && !options.passes)
         fail("--exact-math needs PTX");
     return options;

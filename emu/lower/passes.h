@@ -27,6 +27,8 @@ unit_pass canonicalize_library_nans, canonicalize_nans;
 unit_pass retarget_device, link_library, check_undefined, check_host_calls, drop_hints, mark_for_inlining;
 unit_pass prepare_flushing, flush_subnormals, inline_spared;
 unit_pass align_objects, lay_out_shared, mark_polling_loops, guard_divisions;
+unit_pass promote_indirect_calls, inline_real_calls;
+value_list grown_functions(const struct unit *unit);
 instruction_rewriter wrap_shared_indices;
 
 /* instrument */
@@ -42,6 +44,7 @@ unit_pass plan_versions, keep_slot_types, normalise_butterflies, delete_regions,
 /* emit */
 unit_pass prepare_for_fibers, lower_thread_state, reduce_line_tables;
 unit_pass export_entries, list_imports, provide_imports;
+unit_pass keep_code_for_link, store_kept_code;
 unit_pass prefix_variables, gather_constants, build_module_table;
 unit_pass declare_links, drop_thread_code, bind_links, build_unit_table;
 

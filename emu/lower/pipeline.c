@@ -1,6 +1,7 @@
 /* pipeline.c: every pass, in order, with the condition under which it runs. */
 #include "emu/lower/pipeline.h"
 
+#include "emu/lower/device_link.h"
 #include "emu/lower/front/fusion/fusion.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/ir/target.h"
@@ -26,11 +27,17 @@ enum mode {
     FLUSH = 1 << 10,
     FAST_DIVISION = 1 << 11,
     SPLIT = 1 << 12,
+    RELOCATABLE = 1 << 17,
+    LINKING = 1 << 18,
     LATE = 1 << 20,
     PTX = 1 << 21, /* the input is, and not clang's bitcode */
 };
 
 #define NOT(modes) ((uint64_t)(modes) << 32)
+
+/* The unit holds all that its simd code may call; and a file that cannot know. */
+#define OWN_CALLS (SIMD | NOT(RELOCATABLE | DEBUG))
+#define KEEPS_CODE (SIMD | RELOCATABLE | HAS_HOST | NOT(CHECK | TWIN | DEBUG))
 
 static uint64_t modes_of(const struct unit *unit)
 {
@@ -41,6 +48,7 @@ static uint64_t modes_of(const struct unit *unit)
                      CHECK * o->check | TWIN * o->twin | DEBUG * o->debug | COVERAGE * !!o->coverage_stem |
                      EXACT * o->exact | PTX * o->is_ptx | FUSE * o->fuse | PTXAS_FUSES * (o->fuse && o->ptxas_fuses) |
                      FLUSH * o->flush | FAST_DIVISION * o->approximate_division;
+    modes |= RELOCATABLE * o->relocatable | LINKING * o->link;
     return modes | NOT(~modes);
 }
 
@@ -135,6 +143,11 @@ static const struct pass passes[] = {
     {FRONT,   SPLIT,                      PASS(detach_assertion_lines)},
     {FRONT,   SPLIT,                      PASS(split_kernels)},
 
+    {LINK,    ALWAYS,                     PASS(find_kept_kernels)},
+    {LINK,    ALWAYS,                     PASS(refer_to_objects)},
+    {LINK,    ALWAYS,                     LLVM(delete_unused, "globaldce")},
+    {LINK,    ALWAYS,                     PASS(split_kernels)},
+
     {HOST,    HAS_HOST | COVERAGE,        PASS(count_host_lines)},
     {HOST,    HAS_HOST | CHECK,           EACH_INSTRUCTION(note_host_lines)},
     {HOST,    HAS_HOST,                   PASS(optimize_host)},
@@ -172,9 +185,17 @@ static const struct pass passes[] = {
     {KERNELS, FLUSH | PTXAS_FUSES,        EACH_FUNCTION(contract_as_ptxas)},
     {KERNELS, FLUSH,                      EACH_FUNCTION(forbid_fusion)},
     {KERNELS, EXACT,                      PASS(inline_models)},
+    {KERNELS, OWN_CALLS,                  PASS(promote_indirect_calls)},
+    {KERNELS, OWN_CALLS,                  PASS(inline_real_calls)},
+    {KERNELS, OWN_CALLS,                  LLVM_ON(optimize_grown, grown_functions, SCALAR_PASSES)},
     {KERNELS, ALWAYS,                     PASS(align_objects)},
     {KERNELS, ALWAYS,                     EACH_INSTRUCTION(wrap_shared_indices)},
     {KERNELS, ALWAYS,                     PASS(lay_out_shared)},
+    {KERNELS, KEEPS_CODE,                 PASS(keep_code_for_link)},
+
+    /* The link goes on from here. */
+    {KERNELS, LINKING,                    PASS(inline_real_calls)},
+    {KERNELS, LINKING,                    LLVM_ON(optimize_grown, grown_functions, SCALAR_PASSES)},
     {KERNELS, ALWAYS,                     PASS(mark_polling_loops)},
     {KERNELS, PTX,                        PASS(rest_at_grid_barriers)},
 
@@ -217,6 +238,7 @@ static const struct pass passes[] = {
     {KERNELS, ALWAYS,                     PASS(count_recursion)},
     {KERNELS, ALWAYS,                     PASS(prepare_for_fibers)},
     {KERNELS, LATE | SIMD,                PASS(drop_thread_code)},
+    {KERNELS, LINKING,                    PASS(drop_thread_code)},
     {KERNELS, ALWAYS,                     PASS(lower_thread_state)},
     {KERNELS, NOT(DEBUG),                 PASS(reduce_line_tables)},
 
@@ -225,11 +247,13 @@ static const struct pass passes[] = {
     {UNIT,    SPLIT,                      PASS(prefix_variables)},
     {UNIT,    SPLIT | NOT(CHECK),         PASS(gather_constants)},
 
+    {OBJECT,  RELOCATABLE | HAS_HOST,     PASS(store_kept_code)},
     {OBJECT,  SPLIT,                      PASS(provide_imports)},
     {OBJECT,  SPLIT,                      LLVM(delete_unused, "globaldce")},
     {OBJECT,  ALWAYS,                     PASS(prefix_variables)},
     {OBJECT,  NOT(CHECK),                 PASS(gather_constants)},
-    {OBJECT,  NOT(LATE),                  PASS(build_module_table)},
+    {OBJECT,  NOT(LATE | LINKING),        PASS(build_module_table)},
+    {OBJECT,  LINKING,                    PASS(hand_over_simd_code)},
     {OBJECT,  LATE,                       PASS(export_entries)},
     {OBJECT,  LATE,                       PASS(bind_links)},
     {OBJECT,  LATE,                       PASS(build_unit_table)},
@@ -283,7 +307,10 @@ static bool applies(const struct unit *unit, const struct pass *pass)
 bool run_phase(struct unit *unit, enum phase phase)
 {
     char *text = NULL;
-    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+    const struct pass *first = passes;
+    while (unit->options.link && phase == KERNELS && first->condition != LINKING)
+        first++;
+    for (const struct pass *pass = first; pass < passes + COUNT_OF(passes); pass++) {
         if (pass->phase != phase || !applies(unit, pass))
             continue;
         run(unit, pass);

@@ -6,6 +6,7 @@
 
 enum phase {
     FRONT,   /* on a file's device code as a whole; these take little time */
+    LINK,    /* instead, on the code that objects have kept */
     HOST,    /* on its host code */
     KERNELS, /* on the kernels of a unit */
     UNIT,    /* on a unit that has left its file, for an object of its own */

@@ -6,7 +6,7 @@
  * all of those do. So these kernels stay in the file's module, and are lowered together:
  *
  * - those that use the address of a function or kernel, as a vtable does, or call through a pointer;
- * - those that have __shared__ variables and call into another file, which may call back to code that uses the same. */
+ * - those that call into another file, whose simd code the link makes from what that module keeps. */
 #include "emu/lower/split.h"
 
 #include "emu/lower/ir/calls.h"
@@ -33,7 +33,7 @@ static void mark_with_users(struct map *set, LLVMValueRef value)
 
 /* Sets of the functions that, with all that they call, do these things. */
 struct ties {
-    struct map need_addresses, leave_file, use_shared;
+    struct map need_addresses, leave_file;
 };
 
 static void find_ties_of(struct ties *ties, LLVMValueRef function)
@@ -62,16 +62,12 @@ static struct ties find_ties(const struct unit *file)
     FOR_EACH (kernel, file->kernels)
         if (LLVMGetNamedGlobal(module, kernel->descriptor_name))
             mark_with_users(&ties.need_addresses, LLVMGetNamedGlobal(module, kernel->descriptor_name));
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; variable = LLVMGetNextGlobal(variable))
-        if (is_shared_variable(variable) && shared_variable_name(variable))
-            mark_with_users(&ties.use_shared, variable);
     return ties;
 }
 
 static bool can_stand_alone(const struct ties *ties, LLVMValueRef entry)
 {
-    return !map_get(&ties->need_addresses, entry) &&
-           !(map_get(&ties->leave_file, entry) && map_get(&ties->use_shared, entry));
+    return !map_get(&ties->need_addresses, entry) && !map_get(&ties->leave_file, entry);
 }
 
 /* Which of them the units need is known only when those are done. None can need one that leads to a function. */
@@ -88,7 +84,8 @@ static void keep_variables(struct unit *file, const struct ties *ties)
 
 void split_kernels(struct unit *file)
 {
-    struct ties ties = find_ties(file);
+    /* At the link, addresses are the objects' own. */
+    struct ties ties = file->options.link ? (struct ties){0} : find_ties(file);
     size_t staying = 0;
     FOR_EACH (kernel, file->kernels) {
         if (!can_stand_alone(&ties, kernel->run_thread)) {

@@ -17,6 +17,7 @@ driver_tests = \
 	tests/driver/cccl.py \
 	tests/driver/clang_frontend.py \
 	tests/driver/command_line.py \
+	tests/driver/device_link.py \
 	tests/driver/faults.py \
 	tests/driver/frontends.py \
 	tests/driver/install.sh \

@@ -33,4 +33,7 @@ const char *target_triple(const struct request *request);
 /* LLVM's library that writes gcov's counts. Ends the tool if it is not installed. */
 const char *coverage_runtime(const struct request *request);
 
+/* device_link.c: an object to link beside these inputs, or null if they need none. */
+const char *link_device_code(const struct request *request, const struct words *inputs);
+
 #endif

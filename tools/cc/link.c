@@ -77,6 +77,9 @@ static struct words host_link_command(const struct request *request, const struc
     add_each(&command, "-Xlinker", &request->linker_options);
     add_all(&command, inputs);
     if (backend == BACKEND_EMU) {
+        const char *simd_code = link_device_code(request, inputs);
+        if (simd_code)
+            add(&command, simd_code);
         if (request->target)
             add(&command,
                 format("-L%s", folder_of(path_for_target(request, toolkit_path("lib64/libcudart_static.a")))));
@@ -119,10 +122,12 @@ static struct words nvcc_link_command(const struct request *request, const struc
     return command;
 }
 
-/* On the emulator the ordinary linker joins device code too, so this step has nothing to add. */
-static struct words empty_object_command(const struct request *request)
+/* On the emulator the ordinary linker joins device code too, so this step has at most simd code to add. */
+static struct words device_link_command(const struct request *request, const struct words *inputs)
 {
-    return words_of(host_compiler(request), "-x", "c", "-c", "/dev/null");
+    const char *object = host_backend(request) == BACKEND_EMU ? link_device_code(request, inputs) : NULL;
+    return object ? words_of(host_compiler(request), "-r", "-nostdlib", object)
+                  : words_of(host_compiler(request), "-x", "c", "-c", "/dev/null");
 }
 
 static struct words link_command(const struct request *request, const struct words *inputs, const char *output)
@@ -136,7 +141,7 @@ static struct words link_command(const struct request *request, const struct wor
     if (host_backend(request) == BACKEND_CUDA)
         command = nvcc_link_command(request, inputs);
     else if (request->goal == GOAL_DEVICE_LINK)
-        command = empty_object_command(request);
+        command = device_link_command(request, inputs);
     else
         command = host_link_command(request, inputs);
     if (request->shared)

@@ -237,9 +237,10 @@ static struct symbol *take_symbol(struct output *output, const struct input *inp
     }
     struct symbol *known = find_symbol(&output->globals, symbol.name);
     if (symbol.section) {
-        assert(known && !known->section);
+        assert(!known || !known->section);
         symbol.entry.st_info = ELF64_ST_INFO(STB_LOCAL, ELF64_ST_TYPE(symbol.entry.st_info));
-        *known = symbol;
+        if (known)
+            *known = symbol;
     }
     return known ? known : add_symbol(output, input, symbol);
 }

@@ -4,12 +4,14 @@
  * token which the module hands out, and a call through a pointer first looks for the unit's copy:
  *
  *     store f, slot                 store link.f, slot
- *     call p(x)                     call (p == link.f ? f : p == link.g ? g : cushim_stray_call)(x)
+ *     call p(x)                     call resolve(p)(x)
+ *                                   resolve(p) = p == link.f ? f : p == link.g ? g : cushim_stray_call
  *
  * Until the code is final a link is a declared variable. Then its address is loaded from the unit's table. */
 #include "emu/abi/unit.h"
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/passes.h"
+#include "emu/lower/scalar/indirect_calls.h"
 
 #include <string.h>
 
@@ -26,47 +28,27 @@ static LLVMValueRef link_named(const struct ir *ir, const char *name)
     return link ? link : LLVMAddGlobal(ir->module, ir->i8, spelling);
 }
 
-static void set_callee(LLVMValueRef call, LLVMValueRef callee)
+static LLVMValueRef build_resolver(const struct ir *ir, const value_list *targets)
 {
-    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, callee);
-}
-
-static value_list calls_of(LLVMValueRef function)
-{
-    value_list calls = {0};
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
-        if (is_callee(use))
-            APPEND(&calls, LLVMGetUser(use));
-    return calls;
-}
-
-static void replace_address(const struct ir *ir, LLVMValueRef function)
-{
-    value_list calls = calls_of(function);
-    if (users_of(function).count == calls.count)
-        return;
-    LLVMValueRef link = link_named(ir, name_of(function));
-    if (LLVMIsDeclaration(function))
-        LLVMSetLinkage(link, LLVMExternalWeakLinkage);
-    LLVMReplaceAllUsesWith(function, link);
-    FOR_EACH (call, calls)
-        set_callee(call, function);
-}
-
-static LLVMValueRef find_target(const struct ir *ir, LLVMValueRef instruction, void *data)
-{
-    const value_list *targets = data;
-    if (!calls_device_code(instruction) || callee_of(instruction))
-        return NULL;
-    LLVMValueRef pointer = LLVMGetCalledValue(instruction);
-    LLVMValueRef found = LLVMGetNamedFunction(ir->module, "cushim_stray_call");
-    if (!found)
-        found = LLVMAddFunction(ir->module, "cushim_stray_call", LLVMFunctionType(ir->void_type, NULL, 0, false));
-    /* With nothing to compare it to, the pointer would be dead, and so would a fault in loading it. */
-    if (!targets->count)
-        LLVMSetVolatile(build_store(ir, pointer, build_variable(ir, ir->pointer)), true);
+    LLVMValueRef resolver = begin_function(ir, "resolve.pointer", ir->pointer, TYPES(ir->pointer));
+    LLVMValueRef pointer = LLVMGetParam(resolver, 0);
+    LLVMValueRef found =
+        LLVMAddFunction(ir->module, "cushim_stray_call", LLVMFunctionType(ir->void_type, NULL, 0, false));
     FOR_EACH (target, *targets)
         found = build_select(ir, build_compare(ir, LLVMIntEQ, pointer, link_named(ir, name_of(target))), target, found);
+    LLVMBuildRet(ir->builder, found);
+    return resolver;
+}
+
+/* The resolver is never inlined, so even a pointer that can lead to no function is loaded, and that load may fault. */
+static LLVMValueRef resolve_callee(const struct ir *ir, LLVMValueRef instruction, void *resolver)
+{
+    if (!calls_device_code(instruction) || callee_of(instruction))
+        return NULL;
+    LLVMValueRef found = LLVMBuildCall2(ir->builder, LLVMGlobalGetValueType(resolver), resolver,
+                                        VALUES(LLVMGetCalledValue(instruction)), "");
+    mark_call(found, RESOLVES);
+    mark_call(found, "noinline");
     set_callee(instruction, found);
     return NULL;
 }
@@ -75,8 +57,8 @@ static LLVMValueRef find_target(const struct ir *ir, LLVMValueRef instruction, v
 void declare_links(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
-    value_list variables = global_variables(ir->module), targets = {0};
-    FOR_EACH (variable, variables) {
+    SCOPED value_list targets = {0};
+    FOR_EACH_OF (variable, global_variables(ir->module)) {
         const char *name = name_of(variable);
         if (starts_with(name, KERNEL_PREFIX))
             rename_value(variable, format_string(LINK_PREFIX "%s", name + strlen(KERNEL_PREFIX)));
@@ -84,13 +66,17 @@ void declare_links(struct unit *unit)
             rename_value(variable, format_string(LINK_PREFIX "%s", name));
     }
     for (LLVMValueRef each = LLVMGetFirstFunction(ir->module); each; each = LLVMGetNextFunction(each)) {
-        if (kernel_of(unit, each))
+        bool is_target = !LLVMIsDeclaration(each) && !has_local_linkage(each);
+        if (kernel_of(unit, each) || !(is_target || is_address_taken(each)))
             continue;
-        replace_address(ir, each);
-        if (!LLVMIsDeclaration(each) && !has_local_linkage(each))
+        LLVMValueRef link = link_named(ir, name_of(each));
+        if (LLVMIsDeclaration(each))
+            LLVMSetLinkage(link, LLVMExternalWeakLinkage);
+        set_address(each, link);
+        if (is_target)
             APPEND(&targets, each);
     }
-    rewrite_module(ir, find_target, &targets);
+    rewrite_module(ir, resolve_callee, build_resolver(ir, &targets));
 }
 
 /* Once it is final */
@@ -124,8 +110,7 @@ static void bind_function(struct binder *binder, LLVMValueRef function)
     const struct ir *ir = &binder->unit->device;
     LLVMValueRef variable = LLVMAddGlobal(ir->module, ir->i8, "cushim.function");
     add_link(binder, variable, name_of(function), true);
-    value_list calls = calls_of(function);
-    FOR_EACH (call, calls) {
+    FOR_EACH_OF (call, calls_of(function)) {
         position_before(ir, call);
         set_callee(call, build_linked(binder, variable));
     }
@@ -134,8 +119,8 @@ static void bind_function(struct binder *binder, LLVMValueRef function)
 
 static void load_links_at_entry(const struct binder *binder, LLVMValueRef function)
 {
-    value_list instructions = instructions_of(function), globals = {0};
-    struct map addresses = {0};
+    SCOPED value_list instructions = instructions_of(function), globals = {0};
+    SCOPED struct map addresses = {0};
     find_globals_in(&instructions, &globals);
     position_at_entry(&binder->unit->device, function);
     FOR_EACH (global, globals)
@@ -149,8 +134,7 @@ void bind_links(struct unit *unit)
 {
     LLVMModuleRef module = unit->device.module;
     struct binder binder = {.unit = unit};
-    value_list variables = global_variables(module), functions = defined_functions(module);
-    FOR_EACH (variable, variables)
+    FOR_EACH_OF (variable, global_variables(module))
         if (starts_with(name_of(variable), LINK_PREFIX))
             add_link(&binder, variable, name_of(variable) + strlen(LINK_PREFIX), false);
         else if (LLVMIsDeclaration(variable) && starts_with(name_of(variable), RUNTIME_PREFIX))
@@ -158,6 +142,7 @@ void bind_links(struct unit *unit)
     for (LLVMValueRef each = LLVMGetFirstFunction(module); each; each = LLVMGetNextFunction(each))
         if (LLVMIsDeclaration(each) && starts_with(name_of(each), RUNTIME_PREFIX))
             bind_function(&binder, each);
-    FOR_EACH (function, functions)
+    FOR_EACH_OF (function, defined_functions(module))
         load_links_at_entry(&binder, function);
+    map_clear(&binder.slots);
 }

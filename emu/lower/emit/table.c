@@ -2,8 +2,11 @@
  * kernel that is lowered late, in a struct cushim_unit.
  *
  * The structs built here mirror those of emu/abi, field by field. */
+#include "emu/lower/emit/table.h"
+
 #include "emu/abi/prebuilt.h"
 #include "emu/abi/unit.h"
+#include "emu/lower/emit/kept_code.h"
 #include "emu/lower/front/clang/host.h"
 #include "emu/lower/ir/diagnostic.h"
 #include "emu/lower/passes.h"
@@ -74,6 +77,8 @@ static void publish_descriptor(const struct unit *unit, const struct kernel *ker
     if (unit->options.relocatable)
         LLVMSetLinkage(LLVMAddAlias2(ir->module, ir->i8, 0, row, format_string(DEVICE_PREFIX "%s", kernel->name)),
                        LLVMWeakAnyLinkage);
+    if (unit->kept_code)
+        add_hidden_alias(ir, row_symbol(unit, kernel), row);
 }
 
 static LLVMValueRef kernel_table(const struct unit *unit)
@@ -83,6 +88,9 @@ static LLVMValueRef kernel_table(const struct unit *unit)
     FOR_EACH (kernel, unit->kernels)
         APPEND(&rows, describe_kernel(unit, kernel));
     LLVMValueRef table = table_of(ir, "cushim.kernel_table", &rows);
+    /* The link's constructor adds simd code. */
+    if (unit->kept_code && rows.count)
+        LLVMSetGlobalConstant(table, false);
     FOR_EACH (kernel, unit->kernels)
         publish_descriptor(unit, kernel,
                            LLVMConstGEP2(LLVMTypeOf(rows.items[0]), table, VALUES(constant(ir->i64, kernel_index))));
@@ -174,6 +182,11 @@ static void add_to_list(const struct ir *ir, const char *list_name)
                     LLVMAppendingLinkage);
 }
 
+void end_constructor(const struct ir *ir)
+{
+    add_to_list(ir, "llvm.global_ctors");
+}
+
 void prefix_variables(struct unit *unit)
 {
     FOR_EACH_OF (global, global_variables(unit->device.module))
@@ -195,7 +208,7 @@ void build_module_table(struct unit *unit)
     if (unit->options.check)
         start_checker(unit);
     build_call(ir, "cushim_module_load", ir->void_type, VALUES(module));
-    add_to_list(ir, "llvm.global_ctors");
+    end_constructor(ir);
     begin_function(ir, "cushim.unload", ir->void_type, NULL, 0);
     build_call(ir, "cushim_module_unload", ir->void_type, VALUES(module));
     add_to_list(ir, "llvm.global_dtors");
@@ -203,12 +216,12 @@ void build_module_table(struct unit *unit)
 
 /* Late units */
 
-/* The runtime asks for a unit for fibers if it needs one. */
+/* The runtime asks for a unit for fibers if it needs one, and a link finds that code in the objects. */
 void drop_thread_code(struct unit *unit)
 {
     const struct ir *ir = &unit->device;
     FOR_EACH (kernel, unit->kernels)
-        if (kernel->find_block_entry && !kernel->obstacle) {
+        if (unit->options.link || (kernel->find_block_entry && !kernel->obstacle)) {
             make_empty(ir, kernel->run_thread);
             position_at_entry(ir, kernel->run_thread);
             build_call(ir, "cushim_trap", ir->void_type, NULL, 0);

@@ -24,7 +24,8 @@ static bool leads_to(LLVMValueRef from, LLVMValueRef to, struct map *seen)
     if (!set_add(seen, to))
         return false;
     for (LLVMUseRef use = LLVMGetFirstUse(to); use; use = LLVMGetNextUse(use))
-        if (callee_of(LLVMGetUser(use)) == to && leads_to(from, function_of(LLVMGetUser(use)), seen))
+        if (callee_of(LLVMGetUser(use)) == to && !has_mark(LLVMGetUser(use), PROMOTED) &&
+            leads_to(from, function_of(LLVMGetUser(use)), seen))
             return true;
     return false;
 }
@@ -42,7 +43,7 @@ static bool is_tail_call(LLVMValueRef call)
 static uint64_t frame_bytes(LLVMValueRef call, uint64_t arrays)
 {
     LLVMValueRef callee = callee_of(call);
-    if (!callee || LLVMIsDeclaration(callee))
+    if (!callee || LLVMIsDeclaration(callee) || has_mark(call, PROMOTED))
         return RETURN_ADDRESS_BYTES;
     SCOPED struct map seen = {0};
     bool recurs = leads_to(callee, function_of(call), &seen);

@@ -11,7 +11,14 @@ bool calls_device_code(LLVMValueRef instruction)
     return !LLVMIsDeclaration(callee) || starts_with(name_of(callee), DEVICE_PREFIX);
 }
 
-static bool is_address_taken(LLVMValueRef function)
+bool calls_users_function(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = callee_of(instruction);
+    return is_call_to(instruction, DEVICE_PREFIX) && !LLVMIsDeclaration(callee) && !has_mark(instruction, RESOLVES) &&
+           LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(instruction);
+}
+
+bool is_address_taken(LLVMValueRef function)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
         if (!is_callee(use))
@@ -38,6 +45,8 @@ static void add_callees(struct search *search, LLVMValueRef call)
         add_function(search, callee);
         return;
     }
+    if (has_mark(call, STRAY))
+        return;
     search->reach.leaves_module |= search->unit->options.relocatable;
     if (callee)
         return;
@@ -69,6 +78,18 @@ static struct reach reach_of_call(const struct unit *unit, LLVMValueRef call)
     if (calls_device_code(call))
         add_callees(&search, call);
     return finish_search(&search);
+}
+
+bool may_recur(const struct unit *unit, LLVMValueRef function)
+{
+    struct search search = {.unit = unit};
+    FOR_EACH_IN_FUNCTION (instruction, function)
+        if (calls_device_code(instruction))
+            add_callees(&search, instruction);
+    bool found = false;
+    FOR_EACH_OF (reached, finish_search(&search).functions)
+        found |= reached == function;
+    return found;
 }
 
 bool call_may_enter(const struct unit *unit, LLVMValueRef call, LLVMValueRef function)

@@ -4,6 +4,12 @@
 
 #include "emu/lower/ir/unit.h"
 
+/* Marks on calls: of a target in place of a pointer; through a pointer that is known to lead to no target of the call's
+ * type; and of the function that finds a late unit's own copy for a pointer. */
+#define PROMOTED "cushim-promoted"
+#define STRAY "cushim-stray"
+#define RESOLVES "cushim-resolves"
+
 struct reach {
     value_list functions; /* those with bodies here */
     bool leaves_module;   /* it may also run another translation unit's device code */
@@ -14,6 +20,13 @@ struct reach reach_of(const struct unit *unit, LLVMValueRef function);
 
 /* Whether a call runs device code that was not inlined, rather than an intrinsic or the runtime. */
 bool calls_device_code(LLVMValueRef instruction);
+
+/* Whether it is a direct call, of the right type, of one of the user's functions that has a body here. */
+bool calls_users_function(LLVMValueRef instruction);
+
+bool is_address_taken(LLVMValueRef function);
+/* Whether a function may be entered again before it returns, by way of this unit's code. */
+bool may_recur(const struct unit *unit, LLVMValueRef function);
 
 /* Whether a call is of an intrinsic or a routine of the runtime that only computes. */
 bool is_pure_call(LLVMValueRef call);

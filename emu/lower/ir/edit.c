@@ -179,6 +179,28 @@ LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index,
     return LLVMGetStringAttributeAtIndex(function, index, name, strlen(name));
 }
 
+char *attribute_text(LLVMValueRef function, const char *name)
+{
+    LLVMAttributeRef attribute = find_attribute(function, LLVMAttributeFunctionIndex, name);
+    unsigned length = 0;
+    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return attribute ? format_string("%.*s", (int)length, length ? text : "") : NULL;
+}
+
+void mark_call(LLVMValueRef call, const char *name)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(call));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                             attribute_kind(name) ? LLVMCreateEnumAttribute(context, attribute_kind(name), 0)
+                                                  : LLVMCreateStringAttribute(context, TEXT(name), "", 0));
+}
+
+bool has_mark(LLVMValueRef value, const char *name)
+{
+    return opcode_of(value) == LLVMCall &&
+           LLVMGetCallSiteStringAttribute(value, LLVMAttributeFunctionIndex, TEXT(name));
+}
+
 void set_inlining(LLVMValueRef function, bool is_inlined)
 {
     remove_attribute(function, LLVMAttributeFunctionIndex, is_inlined ? "noinline" : "alwaysinline");

@@ -168,6 +168,11 @@ void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *
 void add_string_attribute(LLVMValueRef function, const char *name, const char *value);
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+/* The value of a function's string attribute, or null. */
+char *attribute_text(LLVMValueRef function, const char *name);
+/* Gives a call an attribute without a value; and looks for one of ours, on any value. */
+void mark_call(LLVMValueRef call, const char *name);
+bool has_mark(LLVMValueRef value, const char *name);
 /* Always, or never. */
 void set_inlining(LLVMValueRef function, bool is_inlined);
 

@@ -58,6 +58,11 @@ enum {
     RARELY = 65536,
     /* A function this long is inlined at one call only: nested ones would otherwise multiply without bound. */
     LARGEST_DUPLICATED_FUNCTION = 20000,
+    /* A call through a pointer with more possible targets stays one, which lanes make in turn. */
+    MOST_PROMOTED_TARGETS = 64,
+    /* A target, or a function of another file, is inlined if it is this short, or all its copies are this long. */
+    SHORT_FUNCTION = 40,
+    MOST_INSTRUCTIONS_INLINED_LATE = 4000,
 };
 
 /* Cycles, from which costs.c decides whether lanes run a loop of scattered accesses in turn. For a round of

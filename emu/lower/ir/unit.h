@@ -24,6 +24,7 @@ struct options {
     unsigned architecture; /* as in struct cushim_kernel */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
     bool late;                 /* the input is one kernel's slice, and the output a struct cushim_unit */
+    bool link;                 /* the input is an object with kept code; see device_link.c */
     bool prebuilt;             /* the output is for an image; see emu/abi/prebuilt.h */
     bool is_ptx;               /* the input is */
     bool verify;               /* the IR, after each pass */
@@ -64,6 +65,7 @@ struct kernel {
     size_t position;           /* in its file */
     uint32_t parameter_bytes, max_threads;
     struct kernel_needs needs;
+    bool awaits_link; /* for its simd code, since it calls other files */
 };
 
 struct variable {
@@ -86,6 +88,12 @@ struct host_symbol {
     const char *device_name, *host_name;
 };
 
+/* A second name for what is local to a file. */
+struct alias {
+    const char *name;
+    LLVMValueRef local;
+};
+
 struct unit {
     struct options options;
     struct target target;
@@ -104,6 +112,14 @@ struct unit {
     struct map exported_shared;                          /* the __shared__ variables that other files may name */
     LLVMMemoryBufferRef device_bitcode, unsplit_bitcode; /* as clang made it, and as it was when the parts left */
     LIST(struct part *) parts;
+
+    /* A file's that keeps its code for the link */
+    const char *digest; /* tells its symbols from any other file's */
+    LLVMMemoryBufferRef kept_code;
+    LIST(struct alias) aliases;
+
+    /* The link's */
+    bool lacks_code; /* of a function whose address may be taken */
 
     /* A part's */
     name_list imports; /* see part.h */

@@ -14,9 +14,21 @@ static void note_fibers(const struct unit *unit, struct kernel *kernel, const ch
                     reason);
 }
 
+/* PTX is linked by the runtime. One file of it is lowered only to show these notes. */
+static bool awaits_link(const struct unit *unit, const struct kernel *kernel)
+{
+    return kernel->awaits_link || (unit->options.is_ptx && reach_of(unit, kernel->run_thread).leaves_module);
+}
+
 void plan_versions(struct unit *unit)
 {
     FOR_EACH (kernel, unit->kernels) {
+        if (awaits_link(unit, kernel)) {
+            if (unit->options.verbose)
+                report_note(unit->device.context, kernel->site, "kernel %s calls other files, and is lowered with them",
+                            cushim_demangle(kernel->name));
+            continue;
+        }
         const char *obstacle = unit->options.debug ? "-G was given" : find_obstacle(unit, kernel);
         if (obstacle) {
             note_fibers(unit, kernel, obstacle);
