@@ -162,6 +162,9 @@ const struct cushim_kernel *cushim_late_lower(const struct cushim_kernel *listed
     struct late_kernel *kernel = late_kernel_of(listed);
     if (wants_simd(kernel)) {
         const struct version *simd = version_for(kernel, (struct late_mode){.is_simd = true, .block = block});
+        /* The grid may be too wide for that. */
+        if (simd && !can_run(&simd->unit, block, grid_x))
+            simd = version_for(kernel, (struct late_mode){.is_simd = true});
         if (!simd)
             return NULL;
         if (simd->is_for_this_cpu && can_run(&simd->unit, block, grid_x))

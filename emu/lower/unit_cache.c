@@ -90,6 +90,7 @@ struct key unit_key(const struct key *file_key, const struct kernel *kernel, con
     add_text(&hasher, text);
     add_bytes(&hasher, kernel->parameters.items, kernel->parameters.count * sizeof *kernel->parameters.items);
     add_bytes(&hasher, kernel->launches.items, kernel->launches.count * sizeof *kernel->launches.items);
+    add_bytes(&hasher, &kernel->is_exported, sizeof kernel->is_exported);
     add_bytes(&hasher, &kernel->max_threads, sizeof kernel->max_threads);
     add_bytes(&hasher, &kernel->needs, sizeof kernel->needs);
     return finish(&hasher);

@@ -1,6 +1,7 @@
 if LLVM
-TESTS += tests/lower/passes.py tests/lower/units.py
+TESTS += tests/lower/blocks.py tests/lower/passes.py tests/lower/units.py
 export FILECHECK = $(dir $(CLANG))FileCheck
 endif
 
-EXTRA_DIST += tests/lower/fusion tests/lower/harness.py tests/lower/passes.py tests/lower/ptx tests/lower/simd tests/lower/units.py
+EXTRA_DIST += tests/lower/blocks.py tests/lower/fusion tests/lower/harness.py tests/lower/passes.py \
+	tests/lower/ptx tests/lower/simd tests/lower/units.py

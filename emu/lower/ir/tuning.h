@@ -13,6 +13,8 @@ enum {
      * trades speed for time to compile. Compact, bench/stencil has 377 instructions for 995. */
     LONG_KERNEL = 2500,
     ACCESS_WEIGHT = 8,
+    /* What the fast versions for launches from other files may weigh together. No benchmark runs those. */
+    SPARE_WEIGHT = 1500,
     /* Second copies for full warps may add so many times a region's size, and so many instructions at most. At a
      * factor of 1, bench/stencil and kernels/transpose lose some; at 6 no benchmark gains any. */
     FULL_WARP_COPIES = 3,

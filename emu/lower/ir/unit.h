@@ -61,6 +61,7 @@ struct kernel {
     const char *obstacle;          /* why it runs on fibers although simd was asked for, or null */
     LIST(struct cushim_parameter) parameters;
     launch_sizes launches;
+    bool is_exported;          /* other files can launch it by its name */
     struct map shared_offsets; /* its own __shared__ variables, each to a constant offset in the window */
     size_t position;           /* in its file */
     uint32_t parameter_bytes, max_threads;

@@ -5,7 +5,7 @@
 #include "emu/lower/simd/widen.h"
 
 struct block_state {
-    LLVMValueRef threads, warps;
+    LLVMValueRef threads, warps; /* with any padding */
     LLVMValueRef locals;
     value_list slots;                /* each an array with an element for each warp, unless the block has just one */
     struct wide *block_wide;         /* what the latter held when the region began */
@@ -29,9 +29,6 @@ LLVMValueRef yielded_address(const struct widener *w);
 /* Applies an operation to an i32 in memory. */
 void add_to(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef variable, LLVMValueRef value);
 
-/* entry.c: the lanes that the running warp started with. */
-LLVMValueRef existing_lanes(const struct widener *w);
-
 /* membermask.c */
 LLVMValueRef build_missing_lanes(const struct ir *ir);
 /* Notes the lanes that a collective went ahead without, and some that are sure to wait for all of them. */
@@ -41,5 +38,7 @@ void check_missing_lanes(struct widener *w);
 
 /* thread_indices.c: sets w->thread_index. Warps must come in order, from counters that start at zero. */
 void find_thread_indices(struct widener *w);
+/* The lanes that the running warp started with. */
+LLVMValueRef existing_lanes(const struct widener *w);
 
 #endif

@@ -264,7 +264,7 @@ static void emit_for_full_and_partial(struct walk *walk, const struct node *node
         return;
     }
     w->copy_budget -= weight.instructions;
-    LLVMValueRef full = LLVMConstAllOnes(w->ir->i32);
+    LLVMValueRef full = constant(w->ir->i32, fullest_mask(&w->version->geometry));
     struct choice choice = begin_if(w->ir, build_compare(w->ir, LLVMIntEQ, mask, full), LIKELY);
     emit(walk, node, full);
     begin_else(w->ir, &choice, NULL);

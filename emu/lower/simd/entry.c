@@ -11,16 +11,6 @@
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
-LLVMValueRef existing_lanes(const struct widener *w)
-{
-    const struct ir *ir = w->ir;
-    if (w->version->geometry.full)
-        return LLVMConstAllOnes(ir->i32);
-    LLVMValueRef left = build_binary(ir, LLVMSub, w->state->threads, build_with_constant(ir, LLVMMul, w->warp, LANES));
-    LLVMValueRef absent = build_intrinsic(ir, "llvm.usub.sat", VALUES(constant(ir->i32, LANES), left));
-    return build_binary(ir, LLVMLShr, LLVMConstAllOnes(ir->i32), absent);
-}
-
 /* Runs a piece for the lanes that a variable holds, if any, and takes them out of it. */
 static void run_waiting_lanes(struct widener *w, const struct region *piece, LLVMValueRef variable,
                               LLVMValueRef also_in)
@@ -195,7 +185,7 @@ static void set_up_state(struct widener *w)
     const struct version *version = w->version;
     struct block_state *state = w->state;
     const LLVMValueRef *size = &w->registers[CUSHIM_BLOCK_SIZE_X];
-    state->threads = build_binary(ir, LLVMMul, size[0], build_binary(ir, LLVMMul, size[1], size[2]));
+    state->threads = build_places(ir, &version->geometry, size);
     state->warps =
         build_with_constant(ir, LLVMUDiv, build_with_constant(ir, LLVMAdd, state->threads, LANES - 1), LANES);
     state->locals = build_locals(w);

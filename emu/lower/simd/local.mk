@@ -43,6 +43,7 @@ lower_sources += \
 	emu/lower/simd/uniformity.c \
 	emu/lower/simd/values.c \
 	emu/lower/simd/version.h \
+	emu/lower/simd/versions.c \
 	emu/lower/simd/warp.c \
 	emu/lower/simd/yields.c \
 	emu/lower/simd/widen.h

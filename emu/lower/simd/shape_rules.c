@@ -196,6 +196,9 @@ struct shape shape_of_register(const struct geometry *geometry, enum cushim_regi
 {
     if (geometry->irregular && which <= CUSHIM_THREAD_Z)
         return varying_shape;
+    if (is_column(geometry) && which <= CUSHIM_THREAD_Y)
+        return which == CUSHIM_THREAD_Y ? consecutive(PER_WARP, LANE_BITS, LANES, 1)
+                                        : (struct shape){.level = PER_BLOCK};
     switch (which) {
     case CUSHIM_THREAD_X:
         if (geometry->size.x && geometry->size.x <= LANES)

@@ -1,4 +1,4 @@
-/* thread_indices.c: threadIdx of a warp's lanes. */
+/* thread_indices.c: threadIdx of a warp's lanes, and which of them exist. */
 #include "emu/lower/simd/block.h"
 
 /* Adds to a counter, which wraps at `size`. Returns the carry, 1 or 0. */
@@ -34,11 +34,12 @@ static void derive_indices(struct widener *w)
 {
     const struct ir *ir = w->ir;
     const struct geometry *geometry = &w->version->geometry;
+    LLVMValueRef pitch = build_pitch(ir, geometry, w->registers[CUSHIM_BLOCK_SIZE_X]);
     for (unsigned row = 0; row < geometry->rows; row++) {
         LLVMValueRef rank = build_with_constant(ir, LLVMAdd, build_with_constant(ir, LLVMMul, w->warp, LANES),
                                                 row * LANES / geometry->rows);
-        LLVMValueRef line = build_with_constant(ir, LLVMUDiv, rank, geometry->size.x);
-        w->thread_index[0].bases[row] = build_with_constant(ir, LLVMURem, rank, geometry->size.x);
+        LLVMValueRef line = build_binary(ir, LLVMUDiv, rank, pitch);
+        w->thread_index[0].bases[row] = build_binary(ir, LLVMURem, rank, pitch);
         w->thread_index[1].bases[row] = build_with_constant(ir, LLVMURem, line, geometry->size.y);
         w->thread_index[2].bases[row] = build_with_constant(ir, LLVMUDiv, line, geometry->size.y);
     }
@@ -58,6 +59,11 @@ void find_thread_indices(struct widener *w)
         return;
     }
     LLVMValueRef zero = constant(ir->i32, 0);
+    if (is_column(geometry)) {
+        w->thread_index[0] = w->thread_index[2] = uniform_wide(zero);
+        w->thread_index[1] = uniform_wide(build_with_constant(ir, LLVMMul, w->warp, LANES));
+        return;
+    }
     bool is_line = geometry->size.y == 1 && geometry->size.z == 1;
     bool warp_spans_rows = geometry->size.x && geometry->size.x <= LANES;
     for (unsigned row = 0; row < geometry->rows; row++) {
@@ -73,4 +79,24 @@ void find_thread_indices(struct widener *w)
         LLVMValueRef carry = count_on(ir, state->column, constant(ir->i32, LANES), w->registers[CUSHIM_BLOCK_SIZE_X]);
         add_to(ir, LLVMAdd, state->layer, count_on(ir, state->row, carry, w->registers[CUSHIM_BLOCK_SIZE_Y]));
     }
+}
+
+static LLVMValueRef first_lanes(const struct ir *ir, LLVMValueRef count)
+{
+    LLVMValueRef absent = build_intrinsic(ir, "llvm.usub.sat", VALUES(constant(ir->i32, LANES), count));
+    return build_binary(ir, LLVMLShr, LLVMConstAllOnes(ir->i32), absent);
+}
+
+LLVMValueRef existing_lanes(const struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    const struct geometry *geometry = &w->version->geometry;
+    LLVMValueRef fullest = constant(ir->i32, fullest_mask(geometry));
+    if (geometry->is_padded && (!geometry->size.x || geometry->size.x > LANES))
+        return first_lanes(ir,
+                           build_binary(ir, LLVMSub, w->registers[CUSHIM_BLOCK_SIZE_X], w->thread_index[0].bases[0]));
+    if (geometry->full || (geometry->is_padded && geometry->size.y * geometry->size.z % geometry->rows == 0))
+        return fullest;
+    LLVMValueRef left = build_binary(ir, LLVMSub, w->state->threads, build_with_constant(ir, LLVMMul, w->warp, LANES));
+    return build_binary(ir, LLVMAnd, first_lanes(ir, left), fullest);
 }

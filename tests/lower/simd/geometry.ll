@@ -17,12 +17,19 @@ define ptx_kernel void @k(ptr %a) {
 ; CHECK-COUNT-2: store <16 x i32>
 ; CHECK-NOT: define
 
-;--- unknown sizes get the usual widths and a fallback
+;--- rows of an odd width are padded
+; RUN: --block=10,10,1
+; CHECK-COUNT-2: masked.store.v16i32
+; CHECK-NOT: define
+
+;--- unknown sizes get the usual widths, padded rows and a fallback
 ; RUN: --block=0,0,0
 ; CHECK: store <32 x i32>
 ; CHECK: define {{.*}} @simd.k
 ; CHECK: store <16 x i32>
 ; CHECK: define {{.*}} @simd.k
 ; CHECK: store <8 x i32>
+; CHECK: define {{.*}} @simd.k
+; CHECK: masked.store.v32i32
 ; CHECK: define {{.*}} @simd.k
 ; CHECK-NOT: define

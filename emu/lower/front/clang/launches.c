@@ -113,11 +113,11 @@ static void add_size(launch_sizes *sizes, struct cushim_xyz size)
         APPEND(sizes, size);
 }
 
-static LLVMValueRef stub_of(const struct unit *unit, LLVMModuleRef launchers, const struct kernel *kernel)
+static LLVMValueRef stub_of(const struct unit *unit, LLVMModuleRef module, const struct kernel *kernel)
 {
     FOR_EACH (symbol, unit->host_symbols)
         if (strcmp(symbol.device_name, kernel->name) == 0)
-            return LLVMGetNamedFunction(launchers, symbol.host_name);
+            return LLVMGetNamedFunction(module, symbol.host_name);
     return NULL;
 }
 
@@ -149,7 +149,10 @@ void find_launch_sizes(struct unit *unit)
     LLVMModuleRef launchers = LLVMCloneModule(unit->host.module);
     keep_only_launchers(launchers);
     run_passes(&unit->target, launchers, "always-inline,function(sroa,instsimplify,sccp,early-cse<memssa>)");
-    FOR_EACH (kernel, unit->kernels)
+    FOR_EACH (kernel, unit->kernels) {
+        LLVMValueRef stub = stub_of(unit, unit->host.module, kernel);
         kernel->launches = sizes_of_launches(unit, launchers, kernel);
+        kernel->is_exported = stub && !has_local_linkage(stub);
+    }
     LLVMDisposeModule(launchers);
 }
