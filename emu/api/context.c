@@ -1,11 +1,11 @@
 /* context.c: the calling thread's state and context, and the API's lock. */
 #include "emu/api/context.h"
 
+#include "emu/core/module/tenant.h"
 #include "emu/core/sched/process.h"
 #include "emu/core/sched/queue.h"
 
 #include <pthread.h>
-#include <string.h>
 
 __thread struct cushim_api_thread cushim_api_thread;
 __thread cudaError_t cushim_api_last_error;
@@ -48,7 +48,7 @@ struct CUctx_st *cushim_api_primary(int device)
     CUSHIM_API_LOCKED;
     struct CUctx_st *primary = &cushim_api_devices[device].primary;
     if (!primary->is_primary) {
-        primary->device = device;
+        primary->tenant = primary->device = device;
         primary->is_primary = true;
     }
     return primary;
@@ -77,15 +77,31 @@ void cushim_api_finish_ending(int device)
     pthread_cond_broadcast(&has_ended);
 }
 
-void cushim_api_activate(struct CUctx_st *context)
+static int find_tenant(int device)
+{
+    for (const struct CUctx_st *each = cushim_api_primary(device); each; each = each->next)
+        if (each->is_active && each->tenant == device)
+            return cushim_tenant_open(device);
+    return device;
+}
+
+cudaError_t cushim_api_activate(struct CUctx_st *context)
 {
     if (!context->is_active)
         cushim_api_await_ending(context->device);
     if (context->is_active)
-        return;
+        return cudaSuccess;
+    int tenant = find_tenant(context->device);
+    if (tenant < 0)
+        return cushim_api_result(cudaErrorMemoryAllocation);
+    context->tenant = tenant;
     context->id = ++last_context_id;
-    memcpy(context->limits, cushim_default_limits, sizeof context->limits);
+    /* Another context may have lowered the device's limits. */
+    for (enum cushim_limit limit = 0; limit < CUSHIM_LIMIT_COUNT; limit++)
+        if (cushim_gpu_limit(context->device, limit) < (context->limits[limit] = cushim_default_limits[limit]))
+            cushim_gpu_set_limit(context->device, limit, context->limits[limit]);
     context->is_active = true;
+    return cudaSuccess;
 }
 
 cudaError_t cushim_api_attach_runtime(struct CUctx_st *context)
@@ -98,7 +114,9 @@ cudaError_t cushim_api_attach_runtime(struct CUctx_st *context)
         return cushim_api_result(cudaErrorDevicesUnavailable);
     if (!context->is_primary && !context->is_active)
         return cushim_api_result(cudaErrorDeviceUninitialized);
-    cushim_api_activate(context);
+    cudaError_t err = cushim_api_activate(context);
+    if (err)
+        return err;
     context->users += context->is_primary && !context->has_runtime;
     context->has_runtime = true;
     return cudaSuccess;
@@ -161,12 +179,15 @@ cudaError_t cushim_api_enter_with_handle(void)
                                             : cushim_api_enter(NULL);
 }
 
-cudaError_t cushim_api_drain(int device)
+cudaError_t cushim_api_drain(int device, const struct CUctx_st *owner)
 {
     for (int other = 0; other < cushim_gpu_count(); other++)
         if (other != device)
             cushim_gpu_wait(other);
-    return cushim_api_fault_result(cushim_gpu_wait(device));
+    const struct CUctx_st *current = cushim_api_thread.context;
+    if (owner && current && current != owner && current->is_active)
+        cushim_tenant_wait(current->tenant);
+    return cushim_api_fault_result(owner ? cushim_tenant_wait(owner->tenant) : cushim_gpu_wait(device));
 }
 
 void cushim_api_call_host(cudaHostFn_t function, void *data)

@@ -9,10 +9,11 @@
 /* For cuda.h: here each of the driver's names means the very symbol. */
 #define CUSHIM_INSIDE_DRIVER
 
-/* A context owns what was made while it was current. Those of one device share its queues, variables and faults. One
- * that is destroyed keeps its memory, since other threads may have it current. */
+/* A context owns what was made while it was current, and is a tenant of its device while it is active. One that is
+ * destroyed keeps its memory, since other threads may have it current. */
 struct CUctx_st {
     int device;
+    _Atomic int tenant;
     bool is_primary;
     _Atomic bool is_active;
     _Atomic bool has_runtime; /* which is then one of the users of a primary one */
@@ -82,7 +83,7 @@ struct CUctx_st *cushim_api_any_context(int device);
  * its device, so meanwhile no other starts or ends there. */
 void cushim_api_await_ending(int device);
 /* A context that is active already stays as it is. */
-void cushim_api_activate(struct CUctx_st *context);
+cudaError_t cushim_api_activate(struct CUctx_st *context);
 void cushim_api_finish_ending(int device);
 /* The runtime's way: it revives a primary context, and stays its user until that is reset. */
 cudaError_t cushim_api_attach_runtime(struct CUctx_st *context);
@@ -110,8 +111,9 @@ cudaError_t cushim_api_enter(int *device);
 /* The same for a call on something that knows its own context, for which the driver needs none. */
 cudaError_t cushim_api_enter_with_handle(void);
 
-/* Waits until no work can still be using memory of `device`, and returns that device's sticky error. */
-cudaError_t cushim_api_drain(int device);
+/* Waits until no work can still be using memory of `device`, and returns that device's sticky error. If the memory has
+ * an owner, the device's only other context to be waited for is the current one. */
+cudaError_t cushim_api_drain(int device, const struct CUctx_st *owner);
 
 /* Calls a program's function, which may not call CUDA. */
 void cushim_api_call_host(cudaHostFn_t function, void *data);

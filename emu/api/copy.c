@@ -135,20 +135,23 @@ cudaError_t cushim_api_prepare_copy(struct cushim_api_operation *operation, cons
                                                  : cushim_api_result(cudaErrorInvalidValue);
 }
 
-/* A blocking copy also follows the default stream of any other device whose memory it touches. */
-static bool wait_if_foreign(const struct side *side, int device)
+/* A blocking copy also follows the default stream of any other context whose memory it touches. */
+static bool wait_if_foreign(const struct side *side, cudaStream_t stream)
 {
-    if (side->place.type != cudaMemoryTypeDevice || side->place.device == device)
+    if (side->place.type != cudaMemoryTypeDevice)
         return false;
-    cushim_queue_wait(cushim_queue_primary(side->place.device));
+    const struct CUctx_st *owner = side->place.context;
+    if (owner ? owner->tenant == stream->tenant : side->place.device == stream->device)
+        return false;
+    cushim_queue_wait(cushim_queue_primary(owner ? owner->tenant : side->place.device));
     return true;
 }
 
 static cudaError_t copy_blocking(cudaStream_t stream, const struct cushim_api_operation *operation,
                                  const struct side *to, const struct side *from)
 {
-    bool crosses = wait_if_foreign(to, stream->device);
-    crosses |= wait_if_foreign(from, stream->device);
+    bool crosses = wait_if_foreign(to, stream);
+    crosses |= wait_if_foreign(from, stream);
     cudaError_t err = cushim_api_submit_now(stream, operation);
     /* In spite of its name, a copy within one device returns at once. */
     if (err || (!crosses && to->place.type == cudaMemoryTypeDevice && from->place.type == cudaMemoryTypeDevice))

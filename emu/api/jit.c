@@ -31,6 +31,9 @@ static bool read_option(struct cushim_api_jit *jit, CUjit_option option, void **
     case CU_JIT_OPTIMIZATION_LEVEL:
         jit->is_unoptimized = number == 0;
         break;
+    case CU_JIT_LOG_VERBOSE:
+        jit->is_verbose = number;
+        break;
     case CU_JIT_TARGET:
         jit->has_target = true;
         jit->target = number;
@@ -80,6 +83,21 @@ bool cushim_api_jit_add(const struct cushim_api_jit *jit, struct ptx_module *mod
     if (jit->most_registers)
         snprintf(words + length, sizeof words - length, "--maxrregcount=%u", jit->most_registers);
     return cushim_ptx_add(module, image, size, name, words, error);
+}
+
+void cushim_api_jit_describe(const struct cushim_api_jit *jit, const struct ptx_module *linked)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *log = jit->is_verbose ? open_memstream(&text, &length) : NULL;
+    if (!log)
+        return;
+    fprintf(log, "cushim linked %zu inputs", linked->inputs.count);
+    FOR_EACH (kernel, linked->kernels)
+        fprintf(log, "\nkernel '%s' will be lowered at its first launch", kernel->name);
+    if (fclose(log) == 0)
+        write_log(&jit->info, text);
+    free(text);
 }
 
 cudaError_t cushim_api_jit_report(const struct cushim_api_jit *jit, const struct ptx_error *error)

@@ -18,7 +18,7 @@ struct cushim_api_jit {
     struct cushim_api_log info, errors;
     void **wall_time;
     uint64_t started;
-    bool has_target, is_unoptimized;
+    bool has_target, is_unoptimized, is_verbose;
     unsigned target, most_registers, fallback;
 };
 
@@ -28,6 +28,9 @@ cudaError_t cushim_api_jit_read(struct cushim_api_jit *jit, unsigned count, cons
 /* cushim_ptx_add with those of them that change the code. */
 bool cushim_api_jit_add(const struct cushim_api_jit *jit, struct ptx_module *module, const void *image, size_t size,
                         const char *name, struct ptx_error *error);
+
+/* Lists what has been linked in the information log, if that is to be verbose. */
+void cushim_api_jit_describe(const struct cushim_api_jit *jit, const struct ptx_module *linked);
 
 /* Ends a step: logs its error, if it had one, and returns the code of that. */
 cudaError_t cushim_api_jit_report(const struct cushim_api_jit *jit, const struct ptx_error *error);

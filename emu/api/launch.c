@@ -178,6 +178,14 @@ cudaError_t cushim_api_prepare_launch(struct cushim_api_operation *operation, co
     return err;
 }
 
+/* A module's function runs only in the module's context, and a library's or the program's own in any. */
+static cudaError_t check_context(const struct cushim_kernel *kernel, cudaStream_t stream)
+{
+    CUcontext owner = cushim_api_context_of_code(cushim_kernel_module(kernel));
+    return !owner || owner == cushim_api_stream_context(stream) ? cudaSuccess
+                                                                : cushim_api_result(cudaErrorInvalidResourceHandle);
+}
+
 cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *function, void **arguments)
 {
     cudaStream_t stream = config->stream;
@@ -191,6 +199,8 @@ cudaError_t cushim_api_launch(const cudaLaunchConfig_t *config, const void *func
     err = cushim_api_localize_kernel(&function);
     if (!err)
         err = cushim_api_prepare_launch(&operation, config, function, arguments);
+    if (!err && function == operation.grid.kernel)
+        err = check_context(function, stream);
     if (!err)
         err = cushim_api_find_code(&code, &operation.grid);
     if (err) {

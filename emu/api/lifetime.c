@@ -9,7 +9,10 @@
 #include "emu/api/stream.h"
 #include "emu/api/texture_object.h"
 #include "emu/core/memory/reach.h"
+#include "emu/core/module/tenant.h"
+#include "emu/core/module/variables.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* After a fault a GPU starts no context, even if the one that met it is gone. */
@@ -29,7 +32,11 @@ cudaError_t cushim_api_context_create(struct CUctx_st **out, int device, unsigne
         return cudaErrorMemoryAllocation;
     CUSHIM_API_LOCKED;
     *context = (struct CUctx_st){.device = device, .flags = flags, .users = 1};
-    cushim_api_activate(context);
+    err = cushim_api_activate(context);
+    if (err) {
+        free(context);
+        return err;
+    }
     context->next = primary->next;
     *out = primary->next = context;
     return cudaSuccess;
@@ -39,15 +46,14 @@ cudaError_t cushim_api_context_retain(struct CUctx_st *context)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = context->is_active ? cudaSuccess : check_start(context->device);
-    if (err)
-        return err;
-    cushim_api_activate(context);
-    context->users++;
-    return cudaSuccess;
+    if (!err)
+        err = cushim_api_activate(context);
+    context->users += !err;
+    return err;
 }
 
 /* Fails if it was to end for want of users, and has found one since. */
-static bool begin_ending(struct CUctx_st *context, bool only_if_unused)
+static bool begin_ending(struct CUctx_st *context, bool only_if_unused, bool *was_active)
 {
     CUSHIM_API_LOCKED;
     cushim_api_await_ending(context->device);
@@ -56,7 +62,7 @@ static bool begin_ending(struct CUctx_st *context, bool only_if_unused)
     cushim_api_devices[context->device].is_ending_context = true;
     context->users -= context->has_runtime && context->users;
     context->has_runtime = false;
-    context->is_active = false;
+    *was_active = atomic_exchange(&context->is_active, false);
     context->flags = 0;
     context->cache_config = cudaFuncCachePreferNone;
     return true;
@@ -73,8 +79,9 @@ static void free_memory(const struct CUctx_st *context)
     }
 }
 
-static void reset_device(int device, enum cushim_fault fault)
+static void reset_device(int device)
 {
+    enum cushim_fault fault = cushim_gpu_wait(device);
     if (fault) {
         cudaError_t last = cushim_api_last_error;
         cushim_api_devices[device].lost = cushim_api_fault_result(fault);
@@ -88,14 +95,27 @@ static void reset_device(int device, enum cushim_fault fault)
         cushim_peers[other] &= ~(1U << device);
 }
 
+static void vacate(const struct CUctx_st *context)
+{
+    cushim_api_streams_reset(context);
+    /* Resetting the device will restore its first tenant's. */
+    if (context->tenant != context->device || cushim_api_any_context(context->device))
+        cushim_variables_reset_tenant(context->tenant);
+    cushim_tenant_close(context->tenant);
+}
+
 static cudaError_t end(struct CUctx_st *context, bool only_if_unused)
 {
     if (cushim_api_thread.in_host_function)
         return cushim_api_result(cudaErrorNotPermitted);
-    enum cushim_fault fault = cushim_gpu_wait(context->device);
-    if (!begin_ending(context, only_if_unused))
+    if (context->is_active)
+        cushim_tenant_wait(context->tenant);
+    bool was_active;
+    if (!begin_ending(context, only_if_unused, &was_active))
         return cudaSuccess;
-    cushim_api_streams_reset(context);
+    /* Otherwise its tenant may be another context's by now. */
+    if (was_active)
+        vacate(context);
     cushim_api_events_reset(context);
     cushim_texture_objects_reset(context);
     cushim_arrays_reset(context);
@@ -103,7 +123,7 @@ static cudaError_t end(struct CUctx_st *context, bool only_if_unused)
     if (cushim_api_any_context(context->device))
         free_memory(context);
     else
-        reset_device(context->device, fault);
+        reset_device(context->device);
     CUSHIM_API_LOCKED;
     cushim_api_finish_ending(context->device);
     return cudaSuccess;

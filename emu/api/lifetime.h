@@ -10,7 +10,7 @@ cudaError_t cushim_api_context_create(struct CUctx_st **out, int device, unsigne
 cudaError_t cushim_api_context_retain(struct CUctx_st *context);
 cudaError_t cushim_api_context_release(struct CUctx_st *context);
 
-/* Waits for the device, and frees all that the context owns. The last context of a device resets that too. */
+/* Waits for its work, and frees all that the context owns. The last context of a device resets that too. */
 cudaError_t cushim_api_context_end(struct CUctx_st *context);
 
 static inline unsigned cushim_api_context_flags(const struct CUctx_st *context)

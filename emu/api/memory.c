@@ -18,7 +18,8 @@ static struct cushim_api_place in_reservation(const void *pointer, const struct 
     if (!backing)
         return (struct cushim_api_place){.type = cudaMemoryTypeUnregistered, .device = cudaInvalidDeviceId};
     return (struct cushim_api_place){backing->is_on_host ? cudaMemoryTypeHost : cudaMemoryTypeDevice, backing->device,
-                                     reserved->mapping.start + reserved->mapping.bytes - (uintptr_t)pointer, pointer};
+                                     reserved->mapping.start + reserved->mapping.bytes - (uintptr_t)pointer, pointer,
+                                     NULL};
 }
 
 struct cushim_api_place cushim_api_place_of(const void *pointer)
@@ -30,14 +31,15 @@ struct cushim_api_place cushim_api_place_of(const void *pointer)
     struct cushim_allocation allocation;
     if (cushim_heap_find(pointer, &allocation))
         return (struct cushim_api_place){type_of(allocation.kind), allocation.device,
-                                         (char *)allocation.address + allocation.bytes - byte, NULL};
+                                         (char *)allocation.address + allocation.bytes - byte, NULL,
+                                         allocation.context};
     const struct cushim_variable *variable = cushim_variable_by_address(pointer);
     if (variable)
         return (struct cushim_api_place){
             variable->kind == CUSHIM_VARIABLE_MANAGED ? cudaMemoryTypeManaged : cudaMemoryTypeDevice,
-            cushim_api_thread.device, (char *)variable->address + variable->size - byte, NULL};
+            cushim_api_thread.device, (char *)variable->address + variable->size - byte, NULL, NULL};
     return (struct cushim_api_place){cudaMemoryTypeUnregistered, cudaInvalidDeviceId,
-                                     pointer ? UINTPTR_MAX - (uintptr_t)pointer : 0, NULL};
+                                     pointer ? UINTPTR_MAX - (uintptr_t)pointer : 0, NULL, NULL};
 }
 
 bool cushim_api_place_holds(const struct cushim_api_place *place, const struct cushim_box *box,

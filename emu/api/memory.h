@@ -16,8 +16,9 @@ enum { CUSHIM_API_RESERVATION_UNIT = 32 << 20 };
 struct cushim_api_place {
     enum cudaMemoryType type;
     int device;
-    size_t bytes_left;      /* to the end of its allocation, variable or mapping */
-    const void *in_mapping; /* the pointer, if it is to virtual memory, where rights decide */
+    size_t bytes_left;              /* to the end of its allocation, variable or mapping */
+    const void *in_mapping;         /* the pointer, if it is to virtual memory, where rights decide */
+    const struct CUctx_st *context; /* that owns it, or null */
 };
 
 struct cushim_api_place cushim_api_place_of(const void *pointer);

@@ -380,7 +380,7 @@ cudaError_t cushim_api_allocate(void **pointer, struct cushim_allocation request
 
 cudaError_t cushim_api_free_when_idle(const struct cushim_allocation *allocation)
 {
-    cudaError_t err = cushim_api_drain(allocation->device);
+    cudaError_t err = cushim_api_drain(allocation->device, allocation->context);
     if (err)
         return err;
     void *pointer = allocation->address;

@@ -3,6 +3,7 @@
 
 #include "emu/api/properties.h"
 #include "emu/core/module/module.h"
+#include "emu/core/module/variables.h"
 #include "emu/late/module.h"
 #include "emu/ptx/image.h"
 #include "emu/support/arithmetic.h"
@@ -96,7 +97,7 @@ static cudaError_t compile(const struct cushim_module **code, char **kept, const
     return err ? err : cushim_api_jit_report(jit, &error);
 }
 
-/* Copies could not share managed variables, as they must. */
+/* Copies could not share managed variables, as they must. Its contexts then take turns at the others. */
 static bool needs_copies(const struct cushim_module *code)
 {
     for (uint32_t i = 0; i < code->variable_count; i++)
@@ -113,6 +114,8 @@ static cudaError_t load_image(CUmodule *out, enum cushim_api_module_role role, c
     cudaError_t failure = compile(&code, role == CUSHIM_API_LIBRARY ? &kept : NULL, image, size, path, jit);
     if (failure && role != CUSHIM_API_LIBRARY)
         return cushim_api_result(failure);
+    if (code && (role != CUSHIM_API_LIBRARY || needs_copies(code)))
+        cushim_variables_keep_by_device(code);
     CUmodule module = create(role, code, failure);
     if (module && code && kept && needs_copies(code)) {
         module->image = kept;

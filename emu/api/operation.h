@@ -18,7 +18,8 @@ struct cushim_api_conditional {
 
 struct cushim_api_operation {
     enum cudaGraphNodeType type;
-    int device; /* whose variables it sees */
+    int device;
+    const struct CUctx_st *context; /* of a node: whose variables it sees; or null */
     union {
         struct cushim_grid grid;
         struct cushim_api_copy copy;

@@ -3,6 +3,7 @@
 
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
+#include "emu/core/module/tenant.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -11,24 +12,25 @@ static struct cushim_api_kind streams = {CUSHIM_API_ON_DEVICE(struct CUstream_st
 static unsigned long long last_id; /* under the API's lock */
 
 /* The default streams are made on first use, and outlive resets. */
-static _Atomic(cudaStream_t) legacy_streams[CUSHIM_MAX_DEVICES];
-static __thread cudaStream_t per_thread_streams[CUSHIM_MAX_DEVICES];
+static _Atomic(cudaStream_t) legacy_streams[CUSHIM_MAX_TENANTS];
+static __thread LIST(cudaStream_t) per_thread_streams;
 static pthread_key_t thread_exit_key;
 static pthread_once_t thread_exit_once = PTHREAD_ONCE_INIT;
 
-cudaStream_t cushim_api_stream_create(int device, enum cushim_api_stream_role role, unsigned flags)
+cudaStream_t cushim_api_stream_create(int tenant, enum cushim_api_stream_role role, unsigned flags)
 {
     CUSHIM_API_LOCKED;
     cudaStream_t stream = cushim_api_handle_create(&streams);
     if (!stream)
         return NULL;
-    stream->queue = role == CUSHIM_API_LEGACY_STREAM ? cushim_queue_primary(device)
-                                                     : cushim_queue_create(device, !(flags & cudaStreamNonBlocking));
+    stream->queue = role == CUSHIM_API_LEGACY_STREAM ? cushim_queue_primary(tenant)
+                                                     : cushim_queue_create(tenant, !(flags & cudaStreamNonBlocking));
     if (!stream->queue) {
         cushim_api_handle_destroy(stream);
         return NULL;
     }
-    stream->device = device;
+    stream->tenant = tenant;
+    stream->device = cushim_tenant_device(tenant);
     stream->role = role;
     stream->flags = flags;
     stream->id = ++last_id;
@@ -46,14 +48,12 @@ void cushim_api_stream_destroy(cudaStream_t stream)
     cushim_api_handle_destroy(stream);
 }
 
-static void destroy_per_thread_streams(void *array)
+static void destroy_per_thread_streams(void *unused)
 {
-    cudaStream_t *own = array;
-    for (int device = 0; device < CUSHIM_MAX_DEVICES; device++) {
-        if (own[device])
-            cushim_api_stream_destroy(own[device]);
-        own[device] = NULL;
-    }
+    (void)unused;
+    FOR_EACH (stream, per_thread_streams)
+        cushim_api_stream_destroy(stream);
+    CLEAR(&per_thread_streams);
 }
 
 static void create_thread_exit_key(void)
@@ -61,24 +61,29 @@ static void create_thread_exit_key(void)
     pthread_key_create(&thread_exit_key, destroy_per_thread_streams);
 }
 
-static cudaStream_t per_thread_stream(int device)
+static cudaStream_t per_thread_stream(int tenant)
 {
-    if (!per_thread_streams[device]) {
-        pthread_once(&thread_exit_once, create_thread_exit_key);
-        pthread_setspecific(thread_exit_key, per_thread_streams);
-        per_thread_streams[device] = cushim_api_stream_create(device, CUSHIM_API_PER_THREAD_STREAM, cudaStreamDefault);
-    }
-    return per_thread_streams[device];
+    FOR_EACH (stream, per_thread_streams)
+        if (stream->tenant == tenant)
+            return stream;
+    if (!RESERVE(&per_thread_streams, 1))
+        return NULL;
+    pthread_once(&thread_exit_once, create_thread_exit_key);
+    pthread_setspecific(thread_exit_key, &per_thread_streams);
+    cudaStream_t stream = cushim_api_stream_create(tenant, CUSHIM_API_PER_THREAD_STREAM, cudaStreamDefault);
+    if (stream)
+        per_thread_streams.items[per_thread_streams.count++] = stream;
+    return stream;
 }
 
-static cudaStream_t legacy_stream(int device)
+static cudaStream_t legacy_stream(int tenant)
 {
-    if (!legacy_streams[device]) {
+    if (!legacy_streams[tenant]) {
         CUSHIM_API_LOCKED;
-        if (!legacy_streams[device])
-            legacy_streams[device] = cushim_api_stream_create(device, CUSHIM_API_LEGACY_STREAM, cudaStreamDefault);
+        if (!legacy_streams[tenant])
+            legacy_streams[tenant] = cushim_api_stream_create(tenant, CUSHIM_API_LEGACY_STREAM, cudaStreamDefault);
     }
-    return legacy_streams[device];
+    return legacy_streams[tenant];
 }
 
 bool cushim_api_is_stream(cudaStream_t stream)
@@ -92,12 +97,12 @@ cudaError_t cushim_api_stream_find(cudaStream_t *stream)
     if (handle && handle != cudaStreamLegacy && handle != cudaStreamPerThread)
         return cushim_api_is_stream(handle) ? cushim_api_check_usable(handle->device)
                                             : cushim_api_result(cudaErrorInvalidResourceHandle);
-    int device;
-    cudaError_t err = cushim_api_enter(&device);
+    cudaError_t err = cushim_api_enter(NULL);
     if (err)
         return err;
+    int tenant = cushim_api_thread.context->tenant;
     bool per_thread = handle ? handle == cudaStreamPerThread : cushim_api_thread.per_thread_default;
-    *stream = per_thread ? per_thread_stream(device) : legacy_stream(device);
+    *stream = per_thread ? per_thread_stream(tenant) : legacy_stream(tenant);
     return cushim_api_memory_result(*stream);
 }
 
@@ -105,7 +110,7 @@ cudaError_t cushim_api_stream_enter(cudaStream_t *stream)
 {
     cudaError_t err = cushim_api_stream_find(stream);
     return err || (*stream)->role != CUSHIM_API_LEGACY_STREAM ? err
-                                                              : cushim_api_capture_check_legacy((*stream)->device);
+                                                              : cushim_api_capture_check_legacy((*stream)->tenant);
 }
 
 cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream)
@@ -114,23 +119,17 @@ cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream)
     return err ? err : cushim_api_capture_refuse(*stream);
 }
 
-static void destroy_if_created(void *object)
-{
-    cudaStream_t stream = object;
-    if (stream->role == CUSHIM_API_CREATED_STREAM)
-        cushim_api_stream_destroy(stream);
-}
-
-static void end_capture_if_default(void *object)
-{
-    cudaStream_t stream = object;
-    if (stream->role != CUSHIM_API_CREATED_STREAM)
-        cushim_api_capture_leave(stream);
-}
-
 void cushim_api_streams_reset(const struct CUctx_st *context)
 {
-    cushim_api_handle_visit_own(&streams, destroy_if_created, context);
-    if (!cushim_api_any_context(context->device))
-        cushim_api_handle_visit(&streams, end_capture_if_default, context->device);
+    CUSHIM_API_LOCKED;
+    for (struct cushim_api_handle *each = streams.live, *next; each; each = next) {
+        next = each->next;
+        cudaStream_t stream = (cudaStream_t)each;
+        if (stream->tenant != context->tenant)
+            continue;
+        if (stream->role == CUSHIM_API_CREATED_STREAM)
+            cushim_api_stream_destroy(stream);
+        else
+            cushim_api_capture_leave(stream);
+    }
 }

@@ -11,7 +11,7 @@ enum cushim_api_stream_role { CUSHIM_API_CREATED_STREAM, CUSHIM_API_LEGACY_STREA
 struct CUstream_st {
     struct cushim_api_handle handle;
     struct cushim_queue *queue;
-    int device;
+    int device, tenant;
     unsigned flags;
     enum cushim_api_stream_role role;
     unsigned long long id;
@@ -31,7 +31,7 @@ cudaError_t cushim_api_stream_enter(cudaStream_t *stream);
 /* The same for a call that cannot be captured. */
 cudaError_t cushim_api_stream_enter_uncaptured(cudaStream_t *stream);
 
-/* The contexts of a device share its default streams, so one of those is the current context's. */
+/* A default stream passes to its tenant's next context, so one is the current context's. */
 static inline struct CUctx_st *cushim_api_stream_context(cudaStream_t stream)
 {
     return stream->role == CUSHIM_API_CREATED_STREAM ? stream->handle.context : cushim_api_thread.context;
@@ -42,7 +42,7 @@ void cushim_api_streams_reset(const struct CUctx_st *context);
 /* Whether it is a live one, and no default stream's name. */
 bool cushim_api_is_stream(cudaStream_t stream);
 /* Null if the host is out of memory. */
-cudaStream_t cushim_api_stream_create(int device, enum cushim_api_stream_role role, unsigned flags);
+cudaStream_t cushim_api_stream_create(int tenant, enum cushim_api_stream_role role, unsigned flags);
 void cushim_api_stream_destroy(cudaStream_t stream);
 
 #endif

@@ -75,7 +75,7 @@ cudaError_t cushim_api_image_object_destroy(unsigned long long number, bool is_s
     int device;
     cudaError_t err = cushim_api_enter(&device);
     if (!err)
-        err = cushim_api_drain(device);
+        err = cushim_api_drain(device, cushim_api_thread.context);
     CUSHIM_NOTIFY(object_destroyed, number);
     CUSHIM_API_LOCKED;
     struct cushim_api_image_object *object = cushim_api_image_object_find(number, is_surface);

@@ -4,6 +4,7 @@
 #include "emu/check/lock.h"
 #include "emu/core/exec/gpu.h"
 #include "emu/core/module/module.h"
+#include "emu/core/module/tenant.h"
 #include "emu/core/os/image.h"
 #include "emu/core/os/pages.h"
 #include "emu/support/arithmetic.h"
@@ -188,12 +189,12 @@ static struct cushim_object *find_outsider(const void *address)
 
     cushim_check_lock(&objects.lock);
     struct cushim_object *object = known_outsider(address);
-    /* Each device has its own contents at a variable's one address, so only with one can they race. */
+    /* Each tenant has its own contents at a variable's one address, so only with one can they race. */
     if (!object && variable)
         object = add_outsider(
             &(struct cushim_object){
                 .start = variable->address, variable->size, .kind = CUSHIM_OBJECT_VARIABLE, .name = variable->name},
-            cushim_gpu_count() == 1);
+            cushim_gpu_count() == 1 && !cushim_tenants_share());
     if (!object && is_registered)
         object = add_outsider(&(struct cushim_object){.start = registered.address, .bytes = registered.bytes}, true);
     cushim_check_unlock(&objects.lock);

@@ -23,7 +23,7 @@
 /* A queue or a marker. One that takes a dead one's address takes its record too, which can only hide a race. */
 struct clock {
     const void *owner;
-    int slot, device;
+    int slot, device, tenant;
     bool is_primary, is_coupled;
     struct cushim_progress progress;
     const struct cushim_progress *shared; /* the copy that its jobs point to */
@@ -70,11 +70,12 @@ static struct clock *advance(const struct cushim_queue *queue)
         APPEND(&streams.queue_list, clock);
     }
     clock->device = cushim_queue_device(queue);
+    clock->tenant = cushim_queue_tenant(queue);
     clock->is_primary = queue->is_primary;
     clock->is_coupled = queue->is_coupled;
     join(&clock->progress, &streams.host);
     FOR_EACH (other, streams.queue_list)
-        if (other->device == clock->device &&
+        if (other->tenant == clock->tenant &&
             (clock->is_primary ? other->is_coupled : clock->is_coupled && other->is_primary))
             join(&clock->progress, &other->progress);
     return clock;

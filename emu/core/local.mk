@@ -37,6 +37,8 @@ emu_sources += \
 	emu/core/module/late.h \
 	emu/core/module/module.c \
 	emu/core/module/module.h \
+	emu/core/module/tenant.c \
+	emu/core/module/tenant.h \
 	emu/core/module/variables.c \
 	emu/core/module/variables.h \
 	emu/core/os/child.c \

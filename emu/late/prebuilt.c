@@ -95,9 +95,7 @@ static void close_library(const struct prebuilt *prebuilt)
 static bool enrol(const struct prebuilt *prebuilt, struct ptx_error *error)
 {
     pthread_mutex_lock(&lock);
-    bool has_room = RESERVE(&loaded, loaded.count + 1);
-    if (has_room)
-        loaded.items[loaded.count++] = *prebuilt;
+    bool has_room = TRY_APPEND(&loaded, *prebuilt);
     pthread_mutex_unlock(&lock);
     return has_room || cushim_ptx_fail_for_memory(error);
 }

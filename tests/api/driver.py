@@ -132,6 +132,43 @@ int main()
     }).join();
 }
 """
+OWNERS = """\
+const char ptx[] = ".version 8.0\\n.target sm_80\\n.address_size 64\\n.entry idle() { ret; }";
+__global__ void await(volatile int *flag) { while (!*flag) continue; }
+
+int main()
+{
+    CUcontext first, second, far;
+    CUmodule module;
+    CUfunction idle;
+    CUdeviceptr memory;
+    int *flag, most;
+    OK(cuInit(0));
+    OK(cuCtxCreate(&far, nullptr, 0, 1));
+    OK(cuModuleLoadData(&module, ptx));
+    OK(cuModuleGetFunction(&idle, module, "idle"));
+    OK(cuCtxCreate(&first, nullptr, 0, 0));
+    OK(cuFuncSetAttribute(idle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 60000));
+    printf("%s\\n", cudaGetErrorName(cudaLaunchKernel((void *)idle, 1, 1, nullptr)));
+
+    OK(cuMemHostAlloc((void **)&flag, 4, CU_MEMHOSTALLOC_PORTABLE));
+    *flag = 0;
+    await<<<1, 1>>>(flag);
+    OK(cuCtxCreate(&second, nullptr, 0, 0));
+    OK(cuMemAlloc(&memory, 4));
+    OK(cuMemFree(memory));
+    OK(cuCtxDestroy(second));
+    *flag = 1;
+    OK(cuCtxSynchronize());
+
+    OK(cuCtxSetCurrent(far));
+    OK(cuFuncGetAttribute(&most, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, idle));
+    int count = 0;
+    while (cuCtxCreate(&second, nullptr, 0, 1) == CUDA_SUCCESS)
+        count++;
+    printf("%d %d\\n", most, count > 200);
+}
+"""
 
 
 def build(folder: Folder, text: str, *options: str) -> None:
@@ -172,6 +209,13 @@ def threads_make_and_destroy_contexts_side_by_side(folder: Folder) -> None:
 def a_stream_brings_a_context_and_one_thread_means_the_required_block(folder: Folder) -> None:
     build(folder, CORNERS)
     folder.prints("64 1024 400\n", "./a.out")
+
+
+@test
+def contexts_keep_their_functions_and_free_without_waiting_for_others(folder: Folder) -> None:
+    build(folder, OWNERS)
+    folder.environment["CUSHIM_DEVICES"] = "2"
+    folder.prints("cudaErrorInvalidResourceHandle\n60000 1\n", "timeout", "60", "./a.out")
 
 
 main()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness import Folder, main, test
 
+# An H200 printed this too, but for 0 in place of 99: each cudaMemset*Async in a kernel wrote zeros, whatever its value.
 OUTPUT = """\
 statuses 0 0 0 0, cache 0
 cudaSuccess

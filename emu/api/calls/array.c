@@ -26,7 +26,7 @@ cudaError_t cushim_call_free_array(cudaArray_t array)
         return err;
     err = cushim_array_check(array);
     if (!err)
-        err = cushim_api_drain(array->device);
+        err = cushim_api_drain(array->device, array->handle.context);
     if (!err && !array->is_level)
         cushim_array_destroy(array);
     return err;
@@ -39,7 +39,7 @@ cudaError_t cushim_call_free_mipmapped_array(cudaMipmappedArray_t mipmap)
         return err;
     err = cushim_mipmap_check(mipmap);
     if (!err)
-        err = cushim_api_drain(mipmap->device);
+        err = cushim_api_drain(mipmap->device, mipmap->handle.context);
     if (!err)
         cushim_mipmap_destroy(mipmap);
     return err;

@@ -1,4 +1,4 @@
-/* device.c: configures and waits for the current device. */
+/* device.c: configures and waits for the current context. */
 #include "emu/api/calls/calls.h"
 #include "emu/api/graph/capture.h"
 #include "emu/api/memory_pool.h"
@@ -39,12 +39,10 @@ cudaError_t cushim_call_device_get_shared_mem_config(enum cudaSharedMemConfig *c
 
 cudaError_t cushim_call_device_synchronize(void)
 {
-    int device;
-    cudaError_t err = cushim_api_enter(&device);
+    cudaError_t err = cushim_api_enter(NULL);
     if (err)
         return err;
-    err = cushim_api_capture_check_device(device);
-    if (err)
-        return err;
-    return cushim_api_synchronized(cushim_gpu_wait(device));
+    int tenant = cushim_api_thread.context->tenant;
+    err = cushim_api_capture_check_context(tenant);
+    return err ? err : cushim_api_synchronized(cushim_tenant_wait(tenant));
 }

@@ -2,7 +2,10 @@
 #include "emu/api/calls/calls.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/capture.h"
+#include "emu/api/properties.h"
 #include "emu/support/arithmetic.h"
+
+#include <cuda.h>
 
 #define PERSISTING_L2_UNIT (3200 * KIB)
 
@@ -10,14 +13,18 @@ static const struct rule {
     size_t least, most, unit; /* a unit of 0 marks a limit that an H100 does not have */
     bool refuses_excess;      /* rather than giving the most that it can */
     enum cushim_limit in_core;
+    bool is_fixed; /* at the most */
 } rules[] = {
-    [cudaLimitStackSize] = {0, 512 * KIB, 16, true, CUSHIM_LIMIT_STACK_BYTES},
-    [cudaLimitPrintfFifoSize] = {512 * KIB, 2048 * MIB, 256, false, CUSHIM_LIMIT_PRINTF_BYTES},
-    [cudaLimitMallocHeapSize] = {4 * MIB, 16384 * MIB, 64 * KIB, false, CUSHIM_LIMIT_HEAP_BYTES},
-    [cudaLimitDevRuntimePendingLaunchCount] = {32, 599186, 1, false, CUSHIM_LIMIT_PENDING_LAUNCHES},
-    [cudaLimitMaxL2FetchGranularity] = {0, 128, 1, true, CUSHIM_LIMIT_L2_FETCH_BYTES},
+    [cudaLimitStackSize] = {0, 512 * KIB, 16, true, .in_core = CUSHIM_LIMIT_STACK_BYTES},
+    [cudaLimitPrintfFifoSize] = {512 * KIB, 2048 * MIB, 256, false, .in_core = CUSHIM_LIMIT_PRINTF_BYTES},
+    [cudaLimitMallocHeapSize] = {4 * MIB, 16384 * MIB, 64 * KIB, false, .in_core = CUSHIM_LIMIT_HEAP_BYTES},
+    [cudaLimitDevRuntimePendingLaunchCount] = {32, 599186, 1, false, .in_core = CUSHIM_LIMIT_PENDING_LAUNCHES},
+    [cudaLimitMaxL2FetchGranularity] = {0, 128, 1, true, .in_core = CUSHIM_LIMIT_L2_FETCH_BYTES},
     [cudaLimitPersistingL2CacheSize] = {0, 10 * PERSISTING_L2_UNIT, PERSISTING_L2_UNIT, true,
-                                        CUSHIM_LIMIT_PERSISTING_L2_BYTES},
+                                        .in_core = CUSHIM_LIMIT_PERSISTING_L2_BYTES},
+    [CU_LIMIT_SHMEM_SIZE] = {.most = CUSHIM_H100(MaxSharedMemoryPerBlockOptin), .unit = 1, .is_fixed = true},
+    [CU_LIMIT_CIG_ENABLED] = {.most = 0, .unit = 1, .is_fixed = true},
+    [CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED] = {.unit = 0},
 };
 
 static cudaError_t enter_for(enum cudaLimit limit, int *device)
@@ -49,6 +56,8 @@ cudaError_t cushim_call_device_set_limit(enum cudaLimit limit, size_t value)
     if (err)
         return err;
     const struct rule *rule = &rules[limit];
+    if (rule->is_fixed)
+        return cushim_api_result(cudaErrorNotPermitted);
     if (value > rule->most && rule->refuses_excess)
         return cushim_api_result(cudaErrorInvalidValue);
     value = round_up(larger(smaller(value, rule->most), rule->least), rule->unit);
@@ -68,6 +77,6 @@ cudaError_t cushim_call_device_get_limit(size_t *value, enum cudaLimit limit)
     if (!value)
         return cushim_api_result(cudaErrorInvalidValue);
     CUSHIM_API_LOCKED;
-    *value = cushim_api_thread.context->limits[rules[limit].in_core];
+    *value = rules[limit].is_fixed ? rules[limit].most : cushim_api_thread.context->limits[rules[limit].in_core];
     return cudaSuccess;
 }

@@ -93,14 +93,26 @@ static cudaError_t check_access(cudaMemPool_t pool, const struct cudaMemLocation
                                                                    : cushim_api_result(cudaErrorInvalidValue);
 }
 
+/* A pool's own device always reads and writes. */
+static cudaError_t check_grant(cudaMemPool_t pool, const struct cudaMemAccessDesc *access)
+{
+    cudaError_t err = check_access(pool, &access->location);
+    if (err || access->flags == cudaMemAccessFlagsProtReadWrite)
+        return err;
+    if ((unsigned)access->flags > cudaMemAccessFlagsProtRead)
+        return cushim_api_result(cudaErrorInvalidValue);
+    if (access->location.id != pool->device || pool->kind != CUSHIM_MEMORY_DEVICE)
+        return cudaSuccess;
+    return cushim_api_result(access->flags ? cudaErrorNotSupported : cudaErrorInvalidDevice);
+}
+
 cudaError_t cushim_call_mem_pool_set_access(cudaMemPool_t pool, const struct cudaMemAccessDesc *accesses, size_t count)
 {
     CUSHIM_API_LOCKED;
     cudaError_t err = cushim_api_require(accesses || count == 0);
+    for (size_t i = 0; !err && i < count; i++)
+        err = check_grant(pool, &accesses[i]);
     for (size_t i = 0; !err && i < count; i++) {
-        err = check_access(pool, &accesses[i].location);
-        if (err)
-            break;
         int device = accesses[i].location.id;
         pool->access[device] = accesses[i].flags;
         pool->sharers = (pool->sharers & ~(1U << device)) | (accesses[i].flags ? 1U << device : 0);

@@ -40,13 +40,13 @@ static int clamp_priority(int priority)
 
 cudaError_t cushim_call_stream_create_with_priority(cudaStream_t *stream, unsigned flags, int priority)
 {
-    int device;
-    cudaError_t err = cushim_api_enter(&device);
+    cudaError_t err = cushim_api_enter(NULL);
     if (err)
         return err;
     if (!stream || (flags & ~cudaStreamNonBlocking))
         return cushim_api_result(cudaErrorInvalidValue);
-    cudaStream_t created = cushim_api_stream_create(device, CUSHIM_API_CREATED_STREAM, flags);
+    cudaStream_t created =
+        cushim_api_stream_create(cushim_api_thread.context->tenant, CUSHIM_API_CREATED_STREAM, flags);
     if (!created)
         return cushim_api_result(cudaErrorMemoryAllocation);
     created->attributes[cudaLaunchAttributePriority].priority = clamp_priority(priority);

@@ -15,8 +15,15 @@ static cudaError_t check(const void *handle)
     return cushim_driver_find_function(&found, handle);
 }
 
+/* Attributes are kept by device, and a module's function has its own whichever is current. */
+static CUcontext owner_of(CUfunction function)
+{
+    return check(function) ? NULL : cushim_api_context_of_code(cushim_kernel_module((const void *)function));
+}
+
 cudaError_t cushim_cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
 {
+    CUSHIM_DRIVER_WITHIN(owner_of(function));
     struct cudaFuncAttributes all;
     cudaError_t err = IF_VALID(value, AFTER(check(function), cushim_call_func_get_attributes(&all, function)));
     if (err || (unsigned)attribute >= CU_FUNC_ATTRIBUTE_MAX)
@@ -43,8 +50,12 @@ cudaError_t cushim_cuFuncGetAttribute(int *value, CUfunction_attribute attribute
     return cudaSuccess;
 }
 
-FORWARD(cuFuncSetAttribute, (CUfunction function, CUfunction_attribute attribute, int value),
-        AFTER(check(function), cushim_call_func_set_attribute(function, (enum cudaFuncAttribute)attribute, value)))
+cudaError_t cushim_cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
+{
+    CUSHIM_DRIVER_WITHIN(owner_of(function));
+    return AFTER(check(function), cushim_call_func_set_attribute(function, (enum cudaFuncAttribute)attribute, value));
+}
+
 FORWARD(cuFuncSetCacheConfig, (CUfunction function, CUfunc_cache config),
         AFTER(check(function), cushim_call_func_set_cache_config(function, (enum cudaFuncCache)config)))
 FORWARD(cuFuncSetSharedMemConfig, (CUfunction function, CUsharedconfig config),

@@ -1,7 +1,6 @@
 /* launch.c: every form of launch, and the two ways to give its arguments. */
 #include "emu/api/driver/driver.h"
 #include "emu/api/graph/capture.h"
-#include "emu/api/module.h"
 #include "emu/api/stream.h"
 
 #include <string.h>
@@ -50,18 +49,12 @@ cudaError_t cushim_driver_read_arguments(struct cushim_driver_arguments *argumen
     return cushim_api_require(!buffer);
 }
 
-/* A module's function runs only in the module's context, and a library's in any. */
 static cudaError_t prepare(struct cushim_driver_arguments *arguments, CUfunction function, void **pointers,
                            void **extra)
 {
     struct cushim_function *found;
     cudaError_t err = cushim_driver_find_function(&found, function);
-    if (err)
-        return err;
-    CUcontext owner = cushim_api_context_of_code(found->module);
-    if (owner && owner != cushim_api_thread.context)
-        return cudaErrorInvalidResourceHandle;
-    return cushim_driver_read_arguments(arguments, found->kernel, pointers, extra);
+    return err ? err : cushim_driver_read_arguments(arguments, found->kernel, pointers, extra);
 }
 
 cudaError_t cushim_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **pointers, void **extra)

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define EMPTY_PTX ".version 9.0\n.target sm_90\n.address_size 64\n"
+
 struct CUlinkState_st {
     struct cushim_api_handle handle;
     struct cushim_api_jit jit;
@@ -92,12 +94,14 @@ cudaError_t cushim_cuLinkComplete(CUlinkState state, void **image, size_t *size)
     if (err)
         return err;
     size_t bytes;
-    state->image = cushim_ptx_write_image(&state->inputs, &bytes);
+    state->image = state->inputs.inputs.count ? cushim_ptx_write_image(&state->inputs, &bytes)
+                                              : cushim_ptx_image_of_text(EMPTY_PTX, NULL, &bytes);
     if (!state->image)
         return cudaErrorMemoryAllocation;
     state->is_complete = true;
     struct ptx_error error = {0};
-    cushim_ptx_link(&state->inputs, LINK_WHOLE, &error);
+    if (cushim_ptx_link(&state->inputs, LINK_WHOLE, &error))
+        cushim_api_jit_describe(&state->jit, &state->inputs);
     cushim_ptx_free_module(&state->inputs);
     err = cushim_api_jit_report(&state->jit, &error);
     if (err)

@@ -182,7 +182,7 @@ cudaError_t cushim_cuGraphKernelNodeGetParams_v2(CUgraphNode node, CUDA_KERNEL_N
                                         grid->block_size.z,
                                         grid->dynamic_shared_bytes,
                                         (void **)grid->arguments,
-                                        .ctx = node->handle.context};
+                                        .ctx = (CUcontext)node->operation.context};
     return cudaSuccess;
 }
 

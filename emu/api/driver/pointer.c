@@ -31,9 +31,10 @@ static const bool is_wide[ATTRIBUTE_COUNT] = {
 
 static void set_range(uint64_t *values, const void *start, size_t bytes, uint64_t buffer)
 {
-    OF(RANGE_START_ADDR) = OF(MAPPING_BASE_ADDR) = (uintptr_t)start;
+    OF(RANGE_START_ADDR) = (uintptr_t)start;
     OF(RANGE_SIZE) = bytes;
-    OF(MAPPING_SIZE) = round_up(bytes, CUSHIM_GRANULE_BYTES);
+    OF(MAPPING_BASE_ADDR) = (uintptr_t)start - (uintptr_t)start % CUSHIM_GRANULE_BYTES;
+    OF(MAPPING_SIZE) = round_up((uintptr_t)start + bytes, CUSHIM_GRANULE_BYTES) - OF(MAPPING_BASE_ADDR);
     OF(BUFFER_ID) = OF(MEMORY_BLOCK_ID) = buffer;
 }
 
@@ -150,8 +151,9 @@ cudaError_t cushim_cuMemGetAddressRange_v2(CUdeviceptr *start, size_t *bytes, CU
     describe(values, address);
     if (!OF(DEVICE_POINTER))
         return cudaErrorSymbolNotFound;
+    /* A reservation may hold several mappings, and a mapping several allocations. */
     if (start)
-        *start = OF(MAPPING_BASE_ADDR);
+        *start = larger(OF(RANGE_START_ADDR), OF(MAPPING_BASE_ADDR));
     if (bytes)
         *bytes = smaller(OF(RANGE_SIZE), OF(MAPPING_SIZE));
     return cudaSuccess;

@@ -63,7 +63,9 @@ cudaError_t cushim_api_capture_operation(cudaStream_t stream, const struct cushi
     struct cushim_api_capture *capture = stream->capture;
     cushim_api_nodes *tips = cushim_api_capture_tips(stream);
     cudaGraphNode_t node;
-    err = cushim_api_node_add(&node, capture->graph, tips->items, tips->count, operation);
+    struct cushim_api_operation own = *operation;
+    own.context = cushim_api_stream_context(stream);
+    err = cushim_api_node_add(&node, capture->graph, tips->items, tips->count, &own);
     if (!err)
         err = cushim_api_memory_result(assign(tips, &node, 1));
     return err ? spoil(capture, err) : cudaSuccess;
@@ -138,55 +140,55 @@ cudaError_t cushim_api_capture_refuse_event(cudaEvent_t event)
     return capture ? spoil(capture, cudaErrorCapturedEvent) : cushim_api_result(cudaErrorInvalidValue);
 }
 
-typedef bool capture_test(const struct cushim_api_capture *capture, int device);
+typedef bool capture_test(const struct cushim_api_capture *capture, int tenant);
 
-static bool has_stream(const struct cushim_api_capture *capture, int device, unsigned unwanted_flags)
+static bool has_stream(const struct cushim_api_capture *capture, int tenant, unsigned unwanted_flags)
 {
     FOR_EACH (stream, capture->streams)
-        if (stream->device == device && !(stream->flags & unwanted_flags))
+        if (stream->tenant == tenant && !(stream->flags & unwanted_flags))
             return true;
     return false;
 }
 
-static bool is_on_device(const struct cushim_api_capture *capture, int device)
+static bool is_of_tenant(const struct cushim_api_capture *capture, int tenant)
 {
-    return has_stream(capture, device, 0);
+    return has_stream(capture, tenant, 0);
 }
 
-static bool blocks_legacy_stream(const struct cushim_api_capture *capture, int device)
+static bool blocks_legacy_stream(const struct cushim_api_capture *capture, int tenant)
 {
-    return has_stream(capture, device, cudaStreamNonBlocking);
+    return has_stream(capture, tenant, cudaStreamNonBlocking);
 }
 
-static bool forbids_unsafe_calls(const struct cushim_api_capture *capture, int device)
+static bool forbids_unsafe_calls(const struct cushim_api_capture *capture, int tenant)
 {
-    (void)device;
+    (void)tenant;
     if (capture->mode == cudaStreamCaptureModeRelaxed || cushim_api_thread.capture_mode == cudaStreamCaptureModeRelaxed)
         return false;
     return capture->thread == &cushim_api_thread || (capture->mode == cudaStreamCaptureModeGlobal &&
                                                      cushim_api_thread.capture_mode == cudaStreamCaptureModeGlobal);
 }
 
-static cudaError_t spoil_each(capture_test *test, int device, cudaError_t refusal)
+static cudaError_t spoil_each(capture_test *test, int tenant, cudaError_t refusal)
 {
     if (!captures)
         return cudaSuccess;
     CUSHIM_API_LOCKED;
     cudaError_t err = cudaSuccess;
     for (struct cushim_api_capture *capture = captures; capture; capture = capture->next)
-        if (test(capture, device))
+        if (test(capture, tenant))
             err = spoil(capture, refusal);
     return err;
 }
 
-cudaError_t cushim_api_capture_check_device(int device)
+cudaError_t cushim_api_capture_check_context(int tenant)
 {
-    return spoil_each(is_on_device, device, cudaErrorStreamCaptureUnsupported);
+    return spoil_each(is_of_tenant, tenant, cudaErrorStreamCaptureUnsupported);
 }
 
-cudaError_t cushim_api_capture_check_legacy(int device)
+cudaError_t cushim_api_capture_check_legacy(int tenant)
 {
-    return spoil_each(blocks_legacy_stream, device, cudaErrorStreamCaptureImplicit);
+    return spoil_each(blocks_legacy_stream, tenant, cudaErrorStreamCaptureImplicit);
 }
 
 cudaError_t cushim_api_capture_check_unsafe(void)
@@ -329,7 +331,7 @@ void cushim_api_capture_leave(cudaStream_t stream)
 cudaError_t cushim_api_capture_check_query(cudaStream_t stream)
 {
     for (const struct cushim_api_capture *capture = captures; capture; capture = capture->next)
-        if (stream->role == CUSHIM_API_LEGACY_STREAM && blocks_legacy_stream(capture, stream->device))
+        if (stream->role == CUSHIM_API_LEGACY_STREAM && blocks_legacy_stream(capture, stream->tenant))
             return cushim_api_result(cudaErrorStreamCaptureImplicit);
     return cudaSuccess;
 }

@@ -29,10 +29,10 @@ cudaError_t cushim_api_capture_wait(cudaStream_t stream, cudaEvent_t event);
 cudaError_t cushim_api_capture_refuse(cudaStream_t stream);
 /* For a query of an event that was recorded in a capture. */
 cudaError_t cushim_api_capture_refuse_event(cudaEvent_t event);
-/* For a call that waits for a whole device. */
-cudaError_t cushim_api_capture_check_device(int device);
-/* For a use of a device's legacy stream, which would join any blocking stream that is capturing. */
-cudaError_t cushim_api_capture_check_legacy(int device);
+/* For a call that waits for a whole context. */
+cudaError_t cushim_api_capture_check_context(int tenant);
+/* For a use of a context's legacy stream, which would join any blocking stream that is capturing. */
+cudaError_t cushim_api_capture_check_legacy(int tenant);
 /* For a call that the capture modes govern. */
 cudaError_t cushim_api_capture_check_unsafe(void);
 /* Enters a call that a capture forbids, as it does all that allocate or free at once. */

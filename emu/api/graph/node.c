@@ -42,7 +42,8 @@ static cudaError_t prepare_kernel(struct cushim_api_operation *operation, const 
 /* Checks the parameters of a kernel, copy, fill, host or event node, and makes its operation. */
 static cudaError_t prepare_node(struct cushim_api_operation *operation, const struct cudaGraphNodeParams *params)
 {
-    *operation = (struct cushim_api_operation){.type = params->type, .device = cushim_api_thread.device};
+    *operation = (struct cushim_api_operation){
+        .type = params->type, .device = cushim_api_thread.device, .context = cushim_api_thread.context};
     if (params->type == CUSHIM_API_WORDS_NODE && cushim_api_thread.in_driver_call) {
         memcpy(&operation->words, params->reserved1, sizeof operation->words);
         return cushim_api_words_check(&operation->words);
@@ -141,6 +142,7 @@ static cudaError_t add_conditional(cudaGraphNode_t *node, const struct site *sit
     struct cushim_api_operation operation = {
         .type = cudaGraphNodeTypeConditional,
         .device = cushim_api_thread.device,
+        .context = cushim_api_thread.context,
         .conditional = {find_condition(site->graph, params->handle), params->type},
     };
     if (!operation.conditional.condition || (unsigned)params->type > cudaGraphCondTypeSwitch || params->size == 0 ||
@@ -204,6 +206,7 @@ cudaError_t cushim_api_node_set(cudaGraphNode_t node, const struct cudaGraphNode
     if (err)
         return err;
     operation.device = node->operation.device;
+    operation.context = node->operation.context;
     if (operation.type == cudaGraphNodeTypeKernel && node->operation.grid.cooperative)
         err = cushim_api_apply_attribute(&operation, cudaLaunchAttributeCooperative,
                                          &(cudaLaunchAttributeValue){.cooperative = 1});

@@ -68,7 +68,7 @@ static bool place(const struct branching *branching, cudaGraphNode_t node)
         *queue = dependency(branching, node, taken)->queue;
         dependency(branching, node, taken)->queue = NULL;
     } else {
-        *queue = node->position ? cushim_queue_create(cushim_queue_device(branching->trunk), false) : branching->trunk;
+        *queue = node->position ? cushim_queue_create(cushim_queue_tenant(branching->trunk), false) : branching->trunk;
     }
     bool is_placed = *queue && (count || !node->position || cushim_queue_follow(*queue, branching->start));
     for (size_t i = 0; is_placed && i < count; i++)
@@ -128,12 +128,22 @@ static cudaError_t replay(cudaGraph_t snapshot, struct cushim_queue *trunk)
 
 /* Nodes */
 
-/* Work for another device than the queue's makes a detour through a queue there. */
-static cudaError_t enqueue_on_own_device(struct cushim_queue *queue, const struct cushim_api_operation *operation)
+/* A node that was made with no context, or has outlived it, takes any of its device. */
+static int tenant_of(const struct cushim_api_operation *operation)
 {
-    if (operation->device == cushim_queue_device(queue))
+    const struct CUctx_st *context = operation->context;
+    if (!context || !context->is_active || context->device != operation->device)
+        context = cushim_api_any_context(operation->device);
+    return context ? context->tenant : operation->device;
+}
+
+/* Work for another context than the queue's makes a detour through a queue there. */
+static cudaError_t enqueue_in_own_context(struct cushim_queue *queue, const struct cushim_api_operation *operation)
+{
+    int tenant = tenant_of(operation);
+    if (tenant == cushim_queue_tenant(queue))
         return cushim_api_enqueue(queue, operation);
-    struct cushim_queue *detour = cushim_queue_create(operation->device, false);
+    struct cushim_queue *detour = cushim_queue_create(tenant, false);
     if (!detour)
         return cushim_api_result(cudaErrorMemoryAllocation);
     cudaError_t err = order_after(detour, queue);
@@ -158,7 +168,7 @@ static cudaGraph_t selected_body(cudaGraphNode_t node)
 static void run_conditional(void *data, enum cushim_fault fault)
 {
     cudaGraphNode_t node = data;
-    struct cushim_queue *queue = cushim_queue_create(node->operation.device, false);
+    struct cushim_queue *queue = cushim_queue_create(tenant_of(&node->operation), false);
     bool submitted = queue;
     for (cudaGraph_t body = selected_body(node); body && submitted && !fault; body = selected_body(node)) {
         submitted = replay(body, queue) == cudaSuccess;
@@ -177,12 +187,12 @@ static cudaError_t replay_node(cudaGraphNode_t node, struct cushim_queue *queue)
 {
     const struct cushim_api_operation *operation = &node->operation;
     if (operation->type == CUSHIM_API_WORDS_NODE)
-        return enqueue_on_own_device(queue, operation);
+        return enqueue_in_own_context(queue, operation);
     switch (operation->type) {
     case cudaGraphNodeTypeKernel:
     case cudaGraphNodeTypeMemcpy:
     case cudaGraphNodeTypeMemset:
-        return node->disabled ? cudaSuccess : enqueue_on_own_device(queue, operation);
+        return node->disabled ? cudaSuccess : enqueue_in_own_context(queue, operation);
     case cudaGraphNodeTypeHost:
         return cushim_api_enqueue(queue, operation);
     case cudaGraphNodeTypeGraph:

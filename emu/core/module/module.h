@@ -1,7 +1,7 @@
 /* module.h: loaded device code. Each search returns null if it finds nothing.
  *
  * A struct cushim_module is the compiler's constant table. Loading makes an object of it, which owns what changes: its
- * kernels' attributes, each device's copy of its variables, and its part of the common shared memory. */
+ * kernels' attributes, each tenant's copy of its variables, and its part of the common shared memory. */
 #ifndef CUSHIM_CORE_MODULE_H
 #define CUSHIM_CORE_MODULE_H
 
@@ -81,7 +81,7 @@ bool cushim_kernel_has_usable_simd(const struct cushim_kernel *kernel);
 /* Variables */
 
 /* A variable has one address on all devices. Kernels, and copies and fills on a queue, see there the contents that
- * belong to their own device, so reach variables through a queue. Managed variables have one content. */
+ * belong to their own tenant, so reach variables through a queue. Managed variables have one content. */
 const struct cushim_variable *cushim_variable_by_handle(const void *handle);
 /* The variable that holds this byte. */
 const struct cushim_variable *cushim_variable_by_address(const void *address);

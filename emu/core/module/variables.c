@@ -1,9 +1,10 @@
-/* variables.c: swaps devices' contents in and out of variables, restores initial values, and finds by address. */
+/* variables.c: swaps tenants' contents in and out of variables, restores initial values, and finds by address. */
 #include "emu/core/module/variables.h"
 
 #include "emu/core/module/module.h"
+#include "emu/core/module/tenant.h"
 #include "emu/core/os/image.h"
-#include "emu/core/os/settings.h"
+#include "emu/support/list.h"
 #include "emu/support/ranges.h"
 
 #include <pthread.h>
@@ -12,12 +13,16 @@
 #include <string.h>
 #include <sys/queue.h>
 
+/* Who has contents of their own. */
+enum scope { OF_PROCESS, OF_DEVICE, OF_TENANT, SCOPE_COUNT };
+
 struct contents {
     struct cushim_range range;
     LIST_ENTRY(contents) link;
     const struct cushim_variable *variable;
-    char *initial;                   /* null for zeros */
-    char *aside[CUSHIM_MAX_DEVICES]; /* null for the initial value; stale for the resident device */
+    enum scope scope;
+    char *initial;      /* null for zeros */
+    LIST(char *) aside; /* by owner; null or absent for the initial value, and stale for the resident one */
 };
 
 static struct {
@@ -27,11 +32,13 @@ static struct {
     int resident;
 } variables = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static atomic_bool any_is_per_device;
+static atomic_size_t counts[SCOPE_COUNT];
 
-static bool is_per_device(const struct cushim_variable *variable)
+static int owner_for(const struct contents *contents, int tenant)
 {
-    return variable->kind != CUSHIM_VARIABLE_MANAGED;
+    if (contents->scope == OF_PROCESS)
+        return 0;
+    return contents->scope == OF_DEVICE ? cushim_tenant_device(tenant) : tenant;
 }
 
 /* A large array is nearly always in .bss, where reading it would touch every page. */
@@ -56,8 +63,10 @@ static bool remember_initial_value(const struct cushim_module *module, struct co
 
 static void discard(struct contents *contents)
 {
-    for (int device = 0; device < CUSHIM_MAX_DEVICES; device++)
-        free(contents->aside[device]);
+    FOR_EACH (value, contents->aside)
+        free(value);
+    CLEAR(&contents->aside);
+    counts[contents->scope]--;
     free(contents->initial);
     free(contents);
 }
@@ -68,6 +77,8 @@ static bool add(const struct cushim_module *module, const struct cushim_variable
     if (!contents)
         return false;
     contents->variable = variable;
+    contents->scope = variable->kind == CUSHIM_VARIABLE_MANAGED ? OF_PROCESS : OF_TENANT;
+    counts[contents->scope]++;
     if (!remember_initial_value(module, contents)) {
         discard(contents);
         return false;
@@ -79,8 +90,6 @@ static bool add(const struct cushim_module *module, const struct cushim_variable
     else
         discard(contents);
     pthread_mutex_unlock(&variables.lock);
-    if (is_per_device(variable))
-        any_is_per_device = true;
     return true;
 }
 
@@ -94,16 +103,36 @@ bool cushim_variables_add(const struct cushim_module *module)
     return true;
 }
 
+static struct contents *contents_of(const struct cushim_variable *variable)
+{
+    struct contents *contents = cushim_ranges_find(&variables.by_address, variable->address);
+    return contents && contents->variable == variable ? contents : NULL;
+}
+
 void cushim_variables_remove(const struct cushim_module *module)
 {
     pthread_mutex_lock(&variables.lock);
     for (uint32_t i = 0; i < module->variable_count; i++) {
-        struct contents *contents = cushim_ranges_find(&variables.by_address, module->variables[i].address);
-        if (!contents || contents->variable != &module->variables[i])
+        struct contents *contents = contents_of(&module->variables[i]);
+        if (!contents)
             continue;
         cushim_ranges_remove(&variables.by_address, &contents->range);
         LIST_REMOVE(contents, link);
         discard(contents);
+    }
+    pthread_mutex_unlock(&variables.lock);
+}
+
+void cushim_variables_keep_by_device(const struct cushim_module *module)
+{
+    pthread_mutex_lock(&variables.lock);
+    for (uint32_t i = 0; i < module->variable_count; i++) {
+        struct contents *contents = contents_of(&module->variables[i]);
+        if (!contents || contents->scope != OF_TENANT)
+            continue;
+        contents->scope = OF_DEVICE;
+        counts[OF_DEVICE]++;
+        counts[OF_TENANT]--;
     }
     pthread_mutex_unlock(&variables.lock);
 }
@@ -119,59 +148,86 @@ const struct cushim_variable *cushim_variable_by_address(const void *address)
 
 bool cushim_variables_differ(void)
 {
-    return any_is_per_device && cushim_settings()->devices > 1;
+    return counts[OF_TENANT] || (counts[OF_DEVICE] && cushim_settings()->devices > 1);
 }
 
-static void bring_in(const struct contents *contents, int device)
+static void bring_in(const struct contents *contents, size_t owner)
 {
-    const char *value = contents->aside[device] ? contents->aside[device] : contents->initial;
+    bool is_aside = owner < contents->aside.count && contents->aside.items[owner];
+    const char *value = is_aside ? contents->aside.items[owner] : contents->initial;
     if (value)
         memcpy(contents->variable->address, value, contents->variable->size);
     else
         memset(contents->variable->address, 0, contents->variable->size);
 }
 
-static bool put_resident_aside(void)
+static bool put_aside(struct contents *contents, size_t owner)
+{
+    while (contents->aside.count <= owner)
+        if (!TRY_APPEND(&contents->aside, NULL))
+            return false;
+    char **aside = &contents->aside.items[owner];
+    if (!*aside)
+        *aside = malloc(contents->variable->size);
+    if (*aside)
+        memcpy(*aside, contents->variable->address, contents->variable->size);
+    return *aside;
+}
+
+static bool changes_hands(const struct contents *contents, int tenant)
+{
+    return owner_for(contents, tenant) != owner_for(contents, variables.resident);
+}
+
+static bool swap_in(int tenant)
 {
     struct contents *each;
-    LIST_FOREACH (each, &variables.all, link) {
-        if (!is_per_device(each->variable))
-            continue;
-        char **aside = &each->aside[variables.resident];
-        if (!*aside)
-            *aside = malloc(each->variable->size);
-        if (!*aside)
+    LIST_FOREACH (each, &variables.all, link)
+        if (changes_hands(each, tenant) && !put_aside(each, owner_for(each, variables.resident)))
             return false;
-        memcpy(*aside, each->variable->address, each->variable->size);
-    }
+    LIST_FOREACH (each, &variables.all, link)
+        if (changes_hands(each, tenant))
+            bring_in(each, owner_for(each, tenant));
+    variables.resident = tenant;
     return true;
 }
 
-bool cushim_variables_make_resident(int device)
+bool cushim_variables_make_resident(int tenant)
 {
     pthread_mutex_lock(&variables.lock);
-    if (variables.resident != device && put_resident_aside()) {
-        struct contents *each;
-        LIST_FOREACH (each, &variables.all, link)
-            if (is_per_device(each->variable))
-                bring_in(each, device);
-        variables.resident = device;
-    }
-    bool is_resident = variables.resident == device;
+    bool is_resident = variables.resident == tenant || swap_in(tenant);
     pthread_mutex_unlock(&variables.lock);
     return is_resident;
 }
 
-void cushim_variables_reset(int device)
+static void reset(enum scope scope, int tenant)
 {
     pthread_mutex_lock(&variables.lock);
     struct contents *each;
     LIST_FOREACH (each, &variables.all, link) {
-        free(each->aside[device]);
-        each->aside[device] = NULL;
-        /* Other devices go on using a managed variable. */
-        if (is_per_device(each->variable) ? variables.resident == device : cushim_settings()->devices == 1)
-            bring_in(each, device);
+        size_t owner = owner_for(each, tenant);
+        if (each->scope != scope)
+            continue;
+        if (owner < each->aside.count) {
+            free(each->aside.items[owner]);
+            each->aside.items[owner] = NULL;
+        }
+        if (!changes_hands(each, tenant))
+            bring_in(each, owner);
     }
     pthread_mutex_unlock(&variables.lock);
+}
+
+void cushim_variables_reset_tenant(int tenant)
+{
+    reset(OF_TENANT, tenant);
+}
+
+void cushim_variables_reset(int device)
+{
+    reset(OF_TENANT, device);
+    reset(OF_DEVICE, device);
+    /* Other devices go on using a managed variable. */
+    if (cushim_settings()->devices == 1)
+        reset(OF_PROCESS, device);
 }

@@ -21,7 +21,7 @@ enum cushim_command_kind {
 
 TAILQ_HEAD(cushim_commands, cushim_command);
 
-/* What a host thread can wait for: one queue, a device's primary and coupled queues, or all of a device's. */
+/* What a host thread can wait for: one queue, a tenant's primary and coupled queues, or all of a device's. */
 enum cushim_backlog_kind {
     CUSHIM_BACKLOG_OF_QUEUE,
     CUSHIM_BACKLOG_OF_COUPLED,
@@ -59,7 +59,7 @@ struct cushim_command {
     uint32_t least_at_once, most_at_once; /* parts that a worker may take */
     uint32_t most_workers;
     bool is_heavy;        /* worth waking threads for */
-    bool needs_variables; /* its device's must be resident */
+    bool needs_variables; /* its tenant's must be resident */
 
     uint32_t workers;
     bool is_started, has_awaited_turn;
@@ -81,7 +81,7 @@ struct cushim_queue {
     struct cushim_backlog backlog;
     size_t depth, depth_let_through;
     uint64_t last_work; /* the ticket of the latest command that was asked for, and not added for ordering */
-    int device;
+    int device, tenant;
     bool is_primary, is_coupled, is_released;
     struct cushim_command *parent;  /* of a queue of children, or null */
     TAILQ_ENTRY(cushim_queue) link; /* in that parent's family, while it has commands */

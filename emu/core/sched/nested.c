@@ -96,6 +96,7 @@ static bool adopt(uint64_t queue_name, struct cushim_command *child)
     }
     named->queue.parent = running_command();
     named->queue.device = running_command()->device;
+    named->queue.tenant = running_command()->queue->tenant;
     cushim_schedule_defer(child, family->latest ? family->latest : &family->grid);
     family->latest = child;
     cushim_schedule_append(&named->queue, child);

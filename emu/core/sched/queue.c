@@ -4,6 +4,7 @@
 #include "emu/core/exec/gpu.h"
 #include "emu/core/exec/readers.h"
 #include "emu/core/memory/protection.h"
+#include "emu/core/module/tenant.h"
 #include "emu/core/sched/launch.h"
 #include "emu/core/sched/observer.h"
 #include "emu/core/sched/pool.h"
@@ -18,28 +19,29 @@
 enum { DEEP_QUEUE = 4096 };
 #define DEEP_QUEUE_PATIENCE SECOND
 
-static struct cushim_queue primary_queues[CUSHIM_MAX_DEVICES];
+static struct cushim_queue primary_queues[CUSHIM_MAX_TENANTS];
 
-static void set_up(void)
+struct cushim_queue *cushim_queue_primary(int tenant)
 {
-    for (int device = 0; device < CUSHIM_MAX_DEVICES; device++)
-        primary_queues[device] = (struct cushim_queue){.device = device, .is_primary = true};
-}
-
-struct cushim_queue *cushim_queue_primary(int device)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool is_set_up[CUSHIM_MAX_TENANTS];
+    struct cushim_queue *queue = &primary_queues[tenant];
+    if (is_set_up[tenant])
+        return queue;
     cushim_process_prepare();
-    pthread_once(&once, set_up);
-    return &primary_queues[device];
+    cushim_schedule_lock();
+    if (!is_set_up[tenant])
+        *queue = (struct cushim_queue){.device = cushim_tenant_device(tenant), .tenant = tenant, .is_primary = true};
+    is_set_up[tenant] = true;
+    cushim_schedule_unlock();
+    return queue;
 }
 
-struct cushim_queue *cushim_queue_create(int device, bool coupled)
+struct cushim_queue *cushim_queue_create(int tenant, bool coupled)
 {
-    cushim_queue_primary(device);
+    int device = cushim_queue_primary(tenant)->device;
     struct cushim_queue *queue = malloc(sizeof *queue);
     if (queue)
-        *queue = (struct cushim_queue){.device = device, .is_coupled = coupled};
+        *queue = (struct cushim_queue){.device = device, .tenant = tenant, .is_coupled = coupled};
     return queue;
 }
 
@@ -55,6 +57,11 @@ void cushim_queue_release(struct cushim_queue *queue)
 int cushim_queue_device(const struct cushim_queue *queue)
 {
     return queue->device;
+}
+
+int cushim_queue_tenant(const struct cushim_queue *queue)
+{
+    return queue->tenant;
 }
 
 /* Submitting */
@@ -77,12 +84,12 @@ static bool follow_queue(struct cushim_queue *queue, struct cushim_queue *leader
 static bool follow_coupling(struct cushim_queue *queue)
 {
     if (queue->is_coupled)
-        return follow_queue(queue, &primary_queues[queue->device]);
+        return follow_queue(queue, &primary_queues[queue->tenant]);
     if (!queue->is_primary)
         return true;
     /* What is older, the primary queue follows already. */
     for (struct cushim_command *newer =
-             cushim_backlog_last(cushim_schedule_backlog(queue->device, CUSHIM_BACKLOG_OF_COUPLED));
+             cushim_backlog_last(cushim_schedule_backlog(queue->tenant, CUSHIM_BACKLOG_OF_COUPLED));
          newer && newer->ticket > queue->last_work;
          newer = TAILQ_PREV(newer, cushim_commands, links[CUSHIM_BACKLOG_OF_COUPLED]))
         if (newer->queue != queue && newer == cushim_backlog_last(&newer->queue->backlog) &&
@@ -93,7 +100,7 @@ static bool follow_coupling(struct cushim_queue *queue)
 
 static struct cushim_goal goal_of_queue(struct cushim_queue *queue)
 {
-    return (struct cushim_goal){queue->is_primary ? cushim_schedule_backlog(queue->device, CUSHIM_BACKLOG_OF_COUPLED)
+    return (struct cushim_goal){queue->is_primary ? cushim_schedule_backlog(queue->tenant, CUSHIM_BACKLOG_OF_COUPLED)
                                                   : &queue->backlog,
                                 cushim_schedule_last_ticket()};
 }
@@ -242,6 +249,29 @@ enum cushim_fault cushim_gpu_wait(int device)
     cushim_schedule_lock();
     cushim_wait_for(&(struct cushim_goal){cushim_schedule_backlog(device, CUSHIM_BACKLOG_OF_DEVICE),
                                           cushim_schedule_last_ticket()});
+    cushim_schedule_unlock();
+    CUSHIM_NOTIFY(waited, device, NULL, NULL);
+    return catch_up(device);
+}
+
+static const struct cushim_command *find_last_work(int tenant, uint64_t ticket)
+{
+    const struct cushim_command *command =
+        cushim_backlog_last(cushim_schedule_backlog(cushim_tenant_device(tenant), CUSHIM_BACKLOG_OF_DEVICE));
+    while (command && (command->ticket > ticket || command->queue->tenant != tenant))
+        command = TAILQ_PREV(command, cushim_commands, links[CUSHIM_BACKLOG_OF_DEVICE]);
+    return command;
+}
+
+enum cushim_fault cushim_tenant_wait(int tenant)
+{
+    int device = cushim_tenant_device(tenant);
+    if (!cushim_tenants_share())
+        return cushim_gpu_wait(device);
+    cushim_schedule_lock();
+    uint64_t ticket = cushim_schedule_last_ticket();
+    for (const struct cushim_command *last; (last = find_last_work(tenant, ticket));)
+        cushim_wait_for(&(struct cushim_goal){&last->queue->backlog, last->ticket});
     cushim_schedule_unlock();
     CUSHIM_NOTIFY(waited, device, NULL, NULL);
     return catch_up(device);

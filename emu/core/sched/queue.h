@@ -38,14 +38,15 @@ struct cushim_fill {
 struct cushim_queue;
 struct cushim_marker;
 
-/* Each device has one primary queue, which is never released. Work on it, and a wait or a query of it, follows all
- * earlier work on the device's coupled queues; work on a coupled queue follows all earlier work on the primary one. */
-struct cushim_queue *cushim_queue_primary(int device);
+/* Each tenant has one primary queue, which is never released. Work on it, and a wait or a query of it, follows all
+ * earlier work on the tenant's coupled queues; work on a coupled queue follows all earlier work on the primary one. */
+struct cushim_queue *cushim_queue_primary(int tenant);
 /* Returns null if the host is out of memory. */
-struct cushim_queue *cushim_queue_create(int device, bool coupled);
+struct cushim_queue *cushim_queue_create(int tenant, bool coupled);
 /* Returns at once; what has been submitted still runs. */
 void cushim_queue_release(struct cushim_queue *queue);
 int cushim_queue_device(const struct cushim_queue *queue);
+int cushim_queue_tenant(const struct cushim_queue *queue);
 
 bool cushim_queue_launch(struct cushim_queue *queue, const struct cushim_grid *grid);
 bool cushim_queue_copy(struct cushim_queue *queue, const struct cushim_transfer *transfer);
@@ -79,8 +80,9 @@ bool cushim_marker_is_reached(struct cushim_marker *marker);
 /* When it was reached, on the clock of cushim_nanoseconds. */
 uint64_t cushim_marker_nanoseconds(const struct cushim_marker *marker);
 
-/* Waits for all that has been submitted to the device's queues. */
+/* Waits for all that has been submitted to the device's queues, or to one tenant's. */
 enum cushim_fault cushim_gpu_wait(int device);
+enum cushim_fault cushim_tenant_wait(int tenant);
 
 /* Waits, frees the device's allocations of every kind, restores its variables and limits, and clears its fault. Queues
  * and markers stay valid until they are released. */

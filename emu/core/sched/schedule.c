@@ -11,6 +11,7 @@
  */
 #include "emu/core/sched/schedule.h"
 
+#include "emu/core/module/tenant.h"
 #include "emu/core/sched/turn.h"
 #include "emu/support/arithmetic.h"
 
@@ -21,8 +22,8 @@ static uint64_t last_ticket;
 
 /* Each list is initialised when it is first added to. */
 static struct {
-    struct cushim_commands due, open, calls, deferred, out_of_turn[CUSHIM_MAX_DEVICES];
-    struct cushim_backlog coupled[CUSHIM_MAX_DEVICES], devices[CUSHIM_MAX_DEVICES];
+    struct cushim_commands due, open, calls, deferred, out_of_turn[CUSHIM_MAX_TENANTS];
+    struct cushim_backlog coupled[CUSHIM_MAX_TENANTS], devices[CUSHIM_MAX_DEVICES];
     size_t busy_queues;
 } schedule;
 
@@ -50,9 +51,9 @@ static void move(struct cushim_command *command, struct cushim_commands *list)
     TAILQ_INSERT_TAIL(list, command, place);
 }
 
-struct cushim_backlog *cushim_schedule_backlog(int device, enum cushim_backlog_kind kind)
+struct cushim_backlog *cushim_schedule_backlog(int owner, enum cushim_backlog_kind kind)
 {
-    return kind == CUSHIM_BACKLOG_OF_COUPLED ? &schedule.coupled[device] : &schedule.devices[device];
+    return kind == CUSHIM_BACKLOG_OF_COUPLED ? &schedule.coupled[owner] : &schedule.devices[owner];
 }
 
 /* Null if the queue lies outside backlogs of that kind. In the wider ones, a parent stands for its children. */
@@ -62,7 +63,7 @@ static struct cushim_backlog *backlog_of(struct cushim_queue *queue, enum cushim
         return &queue->backlog;
     if (queue->parent || (kind == CUSHIM_BACKLOG_OF_COUPLED && !queue->is_primary && !queue->is_coupled))
         return NULL;
-    return cushim_schedule_backlog(queue->device, kind);
+    return cushim_schedule_backlog(kind == CUSHIM_BACKLOG_OF_COUPLED ? queue->tenant : queue->device, kind);
 }
 
 bool cushim_schedule_is_in(const struct cushim_command *command, const struct cushim_backlog *backlog)
@@ -249,7 +250,7 @@ void cushim_schedule_advance(void)
 /* A turn that is over takes no new work, or it might never be free to pass. */
 static bool is_out_of_turn(const struct cushim_command *command)
 {
-    return command->needs_variables && (command->device != cushim_turn_device() ||
+    return command->needs_variables && (command->queue->tenant != cushim_turn_tenant() ||
                                         (!command->is_started && !command->has_awaited_turn && cushim_turn_is_over()));
 }
 
@@ -269,8 +270,8 @@ static struct cushim_command *find_open_from(struct cushim_command *command)
         struct cushim_command *next = TAILQ_NEXT(command, place);
         if (parts_left(command) && is_out_of_turn(command)) {
             command->has_awaited_turn = true;
-            move(command, &schedule.out_of_turn[command->device]);
-            cushim_turn_ask(command->device);
+            move(command, &schedule.out_of_turn[command->queue->tenant]);
+            cushim_turn_ask(command->queue->tenant);
         } else {
             move(command, command->workers ? NULL : &schedule.due);
         }
@@ -285,7 +286,7 @@ struct cushim_command *cushim_schedule_first_open(void)
         struct cushim_command *first = find_open_from(TAILQ_FIRST(&schedule.open));
         if (!cushim_turn_pass(first))
             return first;
-        struct cushim_commands *waiting = &schedule.out_of_turn[cushim_turn_device()];
+        struct cushim_commands *waiting = &schedule.out_of_turn[cushim_turn_tenant()];
         while (!TAILQ_EMPTY(waiting))
             move(TAILQ_FIRST(waiting), &schedule.open);
     }

@@ -10,8 +10,8 @@ uint64_t cushim_schedule_last_ticket(void);
 /* Whether any queue holds a command. */
 bool cushim_schedule_is_busy(void);
 
-/* Of a kind other than a queue's. */
-struct cushim_backlog *cushim_schedule_backlog(int device, enum cushim_backlog_kind kind);
+/* A tenant's coupled one, or a device's. */
+struct cushim_backlog *cushim_schedule_backlog(int owner, enum cushim_backlog_kind kind);
 bool cushim_schedule_is_in(const struct cushim_command *command, const struct cushim_backlog *backlog);
 
 /* Puts a command at the end of a queue. Advance the schedule afterwards. */

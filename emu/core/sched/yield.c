@@ -26,13 +26,13 @@ static void step_out(struct cushim_worker *worker)
 
 static void step_in(struct cushim_worker *worker)
 {
-    int device = worker->command->device;
-    if (device == cushim_turn_device() && !cushim_turn_is_over()) {
+    int tenant = worker->command->queue->tenant;
+    if (tenant == cushim_turn_tenant() && !cushim_turn_is_over()) {
         cushim_turn_enter();
     } else {
-        uint64_t reservation = cushim_turn_reserve(device);
+        uint64_t reservation = cushim_turn_reserve(tenant);
         cushim_pool_dispatch(false);
-        cushim_turn_await(device, reservation);
+        cushim_turn_await(tenant, reservation);
     }
     worker->uses_turn = true;
 }
