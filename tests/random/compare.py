@@ -4,6 +4,7 @@
 The engines must agree with each other, and with the host, since they share the scalar passes. Kernels of the family
 `computing` cover the language, and the host's C++ compiler gives their answer, through the portable engine. Those of
 `cooperating` are small, take locks, wait for flags and call warp functions, and oracle.py works out their answer.
+Those of `layouts` are like the first, and dwell on local arrays, records and shifted rows.
 No kernel's result is open, so --check may raise only the alarms that are listed here.
 
 Exits with 0 if all pass, and with 1 if one differs, crashes, hangs, raises an alarm or does not compile.
@@ -21,6 +22,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import cooperation
+import layouts
 from harness import SCRATCH
 from kernel import Kernel, generate, program
 
@@ -35,7 +37,7 @@ KNOWN_ALARMS = [
 ]
 HASH_LINE = re.compile(r"^(\d+) (\w{16})$", re.MULTILINE)
 BUILD_SECONDS = 900
-FAMILIES = {"computing": generate, "cooperating": cooperation.generate}
+FAMILIES = {"computing": generate, "cooperating": cooperation.generate, "layouts": layouts.generate}
 # A simd build holds the fiber engine's code too.
 ENGINES = {"simd": {"CUSHIM_FIBERS": "0", "CUSHIM_WARN_FIBERS": "1"}, "fiber": {"CUSHIM_FIBERS": "1"}}
 

@@ -139,8 +139,9 @@ def launch_line(plan: Plan, seed: int, shared_bytes: int) -> str:
     return f"    RUN({seed}, {plan.output_bytes}, ({launch}));"
 
 
-def generate(seed: int) -> Kernel:
+def generate(seed: int, favourites: tuple[Maker, ...] = ()) -> Kernel:
     plan = make_plan(seed)
+    plan.makers += favourites
     scope, dynamic = outermost_scope(plan), plan.random.random() < 0.4
     flat = plan.block[1:] == plan.grid[1:] == (1, 1)
     parts: list[str | Statement] = [

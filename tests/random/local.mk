@@ -19,6 +19,7 @@ EXTRA_DIST += \
 	tests/random/handovers.py \
 	tests/random/harness.cuh \
 	tests/random/kernel.py \
+	tests/random/layouts.py \
 	tests/random/meetings.py \
 	tests/random/model.py \
 	tests/random/oracle.py \

@@ -24,6 +24,12 @@
 #include <string.h>
 
 #define PRIVATE_ATTRIBUTE "cushim-private"
+#define GUARDED "cushim.guarded"
+
+void mark_guarded(LLVMValueRef access)
+{
+    set_metadata(access, GUARDED, NULL, 0);
+}
 
 void mark_private(LLVMValueRef function, unsigned index)
 {
@@ -39,7 +45,7 @@ static LLVMAttributeIndex index_of_parameter(LLVMValueRef parameter)
     return index;
 }
 
-static bool is_private_parameter(LLVMValueRef value)
+bool is_private_parameter(LLVMValueRef value)
 {
     if (!LLVMIsAArgument(value))
         return false;
@@ -65,7 +71,7 @@ static bool is_written_variable(const struct ir *ir, LLVMValueRef root, const st
 static bool plan(const struct ir *ir, const struct cfg *cfg, LLVMValueRef instruction, struct guard *guard)
 {
     unsigned alignment = (guard->demands & CUSHIM_GUARD_ALIGNMENT_BITS) + 1;
-    if (follows_like_access(ir, instruction, alignment))
+    if (get_metadata(instruction, GUARDED) || follows_like_access(ir, instruction, alignment))
         return false;
     guard->probe = find_alignment_probe(ir, cfg, instruction, guard->address, alignment);
     LLVMValueRef root = find_aligned_base(ir, cfg, instruction, guard->address, 1);

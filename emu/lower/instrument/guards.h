@@ -23,6 +23,9 @@ size_t plan_guards(const struct ir *ir, const struct cfg *cfg, LLVMValueRef inst
 
 /* Says that a parameter, from 0, points to the block's shared memory or to the thread's own arrays. */
 void mark_private(LLVMValueRef function, unsigned index);
+bool is_private_parameter(LLVMValueRef value);
+/* Says that the function's callers make this access's tests. */
+void mark_guarded(LLVMValueRef access);
 
 /* Values of type i64. */
 struct bounds {

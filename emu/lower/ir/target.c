@@ -148,6 +148,7 @@ struct target open_target(const struct options *options)
         .has_masked_memory = has_feature(features, "avx"),
         .has_gathers = has_gathers,
         .has_scatters = has_feature(features, "avx512f"),
+        .is_zen = starts_with(cpu, "znver"),
     };
 }
 

@@ -33,8 +33,10 @@ enum {
     MOST_CANDIDATES = 128,
     /* Copies of the body in a hot loop over the lanes, such as that of bench/histogram's atomics. */
     LANE_LOOP_UNROLLING = 4,
-    /* How far ahead a tile's rows are prefetched, as in bench/matmul and bench/stencil. */
-    PREFETCH_BLOCKS = 4,
+    /* How far ahead an access is prefetched: so many blocks outside loops, and at least so many bytes. At 64 bytes,
+     * bench/stencil takes 1.5 times as long. */
+    PREFETCH_BLOCKS = 2,
+    PREFETCH_BYTES = 256,
     /* Levels of an index that are searched for a butterfly, and the instructions copied for each distance. At 0,
      * kernels/sort gets no copies. */
     DEEPEST_BUTTERFLY = 8,
@@ -43,14 +45,15 @@ enum {
     DEEPEST_LOGIC = 4,
 
     /* No benchmark. */
-    DEEPEST_DISTANCE = 4,        /* phis and slots through which a butterfly's distance is seen to double */
-    DEEPEST_NEIGHBOUR_SUM = 2,   /* levels of a sum that are split to compare two addresses */
-    DEEPEST_STEP = 8,            /* levels of an address that are searched for its step from round to round */
-    LONGEST_UNROLLED_LOOP = 40,  /* instructions of a loop in which each lane walks a row */
-    ROW_WALK_UNROLLING = 4,      /* its copies, for elements of four or eight bytes */
-    PREFETCH_BYTES = 256,        /* how far ahead along those rows */
-    MOST_UNROLLED_ELEMENTS = 64, /* of a memset or memcpy, so that a local array can be interleaved */
-    FEW_SPINS = 2,               /* with more in a region, lanes yield at joins too, which keeps the pieces small */
+    DEEPEST_DISTANCE = 4,          /* phis and slots through which a butterfly's distance is seen to double */
+    DEEPEST_NEIGHBOUR_SUM = 2,     /* levels of a sum that are split to compare two addresses */
+    DEEPEST_STEP = 8,              /* levels of an address that are searched for its step from round to round */
+    LONGEST_UNROLLED_LOOP = 40,    /* instructions of a loop in which each lane walks a row */
+    ROW_WALK_UNROLLING = 4,        /* its copies, for elements of four or eight bytes */
+    MOST_SLOPES = 100,             /* values that are searched for an address's slope from block to block */
+    MOST_PREFETCHED_ACCESSES = 32, /* in a region */
+    MOST_UNROLLED_ELEMENTS = 64,   /* of a memset or memcpy, so that a local array can be interleaved */
+    FEW_SPINS = 2,                 /* with more in a region, lanes yield at joins too, which keeps the pieces small */
     /* Each is a piece with slots of its own, slow to compile. With more in a region, the kernel runs on fibers. */
     MOST_DIVERGENT_COLLECTIVES = 200,
 

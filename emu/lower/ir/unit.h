@@ -42,6 +42,7 @@ struct target {
     const char *thread_features;                   /* LLVM's list for code that runs as one thread */
     bool has_masked_memory;                        /* masked vector loads and stores are instructions */
     bool has_gathers, has_scatters;                /* and so are these, no slower than a loop */
+    bool is_zen;                                   /* one of AMD's CPUs of that name */
 };
 
 /* Each size once, and at least one; 0 stands for what is not a constant. Only a hint: other files may launch it too. */

@@ -31,6 +31,15 @@ LLVMValueRef access_as_lookup(const struct access *access);
  * result defined. */
 bool access_as_record(const struct access *access);
 
+/* prefetch.c: where a later block will make an access. */
+struct lookahead {
+    LLVMValueRef bytes; /* further on, as an i64; null if that is not worth asking for */
+    enum prefetch purpose;
+};
+
+struct lookahead look_ahead(const struct access *access);
+void prefetch_span(const struct ir *ir, struct lookahead lookahead, LLVMValueRef start, int64_t bytes);
+
 /* address.c: a base for each row of the warp and known offsets from it, even where the shape is varying. Two things are
  * left to a test at run time: that a 32-bit index does not wrap between lanes when it is extended, and that an index of
  * unknown shape has the stride that was guessed. */
@@ -38,6 +47,8 @@ struct address {
     unsigned rows; /* 1, or w->rows */
     LLVMValueRef bases[MAX_ROWS];
     int64_t offsets[LANES];
+    unsigned known_bits; /* of the bases, as in a shape */
+    uint64_t residue;
     LLVMValueRef holds; /* an i1: whether this is true of the active lanes */
 };
 
@@ -82,12 +93,19 @@ bool orders_memory(LLVMValueRef instruction);
 /* Maps each of a block's accesses that has neighbours to them. */
 void find_neighbours(const struct ir *ir, LLVMBasicBlockRef block, struct map *found);
 
+/* words.c: replaces a load or store within a local array. */
+enum { WORD_BYTES = 4 };
+void access_by_words(const struct ir *ir, LLVMValueRef array, LLVMValueRef access);
+
 /* transpose.c: a warp's records, each of `count` words. */
 struct records {
-    LLVMValueRef starts[MAX_ROWS];
+    LLVMValueRef starts[LANES];
     unsigned rows, count;
     LLVMTypeRef word;
 };
+
+/* Whether each lane may be a row of its own, for loading. */
+bool can_lie_apart(const struct records *records);
 
 /* The least power of two that is no less. */
 unsigned padded_count(unsigned count);

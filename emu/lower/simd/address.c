@@ -141,9 +141,11 @@ struct address in_rows(struct address address, unsigned rows)
 
 static struct address of_known(const struct guess *guess, LLVMValueRef value)
 {
-    struct address known = {.rows = base_count(guess->w, shape_of(guess->w->region, value))};
+    struct shape shape = shape_of(guess->w->region, value);
+    struct address known = {
+        .rows = base_count(guess->w, shape), .known_bits = shape.known_bits, .residue = shape.residue};
     for (unsigned lane = 0; lane < LANES; lane++)
-        known.offsets[lane] = offset_at(shape_of(guess->w->region, value), lane);
+        known.offsets[lane] = offset_at(shape, lane);
     for (unsigned row = 0; guess->build && row < known.rows; row++)
         known.bases[row] = base_of(guess->w, value, row);
     return known;
@@ -174,17 +176,21 @@ static struct address of_unknown(struct guess *guess, LLVMValueRef value)
 
 static struct address of_integer(struct guess *guess, LLVMValueRef value);
 
+static uint64_t apply(LLVMOpcode opcode, uint64_t a, uint64_t b, uint64_t factor)
+{
+    return opcode == LLVMAdd ? a + b : opcode == LLVMSub ? a - b : opcode == LLVMMul ? a * factor : a << factor % 64;
+}
+
 /* A multiplication or shift is by `factor`. */
 static struct address combine(const struct guess *guess, LLVMOpcode opcode, struct address left, struct address right,
                               uint64_t factor)
 {
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        uint64_t a = (uint64_t)left.offsets[lane], b = (uint64_t)right.offsets[lane];
-        left.offsets[lane] = (int64_t)(opcode == LLVMAdd   ? a + b
-                                       : opcode == LLVMSub ? a - b
-                                       : opcode == LLVMMul ? a * factor
-                                                           : a << factor % 64);
-    }
+    for (unsigned lane = 0; lane < LANES; lane++)
+        left.offsets[lane] = (int64_t)apply(opcode, left.offsets[lane], right.offsets[lane], factor);
+    left.residue = apply(opcode, left.residue, right.residue, factor);
+    left.known_bits = opcode == LLVMAdd || opcode == LLVMSub
+                          ? MIN(left.known_bits, right.known_bits)
+                          : known_bits_of_product(left.known_bits, (int64_t)apply(opcode, 1, 0, factor));
     left = in_rows(left, right.rows);
     right = in_rows(right, left.rows);
     for (unsigned row = 0; guess->build && row < left.rows; row++)
@@ -258,6 +264,8 @@ static struct address of_pointer(struct guess *guess, LLVMValueRef pointer)
         struct address index = of_integer(guess, term.value);
         for (unsigned lane = 0; lane < LANES; lane++)
             sum.offsets[lane] = (int64_t)((uint64_t)sum.offsets[lane] + (uint64_t)index.offsets[lane] * term.scale);
+        sum.residue += index.residue * term.scale;
+        sum.known_bits = MIN(sum.known_bits, known_bits_of_product(index.known_bits, term.scale));
         sum = in_rows(sum, index.rows);
         index = in_rows(index, sum.rows);
         for (unsigned row = 0; guess->build && row < sum.rows; row++)

@@ -208,6 +208,8 @@ static struct wide widen_instruction(struct walk *walk, LLVMValueRef instruction
     case LLVMAtomicCmpXchg:
         return (struct wide){.vector = widen_atomic(w, instruction)};
     case LLVMCall:
+        if (is_call_to(instruction, OUTLINED_LOOP))
+            return (struct wide){.vector = widen_outlined_loop(w, instruction)};
         return widen_call(w, instruction);
     case LLVMFence:
         return uniform_wide(build_like(w->ir, instruction, NULL, NULL));
@@ -326,6 +328,7 @@ void widen_region(struct widener *w, const struct region *region, LLVMValueRef m
 
     emit_subtree(&walk, tree->order.items[0], mask);
     map_clear(&w->neighbours);
+    CLEAR(&w->claims);
     free(walk.arrivals);
     map_clear(&walk.phi_variables);
     map_clear(&w->values);

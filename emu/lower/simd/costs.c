@@ -15,8 +15,7 @@ static LLVMValueRef from_last_round(const struct widener *w, const struct node *
     return LLVMGetIncomingValue(phi, is_inside(w, header, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, 1))));
 }
 
-/* What a value gains in each round; NaN if that is no constant. */
-static double step_of(const struct widener *w, const struct node *header, LLVMValueRef value, unsigned depth)
+double step_of(const struct widener *w, const struct node *header, LLVMValueRef value, unsigned depth)
 {
     if (!is_inside(w, header, value))
         return 0;
@@ -25,6 +24,8 @@ static double step_of(const struct widener *w, const struct node *header, LLVMVa
     double sum = 0;
     switch (opcode_of(value)) {
     case LLVMPHI: {
+        if (LLVMGetInstructionParent(value) != header->block)
+            return NAN;
         LLVMValueRef next = from_last_round(w, header, value);
         bool counts = opcode_of(next) == LLVMAdd && operand(next, 0) == value && LLVMIsAConstantInt(operand(next, 1));
         return counts ? (double)LLVMConstIntGetSExtValue(operand(next, 1)) : NAN;

@@ -111,6 +111,12 @@ static void check_each_lane(struct widener *w, const struct guard *guard)
     build_slow_path_call(ir, "cushim_guard_lanes", VALUES(root, addresses, lanes, constant(ir->i32, guard->demands)));
 }
 
+LLVMValueRef build_warp_is_suspect(const struct widener *w, const struct guard *guard)
+{
+    LLVMValueRef suspect = guard->root ? test_root(w, guard) : guard->variable ? test_variable(w, guard) : NULL;
+    return guard->probe ? either(w->ir, suspect, test_alignment(w, guard)) : suspect;
+}
+
 void guard_warp(struct widener *w, LLVMValueRef instruction)
 {
     const struct ir *ir = w->ir;
@@ -118,12 +124,8 @@ void guard_warp(struct widener *w, LLVMValueRef instruction)
         return;
     struct guard guards[MOST_ACCESSES];
     for (size_t i = 0, count = plan_guards(ir, &w->region->tree.cfg, instruction, guards); i < count; i++) {
-        const struct guard *guard = &guards[i];
-        LLVMValueRef suspect = guard->root ? test_root(w, guard) : guard->variable ? test_variable(w, guard) : NULL;
-        if (guard->probe)
-            suspect = either(ir, suspect, test_alignment(w, guard));
-        struct choice choice = begin_if(ir, suspect, UNLIKELY);
-        check_each_lane(w, guard);
+        struct choice choice = begin_if(ir, build_warp_is_suspect(w, &guards[i]), UNLIKELY);
+        check_each_lane(w, &guards[i]);
         end_if(ir, &choice, NULL);
     }
 }

@@ -121,6 +121,21 @@ LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction)
     return LLVMTypeOf(result) == loop->w->ir->void_type ? NULL : result;
 }
 
+void take_lanes_apart(struct widener *w, LLVMValueRef value, LLVMValueRef *in_lanes)
+{
+    const struct ir *ir = w->ir;
+    struct lane_loop loop = {.w = w, .before = LLVMGetInsertBlock(ir->builder)};
+    LLVMBasicBlockRef block = new_block(ir, "lanes");
+    LLVMBuildBr(ir->builder, block);
+    position_at_end(ir, block);
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        loop.lane = constant(ir->i32, lane);
+        in_lanes[lane] = in_lane(&loop, value);
+    }
+    map_clear(&loop.spills);
+    map_clear(&loop.vectors);
+}
+
 /* The results' buffers, one for each scalar in their type. */
 struct results {
     value_list buffers;

@@ -18,6 +18,7 @@ lower_sources += \
 	emu/lower/simd/geometry.c \
 	emu/lower/simd/geometry.h \
 	emu/lower/simd/guards.c \
+	emu/lower/simd/lane_loops.c \
 	emu/lower/simd/lanes.c \
 	emu/lower/simd/locals.c \
 	emu/lower/simd/loops.c \
@@ -28,6 +29,7 @@ lower_sources += \
 	emu/lower/simd/obstacles.c \
 	emu/lower/simd/operations.c \
 	emu/lower/simd/outline.c \
+	emu/lower/simd/prefetch.c \
 	emu/lower/simd/records.c \
 	emu/lower/simd/regions.c \
 	emu/lower/simd/rendezvous.c \
@@ -45,5 +47,6 @@ lower_sources += \
 	emu/lower/simd/version.h \
 	emu/lower/simd/versions.c \
 	emu/lower/simd/warp.c \
+	emu/lower/simd/words.c \
 	emu/lower/simd/yields.c \
 	emu/lower/simd/widen.h

@@ -2,7 +2,7 @@
  *
  * An array that is only read and written by elements of one size is interleaved, as a GPU's local memory is: the lanes'
  * copies of one element lie side by side, and a warp reaches them with one vector access. Any other gets whole copies,
- * one after another.
+ * one after another. One with elements of several sizes is first rewritten as words.
  *
  *     float a[8];      interleaved, a[j] is at frame + 4 * lane + 128 * j; else at frame + 32 * lane + 4 * j
  *
@@ -11,14 +11,15 @@
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/scalar/alignment.h"
-#include "emu/lower/simd/version.h"
+#include "emu/lower/simd/access.h"
 
 enum { FRAME_ALIGNMENT = 64 };
 
 struct uses {
     value_list accesses, transfers; /* loads and stores; memset and memcpy */
     uint64_t element_bytes;
-    bool is_irregular;
+    bool is_irregular, has_mixed_sizes;
+    bool resists_words; /* some access is volatile, or of no plain number */
 };
 
 static bool is_short_transfer(LLVMValueRef user)
@@ -34,8 +35,9 @@ static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses 
             collect_uses(ir, user, uses);
         } else if (is_access) {
             uint64_t bytes = size_of(ir, accessed_type(user));
-            uses->is_irregular |= (uses->element_bytes && uses->element_bytes != bytes) ||
-                                  LLVMGetAlignment(user) < bytes ||
+            uses->has_mixed_sizes |= uses->element_bytes && uses->element_bytes != bytes;
+            uses->resists_words |= !is_element_type(ir, accessed_type(user)) || orders_memory(user);
+            uses->is_irregular |= LLVMGetAlignment(user) < bytes ||
                                   find_alignment_probe(ir, NULL, user, pointer, access_alignment(ir, user));
             uses->element_bytes = bytes;
             APPEND(&uses->accesses, user);
@@ -83,14 +85,21 @@ static struct uses regular_uses(const struct ir *ir, LLVMValueRef array)
 {
     struct uses uses = {0};
     collect_uses(ir, array, &uses);
+    if (uses.has_mixed_sizes) {
+        uses.element_bytes = WORD_BYTES;
+        uses.is_irregular |= uses.resists_words || LLVMGetAlignment(array) < WORD_BYTES;
+    }
     uses.is_irregular |= !uses.element_bytes || uses.element_bytes > sizeof(uint64_t);
     SCOPED struct map seen = {0};
     FOR_EACH (transfer, uses.transfers)
         uses.is_irregular = uses.is_irregular || !can_unroll(transfer, uses.element_bytes) || !set_add(&seen, transfer);
     if (uses.is_irregular)
         return (struct uses){0};
-    if (!uses.transfers.count)
+    if (!uses.transfers.count && !uses.has_mixed_sizes)
         return uses;
+    if (uses.has_mixed_sizes)
+        FOR_EACH (access, uses.accesses)
+            access_by_words(ir, array, access);
     FOR_EACH (transfer, uses.transfers)
         unroll(ir, transfer, uses.element_bytes);
     return regular_uses(ir, array);

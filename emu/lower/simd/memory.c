@@ -18,6 +18,7 @@ struct pattern {
     int64_t start; /* of the lowest, in bytes from the base */
     int64_t elements[LANES];
     unsigned row, length, span;
+    unsigned skew;       /* the bytes by which the lowest is known to lie into its cache line; or 0 */
     bool is_distinct;    /* no element belongs to two lanes */
     bool is_permutation; /* and each of the span belongs to one */
 };
@@ -30,6 +31,9 @@ static bool find_pattern(const struct access *access, const struct address *addr
     *pattern = (struct pattern){.start = offsets[0], .row = row, .length = length, .is_distinct = true};
     for (unsigned i = 0; i < length; i++)
         pattern->start = MIN(pattern->start, offsets[i]);
+
+    if (address->known_bits >= (unsigned)__builtin_ctz(CACHE_LINE_BYTES))
+        pattern->skew = (address->residue + pattern->start) % CACHE_LINE_BYTES;
 
     bool taken[WIDEST_STRIDE * LANES] = {0};
     for (unsigned i = 0; i < length; i++) {
@@ -162,25 +166,66 @@ static LLVMValueRef build_has_room(const struct access *access, LLVMValueRef sta
     return LLVMBuildFreeze(ir->builder, build_is_outside(ir, last, guard), "");
 }
 
-static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+static bool straddles_lines(const struct access *access, const struct pattern *pattern)
 {
-    struct widener *w = access->w;
-    const struct ir *ir = w->ir;
-    LLVMTypeRef type = LLVMVectorType(access->type, pattern->span);
-    bool is_free_to_read = may_reach_guard(access, pattern) ? !can_mask_row(access, pattern) : access->is_private;
-    if (pattern->span > 1 && !is_full(w->mask) && !is_free_to_read) {
-        LLVMValueRef mask = mask_in_memory_order(w, pattern);
-        LLVMValueRef span = build_overloaded(ir, "llvm.masked.load", TYPES(type, ir->pointer),
-                                             VALUES(start, constant(ir->i32, 1), mask, LLVMConstNull(type)));
-        return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
-    }
-    start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
+    return access->w->target->has_scatters && access->is_private && !is_volatile(access->instruction) &&
+           pattern->is_permutation && pattern->length == LANES && access->bytes >= 4 && pattern->skew &&
+           pattern->skew % access->bytes == 0;
+}
+
+/* With AVX-512 a register is a cache line, so each of s[t - 1] would lie in two, and wait for the stores that have just
+ * filled them. It is shifted out of whole lines instead. Each holds some of the row, so no other page is touched. */
+static LLVMValueRef load_whole_lines(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+{
+    const struct ir *ir = access->w->ir;
+    unsigned length = CACHE_LINE_BYTES / access->bytes, count = LANES / length;
+    LLVMValueRef lines[LANES], places = consecutive_numbers(ir, pattern->skew / access->bytes, length);
+    for (int64_t i = 0; i <= count; i++)
+        lines[i] = like_original(access, build_load(ir, LLVMVectorType(access->type, length),
+                                                    build_offset(ir, start, i * CACHE_LINE_BYTES - pattern->skew)));
+    for (unsigned i = 0; i < count; i++)
+        lines[i] = LLVMBuildShuffleVector(ir->builder, lines[i], lines[i + 1], places, "");
+    return build_shuffle(ir, join_rows(ir, lines, count), NULL, pattern->elements, LANES);
+}
+
+static LLVMValueRef load_unmasked(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+{
+    const struct ir *ir = access->w->ir;
     if (pattern->span == 1)
         return build_splat(ir, like_original(access, build_load(ir, access->type, start)), pattern->length);
     if (access->bytes < 4 && pattern->span != padded_count(pattern->span))
         return load_in_halves(access, start, pattern);
-    return build_shuffle(ir, like_original(access, build_load(ir, type, start)), NULL, pattern->elements,
-                         pattern->length);
+    if (straddles_lines(access, pattern))
+        return load_whole_lines(access, start, pattern);
+    LLVMValueRef span = like_original(access, build_load(ir, LLVMVectorType(access->type, pattern->span), start));
+    return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
+}
+
+static LLVMValueRef load_masked(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+{
+    const struct ir *ir = access->w->ir;
+    LLVMTypeRef type = LLVMVectorType(access->type, pattern->span);
+    LLVMValueRef mask = mask_in_memory_order(access->w, pattern);
+    LLVMValueRef span = build_overloaded(ir, "llvm.masked.load", TYPES(type, ir->pointer),
+                                         VALUES(start, constant(ir->i32, 1), mask, LLVMConstNull(type)));
+    return build_shuffle(ir, span, NULL, pattern->elements, pattern->length);
+}
+
+static LLVMValueRef load_row(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
+{
+    const struct ir *ir = access->w->ir;
+    if (pattern->span > 1 && !is_full(access->w->mask) && !access->is_private)
+        return load_masked(access, start, pattern);
+    bool must_choose = may_reach_guard(access, pattern) && can_mask_row(access, pattern);
+    /* AVX-512's masked loads take nothing from stores that are still on their way. */
+    if (must_choose && (access->w->version->geometry.is_compact || !access->w->target->has_scatters))
+        return load_masked(access, start, pattern);
+    start = safe_for_row(access, start, pattern->row, LANES / pattern->length);
+    if (!must_choose)
+        return load_unmasked(access, start, pattern);
+    struct choice choice = begin_if(ir, build_has_room(access, start, pattern), LIKELY);
+    begin_else(ir, &choice, load_unmasked(access, start, pattern));
+    return end_if(ir, &choice, load_masked(access, start, pattern));
 }
 
 static void build_masked_store(const struct ir *ir, LLVMValueRef span, LLVMValueRef start, LLVMValueRef mask)
@@ -228,36 +273,17 @@ static void store_row(const struct access *access, LLVMValueRef start, const str
     end_if(ir, &choice, NULL);
 }
 
-void build_prefetch(const struct ir *ir, LLVMValueRef address, enum prefetch purpose)
-{
-    enum { KEEP_IN_L2 = 2, KEEP_IN_L1 = 3, DATA_CACHE = 1 };
-    build_intrinsic(ir, "llvm.prefetch",
-                    VALUES(address, constant(ir->i32, purpose == TO_WRITE_SOON),
-                           constant(ir->i32, purpose == TO_READ_LATER ? KEEP_IN_L2 : KEEP_IN_L1),
-                           constant(ir->i32, DATA_CACHE)));
-}
-
-/* The rows of a tile lie too far apart for the CPU to see a pattern, but the next blocks will continue each. */
-static void prefetch_for_later_blocks(const struct access *access, LLVMValueRef start, const struct pattern *pattern)
-{
-    const struct ir *ir = access->w->ir;
-    int64_t bytes = pattern->span * access->bytes;
-    if (access->is_private || !is_full(access->w->mask) || pattern->span == 1 ||
-        access->w->version->geometry.size.y == 1)
-        return;
-    for (int64_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
-        build_prefetch(ir, build_offset(ir, start, PREFETCH_BLOCKS * bytes + at), TO_READ_LATER);
-}
-
 static LLVMValueRef access_rows(const struct access *access, const struct address *address)
 {
     const struct widener *w = access->w;
     LLVMValueRef rows[MAX_ROWS] = {0};
+    struct lookahead lookahead = look_ahead(access);
     for (unsigned row = 0; row < address->rows; row++) {
         struct pattern pattern;
         find_pattern(access, address, row, &pattern);
         LLVMValueRef start = build_offset(w->ir, address->bases[row], pattern.start);
-        prefetch_for_later_blocks(access, start, &pattern);
+        if (pattern.span > 1)
+            prefetch_span(w->ir, lookahead, start, pattern.span * access->bytes);
         if (access->is_store)
             store_row(access, start, &pattern);
         else

@@ -73,7 +73,7 @@ static LLVMValueRef begin_outlined_function(struct outline *outline)
         APPEND(&results, LLVMTypeOf(output));
     APPEND(&results, ir->i32);
     LLVMValueRef function =
-        begin_function(ir, "cushim.loop", LLVMStructTypeInContext(ir->context, results.items, results.count, false),
+        begin_function(ir, OUTLINED_LOOP, LLVMStructTypeInContext(ir->context, results.items, results.count, false),
                        parameters.items, parameters.count);
     FOR_EACH (input, outline->inputs) {
         map_put(&outline->copies, input, LLVMGetParam(function, input_index));

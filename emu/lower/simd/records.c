@@ -34,6 +34,8 @@ static LLVMValueRef copy_in_lane(struct lane_loop *loop, LLVMValueRef leader)
 static void copy_if_buffered(const struct transfer *transfer)
 {
     struct widener *w = transfer->access->w;
+    if (transfer->is_buffered == constant(w->ir->i1, false))
+        return;
     bool is_hot = LLVMIsAConstant(transfer->is_buffered) && !w->version->geometry.is_compact;
     struct choice choice = begin_if(w->ir, transfer->is_buffered, UNLIKELY);
     for_each_lane_with(w, transfer->neighbours->leader, copy_in_lane, is_hot, transfer);
@@ -79,6 +81,16 @@ static void prefetch_along_rows(const struct access *leader, const struct neighb
     end_if(ir, &choice, NULL);
 }
 
+static void leave_in_place(struct transfer *transfer)
+{
+    const struct access *leader = transfer->access;
+    take_lanes_apart(leader->w, leader->pointer, transfer->records.starts);
+    for (unsigned lane = 0; lane < LANES; lane++)
+        transfer->records.starts[lane] = record_start(transfer, transfer->records.starts[lane]);
+    transfer->records.rows = LANES;
+    transfer->is_buffered = constant(leader->w->ir->i1, false);
+}
+
 static struct transfer plan_transfer(const struct access *leader, const struct neighbours *neighbours)
 {
     struct widener *w = leader->w;
@@ -88,18 +100,25 @@ static struct transfer plan_transfer(const struct access *leader, const struct n
     struct records buffer = {
         {w->records}, 1, padded_count(neighbours->count), LLVMIntTypeInContext(ir->context, 8 * leader->bytes)};
     struct transfer transfer = {leader, neighbours, buffer, constant(ir->i1, true)};
-    if (!lie_side_by_side(leader, neighbours))
+    if (!lie_side_by_side(leader, neighbours)) {
+        if (!leader->is_store && is_full(w->mask) && !w->version->geometry.is_compact &&
+            buffer.count == neighbours->count && can_lie_apart(&buffer))
+            leave_in_place(&transfer);
         return transfer;
+    }
 
     struct address address = guess_address(w, leader->pointer, find_unknown(w, leader->pointer).step, true);
     transfer.is_buffered = LLVMBuildNot(ir->builder, address.holds, "");
     transfer.records.rows = address.rows;
     transfer.records.count = neighbours->count;
+    struct lookahead lookahead = look_ahead(leader);
     for (unsigned row = 0; row < address.rows; row++) {
         unsigned lane = row * LANES / address.rows;
         transfer.records.starts[row] = build_select(
             ir, address.holds, record_start(&transfer, build_offset(ir, address.bases[row], address.offsets[lane])),
             build_offset(ir, w->records, lane * leader->bytes * neighbours->count));
+        prefetch_span(ir, lookahead, transfer.records.starts[row],
+                      LANES / address.rows * leader->bytes * neighbours->count);
     }
     return transfer;
 }

@@ -110,6 +110,9 @@ LLVMValueRef access_scattered(const struct access *access, bool is_hot)
     struct widener *w = access->w;
     const struct ir *ir = w->ir;
     bool has_instruction = access->is_store ? w->target->has_scatters : w->target->has_gathers;
+    /* AMD's scatters are microcode, and worth it only to spare a loop over a mask. */
+    if (access->is_store && w->target->is_zen && is_full(w->mask) && is_hot)
+        has_instruction = false;
     if (!has_instruction || !is_plain_element(access) || access->bytes < 4 || is_volatile(access->instruction))
         return for_each_lane(w, access->instruction, repeat_in_lane, is_hot);
 

@@ -8,6 +8,11 @@ uint64_t truncated(uint64_t value, unsigned bits)
     return bits < 64 ? value & ((UINT64_C(1) << bits) - 1) : value;
 }
 
+unsigned known_bits_of_product(unsigned known_bits, int64_t factor)
+{
+    return factor ? MIN(known_bits + __builtin_ctzll((uint64_t)factor), 64) : 64;
+}
+
 static int64_t sign_extended(uint64_t value, unsigned bits)
 {
     uint64_t sign = UINT64_C(1) << (bits - 1);

@@ -34,6 +34,9 @@ bool same_shape(struct shape a, struct shape b);
  */
 bool stays_within(struct shape shape, unsigned bits);
 
+/* How many low bits are known of a number times a constant, if so many are of the number. */
+unsigned known_bits_of_product(unsigned known_bits, int64_t factor);
+
 uint64_t truncated(uint64_t value, unsigned bits);
 /* The width that offsets of this type wrap at; 0 if it cannot have any. */
 unsigned offset_bits(LLVMTypeRef type);

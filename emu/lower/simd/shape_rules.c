@@ -155,6 +155,7 @@ static struct shape of_address(const struct rule *rule)
     int64_t offsets[LANES];
     for (unsigned lane = 0; lane < LANES; lane++)
         offsets[lane] = offset_at(rule->in[0], lane);
+    struct shape sum = rule->in[0];
     for (unsigned i = 1; i < rule->count; i++) {
         struct term term = term_of(rule->ir, rule->instruction, i);
         struct shape index = shape_of(rule->region, term.value);
@@ -163,8 +164,10 @@ static struct shape of_address(const struct rule *rule)
         for (unsigned lane = 0; lane < LANES; lane++)
             offsets[lane] =
                 (int64_t)((uint64_t)offsets[lane] + (uint64_t)offset_at(index, lane) * (uint64_t)term.scale);
+        sum.known_bits = MIN(sum.known_bits, known_bits_of_product(index.known_bits, term.scale));
+        sum.residue += index.residue * (uint64_t)term.scale;
     }
-    return with_offsets((struct shape){.level = rule->level}, offsets, 64);
+    return with_offsets(with_low_bits(rule, sum.residue, sum.known_bits), offsets, 64);
 }
 
 static struct shape of_integer_arithmetic(const struct rule *rule)
@@ -221,6 +224,11 @@ struct shape shape_of_register(const struct geometry *geometry, enum cushim_regi
     }
 }
 
+static struct shape in_window(const struct rule *rule, uint64_t offset)
+{
+    return with_low_bits(rule, offset, __builtin_ctz(CUSHIM_SHARED_LOOSE_ALIGNMENT));
+}
+
 static struct shape of_call(const struct rule *rule, const struct version *version)
 {
     const struct shape per_warp = {.level = PER_WARP};
@@ -229,7 +237,9 @@ static struct shape of_call(const struct rule *rule, const struct version *versi
     case PRIMITIVE_READ_REGISTER:
         return shape_of_register(&version->geometry, constant_argument(call, 0));
     case PRIMITIVE_SHARED_WINDOW:
+        return in_window(rule, 0);
     case PRIMITIVE_DYNAMIC_SHARED:
+        return in_window(rule, version->kernel->needs.dynamic_shared_offset);
     case PRIMITIVE_GRID_WORKSPACE:
     case PRIMITIVE_PARAMETERS:
     case PRIMITIVE_BARRIER_VOTES:

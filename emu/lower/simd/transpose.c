@@ -21,12 +21,17 @@ static bool suits_network(const struct records *records)
     return powerof2(records->count) && integer_bits(records->word) >= 32;
 }
 
+bool can_lie_apart(const struct records *records)
+{
+    return suits_network(records) && records->count >= words_in_chunk(records);
+}
+
 /* A group is as many lanes as have one chunk of each member between them. */
 static LLVMValueRef chunk_address(const struct ir *ir, const struct records *records, unsigned group, unsigned chunk)
 {
-    unsigned groups_in_row = LANES / records->rows / words_in_chunk(records);
-    return build_offset(ir, records->starts[group / groups_in_row],
-                        (int64_t)(group % groups_in_row * records->count + chunk) * CHUNK_BYTES);
+    unsigned chunks_in_row = LANES / records->rows * records->count / words_in_chunk(records);
+    chunk += group * records->count;
+    return build_offset(ir, records->starts[chunk / chunks_in_row], (int64_t)(chunk % chunks_in_row) * CHUNK_BYTES);
 }
 
 /* In each chunk, the even or odd words of a's and then of b's. */

@@ -17,6 +17,12 @@ struct wide {
     LLVMValueRef bases[MAX_ROWS];
 };
 
+/* An access that prefetches; see prefetch.c */
+struct claim {
+    LLVMValueRef access;
+    uint64_t fingerprint;
+};
+
 struct widener {
     const struct ir *ir;
     const struct target *target;
@@ -37,6 +43,7 @@ struct widener {
     LLVMValueRef records; /* and scratch for records.c */
     LLVMValueRef event;   /* and a struct cushim_event, once one is needed */
 
+    LIST(struct claim) claims;
     struct map neighbours; /* access to struct neighbours */
     struct map values;     /* scalar instruction to struct wide */
     LLVMValueRef mask;     /* an i32 with a bit for each active lane; never zero */
@@ -117,9 +124,13 @@ LLVMValueRef vector_in(struct lane_loop *loop, LLVMValueRef value);
 LLVMValueRef element_in_lane(struct lane_loop *loop, LLVMValueRef vector, LLVMValueRef lane);
 /* The instruction itself, on the lane's operands. */
 LLVMValueRef repeat_in_lane(struct lane_loop *loop, LLVMValueRef instruction);
+/* What each lane of a full warp holds, as LANES scalars. */
+void take_lanes_apart(struct widener *w, LLVMValueRef value, LLVMValueRef *in_lanes);
 
 /* guards.c: ends the launch if an active lane's access would fault on a GPU. */
 void guard_warp(struct widener *w, LLVMValueRef instruction);
+/* Whether a guard's quick test fails for any active lane, as an i1. */
+LLVMValueRef build_warp_is_suspect(const struct widener *w, const struct guard *guard);
 
 /* events.c. These three do nothing unless the code is instrumented. The last is for a call of the core that may
  * complete a collective. */
@@ -138,11 +149,12 @@ struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call);    /*
 struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call); /* membermask.c */
 
 /* These return a vector. */
-LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);     /* atomics.c */
-LLVMValueRef widen_division(struct widener *w, LLVMValueRef division); /* division.c */
+LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);      /* atomics.c */
+LLVMValueRef widen_division(struct widener *w, LLVMValueRef division);  /* division.c */
+LLVMValueRef widen_outlined_loop(struct widener *w, LLVMValueRef call); /* lane_loops.c */
 
 enum prefetch { TO_READ_LATER, TO_READ_SOON, TO_WRITE_SOON };
-void build_prefetch(const struct ir *ir, LLVMValueRef address, enum prefetch purpose); /* memory.c */
+void build_prefetch(const struct ir *ir, LLVMValueRef address, enum prefetch purpose); /* prefetch.c */
 
 /* An instruction that only computes, as one vector instruction. */
 LLVMValueRef build_operation_vector(const struct widener *w, LLVMValueRef instruction);
@@ -160,8 +172,11 @@ LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction redu
  * a loop, so that each lane's successive loads become one record; 0 if that gains nothing. */
 unsigned choose_unrolling(struct widener *w, const struct node *header);
 bool is_faster_lane_by_lane(struct widener *w, const struct node *header);
+/* What a value gains in each round of a loop; NaN if that is no constant. */
+double step_of(const struct widener *w, const struct node *header, LLVMValueRef value, unsigned depth);
 
 /* outline.c: replaces a loop by the call of a function, which lanes then make one by one. Outdates the tree. */
+#define OUTLINED_LOOP "cushim.loop"
 bool can_outline(const struct region *region, const struct node *header);
 void outline_loop(const struct ir *ir, const struct tree *tree, const struct node *header);
 

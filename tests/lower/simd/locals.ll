@@ -12,8 +12,11 @@ define ptx_kernel void @k(ptr %b, i32 %n) {
   ret void
 }
 
-;--- an array that is also read by bytes is not
-; CHECK: @cushim.local(i32 0, i32 32)
+;--- one that is also read by bytes is too, by words
+; CHECK-LABEL: @simd.body(
+; CHECK: @cushim.local(i32 0, i32 4)
+; CHECK-NOT: load i8
+; CHECK: lshr i32
 define ptx_kernel void @k(ptr %b, i32 %n) {
   %x = call i32 @x()
   %array = alloca [8 x i32]
@@ -21,6 +24,18 @@ define ptx_kernel void @k(ptr %b, i32 %n) {
   %p = getelementptr i8, ptr %array, i32 %x
   %byte = load i8, ptr %p
   %v = zext i8 %byte to i32
+  call void @put(ptr %b, i32 %x, i32 %v)
+  ret void
+}
+
+;--- one with a word that may lie across two is not
+; CHECK: @cushim.local(i32 0, i32 32)
+define ptx_kernel void @k(ptr %b, i32 %n) {
+  %x = call i32 @x()
+  %array = alloca [8 x i32]
+  call void @put(ptr %array, i32 %n, i32 %x)
+  %p = getelementptr i8, ptr %array, i32 %x
+  %v = load i32, ptr %p, align 1
   call void @put(ptr %b, i32 %x, i32 %v)
   ret void
 }

@@ -45,6 +45,33 @@ done:
   ret void
 }
 
+;--- its pointers are guarded once, and only if they are suspect in each round
+; RUN: --run=%simd..delete_regions,build_finders,guard_accesses
+; CHECK-LABEL: define {{.*}} @cushim.loop(
+; CHECK: call void @cushim_guard_access
+; CHECK-LABEL: define {{.*}} @simd.k(
+; CHECK: call {{.*}} @cushim.loop(
+; CHECK: call {{.*}} @cushim.loop.trusting(
+; CHECK-LABEL: define {{.*}} @cushim.loop.trusting(
+; CHECK-NOT: call
+; CHECK: {{^}$}}
+define ptx_kernel void @k(ptr %a, ptr %b, i32 %n) {
+entry:
+  %x = call i32 @x()
+  %row = mul nsw i32 %x, %n
+  br label %loop
+loop:
+  %j = phi i32 [0, %entry], [%next, %loop]
+  %i = add nsw i32 %row, %j
+  %v = call i32 @get(ptr %a, i32 %i)
+  call void @put(ptr %b, i32 %i, i32 %v)
+  %next = add nuw nsw i32 %j, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 ;--- writing shared memory stays in lockstep
 ; CHECK: reshape_loops: unchanged
 define ptx_kernel void @k(ptr %a, i32 %n) {

@@ -69,3 +69,34 @@ define ptx_kernel void @k(ptr %a, ptr %b, ptr %other) {
   call void @put(ptr %b, i32 %x, i32 %v)
   ret void
 }
+
+;--- AVX-512 shifts a row of shared memory out of whole cache lines
+; RUN: --cpu=x86-64-v4 --features=+avx,+avx2,+avx512f
+; CHECK-COUNT-3: load <16 x i32>
+; CHECK-COUNT-2: shufflevector {{.*}} <i32 3, i32 4, i32 5,
+define ptx_kernel void @k(ptr %b) {
+  %x = call i32 @x()
+  %shared = call ptr @cushim_dynamic_shared()
+  %i = add nsw i32 %x, 19
+  %v = call i32 @get(ptr %shared, i32 %i)
+  call void @put(ptr %b, i32 %x, i32 %v)
+  ret void
+}
+
+;--- and masks it only next to the guard
+; RUN: --cpu=x86-64-v4 --features=+avx,+avx2,+avx512f
+; CHECK: load <32 x i32>
+; CHECK: call <32 x i32> @llvm.masked.load
+define ptx_kernel void @k(ptr %b) {
+entry:
+  %x = call i32 @x()
+  %is_last = icmp eq i32 %x, 63
+  br i1 %is_last, label %last, label %done
+last:
+  %shared = call ptr @cushim_dynamic_shared()
+  %v = call i32 @get(ptr %shared, i32 %x)
+  store i32 %v, ptr %b
+  br label %done
+done:
+  ret void
+}

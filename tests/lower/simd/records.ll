@@ -58,3 +58,20 @@ define ptx_kernel void @k(ptr %a, ptr %b) {
   call void @put(ptr %b, i32 %x, i32 %v)
   ret void
 }
+
+;--- records of a whole chunk are loaded from where they lie
+; CHECK-NOT: memcpy
+; CHECK-COUNT-32: load <2 x i64>
+; CHECK-NOT: memcpy
+define ptx_kernel void @k(ptr %a, ptr %b) {
+  %x = call i32 @x()
+  %i = call i32 @get(ptr %a, i32 %x)
+  %p = call ptr @at(ptr %a, i32 %i)
+  %q = getelementptr i8, ptr %p, i64 8
+  %first = load i64, ptr %p
+  %second = load i64, ptr %q
+  %sum = add i64 %first, %second
+  %v = trunc i64 %sum to i32
+  call void @put(ptr %b, i32 %x, i32 %v)
+  ret void
+}

@@ -24,6 +24,16 @@ define ptx_kernel void @k(ptr %a, ptr %b) {
   ret void
 }
 
+;--- but not on Zen
+; RUN: --cpu=znver4 --features=+avx,+avx2,+avx512f
+; CHECK-NOT: scatter
+define ptx_kernel void @k(ptr %a, ptr %b) {
+  %x = call i32 @x()
+  %i = call i32 @get(ptr %a, i32 %x)
+  call void @put(ptr %b, i32 %i, i32 77)
+  ret void
+}
+
 ;--- AVX2 stores lane by lane, unrolled
 ; CHECK: @simd.k(
 ; CHECK-COUNT-4: store i32 77

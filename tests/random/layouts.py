@@ -1,0 +1,48 @@
+"""Kernels whose memory the simd engine lays out or walks in an order of its own."""
+
+from dataclasses import replace
+
+import kernel
+import walks
+from data import any_value, keep, observe
+from expressions import index
+from model import NUMBERS, Scope, Spread, Statement, Value, statement, unbounded
+
+
+def mixed_frame(scope: Scope) -> Statement | None:
+    """Arrays of several types in one object, as all of a thread's are in nvcc's frame."""
+    if not scope.can_nest():
+        return None
+    name = scope.plan.fresh_name("frame")
+    members = [(f"m{i}", scope.random.choice(NUMBERS), scope.random.randint(1, 9)) for i in range(3)]
+
+    def elements() -> tuple[Value, ...]:
+        return tuple(
+            unbounded(f"{name}.{member}[{index(scope.without_tile(), scope.any_spread(), length)}]", kind, Spread.THREAD)
+            for member, kind, length in members
+        )
+
+    cells = elements()
+    inner = replace(scope, readable=scope.readable + cells, writable=scope.writable + cells, depth=scope.depth + 1)
+    declarations = " ".join(f"{kind.name} {member}[{length}];" for member, kind, length in members)
+    return statement(
+        f"{{ struct alignas(8) {{ {declarations} }} {name} = {{}};",
+        *(statement(f"{cell} = {any_value(scope, cell.type)};") for cell in cells + elements()),
+        *inner.body(),
+        *(keep(scope, cell) for cell in elements()),
+        "}",
+    )
+
+
+def shifted_tile(scope: Scope) -> Statement | None:
+    """Reads a neighbour's element of shared memory, as a scan does, if the tile holds one."""
+    plan = scope.plan
+    if not plan.shared or scope.control != Spread.BLOCK:
+        return None
+    position = f"tid + {scope.random.randint(-20, 20) + scope.random.choice((0, 2 * plan.threads))}"
+    read = observe(scope, unbounded(f"tile[{position}]", plan.shared, Spread.THREAD))
+    return statement("__syncthreads();", f"if ((u32)({position}) < {plan.shared_length})", read, "__syncthreads();")
+
+
+def generate(seed: int) -> kernel.Kernel:
+    return kernel.generate(seed, (mixed_frame, shifted_tile, shifted_tile, walks.record_loads, walks.row_walk) * 2)
