@@ -113,6 +113,7 @@ lower_sources += \
 	emu/lower/scalar/shared.c \
 	emu/lower/scalar/shared.h \
 	emu/lower/scalar/shared_indices.c \
+	emu/lower/scalar/textures.c \
 	emu/lower/scalar/waits.c \
 	emu/lower/scalar/waits.h \
 	emu/lower/split.c \

@@ -30,6 +30,7 @@ unit_pass align_objects, lay_out_shared, mark_polling_loops, guard_divisions;
 unit_pass promote_indirect_calls, inline_real_calls;
 value_list grown_functions(const struct unit *unit);
 instruction_rewriter wrap_shared_indices;
+unit_pass open_texture_calls, close_texture_calls;
 
 /* instrument */
 unit_pass count_host_lines, count_device_lines, guard_accesses, count_recursion;

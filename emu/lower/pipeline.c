@@ -167,6 +167,7 @@ static const struct pass passes[] = {
     {KERNELS, NOT(PTX),                   PASS(lower_index_variables)},
     {KERNELS, CHECK,                      LLVM(promote_indices, "function(sroa,instsimplify)")},
     {KERNELS, CHECK,                      PASS(emit_events)},
+    {KERNELS, NOT(DEBUG),                 PASS(open_texture_calls)},
 
     /* Optimising finds the targets of more indirect calls, and makes loops of tail recursions as nvcc does. The second
      * round inlines those. */
@@ -233,6 +234,7 @@ static const struct pass passes[] = {
     /* The code that runs as one thread. */
     {KERNELS, CHECK,                      PASS(lower_events)},
     {KERNELS, TWIN,                       PASS(lower_events)},
+    {KERNELS, ALWAYS,                     PASS(close_texture_calls)},
     {KERNELS, ALWAYS,                     PASS(guard_divisions)},
     {KERNELS, NOT(CHECK),                 PASS(guard_accesses)},
     {KERNELS, ALWAYS,                     PASS(count_recursion)},

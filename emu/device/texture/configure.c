@@ -1,10 +1,24 @@
 /* configure.c: turns a texture's format and description into a sampler. */
-#include "emu/device/texture/texel.h"
+#include "emu/device/texture/texture.h"
 
 #include <cushim/math_library.h>
 
 #include <math.h>
 #include <string.h>
+
+const int32_t cushim_srgb_light[256] = {
+#include "emu/device/texture/srgb.def"
+};
+
+/* The sRGB byte that comes nearest to a level of light. */
+static uint32_t srgb_of(float light)
+{
+    uint32_t byte = 0;
+    while (byte < UINT8_MAX &&
+           2 * CUSHIM_SRGB_ONE * light > (float)(cushim_srgb_light[byte] + cushim_srgb_light[byte + 1]))
+        byte++;
+    return byte;
+}
 
 static enum cushim_encoding encoding_of(const struct cudaChannelFormatDesc *format,
                                         const struct cudaTextureDesc *description, uint32_t channel, uint32_t count)
@@ -36,15 +50,16 @@ static uint32_t encode_border(float colour, enum cushim_encoding encoding, uint3
     if (encoding == CUSHIM_AS_UNSIGNED_UNIT)
         return to_unit(colour, 0, bits);
     if (encoding == CUSHIM_AS_SRGB)
-        return cushim_srgb_of(colour);
+        return srgb_of(colour);
     if (encoding == CUSHIM_AS_HALF)
         return cushim_f32_to_f16(colour, CUSHIM_ROUND_ZERO);
     return (union cushim_texel){.real = {colour}}.bits[0];
 }
 
-int32_t cushim_fixed_level(float level)
+/* A level as the GPU holds it: cut to eight bits of fraction, and 0 for NaN. */
+static int32_t fixed_level(float level)
 {
-    const float limit = 1024;
+    const float limit = CUSHIM_FARTHEST_LEVEL;
     return isnan(level) ? 0 : (int32_t)(fminf(fmaxf(level, -limit), limit) * CUSHIM_WHOLE);
 }
 
@@ -77,20 +92,22 @@ void cushim_sampler_configure(struct cushim_sampler *sampler, const struct cudaC
     for (uint32_t channel = 0; channel < sampler->channel_count; channel++) {
         sampler->encodings[channel] = encoding_of(format, description, channel, sampler->channel_count);
         uint32_t stored = encode_border(description->borderColor[channel], sampler->encodings[channel], 8 * bytes);
-        memcpy(sampler->border + (size_t)channel * bytes, &stored, bytes);
+        memcpy((char *)sampler->border + (size_t)channel * bytes, &stored, bytes);
     }
 
     sampler->is_normalized = description->normalizedCoords;
     for (int axis = 0; axis < 3; axis++) {
         enum cudaTextureAddressMode mode = description->addressMode[axis];
         sampler->modes[axis] = sampler->is_normalized || mode == cudaAddressModeBorder ? mode : cudaAddressModeClamp;
+        sampler->has_border |= mode == cudaAddressModeBorder;
     }
     sampler->is_linear = description->filterMode == cudaFilterModeLinear;
     sampler->is_linear_between_levels = description->mipmapFilterMode == cudaFilterModeLinear;
     sampler->is_seamless = description->seamlessCubemap;
     sampler->is_anisotropic = description->maxAnisotropy > 1;
-    sampler->bias = cushim_fixed_level(description->mipmapLevelBias);
-    sampler->lowest_level = cushim_fixed_level(description->minMipmapLevelClamp);
-    sampler->highest_level = cushim_fixed_level(description->maxMipmapLevelClamp);
+    sampler->bias = fixed_level(description->mipmapLevelBias);
+    sampler->lowest_level = fixed_level(description->minMipmapLevelClamp);
+    sampler->highest_level = fixed_level(description->maxMipmapLevelClamp);
+    sampler->sample_warp = cushim_sampler_for(sampler->levels);
     find_plain_reads(sampler);
 }

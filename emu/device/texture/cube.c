@@ -31,7 +31,7 @@ void cushim_cube_to_face(float local[3], const float direction[3], uint32_t face
 
 /* In half texels from the centre, the cube's faces lie at `side`, and the texel one beyond the edge. Folding it over
  * the edge puts it on the next face, one in from this one. */
-void cushim_cube_cross_edge(int32_t *x, int32_t *y, uint32_t *face, uint32_t side)
+static void cross_edge(int32_t *x, int32_t *y, uint32_t *face, uint32_t side)
 {
     float reach = (float)side, direction[3];
     float local[3] = {(float)(2 * *x + 1) - reach, (float)(2 * *y + 1) - reach, reach - 1};
@@ -41,4 +41,34 @@ void cushim_cube_cross_edge(int32_t *x, int32_t *y, uint32_t *face, uint32_t sid
     cushim_cube_to_face(local, direction, *face);
     *x = (int32_t)(local[0] + reach) / 2;
     *y = (int32_t)(local[1] + reach) / 2;
+}
+
+static const char *find_texel(const struct cushim_texture_image *image, int32_t x, int32_t y, uint32_t slice)
+{
+    uint32_t side = image->size[0], face = slice % CUSHIM_CUBE_FACES, first_face = slice - face;
+    int edges_passed = ((uint32_t)x >= side) + ((uint32_t)y >= side);
+    if (edges_passed == 2)
+        return NULL;
+    if (edges_passed == 1)
+        cross_edge(&x, &y, &face, side);
+    return image->texels + (first_face + face) * image->slice_bytes + y * image->row_bytes +
+           (size_t)x * image->texel_bytes;
+}
+
+void cushim_cube_find_quad(const char *texels[4], int32_t weights[4], const struct cushim_texture_image *image,
+                           int32_t x, int32_t y, uint32_t slice)
+{
+    int32_t spare = 0;
+    for (int i = 0; i < 4; i++) {
+        texels[i] = find_texel(image, x + i % 2, y + i / 2, slice);
+        if (!texels[i]) {
+            spare = weights[i];
+            weights[i] = 0;
+        }
+    }
+    for (int i = 0, others = 3; i < 4 && spare; i++) {
+        int32_t share = texels[i] ? spare / others-- : 0;
+        weights[i] += share;
+        spare -= share;
+    }
 }

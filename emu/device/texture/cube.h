@@ -2,7 +2,7 @@
 #ifndef CUSHIM_DEVICE_CUBE_H
 #define CUSHIM_DEVICE_CUBE_H
 
-#include <stdint.h>
+#include "emu/device/texture/texture.h"
 
 /* The face that a direction points at. */
 uint32_t cushim_cube_face(const float direction[3]);
@@ -10,8 +10,9 @@ uint32_t cushim_cube_face(const float direction[3]);
 /* A direction in a face's own axes: along its rows, down its columns, and out through it. */
 void cushim_cube_to_face(float local[3], const float direction[3], uint32_t face);
 
-/* Moves a texel that lies just past one edge of its face to where it is on the next. Each of x, y and face is read and
- * written. */
-void cushim_cube_cross_edge(int32_t *x, int32_t *y, uint32_t *face, uint32_t side);
+/* The four texels from (x, y) of a face on, which may lie on the next faces. Past a corner there is none: it is null,
+ * and its weight goes to the others. */
+void cushim_cube_find_quad(const char *texels[4], int32_t weights[4], const struct cushim_texture_image *image,
+                           int32_t x, int32_t y, uint32_t slice);
 
 #endif

@@ -1,7 +1,8 @@
-/* plain.c: PTX's reads of texels that need no conversion, for inlining.
+/* plain.c: PTX's accesses of surfaces, and of texels that need no conversion, for inlining.
  *
  * The instruction does not tell the format, so it is tested at run time; the loads of unused channels are dead code. */
 #include "emu/include/cushim/texture_instructions.h"
+#include "emu/support/arithmetic.h"
 
 #include <texture_types.h>
 
@@ -43,10 +44,11 @@ INLINE int32_t clamped_texel(float coordinate, uint32_t size)
 
 void cushim_texture_fetch_inline(union cushim_texel *result, uint64_t object, int32_t index)
 {
-    const struct cushim_plain_texture *plain = (const void *)(uintptr_t)object;
+    const struct cushim_plain_texture *plain = cushim_texture_record(object);
     union cushim_texel converted; /* so that `result` does not escape */
     if (!plain->fetch_tag) {
-        cushim_texture_fetch(&converted, object, index);
+        cushim_texture_read(&converted, object, CUSHIM_TEXTURE_FETCH, cudaTextureType1D, (uint32_t)index, 0, 0, 0, 0,
+                            0);
         *result = converted;
     } else if ((uint32_t)index < plain->width) {
         *result = read_texel(plain, plain->fetch_tag, plain->texels, index);
@@ -57,13 +59,24 @@ void cushim_texture_fetch_inline(union cushim_texel *result, uint64_t object, in
 
 void cushim_texture_sample_inline(union cushim_texel *result, uint64_t object, float x, float y, float level)
 {
-    const struct cushim_plain_texture *plain = (const void *)(uintptr_t)object;
+    const struct cushim_plain_texture *plain = cushim_texture_record(object);
     union cushim_texel converted;
     if (plain->point_tag) {
         const char *row = plain->texels + (size_t)clamped_texel(y, plain->height) * plain->row_bytes;
         *result = read_texel(plain, plain->point_tag, row, clamped_texel(x, plain->width));
     } else {
-        cushim_texture_sample(&converted, object, cudaTextureType2D, x, y, 0, 0, level);
+        cushim_texture_read(&converted, object, CUSHIM_TEXTURE_SAMPLE, cudaTextureType2D, BIT_CAST(uint32_t, x),
+                            BIT_CAST(uint32_t, y), 0, 0, BIT_CAST(uint32_t, level), 0);
         *result = converted;
     }
+}
+
+uint32_t cushim_surface_holds_inline(uint64_t object, uint32_t bytes, int32_t x, int32_t y, int32_t z)
+{
+    return (uint32_t)cushim_surface_holds(cushim_texture_record(object), bytes, x, y, z);
+}
+
+void *cushim_surface_place_inline(uint64_t object, int32_t x, int32_t y, int32_t z)
+{
+    return cushim_surface_place(cushim_texture_record(object), x, y, z);
 }

@@ -31,7 +31,7 @@ void *cushim_surface_address(uint64_t object, uint32_t bytes, int32_t x, int32_t
                                "(%d, %d, %d) is outside a surface of %zu bytes by %u by %u", x, y, z, image->row_bytes,
                                image->size[1], image->size[2]);
     }
-    return image->texels + inside[2] * image->slice_bytes + inside[1] * image->row_bytes + inside[0];
+    return cushim_surface_place(image, (int32_t)inside[0], (int32_t)inside[1], (int32_t)inside[2]);
 }
 
 static uint32_t formatted(const struct cushim_texture_image *image, const union cushim_texel *value, uint32_t channel)

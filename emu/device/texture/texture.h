@@ -3,7 +3,6 @@
 #define CUSHIM_DEVICE_TEXTURE_H
 
 #include <cushim/sampler.h>
-#include <surface_types.h>
 
 #include <stdbool.h>
 
@@ -13,23 +12,20 @@ enum {
     /* Coordinates, weights and levels have eight bits after the point. */
     CUSHIM_FRACTION_BITS = 8,
     CUSHIM_WHOLE = 1 << CUSHIM_FRACTION_BITS,
-};
-
-/* One level. No size is 0. Its slices are those of a volume, or layers, or faces. A surface object is the address of
- * one of these. */
-struct cushim_texture_image {
-    char *texels;
-    uint32_t size[3];
-    uint32_t texel_bytes;
-    size_t row_bytes, slice_bytes;
-    uint32_t shape;                  /* an array's cudaTextureType; 0 for plain memory */
-    enum cudaChannelFormatKind kind; /* these two are an array's */
-    uint32_t channel_bytes;
+    CUSHIM_FARTHEST_LEVEL = 1024, /* a level or a bias is cut to this */
+    CUSHIM_SRGB_ONE = 16384,
 };
 
 static inline bool cushim_is_volume(const struct cushim_texture_image *image)
 {
     return image->shape == cudaTextureType3D;
+}
+
+/* From the first texel to the end of the last. */
+static inline uint64_t cushim_bytes_in(const struct cushim_texture_image *image)
+{
+    return (image->size[2] - 1) * image->slice_bytes + (image->size[1] - 1) * image->row_bytes +
+           (uint64_t)image->size[0] * image->texel_bytes;
 }
 
 /* How a channel is stored, and what it is read as. */
@@ -43,26 +39,34 @@ enum cushim_encoding {
     CUSHIM_AS_FLOAT,
 };
 
+struct cushim_texture_request;
+typedef void cushim_sample_function(const struct cushim_texture_request *request);
+
 struct cushim_sampler {
     struct cushim_plain_texture plain; /* first: the object is its address */
 
     uint32_t channel_count, channel_bytes;
     enum cushim_encoding encodings[4];
-    unsigned char border[16]; /* stored as a texel is */
+    uint32_t border[4]; /* stored as a texel is */
 
     enum cudaTextureAddressMode modes[3];
-    bool is_normalized, is_linear, is_linear_between_levels, is_seamless, is_anisotropic;
+    bool is_normalized, is_linear, is_linear_between_levels, is_seamless, is_anisotropic, has_border;
     int32_t bias, lowest_level, highest_level; /* with a fraction */
 
     uint32_t level_count;
     struct cushim_texture_image levels[CUSHIM_MOST_LEVELS];
+
+    cushim_sample_function *sample_warp;
 };
+
+/* What reads this image soonest for a warp, on this CPU. */
+cushim_sample_function *cushim_sampler_for(const struct cushim_texture_image *image);
 
 /* Completes a sampler whose levels have been set. The format and the description have been checked. */
 void cushim_sampler_configure(struct cushim_sampler *sampler, const struct cudaChannelFormatDesc *format,
                               const struct cudaTextureDesc *description);
 
-/* A level as the GPU holds it: cut to eight bits of fraction, and 0 for NaN. */
-int32_t cushim_fixed_level(float level);
+/* The light of each sRGB byte, out of CUSHIM_SRGB_ONE. */
+extern const int32_t cushim_srgb_light[256];
 
 #endif

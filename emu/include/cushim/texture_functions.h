@@ -4,6 +4,7 @@
 #define CUSHIM_TEXTURE_FUNCTIONS_H
 
 #include <channel_descriptor.h>
+#include <cushim/bits.h>
 #include <cushim/sampler.h>
 
 namespace cushim
@@ -44,11 +45,16 @@ CUSHIM_DEVICE_INLINE int clamped_texel(float coordinate, uint32_t size)
 
 CUSHIM_DEVICE_INLINE const cushim_plain_texture *plain_texture(cudaTextureObject_t object)
 {
-#ifdef __CUSHIM_CHECK__
-    return cushim_texture_plain(object);
-#else
-    return reinterpret_cast<const cushim_plain_texture *>(object);
-#endif
+    return static_cast<const cushim_plain_texture *>(cushim_texture_record(object));
+}
+
+template <class T>
+CUSHIM_DEVICE_INLINE T read_texture(cudaTextureObject_t object, uint32_t operation, texture_point at, uint32_t level)
+{
+    cushim_texel wide;
+    cushim_texture_read(&wide, object, operation, at.shape, bit_cast<uint32_t>(at.x), bit_cast<uint32_t>(at.y),
+                        bit_cast<uint32_t>(at.z), at.layer, level, 0);
+    return narrow_texel<T>(wide);
 }
 
 template <class T> CUSHIM_DEVICE_INLINE T sample(cudaTextureObject_t object, texture_point at, float level)
@@ -58,9 +64,7 @@ template <class T> CUSHIM_DEVICE_INLINE T sample(cudaTextureObject_t object, tex
         const char *row = plain->texels + size_t(clamped_texel(at.y, plain->height)) * plain->row_bytes;
         return reinterpret_cast<const T *>(row)[clamped_texel(at.x, plain->width)];
     }
-    cushim_texel wide;
-    cushim_texture_sample(&wide, object, at.shape, at.x, at.y, at.z, at.layer, level);
-    return narrow_texel<T>(wide);
+    return read_texture<T>(object, CUSHIM_TEXTURE_SAMPLE, at, bit_cast<uint32_t>(level));
 }
 
 template <class T> CUSHIM_DEVICE_INLINE T fetch(cudaTextureObject_t object, int index)
@@ -69,7 +73,7 @@ template <class T> CUSHIM_DEVICE_INLINE T fetch(cudaTextureObject_t object, int 
     if (plain->fetch_tag == CUSHIM_TEXEL_TAG(sizeof(T), texel<T>::count))
         return uint32_t(index) < plain->width ? reinterpret_cast<const T *>(plain->texels)[index] : T();
     cushim_texel wide;
-    cushim_texture_fetch(&wide, object, index);
+    cushim_texture_read(&wide, object, CUSHIM_TEXTURE_FETCH, cudaTextureType1D, index, 0, 0, 0, 0, 0);
     return narrow_texel<T>(wide);
 }
 
@@ -83,11 +87,30 @@ CUSHIM_DEVICE_INLINE float level_of(cudaTextureObject_t object, texture_point at
     return cushim_texture_level(object, at.shape, position, changes[0], changes[1]);
 }
 
-template <class T>
-CUSHIM_DEVICE_INLINE T *surface_element(cudaSurfaceObject_t object, int x, int y, int z, uint32_t mode)
+template <class T> CUSHIM_DEVICE_INLINE const cushim_texture_image *surface_for(cudaSurfaceObject_t object)
 {
     static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, "a surface moves 1, 2, 4, 8 or 16 bytes");
-    return static_cast<T *>(cushim_surface_address(object, sizeof(T), x, y, z, mode));
+    return static_cast<const cushim_texture_image *>(cushim_texture_record(object));
+}
+
+/* What lies inside has an access of its own, so that neighbouring lanes are seen to move neighbouring bytes. */
+template <class T> CUSHIM_DEVICE_INLINE T read_surface(cudaSurfaceObject_t object, int x, int y, int z, uint32_t mode)
+{
+    const cushim_texture_image *image = surface_for<T>(object);
+    if (cushim_surface_holds(image, sizeof(T), x, y, z))
+        return *static_cast<const T *>(cushim_surface_place(image, x, y, z));
+    const T *element = static_cast<const T *>(cushim_surface_address(object, sizeof(T), x, y, z, mode));
+    return element ? *element : T();
+}
+
+template <class T>
+CUSHIM_DEVICE_INLINE void write_surface(T value, cudaSurfaceObject_t object, int x, int y, int z, uint32_t mode)
+{
+    const cushim_texture_image *image = surface_for<T>(object);
+    if (cushim_surface_holds(image, sizeof(T), x, y, z))
+        *static_cast<T *>(cushim_surface_place(image, x, y, z)) = value;
+    else if (void *element = cushim_surface_address(object, sizeof(T), x, y, z, mode))
+        *static_cast<T *>(element) = value;
 }
 } // namespace cushim
 
@@ -125,20 +148,18 @@ CUSHIM_TEXTURE(CubemapLayered, float4, (float x, float y, float z, int layer), (
 
 CUSHIM_READER(tex1Dfetch, (int index), (index), return cushim::fetch<T>(object, index))
 
-CUSHIM_READER(tex2Dgather, (float x, float y, int channel = 0), (x, y, channel), cushim_texel wide;
-              cushim_texture_gather(&wide, object, x, y, channel); return cushim::narrow_texel<T>(wide))
+CUSHIM_READER(tex2Dgather, (float x, float y, int channel = 0), (x, y, channel),
+              return cushim::read_texture<T>(object, CUSHIM_TEXTURE_GATHER, {cudaTextureType2D, x, y, 0, 0}, channel))
 
 /* surfSHAPEread and surfSHAPEwrite; the last arguments are x, y and z. */
 #define CUSHIM_SURFACE(shape, parameters, names, ...)                                                                  \
     CUSHIM_READER(surf##shape##read, (CUSHIM_LIST parameters, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap),    \
-                  (CUSHIM_LIST names, mode), const T *element = cushim::surface_element<T>(object, __VA_ARGS__, mode); \
-                  return element ? *element : T())                                                                     \
+                  (CUSHIM_LIST names, mode), return cushim::read_surface<T>(object, __VA_ARGS__, mode))                \
     template <class T>                                                                                                 \
     CUSHIM_DEVICE_INLINE void surf##shape##write(T value, cudaSurfaceObject_t object, CUSHIM_LIST parameters,          \
                                                  cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap)                  \
     {                                                                                                                  \
-        if (T *element = cushim::surface_element<T>(object, __VA_ARGS__, mode))                                        \
-            *element = value;                                                                                          \
+        cushim::write_surface<T>(value, object, __VA_ARGS__, mode);                                                    \
     }
 
 CUSHIM_SURFACE(1D, (int x), (x), x, 0, 0)

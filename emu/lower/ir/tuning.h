@@ -84,7 +84,8 @@ static const double GATHER_CYCLES = 60, GATHER_CYCLES_AVX512 = 35; /* at 7.5 spm
 static const double RECORD_CYCLES = 80, UNROLLED_LOAD_CYCLES = 18; /* a whole record; one of four loads that are one */
 static const double ROW_CYCLES = 5, ROW_CYCLES_IN_LANE = 3;        /* a lone lane takes a cache line for each element */
 static const double BRANCH_CYCLES = 8, BRANCH_CYCLES_IN_LANE = 5;  /* a divergent one */
-static const double BUSY_LANES = 0.6;                              /* their share, where trip counts differ */
+static const double TEXTURE_CYCLES = 400, TEXTURE_CYCLES_IN_LANE = 100; /* a filtered read */
+static const double BUSY_LANES = 0.6;                                   /* their share, where trip counts differ */
 static const double ROUNDS_OF_INNER_LOOP = 8;
 static const double SERIAL_MARGIN = 1.2; /* by which lanes in turn must win */
 

@@ -117,6 +117,8 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
         build_set_place(w->ir, build_current_thread(w->ir), call);
         build_copy(w->ir, call);
         return (struct wide){0};
+    case PRIMITIVE_TEXTURE:
+        return (struct wide){.vector = widen_texture_read(w, call)};
     case PRIMITIVE_EVENT:
         return widen_event(w, call);
     case PRIMITIVE_ATOMIC_ADD_FLOAT:

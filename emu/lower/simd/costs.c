@@ -125,6 +125,8 @@ struct cost {
 
 static struct cost cost_of_instruction(struct widener *w, LLVMValueRef instruction, bool is_unrolled)
 {
+    if (primitive_of(instruction) == PRIMITIVE_TEXTURE)
+        return (struct cost){TEXTURE_CYCLES, TEXTURE_CYCLES_IN_LANE};
     if (is_scattered(w, instruction)) {
         const struct neighbours *neighbours = map_get(&w->neighbours, instruction);
         double alone = w->target->has_scatters ? GATHER_CYCLES_AVX512 : GATHER_CYCLES;

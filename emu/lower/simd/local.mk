@@ -38,6 +38,7 @@ lower_sources += \
 	emu/lower/simd/shape.h \
 	emu/lower/simd/shape_rules.c \
 	emu/lower/simd/simd.c \
+	emu/lower/simd/textures.c \
 	emu/lower/simd/thread_indices.c \
 	emu/lower/simd/transpose.c \
 	emu/lower/simd/tree.c \

@@ -42,6 +42,7 @@ struct widener {
     value_list buffers;   /* scratch vectors for lane loops */
     LLVMValueRef records; /* and scratch for records.c */
     LLVMValueRef event;   /* and a struct cushim_event, once one is needed */
+    LLVMValueRef texels;  /* likewise a struct cushim_texture_warp */
 
     LIST(struct claim) claims;
     struct map neighbours; /* access to struct neighbours */
@@ -152,6 +153,7 @@ struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call); /*
 LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);      /* atomics.c */
 LLVMValueRef widen_division(struct widener *w, LLVMValueRef division);  /* division.c */
 LLVMValueRef widen_outlined_loop(struct widener *w, LLVMValueRef call); /* lane_loops.c */
+LLVMValueRef widen_texture_read(struct widener *w, LLVMValueRef call);  /* textures.c */
 
 enum prefetch { TO_READ_LATER, TO_READ_SOON, TO_WRITE_SOON };
 void build_prefetch(const struct ir *ir, LLVMValueRef address, enum prefetch purpose); /* prefetch.c */

@@ -205,7 +205,6 @@ static bool translate_asm(const struct ir *ir, struct persistent *persistent, st
         .is_volatile = LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(statement->site.call)),
         .fuses = options->ptxas_fuses,
         .others_flush = options->flush,
-        .is_checked = options->check,
     };
     build_function(&translator, statement);
     return true;

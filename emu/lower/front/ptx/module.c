@@ -59,7 +59,6 @@ static void translate_body(const struct unit *unit, struct lines *lines, const s
         .is_volatile = true,
         .fuses = unit->options.fuse && unit->options.ptxas_fuses && !options->no_fmad && !options->unoptimised,
         .others_flush = unit->options.flush,
-        .is_checked = unit->options.check,
     };
     begin_lines_of(lines, symbol, &program);
     position_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, body, "entry"));

@@ -9,6 +9,7 @@ struct surface_access {
     unsigned count;
     bool is_formatted; /* x counts texels, not bytes */
     LLVMValueRef object, x, y, z, boundary;
+    LLVMValueRef values[MAX_VECTOR];
 };
 
 static struct surface_access take_access(struct translator *t, unsigned address_index)
@@ -54,22 +55,53 @@ static LLVMValueRef element_address(const struct translator *t, const struct sur
     return build_offset(t->ir, address, (int64_t)i * access->type->bits / 8);
 }
 
+typedef void mover(struct translator *t, const struct surface_access *access, LLVMValueRef address);
+
+/* What lies inside has an access of its own, so that neighbouring lanes are seen to move neighbouring bytes. */
+static void move_bytes(struct translator *t, const struct surface_access *access, mover *move)
+{
+    const struct ir *ir = t->ir;
+    LLVMValueRef bytes = constant(ir->i32, access->count * access->type->bits / 8);
+    LLVMValueRef holds = build_call(ir, "cushim_surface_holds_inline", ir->i32,
+                                    VALUES(access->object, bytes, access->x, access->y, access->z));
+    LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(ir, holds));
+    move(t, access,
+         build_call(ir, "cushim_surface_place_inline", ir->pointer,
+                    VALUES(access->object, access->x, access->y, access->z)));
+    end_guard(t, after);
+
+    after = begin_guard(t, LLVMBuildIsNull(ir->builder, holds, ""));
+    LLVMValueRef address = locate(t, access);
+    LLVMBasicBlockRef moved = begin_if_inside(t, address);
+    move(t, access, address);
+    end_guard(t, moved);
+    end_guard(t, after);
+}
+
+static void load_elements(struct translator *t, const struct surface_access *access, LLVMValueRef address)
+{
+    LLVMValueRef values[MAX_VECTOR];
+    for (unsigned i = 0; i < access->count; i++)
+        values[i] = build_load(t->ir, integer_of_width(t, access->type->bits), element_address(t, access, address, i));
+    write_results(t, access->type, values, access->count);
+}
+
+static void store_elements(struct translator *t, const struct surface_access *access, LLVMValueRef address)
+{
+    for (unsigned i = 0; i < access->count; i++)
+        build_store(t->ir, access->values[i], element_address(t, access, address, i));
+}
+
 void translate_suld(struct translator *t)
 {
     take_choice(t, "ca cg cs cv");
     struct surface_access access = take_access(t, 1);
     if (access.is_formatted)
         reject_instruction(t);
-    LLVMTypeRef type = integer_of_width(t, access.type->bits);
-    LLVMValueRef address = locate(t, &access), values[MAX_VECTOR];
     for (unsigned i = 0; i < access.count; i++)
-        values[i] = constant(type, 0);
-    write_results(t, access.type, values, access.count);
-    LLVMBasicBlockRef after = begin_if_inside(t, address);
-    for (unsigned i = 0; i < access.count; i++)
-        values[i] = build_load(t->ir, type, element_address(t, &access, address, i));
-    write_results(t, access.type, values, access.count);
-    end_guard(t, after);
+        access.values[i] = constant(integer_of_width(t, access.type->bits), 0);
+    write_results(t, access.type, access.values, access.count);
+    move_bytes(t, &access, load_elements);
 }
 
 void translate_sust(struct translator *t)
@@ -77,21 +109,15 @@ void translate_sust(struct translator *t)
     const struct ir *ir = t->ir;
     take_choice(t, "wb cg cs wt");
     struct surface_access access = take_access(t, 0);
-    LLVMValueRef values[MAX_VECTOR];
-    read_sources(t, 1, access.type, values, access.count);
-    if (access.is_formatted) {
-        if (access.type != &ptx_b32)
-            reject_instruction(t);
+    read_sources(t, 1, access.type, access.values, access.count);
+    if (!access.is_formatted)
+        move_bytes(t, &access, store_elements);
+    else if (access.type != &ptx_b32)
+        reject_instruction(t);
+    else
         build_call(ir, "cushim_surface_store_texel", ir->void_type,
-                   VALUES(access.object, build_words(ir, values, access.count), access.x, access.y, access.z,
+                   VALUES(access.object, build_words(ir, access.values, access.count), access.x, access.y, access.z,
                           access.boundary));
-        return;
-    }
-    LLVMValueRef address = locate(t, &access);
-    LLVMBasicBlockRef after = begin_if_inside(t, address);
-    for (unsigned i = 0; i < access.count; i++)
-        build_store(ir, values[i], element_address(t, &access, address, i));
-    end_guard(t, after);
 }
 
 void translate_sured(struct translator *t)

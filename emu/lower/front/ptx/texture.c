@@ -5,7 +5,7 @@
 
 #include <texture_types.h>
 
-enum { CHANNELS = 4 };
+enum { CHANNELS = CUSHIM_TEXEL_CHANNELS };
 enum level_source { BASE, LEVEL, GRADIENTS };
 
 struct texture_read {
@@ -80,6 +80,19 @@ static LLVMValueRef level_from_gradients(struct translator *t, const struct text
                              build_words(ir, down, 3)));
 }
 
+/* The level and the offsets may be null. */
+static void call_sampler(const struct translator *t, const struct texture_read *read,
+                         enum cushim_texture_operation operation, const LLVMValueRef at[3], LLVMValueRef level,
+                         LLVMValueRef offsets)
+{
+    const struct ir *ir = t->ir;
+    LLVMValueRef zero = constant(ir->i32, 0);
+    build_call(ir, "cushim_texture_read", ir->void_type,
+               VALUES(read->texel, read->place.object, constant(ir->i32, operation),
+                      constant(ir->i32, read->geometry.shape), at[0], at[1], at[2], read->place.layer,
+                      level ? level : zero, offsets ? offsets : zero));
+}
+
 static void sample(struct translator *t, const struct texture_read *read, enum level_source source)
 {
     const struct ir *ir = t->ir;
@@ -87,22 +100,13 @@ static void sample(struct translator *t, const struct texture_read *read, enum l
                          : source == LEVEL   ? decode_real(t, &ptx_f32, read_source(t, 2, &ptx_f32))
                                              : LLVMConstReal(ir->f32, CUSHIM_NO_LEVEL);
     LLVMValueRef offsets = read_offsets(t, 2 + source, read->geometry);
-    LLVMValueRef x = real_coordinate(t, read, 0), y = real_coordinate(t, read, 1), object = read->place.object;
-    LLVMValueRef arguments[] = {read->texel,
-                                object,
-                                constant(ir->i32, read->geometry.shape),
-                                x,
-                                y,
-                                real_coordinate(t, read, 2),
-                                read->place.layer,
-                                level,
-                                offsets};
-    if (offsets)
-        build_call(ir, "cushim_texture_sample_moved", ir->void_type, arguments, COUNT_OF(arguments));
-    else if (read->geometry.shape != cudaTextureType2D || t->is_checked)
-        build_call(ir, "cushim_texture_sample", ir->void_type, arguments, COUNT_OF(arguments) - 1);
+    if (offsets || read->geometry.shape != cudaTextureType2D)
+        call_sampler(t, read, CUSHIM_TEXTURE_SAMPLE, read->place.coordinates,
+                     build_cast(ir, LLVMBitCast, level, ir->i32), offsets);
     else
-        build_call(ir, "cushim_texture_sample_inline", ir->void_type, VALUES(read->texel, object, x, y, level));
+        build_call(
+            ir, "cushim_texture_sample_inline", ir->void_type,
+            VALUES(read->texel, read->place.object, real_coordinate(t, read, 0), real_coordinate(t, read, 1), level));
 }
 
 /* Whole coordinates name a texel. */
@@ -118,15 +122,14 @@ static void load(struct translator *t, const struct texture_read *read, enum lev
             at[axis] = build_binary(ir, LLVMAdd, at[axis],
                                     extend_as(t, &ptx_s32, extract_part(t, offsets, CUSHIM_OFFSET_BITS, axis), 32));
     }
-    LLVMValueRef object = read->place.object, slice = read->geometry.is_layered ? read->place.layer : at[2];
+    if (read->geometry.is_layered)
+        at[2] = read->place.layer;
     if (source == LEVEL)
-        build_call(ir, "cushim_texture_load_level", ir->void_type,
-                   VALUES(read->texel, object, at[0], at[1], slice, read_source(t, 2, &ptx_s32)));
+        call_sampler(t, read, CUSHIM_TEXTURE_LOAD_LEVEL, at, read_source(t, 2, &ptx_s32), NULL);
     else if (read->geometry.shape == cudaTextureType1D)
-        build_call(ir, t->is_checked ? "cushim_texture_fetch" : "cushim_texture_fetch_inline", ir->void_type,
-                   VALUES(read->texel, object, at[0]));
+        build_call(ir, "cushim_texture_fetch_inline", ir->void_type, VALUES(read->texel, read->place.object, at[0]));
     else
-        build_call(ir, "cushim_texture_load", ir->void_type, VALUES(read->texel, object, at[0], at[1], slice));
+        call_sampler(t, read, CUSHIM_TEXTURE_LOAD, at, NULL, NULL);
 }
 
 void translate_tex(struct translator *t)
@@ -144,11 +147,7 @@ void translate_tld4(struct translator *t)
     struct texture_read read = take_read(t);
     if (read.coordinate_type != &ptx_f32 || read.geometry.axes == 1 || read.geometry.shape == cudaTextureType3D)
         reject_instruction(t);
-    LLVMValueRef offsets = read_offsets(t, 2, read.geometry);
-    build_call(ir, "cushim_texture_gather_moved", ir->void_type,
-               VALUES(read.texel, read.place.object, constant(ir->i32, read.geometry.shape),
-                      real_coordinate(t, &read, 0), real_coordinate(t, &read, 1), real_coordinate(t, &read, 2),
-                      read.place.layer, channel, offsets ? offsets : constant(ir->i32, 0)));
+    call_sampler(t, &read, CUSHIM_TEXTURE_GATHER, read.place.coordinates, channel, read_offsets(t, 2, read.geometry));
     write_texel(t, &read);
 }
 

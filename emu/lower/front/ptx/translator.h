@@ -62,7 +62,6 @@ struct translator {
     bool is_volatile;        /* the asm statement is, or may have been */
     bool fuses;              /* ptxas may */
     bool others_flush;       /* -ftz is on, which an instruction without .ftz must escape */
-    bool is_checked;         /* by --check, which must not see the reads of a texture's insides */
     bool has_set_carry;
 
     /* The instruction at hand */
