@@ -25,7 +25,7 @@ $(toolkitguard_DATA):
 if EMULATION
 # Libraries that builds ask for, and that have no calls of their own.
 empty_scripts = $(addprefix $(toolkit)/lib64/,libcudadevrt.a libculibos.a libnvToolsExt.so \
-    $(patsubst %,lib%_static.a,cublas cublasLt cufft curand nvrtc))
+    $(patsubst %,lib%_static.a,cublas cublasLt cufft curand nvrtc nvJitLink))
 
 toolkitlib_DATA += $(empty_scripts)
 toolchain += $(toolkitlib_DATA)
@@ -36,7 +36,7 @@ $(empty_scripts): tools/toolkit.mk
 
 # CMake configures no part of a project if one target names a library that it cannot find, and some targets name one
 # that they never call. So these are there, and empty; it is their headers that refuse.
-lacked_libraries = cusolver cusparse nvJitLink nvjpeg $(addprefix npp,c ial icc idei if ig im ist isu itc s)
+lacked_libraries = cusolver cusparse nvjpeg $(addprefix npp,c ial icc idei if ig im ist isu itc s)
 placeholder_scripts = $(lacked_libraries:%=$(toolkit)/lib64/lib%.so)
 toolkitlib_DATA += $(placeholder_scripts)
 toolkitnvvmdir = $(toolkitdir)/nvvm/lib64

@@ -23,6 +23,8 @@ api_sources += \
     emu/api/calls/pinned.c \
     emu/api/calls/properties.c \
     emu/api/calls/properties.def \
+    emu/api/calls/shared_pool.c \
+    emu/api/calls/shared_pool.h \
     emu/api/calls/stream.c \
     emu/api/calls/topology.c \
     emu/api/context.c \

@@ -57,7 +57,7 @@ bool cushim_api_place_holds(const struct cushim_api_place *place, const struct c
 
 bool cushim_api_find_start(const void *pointer, struct cushim_allocation *found)
 {
-    return cushim_heap_find(pointer, found) && found->address == pointer && !found->is_virtual;
+    return cushim_heap_find(pointer, found) && found->address == pointer && (!found->is_virtual || found->owner);
 }
 
 void cushim_api_free_if_present(void *pointer, uint64_t serial)

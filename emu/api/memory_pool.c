@@ -14,6 +14,8 @@
 #include "emu/core/sched/observer.h"
 #include "emu/support/arithmetic.h"
 
+#include <unistd.h>
+
 enum { SPARES_TRIED = 32 };
 
 /* An allocation that came from a pool, or whose free is queued. */
@@ -24,6 +26,7 @@ struct lease {
     size_t bytes, capacity;
     uint64_t serial; /* set once its free has been asked for */
     int device;
+    struct cushim_backing backing; /* in its pool's file; or zeros */
     /* Of a spare, which only the stream that freed it may take while a free is queued. */
     LIST_ENTRY(lease) link;
     cudaStream_t stream;
@@ -49,6 +52,7 @@ cudaError_t cushim_api_pool_create(cudaMemPool_t *out, int device, enum cushim_m
         return cushim_api_result(cudaErrorMemoryAllocation);
     pool->device = device;
     pool->kind = kind;
+    pool->file.number = -1;
     pool->most_bytes = round_up(most_bytes, CUSHIM_API_RESERVATION_UNIT);
     pool->attributes[cudaMemPoolReuseFollowEventDependencies] = 1;
     pool->attributes[cudaMemPoolReuseAllowOpportunistic] = 1;
@@ -56,6 +60,17 @@ cudaError_t cushim_api_pool_create(cudaMemPool_t *out, int device, enum cushim_m
     pool->access[device] = cudaMemAccessFlagsProtReadWrite;
     *out = pool;
     return cudaSuccess;
+}
+
+/* The heap frees all other memory itself. */
+static void destroy_lease(struct lease *lease)
+{
+    if (lease->backing.bytes) {
+        cushim_heap_free(lease->address);
+        cushim_virtual_hide(lease->address, &lease->backing);
+        cushim_backing_destroy(&lease->backing);
+    }
+    cushim_api_handle_destroy(lease);
 }
 
 static void withdraw_spare(struct lease *spare)
@@ -74,7 +89,7 @@ static void free_spares(cudaMemPool_t pool, uint64_t bytes_to_keep)
         withdraw_spare(spare);
         cushim_api_free_if_present(spare->address, spare->serial);
         pool->held_bytes -= spare->capacity;
-        cushim_api_handle_destroy(spare);
+        destroy_lease(spare);
     }
 }
 
@@ -85,8 +100,11 @@ void cushim_api_pool_trim(cudaMemPool_t pool, uint64_t bytes_to_keep)
     if (bytes_to_keep < *reserved)
         *reserved =
             round_up(pool->held_bytes > bytes_to_keep ? pool->held_bytes : bytes_to_keep, CUSHIM_API_RESERVATION_UNIT);
-    if (pool->destroyed && pool->held_bytes == 0)
-        cushim_api_handle_destroy(pool);
+    if (!pool->destroyed || pool->held_bytes)
+        return;
+    if (pool->file.number >= 0)
+        close(pool->file.number);
+    cushim_api_handle_destroy(pool);
 }
 
 static void trim_to_threshold(void *object)
@@ -140,7 +158,7 @@ cudaError_t cushim_api_pool_choose(int device, cudaMemPool_t pool)
     if (!err)
         err = cushim_api_pool_check(pool);
     if (!err)
-        err = cushim_api_require(pool->device == device && pool->kind == CUSHIM_MEMORY_DEVICE);
+        err = cushim_api_require(pool->device == device && pool->kind == CUSHIM_MEMORY_DEVICE && !pool->is_imported);
     if (!err)
         chosen_pools[device] = pool;
     return err;
@@ -151,6 +169,11 @@ cudaError_t cushim_api_pool_choose(int device, cudaMemPool_t pool)
 cudaMemPool_t cushim_api_pool_of(const struct cushim_allocation *allocation)
 {
     return ((const struct lease *)allocation->owner)->pool;
+}
+
+size_t cushim_api_pool_offset_of(const struct cushim_allocation *allocation)
+{
+    return ((const struct lease *)allocation->owner)->backing.offset;
 }
 
 /* Each high mark follows the counter that it watches. */
@@ -223,23 +246,77 @@ static void close_lease(struct lease *lease)
 {
     CUSHIM_API_LOCKED;
     cudaMemPool_t pool = lease->pool;
+    size_t capacity = lease->capacity;
+    destroy_lease(lease);
     if (pool) {
-        pool->held_bytes -= lease->capacity;
+        pool->held_bytes -= capacity;
         trim_to_threshold(pool);
     }
-    cushim_api_handle_destroy(lease);
+}
+
+static bool create_backing(struct cushim_backing *backing, cudaMemPool_t pool)
+{
+    CUSHIM_API_LOCKED;
+    return pool->is_imported || cushim_backing_create(backing, &pool->file);
+}
+
+static void *allocate_in_file(struct cushim_allocation request, struct lease *lease)
+{
+    cudaMemPool_t pool = lease->pool;
+    struct cushim_backing *backing = &lease->backing;
+    backing->bytes = round_up(request.bytes, CUSHIM_GRANULE_BYTES);
+    backing->device = pool->device;
+    backing->is_on_host = pool->kind != CUSHIM_MEMORY_DEVICE;
+    if (backing->bytes < request.bytes || !create_backing(backing, pool))
+        return NULL;
+    request.is_virtual = true;
+    request.address = cushim_virtual_show(backing);
+    if (request.address && cushim_heap_allocate(&request))
+        return request.address;
+    if (request.address)
+        cushim_virtual_hide(request.address, backing);
+    cushim_backing_destroy(backing);
+    return NULL;
+}
+
+static void *allocate(const struct cushim_allocation *request)
+{
+    struct lease *lease = request->flags == CUSHIM_API_POOLED ? request->owner : NULL;
+    return lease && lease->pool->file.number >= 0 ? allocate_in_file(*request, lease) : cushim_heap_allocate(request);
+}
+
+static struct cushim_allocation request_for(struct lease *lease, size_t bytes)
+{
+    cudaMemPool_t pool = lease->pool;
+    return (struct cushim_allocation){.bytes = bytes,
+                                      .kind = pool->kind,
+                                      .device = pool->device,
+                                      .sharers = &pool->sharers,
+                                      .flags = CUSHIM_API_POOLED,
+                                      .owner = lease};
+}
+
+cudaError_t cushim_api_pool_adopt(void **pointer, cudaMemPool_t pool, size_t offset, size_t bytes)
+{
+    struct lease *lease = NULL;
+    cudaError_t err = open_lease(&lease, pool, bytes, NULL);
+    if (err)
+        return err;
+    lease->backing = (struct cushim_backing){.is_imported = true, .file = pool->file.number, .offset = offset};
+    *pointer = allocate_in_file(request_for(lease, bytes), lease);
+    return enter_in_accounts(lease, *pointer, bytes);
 }
 
 /* Before it gives up, it lets the frees that are still queued take effect. */
 static void *allocate_patiently(const struct cushim_allocation *request)
 {
     bool may_help = queued_frees || spare_count;
-    void *address = cushim_heap_allocate(request);
+    void *address = allocate(request);
     if (address || !may_help || request->bytes > cushim_settings()->memory_bytes)
         return address;
     cushim_gpu_wait(request->device);
     cushim_api_handle_visit(&pools, empty, request->device);
-    return cushim_heap_allocate(request);
+    return allocate(request);
 }
 
 static cudaError_t capture_allocation(cudaStream_t stream, void **pointer, size_t bytes)
@@ -289,15 +366,12 @@ cudaError_t cushim_api_allocate_in_order(void **pointer, size_t bytes, cudaMemPo
     if (!pool)
         err = cushim_api_pool_of_device(&pool, stream->device, false);
     if (!err)
+        err = cushim_api_require(!cushim_api_handle_is(pool, &pools) || !pool->is_imported);
+    if (!err)
         err = open_lease(&lease, pool, bytes, stream);
     if (err)
         return err;
-    struct cushim_allocation request = {.bytes = bytes,
-                                        .kind = pool->kind,
-                                        .device = pool->device,
-                                        .sharers = &pool->sharers,
-                                        .flags = CUSHIM_API_POOLED,
-                                        .owner = lease};
+    struct cushim_allocation request = request_for(lease, bytes);
     if (lease->address)
         cushim_heap_reuse(lease->address, bytes);
     *pointer = lease->address ? lease->address : allocate_patiently(&request);
@@ -403,7 +477,7 @@ cudaError_t cushim_api_free_in_order(void *pointer, cudaStream_t stream)
     if (err)
         return err;
     /* An observer follows each allocation from its start to its end. */
-    bool is_kept = lease->pool && lease->device == stream->device && !cushim_observers;
+    bool is_kept = lease->pool && !lease->pool->is_imported && lease->device == stream->device && !cushim_observers;
     if (is_kept)
         make_spare(lease, stream);
     return cushim_api_memory_result(cushim_queue_call(stream->queue, is_kept ? finish_sparing : finish_free, lease));

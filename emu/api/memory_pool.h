@@ -5,6 +5,7 @@
 #include "emu/api/context.h"
 #include "emu/api/handle.h"
 #include "emu/core/memory/heap.h"
+#include "emu/core/memory/virtual.h"
 
 #include <sys/queue.h>
 
@@ -19,6 +20,9 @@ struct CUmemPoolHandle_st {
     enum cudaMemAccessFlags access[CUSHIM_MAX_DEVICES];
     _Atomic unsigned sharers;  /* a bit for each of those that is not none */
     LIST_HEAD(, lease) spares; /* the latest first */
+    /* Each allocation of a pool that can go to another process is whole granules of this. Others have no number. */
+    struct cushim_page_file file;
+    bool is_exported, is_imported;
 };
 
 /* Allocates at once, on the current device. Zero bytes and failure both give null. */
@@ -41,6 +45,10 @@ void cushim_api_pool_trim(cudaMemPool_t pool, uint64_t bytes_to_keep);
 
 /* Of an allocation that is CUSHIM_API_POOLED. */
 cudaMemPool_t cushim_api_pool_of(const struct cushim_allocation *allocation);
+/* Where such an allocation lies in its pool's file, if that has one. */
+size_t cushim_api_pool_offset_of(const struct cushim_allocation *allocation);
+/* Makes an allocation of what lies there in an imported pool's. */
+cudaError_t cushim_api_pool_adopt(void **pointer, cudaMemPool_t pool, size_t offset, size_t bytes);
 
 cudaError_t cushim_api_pool_create(cudaMemPool_t *out, int device, enum cushim_memory_kind kind, size_t most_bytes);
 cudaError_t cushim_api_pool_destroy(cudaMemPool_t pool);

@@ -6,10 +6,11 @@
 #include <cuda.h>
 #include <cufft.h>
 #include <curand.h>
+#include <nvJitLink.h>
 #include <nvrtc.h>
 #include <stdatomic.h>
 
-/* What each library answers. cuRAND has no word for it, and nor has NVRTC. */
+/* What each library answers. cuRAND has no word for it, and nor have NVRTC and nvJitLink. */
 #define REFUSAL_libcudart cushim_api_result(cudaErrorNotSupported)
 #define REFUSAL_libcuda CUDA_ERROR_NOT_SUPPORTED
 #define REFUSAL_libcublas CUBLAS_STATUS_NOT_SUPPORTED
@@ -17,6 +18,7 @@
 #define REFUSAL_libcufft CUFFT_NOT_SUPPORTED
 #define REFUSAL_libcurand CURAND_STATUS_ARCH_MISMATCH
 #define REFUSAL_libnvrtc NVRTC_ERROR_INTERNAL_ERROR
+#define REFUSAL_libnvJitLink NVJITLINK_ERROR_INTERNAL
 
 __attribute__((noinline)) static void say_once(const char *name, atomic_flag *has_said)
 {

@@ -2,7 +2,8 @@
 # NVIDIA's for it. What cushim links needs only that. The files with NVIDIA's sonames are for programs that others linked,
 # and for dlopen; SONAME.def lists the symbols of each.
 
-sonames = libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 libcufft.so.12 libcurand.so.10 libnvrtc.so.13
+sonames = libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 libcufft.so.12 libcurand.so.10 \
+    libnvrtc.so.13 libnvJitLink.so.13
 export_tables = $(sonames:%=$(srcdir)/emu/exports/%.def)
 EXTRA_DIST += $(sonames:%=emu/exports/%.def) emu/exports/forward.c emu/exports/rows.awk emu/exports/shared.list
 
@@ -55,7 +56,7 @@ preload_links = $(sonames:%=$(toolkit)/lib64/cushim-%)
 library_links = $(core_links) $(preload_links)
 toolkit_links += $(library_links)
 
-$(core_links): emu/exports/shared.list | $(shared_core)
+$(core_links): emu/exports/local.mk | $(shared_core)
 	$(call link_to,$(notdir $(shared_core)))
 
 $(preload_links): $(toolkit)/lib64/cushim-%: | $(toolkit)/lib64/%

@@ -29,3 +29,11 @@ void *cushim_host_library_find(struct cushim_host_library *library, const char *
         cushim_report_error(NULL, "%s, but %s", library->need, cushim_library_error());
     return address;
 }
+
+void *cushim_host_library_find_behind(struct cushim_host_library *library, const char *known, const char *function)
+{
+    /* A bare soname may lead back to us, and only we have this function. */
+    if (!cushim_host_library_find(library, known) || cushim_library_find(library->handle, __func__))
+        return NULL;
+    return cushim_library_find(library->handle, function);
+}

@@ -11,5 +11,7 @@ struct cushim_host_library {
 
 /* Returns null, after saying why, if the library or the function is missing. */
 void *cushim_host_library_find(struct cushim_host_library *library, const char *function);
+/* For one of NVIDIA's that we stand in front of. It says why only if the library is missing, or lacks `known`. */
+void *cushim_host_library_find_behind(struct cushim_host_library *library, const char *known, const char *function);
 
 #endif

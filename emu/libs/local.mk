@@ -1,4 +1,5 @@
-# cuBLAS, cuFFT, cuRAND and NVRTC. They are part of the runtime library, and load the host's libraries when first used.
+# cuBLAS, cuFFT, cuRAND, NVRTC and nvJitLink. They are part of the runtime library, and load the host's libraries
+# when first used.
 api_sources += \
     emu/abi/named.h \
     emu/libs/blas/elementwise.c \
@@ -30,6 +31,7 @@ api_sources += \
     emu/libs/rand/sequence.c \
     emu/libs/rand/sequence.h \
     emu/libs/rtc/clang.c \
+    emu/libs/rtc/jit_link.c \
     emu/libs/rtc/nvidia.c \
     emu/libs/rtc/nvrtc.c \
     emu/libs/rtc/options.c \
@@ -64,6 +66,7 @@ toolkit_headers += \
     emu/include/cushim/cufft_callbacks.h \
     emu/include/cushim/curand_engines.h \
     emu/include/cushim/nvrtc_results.def \
+    emu/include/nvJitLink.h \
     emu/include/nvToolsExt.h \
     emu/include/nvtx3/nvToolsExt.h \
     emu/include/nvtx3/nvToolsExtCudaRt.h
@@ -75,5 +78,4 @@ toolkit_headers += \
     emu/include/cusparse.h \
     emu/include/cusparse_v2.h \
     emu/include/npp.h \
-    emu/include/nvJitLink.h \
     emu/include/nvjpeg.h

@@ -130,6 +130,8 @@ static char *write_inputs(struct ptx_input *const *inputs, size_t count, size_t 
 
 char *cushim_ptx_write_image(const struct ptx_module *module, size_t *size)
 {
+    if (!module->inputs.count)
+        return cushim_ptx_image_of_text(".version 9.0\n.target sm_90\n.address_size 64\n", NULL, size);
     return write_inputs(module->inputs.items, module->inputs.count, size);
 }
 

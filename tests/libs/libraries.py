@@ -44,6 +44,17 @@ def nvrtc(frontend: str, folder: Folder) -> None:
         folder.refuses("name its file in CUSHIM_NVRTC", "./program", headers)
 
 
+def jit_link(folder: Folder) -> None:
+    folder.use_frontend("nvcc")
+    source = str(Path(__file__).resolve().with_name("jit_link.cpp"))
+    folder.run("cushim-cc", source, "-lnvJitLink", "-lnvrtc", "-lcuda", "-o", "program")
+    for library in (str(folder.path / "absent.so"), "libnvJitLink.so.13"):
+        folder.refuses("name its file in CUSHIM_NVJITLINK", "env", f"CUSHIM_NVJITLINK={library}", "./program")
+    beside_nvcc = Path(os.environ["FRONTEND_LIBDIR"], "libnvJitLink.so.13")
+    require("CUSHIM_NVJITLINK" in os.environ or beside_nvcc.exists(), "needs nvJitLink")
+    folder.run("./program")
+
+
 def passes_through_nvcc(name: str, headers: list[str], folder: Folder) -> None:
     """Our `headers` stand in for the toolkit's, as they do where it came without them."""
     flags = PROGRAMS[name][0]
@@ -62,4 +73,5 @@ for source, headers in HEADERS.items():
 test(partial(passes_through_nvcc, "fft.cu", []), "callbacks through nvcc")
 for frontend in ("clang", "nvcc"):
     test(partial(nvrtc, frontend), f"NVRTC with {frontend}")
+test(jit_link, "nvJitLink")
 main()

@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	tests/libs/blas.cu \
 	tests/libs/blas_table.cpp \
 	tests/libs/fft.cu \
+	tests/libs/jit_link.cpp \
 	tests/libs/libraries.py \
 	tests/libs/rand.cu \
 	tests/libs/rtc.cpp \

@@ -1,6 +1,7 @@
 /* memory_pool.c: stream-ordered allocation, and the settings of pools and of graphs' memory. */
 #include "emu/api/memory_pool.h"
 #include "emu/api/calls/calls.h"
+#include "emu/api/calls/shared_pool.h"
 #include "emu/api/context.h"
 #include "emu/api/graph/allocation.h"
 
@@ -12,13 +13,17 @@ cudaError_t cushim_call_mem_pool_create(cudaMemPool_t *pool, const struct cudaMe
     bool on_device = location.type == cudaMemLocationTypeDevice;
     if (on_device && (location.id < 0 || location.id >= cushim_gpu_count()))
         return cushim_api_result(cudaErrorInvalidValue);
-    int device = on_device ? location.id : cushim_api_thread.device;
-    if (properties->allocType == cudaMemAllocationTypeManaged)
-        return cushim_api_pool_create(pool, device, CUSHIM_MEMORY_MANAGED, properties->maxSize);
-    if (properties->allocType != cudaMemAllocationTypePinned || location.type == cudaMemLocationTypeInvalid)
+    bool is_managed = properties->allocType == cudaMemAllocationTypeManaged;
+    if (properties->handleTypes & ~(cudaMemHandleTypePosixFileDescriptor | cudaMemHandleTypeFabric) ||
+        (!is_managed && (properties->allocType != cudaMemAllocationTypePinned || !location.type)))
         return cushim_api_result(cudaErrorInvalidValue);
-    return cushim_api_pool_create(pool, device, on_device ? CUSHIM_MEMORY_DEVICE : CUSHIM_MEMORY_PINNED,
-                                  properties->maxSize);
+    int device = on_device ? location.id : cushim_api_thread.device;
+    if (is_managed)
+        return cushim_api_pool_create(pool, device, CUSHIM_MEMORY_MANAGED, properties->maxSize);
+    cudaError_t err = cushim_api_pool_create(pool, device, on_device ? CUSHIM_MEMORY_DEVICE : CUSHIM_MEMORY_PINNED,
+                                             properties->maxSize);
+    return err || !(properties->handleTypes & cudaMemHandleTypePosixFileDescriptor) ? err
+                                                                                    : cushim_api_pool_open_file(*pool);
 }
 
 cudaError_t cushim_call_mem_pool_trim_to(cudaMemPool_t pool, size_t bytes_to_keep)

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define EMPTY_PTX ".version 9.0\n.target sm_90\n.address_size 64\n"
-
 struct CUlinkState_st {
     struct cushim_api_handle handle;
     struct cushim_api_jit jit;
@@ -94,8 +92,7 @@ cudaError_t cushim_cuLinkComplete(CUlinkState state, void **image, size_t *size)
     if (err)
         return err;
     size_t bytes;
-    state->image = state->inputs.inputs.count ? cushim_ptx_write_image(&state->inputs, &bytes)
-                                              : cushim_ptx_image_of_text(EMPTY_PTX, NULL, &bytes);
+    state->image = cushim_ptx_write_image(&state->inputs, &bytes);
     if (!state->image)
         return cudaErrorMemoryAllocation;
     state->is_complete = true;

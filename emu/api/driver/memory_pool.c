@@ -18,6 +18,16 @@ FORWARD(cuMemPoolSetAccess, (CUmemoryPool pool, const CUmemAccessDesc *accesses,
         cushim_call_mem_pool_set_access(pool, (const struct cudaMemAccessDesc *)accesses, count))
 FORWARD(cuMemPoolGetAccess, (CUmemAccess_flags * flags, CUmemoryPool pool, CUmemLocation *location),
         cushim_call_mem_pool_get_access((enum cudaMemAccessFlags *)flags, pool, (struct cudaMemLocation *)location))
+FORWARD(cuMemPoolExportToShareableHandle,
+        (void *shareable, CUmemoryPool pool, CUmemAllocationHandleType type, unsigned long long flags),
+        cushim_call_mem_pool_export(shareable, pool, (enum cudaMemAllocationHandleType)type, flags != 0))
+FORWARD(cuMemPoolImportFromShareableHandle,
+        (CUmemoryPool * pool, void *shareable, CUmemAllocationHandleType type, unsigned long long flags),
+        cushim_call_mem_pool_import(pool, shareable, (enum cudaMemAllocationHandleType)type, flags != 0))
+FORWARD(cuMemPoolExportPointer, (CUmemPoolPtrExportData * data, CUdeviceptr address),
+        cushim_call_mem_pool_export_pointer((struct cudaMemPoolPtrExportData *)data, as_pointer(address)))
+FORWARD(cuMemPoolImportPointer, (CUdeviceptr * address, CUmemoryPool pool, CUmemPoolPtrExportData *data),
+        cushim_call_mem_pool_import_pointer((void **)address, pool, (struct cudaMemPoolPtrExportData *)data))
 FORWARD(cuDeviceGetDefaultMemPool, (CUmemoryPool * pool, CUdevice device),
         cushim_call_device_get_default_mem_pool(pool, device))
 FORWARD(cuDeviceGetMemPool, (CUmemoryPool * pool, CUdevice device), cushim_call_device_get_mem_pool(pool, device))

@@ -106,7 +106,7 @@ cudaError_t cushim_cuMemCreate(CUmemGenericAllocationHandle *handle, size_t byte
                                              .is_on_host = is_on_host,
                                              .is_shareable = properties->requestedHandleTypes &
                                                              CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR};
-    if (!cushim_backing_create(&piece->backing)) {
+    if (!cushim_backing_create(&piece->backing, NULL)) {
         cushim_api_handle_destroy(piece);
         return cudaErrorMemoryAllocation;
     }
@@ -232,7 +232,7 @@ static void withdraw_runs(CUdeviceptr *start, CUdeviceptr *end)
     char *at = as_pointer(*start - 1);
     for (bool is_found = cushim_heap_find(at, &run) || cushim_heap_next(at, &run);
          is_found && (uintptr_t)run.address <= *end; is_found = cushim_heap_next(run.address, &run)) {
-        if (!run.is_virtual)
+        if (!run.is_virtual || run.owner)
             continue;
         *start = smaller(*start, (uintptr_t)run.address);
         *end = larger(*end, (uintptr_t)run.address + run.bytes);

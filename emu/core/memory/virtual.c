@@ -36,11 +36,10 @@ static struct {
     pthread_mutex_t lock; /* guards the sets, and the rights of mappings */
     struct cushim_ranges reservations, mappings;
     _Atomic size_t reservation_count;
-    uint64_t last_serial;
-    int file;
-    size_t file_bytes; /* what backings leave behind takes no memory, and is not used again */
+    _Atomic uint64_t last_serial;
+    struct cushim_page_file file;
     bool is_forked;
-} space = {.lock = PTHREAD_MUTEX_INITIALIZER, .file = -1};
+} space = {.lock = PTHREAD_MUTEX_INITIALIZER, .file.number = -1};
 
 static void lock_space(void)
 {
@@ -89,21 +88,33 @@ static void unshare_in_child(void)
     unlock_space();
 }
 
-static bool open_file(void)
+static void watch_forks(void)
 {
-    if (space.file < 0 && (space.file = cushim_memory_file(NULL, 0)) >= 0)
-        pthread_atfork(lock_space, unlock_space, unshare_in_child);
-    return space.file >= 0 && !space.is_forked;
+    pthread_atfork(lock_space, unlock_space, unshare_in_child);
+}
+
+static bool can_share(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    return !space.is_forked;
+}
+
+static bool add_to_file(struct cushim_backing *backing, struct cushim_page_file *file)
+{
+    if (!cushim_page_file_grow(file->number, file->bytes + backing->bytes))
+        return false;
+    backing->file = file->number;
+    backing->offset = file->bytes;
+    file->bytes += backing->bytes;
+    return true;
 }
 
 static bool add_to_common_file(struct cushim_backing *backing)
 {
-    if (!cushim_page_file_grow(space.file, space.file_bytes + backing->bytes))
-        return false;
-    backing->file = space.file;
-    backing->offset = space.file_bytes;
-    space.file_bytes += backing->bytes;
-    return true;
+    if (space.file.number < 0)
+        space.file.number = cushim_memory_file(NULL, 0);
+    return add_to_file(backing, &space.file);
 }
 
 static bool create_own_file(struct cushim_backing *backing)
@@ -116,11 +127,18 @@ static bool create_own_file(struct cushim_backing *backing)
     return false;
 }
 
-bool cushim_backing_create(struct cushim_backing *backing)
+static bool find_pages(struct cushim_backing *backing, struct cushim_page_file *file)
+{
+    if (file)
+        return add_to_file(backing, file);
+    return backing->is_shareable ? create_own_file(backing) : add_to_common_file(backing);
+}
+
+bool cushim_backing_create(struct cushim_backing *backing, struct cushim_page_file *file)
 {
     if (backing->is_on_host ? backing->bytes > 256 * GIB : !cushim_heap_charge(backing->device, backing->bytes))
         return false;
-    if (open_file() && (backing->is_shareable ? create_own_file(backing) : add_to_common_file(backing)))
+    if (can_share() && find_pages(backing, file))
         return true;
     if (!backing->is_on_host)
         cushim_heap_refund(backing->device, backing->bytes);
@@ -135,7 +153,7 @@ bool cushim_backing_import(struct cushim_backing *backing, int file)
         return false;
     size_t bytes = status.st_size - sizeof label;
     if (pread(file, &label, sizeof label, (off_t)bytes) != sizeof label || label.mark != LABEL_MARK ||
-        label.device >= cushim_settings()->devices || !open_file())
+        label.device >= cushim_settings()->devices || !can_share())
         return false;
     *backing = (struct cushim_backing){bytes,
                                        (int)label.device,
@@ -150,8 +168,8 @@ void cushim_backing_destroy(const struct cushim_backing *backing)
 {
     if (backing->is_shareable)
         close(backing->file);
-    else if (!space.is_forked)
-        cushim_page_file_discard(space.file, backing->offset, backing->bytes);
+    else if (!space.is_forked && !backing->is_imported)
+        cushim_page_file_discard(backing->file, backing->offset, backing->bytes);
     if (!backing->is_on_host && !backing->is_imported)
         cushim_heap_refund(backing->device, backing->bytes);
 }
@@ -250,4 +268,25 @@ void cushim_virtual_unmap(char *start)
 {
     cushim_virtual_set_rights(start, (struct cushim_rights){0, 0});
     free(take_out(&space.mappings, start));
+}
+
+char *cushim_virtual_show(struct cushim_backing *backing)
+{
+    char *start = can_share() ? cushim_storage_reserve(backing->bytes, CUSHIM_GRANULE_BYTES, NULL) : NULL;
+    if (!start)
+        return NULL;
+    unsigned users = 1U << (backing->is_on_host ? CUSHIM_HOST_RIGHTS_BIT : backing->device);
+    bool is_mapped = cushim_virtual_map(start, backing);
+    if (is_mapped && cushim_virtual_set_rights(start, (struct cushim_rights){users, users}))
+        return start;
+    if (is_mapped)
+        cushim_virtual_unmap(start);
+    cushim_storage_unreserve(start, backing->bytes);
+    return NULL;
+}
+
+void cushim_virtual_hide(char *start, const struct cushim_backing *backing)
+{
+    cushim_virtual_unmap(start);
+    cushim_storage_unreserve(start, backing->bytes);
 }

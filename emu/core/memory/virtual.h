@@ -20,8 +20,14 @@ struct cushim_backing {
     size_t offset;
 };
 
-/* Gives it zeros, unless there is no room. */
-bool cushim_backing_create(struct cushim_backing *backing);
+/* A file in memory that holds several. What one leaves behind takes no memory, and is not used again. */
+struct cushim_page_file {
+    int number;
+    size_t bytes;
+};
+
+/* Gives it zeros, unless there is no room: at the end of `file`, unless that is null. */
+bool cushim_backing_create(struct cushim_backing *backing, struct cushim_page_file *file);
 /* Fills it in from a shareable one's file, which it does not take over. Fails for any other file. */
 bool cushim_backing_import(struct cushim_backing *backing, int file);
 void cushim_backing_destroy(const struct cushim_backing *backing);
@@ -55,5 +61,10 @@ void cushim_virtual_unreserve(char *start);
 bool cushim_virtual_map(char *start, struct cushim_backing *backing);
 bool cushim_virtual_set_rights(char *start, struct cushim_rights rights);
 void cushim_virtual_unmap(char *start);
+
+/* Maps a backing outside any reservation, where searches do not see it and its owner may read and write. These two need
+ * not wait for other changes. The first returns null if there is no room. */
+char *cushim_virtual_show(struct cushim_backing *backing);
+void cushim_virtual_hide(char *start, const struct cushim_backing *backing);
 
 #endif

@@ -1,7 +1,6 @@
 /* nvidia.c: has NVIDIA's NVRTC make PTX, and never machine code. */
 #include "config.h"
 
-#include "emu/core/os/image.h"
 #include "emu/libs/host_library.h"
 #include "emu/libs/rtc/program.h"
 
@@ -26,11 +25,7 @@ bool cushim_rtc_uses_nvidia(void)
 
 void *cushim_rtc_nvidias(const char *function)
 {
-    /* A bare soname may lead back to us, and only we have this function. */
-    if (!cushim_rtc_uses_nvidia() || !cushim_host_library_find(&library, "nvrtcVersion") ||
-        cushim_library_find(library.handle, "cushim_rtc_nvidias"))
-        return NULL;
-    return cushim_library_find(library.handle, function);
+    return cushim_rtc_uses_nvidia() ? cushim_host_library_find_behind(&library, "nvrtcVersion", function) : NULL;
 }
 
 static void copy_product(nvrtcProgram program, enum rtc_product product, nvrtcProgram theirs,
