@@ -59,6 +59,7 @@ include emu/core/local.mk
 include emu/device/local.mk
 include emu/device/math/local.mk
 include emu/device/sfu/local.mk
+include emu/device/tensor/local.mk
 include emu/device/texture/local.mk
 include emu/check/local.mk
 include emu/late/local.mk

@@ -8,7 +8,6 @@ emu_sources += \
     emu/device/registers.c \
     emu/device/rendezvous.c \
     emu/device/spin.c \
-    emu/device/tensor_core.c \
     emu/device/variadic.c \
     emu/device/warp.c \
     emu/device/wide_atomic.c

@@ -4,7 +4,6 @@
 
 #include <stdint.h>
 
-struct cushim_matrix_product;
 struct mbarrier;
 
 void cushim_mbarrier_init(struct mbarrier *barrier, uint32_t count);
@@ -15,10 +14,6 @@ void cushim_mbarrier_expect(struct mbarrier *barrier, int32_t bytes);
 /* Whether the latest phase of this parity is over. */
 uint32_t cushim_mbarrier_has_passed(const struct mbarrier *barrier, uint32_t parity);
 uint32_t cushim_mbarrier_pending(uint64_t state);
-
-/* mma.sync and wmma.mma. Each matrix of the product holds a warp's registers, every lane's first, then its second. */
-void cushim_multiply_fragments(struct cushim_matrix_product *product, uint32_t m, uint32_t n, uint32_t k,
-                               uint32_t a_type, uint32_t b_type, uint32_t c_type, uint32_t d_type, uint32_t flags);
 
 /* The address in %envreg1 and %envreg2, at which NVIDIA's headers keep a grid's barrier; 0 unless the launch is
  * cooperative. */

@@ -1,6 +1,6 @@
 /* mma.h: nvcuda::wmma, the warp's matrix operations.
  *
- * A fragment's elements lie in the lanes where an H100 keeps them. For a product the lanes put their operands together
+ * A fragment's elements lie in the lanes where an H100 keeps them. For a product the lanes put their registers
  * in the warp's scratch memory, and one of them computes it. */
 #ifndef __CUDA_MMA_H__
 #define __CUDA_MMA_H__

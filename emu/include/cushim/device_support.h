@@ -38,6 +38,8 @@ enum cushim_matrix_element {
     CUSHIM_MATRIX_TF32,
     CUSHIM_MATRIX_FLOAT,
     CUSHIM_MATRIX_DOUBLE,
+    CUSHIM_MATRIX_E4M3,
+    CUSHIM_MATRIX_E5M2,
     CUSHIM_MATRIX_INT32,
     CUSHIM_MATRIX_INT8,
     CUSHIM_MATRIX_UINT8,
@@ -55,20 +57,20 @@ enum cushim_matrix_flags {
 
 enum { CUSHIM_MATRIX_BYTES = 1024 };
 
-/* d = a * b + c. a is m by k and b is n by k, so that both run along k; c and d are m by n. n is a multiple of 8. */
-struct cushim_matrix_product {
-    unsigned char a[CUSHIM_MATRIX_BYTES], b[CUSHIM_MATRIX_BYTES], c[CUSHIM_MATRIX_BYTES], d[CUSHIM_MATRIX_BYTES];
-    uint32_t m, n, k;
-    uint32_t a_type, b_type, c_type, d_type; /* enum cushim_matrix_element */
-    uint32_t flags;
+/* A warp's registers for a product: every lane's first, then its second. Only doubles fill a. */
+struct __attribute__((aligned(64))) cushim_fragments {
+    unsigned char a[2 * CUSHIM_MATRIX_BYTES], b[CUSHIM_MATRIX_BYTES], c[CUSHIM_MATRIX_BYTES], d[CUSHIM_MATRIX_BYTES];
 };
 
-/* Computes d as the H100's tensor cores do. */
-CUSHIM_DEVICE_CALL void cushim_matrix_multiply(struct cushim_matrix_product *product);
+/* d = a * b + c, as the H100's tensor cores compute it. The types are of enum cushim_matrix_element. One lane calls it.
+ */
+CUSHIM_DEVICE_CALL void cushim_multiply_fragments(struct cushim_fragments *fragments, uint32_t m, uint32_t n,
+                                                  uint32_t k, uint32_t a_type, uint32_t b_type, uint32_t c_type,
+                                                  uint32_t d_type, uint32_t flags);
 
 /* What each warp of a block has from CUSHIM_SHARED_SCRATCH_START. */
 struct cushim_warp_scratch {
-    struct cushim_matrix_product product;
+    struct cushim_fragments fragments;
     uint64_t message[4]; /* to the other warps of its tile */
 };
 

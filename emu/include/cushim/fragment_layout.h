@@ -31,7 +31,8 @@ static inline uint32_t cushim_matrix_element_bits(enum cushim_matrix_element typ
         [CUSHIM_MATRIX_HALF] = 16,  [CUSHIM_MATRIX_BFLOAT16] = 16, [CUSHIM_MATRIX_TF32] = 32,
         [CUSHIM_MATRIX_FLOAT] = 32, [CUSHIM_MATRIX_DOUBLE] = 64,   [CUSHIM_MATRIX_INT32] = 32,
         [CUSHIM_MATRIX_INT8] = 8,   [CUSHIM_MATRIX_UINT8] = 8,     [CUSHIM_MATRIX_INT4] = 4,
-        [CUSHIM_MATRIX_UINT4] = 4,  [CUSHIM_MATRIX_BIT] = 1,
+        [CUSHIM_MATRIX_UINT4] = 4,  [CUSHIM_MATRIX_BIT] = 1,       [CUSHIM_MATRIX_E4M3] = 8,
+        [CUSHIM_MATRIX_E5M2] = 8,
     };
     return bits[type];
 }

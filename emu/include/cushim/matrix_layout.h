@@ -119,6 +119,7 @@ constexpr bool is_matrix_shape(int m, int n, int k)
 template <class Use, int M, int N, int K, class T> struct fragment_layout {
     static constexpr bool exists = is_matrix_shape(M, N, K) && K == helper_traits<T>::depth;
     static constexpr bool is_a = std::is_same<Use, nvcuda::wmma::matrix_a>::value;
+    static constexpr bool is_transposed = false;
     static constexpr int lines = is_a ? M : N, length = K / helper_traits<T>::packed;
     static constexpr int bytes = sizeof(typename helper_traits<T>::storage_element_type);
     static constexpr int run = bytes < 4 ? 4 / bytes : 1, across = length / (4 * run), distinct = lines * length / 32;
@@ -142,8 +143,8 @@ template <class Use, int M, int N, int K, class T> struct fragment_layout {
 /* An accumulator's lines are its rows, and a run has two elements. The hardware computes the 8 by 32 shape transposed.
  */
 template <int M, int N, int K, class T> struct fragment_layout<nvcuda::wmma::accumulator, M, N, K, T> {
-    static constexpr bool exists = is_matrix_shape(M, N, K);
-    static constexpr int length = N, distinct = M * N / 32, count = distinct, stacked = (N > M ? N : M) / 8;
+    static constexpr bool exists = is_matrix_shape(M, N, K), is_transposed = N > M;
+    static constexpr int distinct = M * N / 32, count = distinct, stacked = (N > M ? N : M) / 8;
 
     static CUSHIM_DEVICE_INLINE uint32_t down(int i)
     {
@@ -157,12 +158,12 @@ template <int M, int N, int K, class T> struct fragment_layout<nvcuda::wmma::acc
 
     static CUSHIM_DEVICE_INLINE uint32_t line(int i)
     {
-        return N > M ? along(i) : down(i);
+        return is_transposed ? along(i) : down(i);
     }
 
     static CUSHIM_DEVICE_INLINE uint32_t place(int i)
     {
-        return N > M ? down(i) : along(i);
+        return is_transposed ? down(i) : along(i);
     }
 };
 
@@ -171,18 +172,45 @@ template <class Layout> CUSHIM_DEVICE_INLINE size_t matrix_index(int i, size_t s
     return by_lines ? Layout::line(i) * stride + Layout::place(i) : Layout::place(i) * stride + Layout::line(i);
 }
 
+/* A register holds a double, or a word of smaller elements. */
+template <class T> struct in_register : std::integral_constant<int, sizeof(T) < 4 ? 4 / sizeof(T) : 1> {
+};
+template <class T> using register_for = typename word_of_size<in_register<T>::value * sizeof(T)>::type;
+
 template <class Layout, class T>
-CUSHIM_DEVICE_INLINE void gather(T *elements, const void *matrix, size_t stride = Layout::length, bool by_lines = true)
+CUSHIM_DEVICE_INLINE void gather(T *elements, const void *matrix, size_t stride, bool by_lines)
 {
-    for (int i = 0; i < Layout::count; i++)
-        elements[i] = static_cast<const T *>(matrix)[matrix_index<Layout>(i, stride, by_lines)];
+    for (int i = 0; i < Layout::count; i += in_register<T>::value) {
+        const T *first = static_cast<const T *>(matrix) + matrix_index<Layout>(i, stride, by_lines);
+        if (in_register<T>::value > 1 && by_lines != Layout::is_transposed)
+            __builtin_memcpy(static_cast<void *>(&elements[i]), first, sizeof(register_for<T>));
+        else
+            for (int j = 0; j < in_register<T>::value; j++)
+                elements[i + j] = first[j * stride];
+    }
 }
 
 template <class Layout, class T>
-CUSHIM_DEVICE_INLINE void scatter(void *matrix, const T *elements, size_t stride = Layout::length, bool by_lines = true)
+CUSHIM_DEVICE_INLINE void scatter(void *matrix, const T *elements, size_t stride, bool by_lines)
 {
     for (int i = 0; i < Layout::distinct; i++)
         static_cast<T *>(matrix)[matrix_index<Layout>(i, stride, by_lines)] = elements[i];
+}
+
+/* Between a fragment and an operand of cushim_fragments. */
+template <class Layout, class T> CUSHIM_DEVICE_INLINE void put_registers(void *operand, const T *elements)
+{
+    for (int i = 0; i < Layout::distinct / in_register<T>::value; i++)
+        __builtin_memcpy(static_cast<register_for<T> *>(operand) + i * CUSHIM_WARP_SIZE + lane(),
+                         &elements[i * in_register<T>::value], sizeof(register_for<T>));
+}
+
+template <class Layout, class T> CUSHIM_DEVICE_INLINE void take_registers(T *elements, const void *operand)
+{
+    for (int i = 0; i < Layout::distinct / in_register<T>::value; i++)
+        __builtin_memcpy(static_cast<void *>(&elements[i * in_register<T>::value]),
+                         static_cast<const register_for<T> *>(operand) + i * CUSHIM_WARP_SIZE + lane(),
+                         sizeof(register_for<T>));
 }
 
 constexpr bool accumulates(cushim_matrix_element factor, cushim_matrix_element sum)
@@ -200,20 +228,16 @@ CUSHIM_DEVICE_INLINE void multiply(D *d, const Stored *a, const Stored *b, const
     constexpr cushim_matrix_element factor = helper_traits<T>::type;
     static_assert(accumulates(factor, helper_traits<C>::type) && accumulates(factor, helper_traits<D>::type),
                   "wmma has no product of these types");
-    cushim_matrix_product &product = scratch_of_warp().product;
-    scatter<fragment_layout<matrix_a, M, N, K, T>>(product.a, a);
-    scatter<fragment_layout<matrix_b, M, N, K, T>>(product.b, b);
-    scatter<fragment_layout<accumulator, M, N, K, C>>(product.c, c);
+    cushim_fragments &fragments = scratch_of_warp().fragments;
+    put_registers<fragment_layout<matrix_a, M, N, K, T>>(fragments.a, a);
+    put_registers<fragment_layout<matrix_b, M, N, K, T>>(fragments.b, b);
+    put_registers<fragment_layout<accumulator, M, N, K, C>>(fragments.c, c);
     __syncwarp();
-    if (lane() == 0) {
-        product.m = M, product.n = N, product.k = K;
-        product.a_type = product.b_type = factor;
-        product.c_type = helper_traits<C>::type, product.d_type = helper_traits<D>::type;
-        product.flags = flags;
-        cushim_matrix_multiply(&product);
-    }
+    if (lane() == 0)
+        cushim_multiply_fragments(&fragments, M, N, K, factor, factor, helper_traits<C>::type, helper_traits<D>::type,
+                                  flags);
     __syncwarp();
-    gather<fragment_layout<accumulator, M, N, K, D>>(d, product.d);
+    take_registers<fragment_layout<accumulator, M, N, K, D>>(d, fragments.d);
 }
 
 } // namespace cushim

@@ -47,6 +47,8 @@ enum {
     /* No benchmark. */
     DEEPEST_DISTANCE = 4,          /* phis and slots through which a butterfly's distance is seen to double */
     DEEPEST_NEIGHBOUR_SUM = 2,     /* levels of a sum that are split to compare two addresses */
+    LONGEST_RUN_SEARCH = 32,       /* varying values of an address that are searched for runs of lanes */
+    DEEPEST_RUN_START = 4,         /* levels of an index that are computed for a run's first lane alone */
     DEEPEST_STEP = 8,              /* levels of an address that are searched for its step from round to round */
     LONGEST_UNROLLED_LOOP = 40,    /* instructions of a loop in which each lane walks a row */
     ROW_WALK_UNROLLING = 4,        /* its copies, for elements of four or eight bytes */

@@ -40,6 +40,9 @@ struct lookahead {
 struct lookahead look_ahead(const struct access *access);
 void prefetch_span(const struct ir *ir, struct lookahead lookahead, LLVMValueRef start, int64_t bytes);
 
+/* runs.c: does it as a few short vector accesses, if its lanes are known to fall into such runs but not into rows. */
+bool access_as_runs(const struct access *access, LLVMValueRef *loaded);
+
 /* address.c: a base for each row of the warp and known offsets from it, even where the shape is varying. Two things are
  * left to a test at run time: that a 32-bit index does not wrap between lanes when it is extended, and that an index of
  * unknown shape has the stride that was guessed. */

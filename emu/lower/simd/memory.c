@@ -368,6 +368,9 @@ static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)
         return access.is_store ? NULL : vector_of(w, instruction);
     if (is_lookup(&access))
         return access_as_lookup(&access);
+    LLVMValueRef loaded = NULL;
+    if (access_as_runs(&access, &loaded))
+        return loaded;
     struct unknown unknown = find_unknown(w, access.pointer);
     const int64_t strides[] = {next_element(&access, unknown), 0};
     size_t count = unknown.value && unknown.outlook == PROMISING && !w->version->geometry.is_compact ? 2 : 1;

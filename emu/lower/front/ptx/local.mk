@@ -1,6 +1,5 @@
 inline_sources += emu/device/grid_group.c
-emu_sources += emu/device/fragments.c emu/device/ptx_support.c emu/device/ptx_support.h \
-	emu/include/cushim/fragment_layout.h
+emu_sources += emu/device/ptx_support.c emu/device/ptx_support.h
 EXTRA_DIST += emu/device/grid_group.c
 
 lower_sources += \

@@ -5,10 +5,11 @@
  * hundreds of products, so each must be little code. */
 #include "emu/lower/front/ptx/matrix.h"
 
-#include "emu/include/cushim/math_library.h"
-
 #include <stddef.h>
 #include <stdlib.h>
+#include <sys/param.h>
+
+enum { MOST_REGISTERS = 8 };
 
 LLVMValueRef lane_line(const struct ir *ir)
 {
@@ -79,6 +80,13 @@ static void require_aligned_lines(struct translator *t, LLVMValueRef offset, uns
     end_guard(t, after);
 }
 
+/* Its line's alignment has been tested. */
+static LLVMValueRef unguarded(LLVMValueRef access)
+{
+    LLVMSetAlignment(access, 1);
+    return access;
+}
+
 /* Lane 8 * tile + line names each line. Leaves the address of this lane's word in each tile, and returns the count. */
 static unsigned locate_words(struct translator *t, unsigned address_index, LLVMValueRef *addresses)
 {
@@ -101,7 +109,7 @@ void translate_ldmatrix(struct translator *t)
     LLVMValueRef words[MAX_VECTOR];
     unsigned count = locate_words(t, 1, words);
     for (unsigned i = 0; i < count; i++)
-        words[i] = build_load(t->ir, t->ir->i32, words[i]);
+        words[i] = unguarded(build_load(t->ir, t->ir->i32, words[i]));
     synchronise_warp(t->ir);
     if (take_modifier(t, "trans"))
         for (unsigned i = 0; i < count; i++)
@@ -116,7 +124,7 @@ void translate_stmatrix(struct translator *t)
     bool transposes = take_modifier(t, "trans");
     read_sources(t, 1, &ptx_b32, words, count);
     for (unsigned i = 0; i < count; i++)
-        build_store(t->ir, transposes ? transpose(t, words[i]) : words[i], addresses[i]);
+        unguarded(build_store(t->ir, transposes ? transpose(t, words[i]) : words[i], addresses[i]));
     synchronise_warp(t->ir);
 }
 
@@ -139,7 +147,7 @@ struct fragment make_fragment(const struct translator *t, const struct ptx_type 
     struct fragment fragment = {.type = type, .lines = lines, .length = length};
     unsigned bits = lines * length * type->bits, warp_bits = CUSHIM_WARP_SIZE * fragment_register_type(&fragment)->bits;
     fragment.count = bits / warp_bits;
-    if (bits % warp_bits || bits > 8 * CUSHIM_MATRIX_BYTES * (type == &ptx_f64 ? 2 : 1))
+    if (bits % warp_bits || fragment.count > MOST_REGISTERS)
         reject_instruction(t);
     return fragment;
 }
@@ -169,7 +177,8 @@ static const struct element {
     {&ptx_f64, &ptx_f64, CUSHIM_MATRIX_DOUBLE}, {&ptx_s32, NULL, CUSHIM_MATRIX_INT32},
     {&ptx_s8, &ptx_s32, CUSHIM_MATRIX_INT8},    {&ptx_u8, &ptx_s32, CUSHIM_MATRIX_UINT8},
     {&ptx_s4, &ptx_s32, CUSHIM_MATRIX_INT4},    {&ptx_u4, &ptx_s32, CUSHIM_MATRIX_UINT4},
-    {&ptx_b1, &ptx_s32, CUSHIM_MATRIX_BIT},
+    {&ptx_b1, &ptx_s32, CUSHIM_MATRIX_BIT},     {&ptx_e4m3, &ptx_f32, CUSHIM_MATRIX_E4M3},
+    {&ptx_e5m2, &ptx_f32, CUSHIM_MATRIX_E5M2},
 };
 
 static const struct element *element_of(const struct translator *t, const struct fragment *fragment)
@@ -185,12 +194,32 @@ enum cushim_matrix_element fragment_element(const struct translator *t, const st
     return element_of(t, fragment)->code;
 }
 
-static bool adds_to(const struct translator *t, const struct fragment *factor, const struct fragment *sum)
+static bool is_fp8(const struct fragment *fragment)
 {
-    return element_of(t, factor)->sum == sum->type || (factor->type == &ptx_f16 && sum->type == &ptx_f16);
+    return fragment->type == &ptx_e4m3 || fragment->type == &ptx_e5m2;
 }
 
-#define FIELD(scratch, name) build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, product.name))
+static bool adds_to(const struct translator *t, const struct fragment *factor, const struct fragment *sum)
+{
+    return element_of(t, factor)->sum == sum->type ||
+           ((factor->type == &ptx_f16 || is_fp8(factor)) && sum->type == &ptx_f16);
+}
+
+static bool is_known_product(const struct translator *t, const struct product *p)
+{
+    enum { LONGEST_LINE_BITS = 256, LONGEST_LINE_OF_DOUBLES = 16 };
+    if (!adds_to(t, &p->a, &p->c) || !adds_to(t, &p->b, &p->d) || p->a.type->bits != p->b.type->bits)
+        return false;
+    if (p->a.type == &ptx_f64)
+        return p->a.length <= LONGEST_LINE_OF_DOUBLES;
+    if (p->a.length * p->a.type->bits > LONGEST_LINE_BITS)
+        return false;
+    if (is_fp8(&p->a) || is_fp8(&p->b))
+        return is_fp8(&p->a) && is_fp8(&p->b) && p->c.type == p->d.type;
+    return p->a.type->kind != KIND_REAL || p->a.type == p->b.type;
+}
+
+#define FIELD(scratch, name) build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, fragments.name))
 
 static void call_tensor_core(const struct translator *t, const struct product *p, LLVMValueRef scratch)
 {
@@ -203,7 +232,7 @@ static void call_tensor_core(const struct translator *t, const struct product *p
                                  fragment_element(t, &p->d),
                                  p->flags};
     LLVMValueRef arguments[1 + COUNT_OF(settings)] = {
-        build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, product))};
+        build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, fragments))};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         arguments[1 + i] = constant(t->ir->i32, settings[i]);
     build_call(t->ir, "cushim_multiply_fragments", t->ir->void_type, arguments, COUNT_OF(arguments));
@@ -212,8 +241,7 @@ static void call_tensor_core(const struct translator *t, const struct product *p
 void multiply_fragments(const struct translator *t, struct product *p)
 {
     const struct ir *ir = t->ir;
-    if (!adds_to(t, &p->a, &p->c) || !adds_to(t, &p->b, &p->d) || p->a.type->bits != p->b.type->bits ||
-        (p->a.type->kind == KIND_REAL && (p->a.type != p->b.type || p->a.length > 16)))
+    if (!is_known_product(t, p))
         reject_instruction(t);
     LLVMValueRef warp =
         build_with_constant(ir, LLVMUDiv, build_read_register(ir, CUSHIM_THREAD_RANK), CUSHIM_WARP_SIZE);
@@ -230,75 +258,6 @@ void multiply_fragments(const struct translator *t, struct product *p)
     LLVMTypeRef type = integer_of_width(t, fragment_register_type(&p->d)->bits);
     for (unsigned i = 0; i < p->d.count; i++)
         p->d.registers[i] = build_load(ir, type, place_of(t, &p->d, FIELD(scratch, d), i));
-}
-
-/* The lower or upper two fp8 elements of each register, as halves. */
-static struct fragment widen_pairs(const struct translator *t, const struct fragment *narrow, unsigned pair)
-{
-    struct fragment wide = make_fragment(t, &ptx_f16, narrow->lines, narrow->length / 2);
-    for (unsigned i = 0; i < wide.count; i++) {
-        LLVMValueRef halves[2];
-        for (unsigned j = 0; j < 2; j++) {
-            LLVMValueRef real = decode_real(t, narrow->type, extract_part(t, narrow->registers[i], 8, 2 * pair + j));
-            halves[j] = encode_real(t, &ptx_f16, real, CUSHIM_ROUND_NEAREST);
-        }
-        wide.registers[i] = pack_parts(t, halves, 2);
-    }
-    return wide;
-}
-
-static LLVMValueRef add_registers(const struct translator *t, const struct ptx_type *type, LLVMValueRef x,
-                                  LLVMValueRef y)
-{
-    LLVMValueRef sums[2];
-    for (unsigned i = 0; i < 32 / type->bits; i++) {
-        LLVMValueRef a = decode_real(t, type, extract_part(t, x, type->bits, i));
-        LLVMValueRef b = decode_real(t, type, extract_part(t, y, type->bits, i));
-        sums[i] = encode_real(t, type, build_binary(t->ir, LLVMFAdd, a, b), CUSHIM_ROUND_NEAREST);
-    }
-    return pack_parts(t, sums, 32 / type->bits);
-}
-
-/* The H100 has no such instruction. ptxas makes it of two products of halves, which start from zero, and an addition.
- */
-static void multiply_fp8(const struct translator *t, struct product *p)
-{
-    struct product step = {.d = p->d};
-    for (unsigned i = 0; i < step.d.count; i++)
-        step.d.registers[i] = constant(t->ir->i32, 0);
-    for (unsigned pair = 0; pair < 2; pair++) {
-        step.a = widen_pairs(t, &p->a, pair);
-        step.b = widen_pairs(t, &p->b, pair);
-        step.c = step.d;
-        multiply_fragments(t, &step);
-    }
-    for (unsigned i = 0; i < p->d.count; i++)
-        p->d.registers[i] = add_registers(t, p->d.type, p->c.registers[i], step.d.registers[i]);
-}
-
-static struct fragment half_along_k(const struct translator *t, const struct fragment *whole, unsigned which)
-{
-    struct fragment half = make_fragment(t, whole->type, whole->lines, whole->length / 2);
-    for (unsigned i = 0; i < half.count; i++)
-        half.registers[i] = whole->registers[which * half.count + i];
-    return half;
-}
-
-/* For the largest shape of doubles, which the scratch memory cannot hold. They are added one by one anyway. */
-static void multiply_in_halves(const struct translator *t, struct product *p)
-{
-    struct product step = *p;
-    for (unsigned which = 0; which < 2; which++, step.c = step.d) {
-        step.a = half_along_k(t, &p->a, which);
-        step.b = half_along_k(t, &p->b, which);
-        multiply_fragments(t, &step);
-    }
-    p->d = step.d;
-}
-
-static bool is_fp8(const struct fragment *fragment)
-{
-    return fragment->type == &ptx_e4m3 || fragment->type == &ptx_e5m2;
 }
 
 unsigned take_product_flags(struct translator *t, const struct fragment *factor)
@@ -319,7 +278,7 @@ void translate_mma(struct translator *t)
     require_choice(t, "col");
     const char *upright = take_prefixed(t, "m16n8k"), *depth = upright ? upright : take_prefixed(t, "m8n8k");
     unsigned m = upright ? 16 : 8, n = 8, k = depth ? strtoul(depth, NULL, 10) : 0;
-    if (!k || k > 256)
+    if (!k || k > 256 || !powerof2(k))
         reject_instruction(t);
     struct product p = {.d = make_fragment(t, take_type(t), m, n), .flags = CUSHIM_MATRIX_ONE_RUN};
     p.a = make_fragment(t, take_type(t), m, k);
@@ -329,11 +288,6 @@ void translate_mma(struct translator *t)
     read_sources(t, 1, fragment_register_type(&p.a), p.a.registers, p.a.count);
     read_sources(t, 2, fragment_register_type(&p.b), p.b.registers, p.b.count);
     read_sources(t, 3, fragment_register_type(&p.c), p.c.registers, p.c.count);
-    if (is_fp8(&p.a) && is_fp8(&p.b) && p.c.type == p.d.type)
-        multiply_fp8(t, &p);
-    else if (p.a.type == &ptx_f64 && m * k * sizeof(double) > CUSHIM_MATRIX_BYTES)
-        multiply_in_halves(t, &p);
-    else
-        multiply_fragments(t, &p);
+    multiply_fragments(t, &p);
     write_results(t, fragment_register_type(&p.d), p.d.registers, p.d.count);
 }

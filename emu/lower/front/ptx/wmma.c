@@ -22,7 +22,7 @@ static struct fragment fragment_in_role(const struct translator *t, enum cushim_
 {
     bool is_sum = role == CUSHIM_MATRIX_SUM;
     unsigned depth = type->bits == 64 ? 4 : type->bits == 32 ? 8 : type->bits >= 8 ? 16 : 128 / type->bits;
-    if (is_sum ? type->bits < 16 : shape.k != depth)
+    if (is_sum ? type->bits < 16 : shape.k != depth || (type->kind == KIND_REAL && type->bits < 16))
         reject_instruction(t);
     return make_fragment(t, type, role == CUSHIM_MATRIX_B ? shape.n : shape.m, is_sum ? shape.n : shape.k);
 }
