@@ -23,6 +23,7 @@ from pathlib import Path
 
 import cooperation
 import layouts
+import tiles
 from harness import SCRATCH
 from kernel import Kernel, generate, program
 
@@ -37,7 +38,12 @@ KNOWN_ALARMS = [
 ]
 HASH_LINE = re.compile(r"^(\d+) (\w{16})$", re.MULTILINE)
 BUILD_SECONDS = 900
-FAMILIES = {"computing": generate, "cooperating": cooperation.generate, "layouts": layouts.generate}
+FAMILIES = {
+    "computing": generate,
+    "cooperating": cooperation.generate,
+    "layouts": layouts.generate,
+    "tiles": tiles.generate,
+}
 # A simd build holds the fiber engine's code too.
 ENGINES = {"simd": {"CUSHIM_FIBERS": "0", "CUSHIM_WARN_FIBERS": "1"}, "fiber": {"CUSHIM_FIBERS": "1"}}
 

@@ -24,5 +24,6 @@ EXTRA_DIST += \
 	tests/random/model.py \
 	tests/random/oracle.py \
 	tests/random/quick.py \
+	tests/random/tiles.py \
 	tests/random/waits.py \
 	tests/random/walks.py
