@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 enum {
-    CUSHIM_ABI_VERSION = 4,
+    CUSHIM_ABI_VERSION = 5,
     CUSHIM_WARP_SIZE = 32,
     CUSHIM_MAX_BLOCK_THREADS = 1024,
     /* A block's shared memory is a window: the kernel's own variables and the dynamic bytes, which take at most
@@ -97,8 +97,9 @@ enum cushim_kernel_flags {
         1,                     /* its threads may wait or yield; without this they are plain calls, one after another */
     CUSHIM_KERNEL_POLLS = 2,   /* it is likely to spin, so its blocks are dealt out singly and in order */
     CUSHIM_KERNEL_FLUSHES = 4, /* it runs with the CPU set to flush subnormal inputs and results to zero */
-    CUSHIM_KERNEL_HAS_NO_IMAGE = 8,  /* it was built only for architectures that an H100 cannot run */
-    CUSHIM_KERNEL_LOOSE_SHARED = 16, /* its window needs no more than CUSHIM_SHARED_LOOSE_ALIGNMENT */
+    CUSHIM_KERNEL_HAS_NO_IMAGE = 8,   /* it was built only for architectures that an H100 cannot run */
+    CUSHIM_KERNEL_LOOSE_SHARED = 16,  /* its window needs no more than CUSHIM_SHARED_LOOSE_ALIGNMENT */
+    CUSHIM_KERNEL_THREAD_LOCAL = 256, /* its shared memory is thread-local, so a block that waits keeps its pthread */
 };
 
 struct cushim_kernel {

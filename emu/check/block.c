@@ -20,27 +20,28 @@
 #define STATE_BYTES (sizeof(struct cushim_checked_block) + WINDOW_WORDS * (CELL_BYTES + 1))
 
 __thread struct cushim_checked_block *cushim_checked_block;
-static pthread_key_t state_key;
-
-static void destroy_state(void *state)
-{
-    cushim_pages_unmap(state, STATE_BYTES);
-}
-
-static void create_key(void)
-{
-    pthread_key_create(&state_key, destroy_state);
-}
 
 static struct cushim_checked_block *create_state(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_key);
     struct cushim_checked_block *block = cushim_check_reserve(STATE_BYTES);
     block->shadow.cells = (uint64_t *)(block + 1);
     block->shadow.written = (uint8_t *)(block->shadow.cells + WINDOW_WORDS * CUSHIM_CELLS_PER_WORD);
-    pthread_setspecific(state_key, block);
     return block;
+}
+
+void cushim_block_resumes(void *state)
+{
+    cushim_checked_block = state;
+}
+
+void cushim_block_forget(void *state)
+{
+    if (!state)
+        return;
+    cushim_checked_block = state;
+    cushim_findings_release();
+    cushim_checked_block = NULL;
+    cushim_pages_unmap(state, STATE_BYTES);
 }
 
 /* The bytes are cleared too: what is not zero counts as written, in case the runtime wrote it unseen. */
@@ -53,12 +54,12 @@ static void clear_shared(struct cushim_checked_block *block, size_t start, size_
         memset(block->shadow.cells + first * CUSHIM_CELLS_PER_WORD, 0, words * CELL_BYTES);
 }
 
-void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *note)
+void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *note,
+                         void **state)
 {
-    cushim_findings_release();
-    if (!cushim_checked_block)
-        cushim_checked_block = create_state();
-    struct cushim_checked_block *block = cushim_checked_block;
+    if (!*state)
+        *state = create_state();
+    struct cushim_checked_block *block = cushim_checked_block = *state;
     const struct cushim_job *job = note;
     const struct cushim_xyz index = running->index;
     /* Within a job, a cell of an earlier block is known by its number. */

@@ -1,4 +1,4 @@
-/* block.h: what the checker knows of the block that this pthread runs.
+/* block.h: what the checker knows of each resident block.
  *
  * Each thread has a clock, which ticks when it synchronises, and stamps its accesses with it. An access is ordered
  * before a thread if its stamp is below a bound that the thread has learnt: from a barrier, from __syncwarp, or from a
@@ -62,14 +62,14 @@ struct cushim_checked_block {
     uint64_t common_bytes; /* how far into the common part the shadow is in use */
     struct cushim_shadow shadow;
     struct cushim_publications *publications;
-    bool has_diverged;
+    bool has_diverged, holds_findings;
     struct cushim_checked_thread threads[CUSHIM_MAX_BLOCK_THREADS];
     struct cushim_checked_warp warps[CUSHIM_BLOCK_WARPS];
     struct cushim_unwritten_read unwritten_reads[251]; /* by a hash of the site */
     _Alignas(CUSHIM_WIDEST_SCALAR_BYTES) char nowhere[CUSHIM_WARP_SIZE][CUSHIM_WIDEST_SCALAR_BYTES];
 };
 
-extern __thread struct cushim_checked_block *cushim_checked_block;
+extern __thread struct cushim_checked_block *cushim_checked_block; /* the running one */
 
 static inline struct cushim_checked_thread *cushim_checked_thread(void)
 {
@@ -103,7 +103,10 @@ static inline void cushim_block_arrive(struct cushim_checked_block *block, struc
 }
 
 /* The reader's hooks. */
-void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *note);
+void cushim_block_starts(const struct cushim_grid *grid, const struct cushim_block *running, const void *note,
+                         void **state);
+void cushim_block_resumes(void *state);
+void cushim_block_forget(void *state);
 void cushim_block_collective_ends(const struct cushim_collective *collective);
 void cushim_block_barrier_opens(const struct cushim_opening *opening);
 

@@ -19,7 +19,6 @@ struct shortcuts {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list, and keeps reports whole */
 static struct cushim_finding *findings, **findings_end = &findings;
-static __thread bool holds_findings;
 
 const char *cushim_kind_name(enum cushim_kind kind)
 {
@@ -171,7 +170,7 @@ void cushim_finding_advise(struct cushim_finding *finding, const char *advice)
         if (may_follow_from_divergence(finding->kind) &&
             cushim_checked_block->grid->kernel->flags & CUSHIM_KERNEL_SWITCHES) {
             finding->held_by = cushim_checked_block;
-            holds_findings = true;
+            cushim_checked_block->holds_findings = true;
         } else {
             print(finding);
         }
@@ -181,9 +180,9 @@ void cushim_finding_advise(struct cushim_finding *finding, const char *advice)
 
 void cushim_findings_release(void)
 {
-    if (!holds_findings)
+    if (!cushim_checked_block->holds_findings)
         return;
-    holds_findings = false;
+    cushim_checked_block->holds_findings = false;
     cushim_check_lock(&lock);
     for (findings_end = &findings; *findings_end;) {
         struct cushim_finding *finding = *findings_end;

@@ -26,6 +26,8 @@ static void block_ends(const struct cushim_block *block)
 static const struct cushim_reader reader = {
     .launching = launching,
     .block_starts = cushim_block_starts,
+    .block_resumes = cushim_block_resumes,
+    .forget = cushim_block_forget,
     .block_ends = block_ends,
     .read = cushim_check_event,
     .read_lane = cushim_check_lane,

@@ -5,6 +5,8 @@ emu_sources += \
 	emu/core/exec/collective.h \
 	emu/core/exec/crash.c \
 	emu/core/exec/crash.h \
+	emu/core/exec/crew.c \
+	emu/core/exec/crew.h \
 	emu/core/exec/fibers.c \
 	emu/core/exec/fibers.h \
 	emu/core/exec/gpu.c \
@@ -14,6 +16,8 @@ emu_sources += \
 	emu/core/exec/readers.h \
 	emu/core/exec/runner.c \
 	emu/core/exec/runner.h \
+	emu/core/exec/spares.c \
+	emu/core/exec/spares.h \
 	emu/core/exec/window.c \
 	emu/core/exec/window.h \
 	emu/core/memory/arena.c \
@@ -82,6 +86,8 @@ emu_sources += \
 	emu/core/sched/process.h \
 	emu/core/sched/queue.c \
 	emu/core/sched/queue.h \
+	emu/core/sched/residents.c \
+	emu/core/sched/residents.h \
 	emu/core/sched/schedule.c \
 	emu/core/sched/schedule.h \
 	emu/core/sched/supervisor.c \

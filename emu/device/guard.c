@@ -46,7 +46,7 @@ static struct cushim_reach find_reach(struct cushim_runner *runner, const void *
     struct cushim_reach reach = find_own(runner, address);
     if (reach.bytes)
         return reach;
-    struct cushim_recent_reaches *recent = &runner->recent_reaches[writes];
+    struct cushim_recent_reaches *recent = &runner->crew->recent_reaches[writes];
     for (size_t i = 0; i < smaller(recent->count, CUSHIM_RECENT_REACHES); i++)
         if (cushim_reach_holds(recent->reaches[i], address))
             return recent->reaches[i];

@@ -18,10 +18,6 @@ uint32_t cushim_mbarrier_pending(uint64_t state);
 /* The address in %envreg1 and %envreg2, at which NVIDIA's headers keep a grid's barrier; 0 unless the launch is
  * cooperative. */
 uint64_t cushim_grid_workspace(void);
-/* The block has added to a counter there, whose top bit flips when all have. */
-void cushim_grid_note_arrival(void *counter, uint32_t old, uint32_t addend);
-/* Sleeps until that bit has flipped, or for a while. */
-void cushim_grid_rest(void *counter);
 
 /* cudaCGGetIntrinsicHandle and its kin. All but the first return a cudaError_t. */
 uint64_t cushim_group_handle(uint32_t scope);

@@ -15,7 +15,7 @@ instruction_rewriter align_casts, define_gpu_arithmetic, overflow_divisors;
 
 /* front/ptx */
 unit_pass translate_ptx, translate_ptx_module, define_provided_functions, expand_narrow_arithmetic,
-    rest_at_grid_barriers;
+    replace_grid_counters;
 instruction_rewriter replace_exponential, floor_cheaply;
 void recover_pointers(const struct ir *ir, LLVMValueRef function);
 

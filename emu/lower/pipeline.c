@@ -197,8 +197,8 @@ static const struct pass passes[] = {
     /* The link goes on from here. */
     {KERNELS, LINKING,                    PASS(inline_real_calls)},
     {KERNELS, LINKING,                    LLVM_ON(optimize_grown, grown_functions, SCALAR_PASSES)},
+    {KERNELS, PTX,                        PASS(replace_grid_counters)},
     {KERNELS, ALWAYS,                     PASS(mark_polling_loops)},
-    {KERNELS, PTX,                        PASS(rest_at_grid_barriers)},
 
     /* Both engines start from those bits. A step that changes regions is followed by passes that bring them into form. */
     {KERNELS, SIMD,                       PASS(plan_versions)},
@@ -346,7 +346,7 @@ bool run_named_passes(struct unit *unit, const char *names)
         if (!dots && first->condition & HAS_HOST && !unit->host.module)
             fail("%s needs --host", name);
         for (const struct pass *pass = first; pass <= last; pass++) {
-            if (dots && !applies(unit, pass))
+            if (dots && (pass->phase == LINK || !applies(unit, pass)))
                 continue;
             char *text = LLVMPrintModuleToString(module_of(unit, pass));
             run(unit, pass);

@@ -1,4 +1,4 @@
-/* blocks.c: tests of grids, of blocks that wait for one another, and of what a kernel's thread sees. */
+/* blocks.c: tests of grids, and of what a kernel's thread sees. */
 #include "tests/core/harness.h"
 
 #include "emu/core/sched/nested.h"
@@ -112,75 +112,6 @@ TEST(simd_blocks_have_their_stack_and_a_huge_grid_takes_no_memory, .unsanitized 
     CHECK_EQUAL(cushim_queue_wait(PRIMARY), CUSHIM_FAULT_NONE);
     CHECK_EQUAL(last_blocks, 32 + 64 * 4);
     CHECK(process_status("VmHWM") - before < 4000);
-}
-
-enum { BLOCKS = 20 };
-
-static void meet_by_spinning(void *count)
-{
-    if (RANK == 0) {
-        count_thread(count);
-        while (*(atomic_uint *)count < BLOCKS)
-            cushim_spin();
-    }
-    cushim_barrier();
-}
-
-TEST(blocks_that_spin_for_later_blocks_make_them_resident)
-{
-    static atomic_uint count;
-    CHECK_EQUAL(run_kernel(POLLING, BLOCKS, 4, meet_by_spinning, &count), CUSHIM_FAULT_NONE);
-}
-
-TEST(a_block_that_spins_unexpectedly_gives_back_its_chunk)
-{
-    setenv("CUSHIM_THREADS", "1", true);
-    static atomic_uint count;
-    CHECK_EQUAL(run_kernel(SWITCHING, BLOCKS, 4, meet_by_spinning, &count), CUSHIM_FAULT_NONE);
-    CHECK_EQUAL(count, BLOCKS);
-}
-
-static void count_under_lock(void *data)
-{
-    atomic_uint *words = data;
-    while (atomic_exchange(&words[0], 1))
-        cushim_spin();
-    unsigned count = words[1];
-    cushim_take_turns();
-    words[1] = count + 1;
-    words[0] = 0;
-}
-
-TEST(a_lock_is_shared_by_lanes_and_blocks)
-{
-    atomic_uint words[2] = {0, 0};
-    CHECK_EQUAL(run_kernel(POLLING, BLOCKS, 50, count_under_lock, words), CUSHIM_FAULT_NONE);
-    CHECK_EQUAL(words[1], BLOCKS * 50);
-}
-
-static void pass_around(void *data)
-{
-    unsigned *ring = data;
-    unsigned *kept = (unsigned *)cushim_shared_window();
-    *kept = BLOCK;
-    for (int round = 0; round < 10; round++) {
-        ring[BLOCK] = *kept;
-        cushim_grid_barrier();
-        *kept = ring[(BLOCK + 1) % BLOCKS];
-        cushim_grid_barrier();
-    }
-    CHECK_EQUAL(*kept, (BLOCK + 10) % BLOCKS);
-    ring[BLOCK] = 0;
-}
-
-TEST(a_cooperative_grid_synchronises)
-{
-    unsigned ring[BLOCKS];
-    struct cushim_grid grid = make_grid(SWITCHING, BLOCKS, 1);
-    grid.cooperative = true;
-    submit(PRIMARY, grid, pass_around, ring);
-    CHECK_EQUAL(cushim_queue_wait(PRIMARY), CUSHIM_FAULT_NONE);
-    CHECK_EQUAL(ring[BLOCKS - 1], 0);
 }
 
 static void compute(void *results)

@@ -42,10 +42,14 @@ struct cushim_grid make_grid(uint32_t flags, uint32_t blocks, uint32_t threads)
 {
 #define KERNEL(bits)                                                                                                   \
     {.name = "_Z4testPv", .run_thread = run_call, .parameter_bytes = sizeof(struct call), .flags = (bits)}
-    static const struct cushim_kernel kernels[] = {KERNEL(0), KERNEL(1), KERNEL(2), KERNEL(3), KERNEL(4)};
+    static const struct cushim_kernel kernels[] = {KERNEL(PLAIN), KERNEL(SWITCHING), KERNEL(POLLING), KERNEL(PORTABLE),
+                                                   KERNEL(CUSHIM_KERNEL_FLUSHES)};
 #undef KERNEL
+    const struct cushim_kernel *kernel = kernels;
+    while (kernel->flags != flags)
+        kernel++;
     return (struct cushim_grid){
-        .kernel = &kernels[flags], .size = {blocks, 1, 1}, .block_size = {threads, 1, 1}, .dynamic_shared_bytes = KIB};
+        .kernel = kernel, .size = {blocks, 1, 1}, .block_size = {threads, 1, 1}, .dynamic_shared_bytes = KIB};
 }
 
 void submit(struct cushim_queue *queue, struct cushim_grid grid, kernel_body *body, void *data)

@@ -46,6 +46,7 @@ enum {
     PLAIN = 0,
     SWITCHING = CUSHIM_KERNEL_SWITCHES,
     POLLING = CUSHIM_KERNEL_SWITCHES | CUSHIM_KERNEL_POLLS,
+    PORTABLE = CUSHIM_KERNEL_SWITCHES | CUSHIM_KERNEL_THREAD_LOCAL,
 };
 
 /* A grid that the caller may adjust before it submits it. */

@@ -11,6 +11,7 @@ tests_core_core_SOURCES = \
     tests/core/process.c \
     tests/core/queues.c \
     tests/core/settings.c \
+    tests/core/waiting.c \
     tests/core/warps.c
 # With an observer.o of its own, it leaves the tracer in the archive.
 tests_core_core_LDADD = emu/core/sched/observer.$(OBJEXT) $(layer_archive) $(SYSTEM_LIBS)

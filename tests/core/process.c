@@ -159,12 +159,12 @@ static void meet_grid(void *unused)
     cushim_grid_barrier();
 }
 
-static void check_cooperative_launch_fails(void)
+static enum cushim_fault meet(uint32_t flags, uint32_t blocks)
 {
-    struct cushim_grid grid = make_grid(SWITCHING, 20, 1);
+    struct cushim_grid grid = make_grid(flags, blocks, 1);
     grid.cooperative = true;
     submit(PRIMARY, grid, meet_grid, NULL);
-    CHECK_EQUAL(cushim_gpu_wait(0), CUSHIM_FAULT_RESOURCES);
+    return cushim_gpu_wait(0);
 }
 
 TEST(without_threads_work_is_synchronous, .says = "cannot start a thread", .unsanitized = true)
@@ -174,12 +174,22 @@ TEST(without_threads_work_is_synchronous, .says = "cannot start a thread", .unsa
     submit(PRIMARY, make_grid(SWITCHING, 10, 10), count_thread, &count);
     cushim_queue_call(PRIMARY, count_call, &count);
     CHECK_EQUAL(count, 101);
-    check_cooperative_launch_fails();
+    CHECK_EQUAL(meet(SWITCHING, 20), CUSHIM_FAULT_NONE);
+    CHECK_EQUAL(meet(PORTABLE, 20), CUSHIM_FAULT_RESOURCES);
 }
 
 TEST(blocks_that_cannot_get_threads_are_a_fault, .says = "allows no more threads", .unsanitized = true)
 {
     start_core();
     refuse_new_threads();
-    check_cooperative_launch_fails();
+    CHECK_EQUAL(meet(SWITCHING, 20), CUSHIM_FAULT_NONE);
+    CHECK_EQUAL(meet(PORTABLE, 20), CUSHIM_FAULT_RESOURCES);
+}
+
+TEST(blocks_that_cannot_get_stacks_are_a_fault, .says = "out of memory for", .unsanitized = true)
+{
+    start_core();
+    if (!limit_address_space(150 * MIB))
+        exit(SKIPPED);
+    CHECK_EQUAL(meet(SWITCHING, 1000), CUSHIM_FAULT_RESOURCES);
 }

@@ -9,7 +9,8 @@
 #include "emu/core/module/module.h"
 #include "emu/support/arithmetic.h"
 
-#define MAIN_STACK_BYTES (CUSHIM_BLOCK_STACK_BYTES + 8 * MIB)
+/* For the functions that a kernel calls. */
+#define CALLS_STACK_BYTES (8 * MIB)
 
 static atomic_bool counts_blocks;
 static _Atomic uint64_t ended_blocks;
@@ -59,18 +60,22 @@ static struct cushim_xyz index_of_block(const struct cushim_runner *runner, uint
     return (struct cushim_xyz){(uint32_t)(number % size.x), (uint32_t)(row % size.y), (uint32_t)(row / size.y)};
 }
 
-/* A block that waits gives back the rest of the chunk. */
-static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_entry)
+/* It ends after a block that was suspended, since other runners may have gone on with the chunk. */
+static void run_chunk(struct cushim_runner *runner)
 {
+    struct cushim_crew *crew = runner->crew;
     struct cushim_block *block = &runner->block;
+    cushim_block_entry *block_entry = crew->block_entry;
     const void *parameters = runner->grid->parameters;
     const int device = runner->device;
-    struct cushim_xyz index = index_of_block(runner, runner->chunk.next);
-    while (runner->chunk.next < runner->chunk.end && !cushim_fault_raised(device)) {
-        runner->chunk.next++;
+    struct cushim_xyz index = index_of_block(runner, crew->chunk.next);
+    runner->suspended_thread = NULL;
+    while (!cushim_chunk_is_empty(crew->chunk) && !runner->suspended_thread && !cushim_fault_raised(device)) {
+        crew->chunk.next++;
         block->index = index;
         runner->blocks_started++;
-        cushim_readers_start_block(runner->grid, block);
+        CUSHIM_TELL_READERS(block_starts, runner->grid, block, runner->grid->notes[reader],
+                            &runner->reader_states[reader]);
         if (block_entry)
             block_entry(parameters, block);
         else if (runner->engine == CUSHIM_ENGINE_FIBERS)
@@ -78,6 +83,7 @@ static void run_chunk(struct cushim_runner *runner, cushim_block_entry *block_en
         else
             call_threads(runner);
         CUSHIM_TELL_READERS(block_ends, block);
+        crew->exits++;
         if (atomic_load_explicit(&counts_blocks, memory_order_relaxed))
             ended_blocks++;
         cushim_xyz_step(&index, &block->grid_size);
@@ -92,23 +98,30 @@ cushim_block_entry *cushim_blocks_find_simd(const struct cushim_grid *grid)
     return grid->kernel->find_block_entry(size.x, size.y, size.z, grid->size.x);
 }
 
-/* Returns the simd code, if that is the choice. */
-static cushim_block_entry *choose_engine(struct cushim_runner *runner)
+size_t cushim_blocks_stack_bytes(const struct cushim_crew *crew)
 {
-    const struct cushim_kernel *kernel = runner->grid->kernel;
-    cushim_block_entry *entry = cushim_blocks_find_simd(runner->grid);
-    if (entry)
-        runner->engine = CUSHIM_ENGINE_SIMD;
-    else if (kernel->flags & CUSHIM_KERNEL_SWITCHES || runner->seed)
-        runner->engine = CUSHIM_ENGINE_FIBERS;
-    else
-        runner->engine = CUSHIM_ENGINE_CALLS;
-    return entry;
+    return (crew->block_entry ? CUSHIM_BLOCK_STACK_BYTES : crew->grid->kernel->local_bytes) + CALLS_STACK_BYTES;
 }
 
-static void run_chunks(struct cushim_runner *runner)
+static enum cushim_engine choose_engine(const struct cushim_runner *runner)
 {
-    const struct cushim_grid *grid = runner->grid;
+    if (runner->crew->block_entry)
+        return CUSHIM_ENGINE_SIMD;
+    return runner->grid->kernel->flags & CUSHIM_KERNEL_SWITCHES || runner->seed ? CUSHIM_ENGINE_FIBERS
+                                                                                : CUSHIM_ENGINE_CALLS;
+}
+
+static void set_up(struct cushim_runner *runner)
+{
+    const struct cushim_grid *grid = runner->crew->grid;
+    runner->grid = grid;
+    runner->device = runner->crew->device;
+    runner->block_threads = (uint32_t)cushim_xyz_volume(grid->block_size);
+    runner->seed = cushim_settings()->seed;
+    runner->engine = choose_engine(runner);
+    runner->thread.place = NULL;
+    runner->thread.stack_bytes = 0;
+
     struct cushim_block *block = &runner->block;
     block->size = grid->block_size;
     block->grid_size = grid->size;
@@ -117,98 +130,94 @@ static void run_chunks(struct cushim_runner *runner)
     block->shared = cushim_window_start(&runner->window, grid);
     block->shared_end = runner->window.guard;
     block->dynamic_shared = block->shared + grid->kernel->dynamic_shared_offset;
-    cushim_block_entry *block_entry = choose_engine(runner);
     if (runner->engine == CUSHIM_ENGINE_FIBERS)
         cushim_fibers_prepare(runner);
-    while (runner->take_chunk(runner))
-        run_chunk(runner, block_entry);
 }
 
-static void serve_launches(void *data)
+/* When a block that has waited ends, others' waits are likely to be over too, and they go first. */
+static bool has_more_blocks(struct cushim_runner *runner)
+{
+    struct cushim_crew *crew = runner->crew;
+    if (cushim_fault_raised(runner->device))
+        return false;
+    if (!cushim_chunk_is_empty(crew->chunk))
+        return true;
+    return !(runner->suspended_thread && cushim_crew_has_ready(crew)) && crew->take_chunk(crew);
+}
+
+void cushim_blocks_serve(void *data)
 {
     struct cushim_runner *runner = data;
     for (;;) {
+        set_up(runner);
         cushim_runner_shield(runner, false);
-        run_chunks(runner);
+        while (has_more_blocks(runner))
+            run_chunk(runner);
         cushim_runner_shield(runner, true);
-        cushim_runner_switch(runner, &runner->home, 0);
+        cushim_crew_retire(runner);
     }
 }
 
-static bool equip(struct cushim_runner *runner)
-{
-    if (!runner->window.guard) {
-        if (!cushim_window_map(&runner->window))
-            return false;
-        runner->context = &runner->home;
-        runner->thread.block = &runner->block;
-        runner->signal_stack = cushim_signals_add_stack();
-        cushim_signals_set_handler(CUSHIM_SIGNALS_OF_KERNELS, cushim_crash_handle);
-    }
-    return runner->main.bottom || cushim_context_create(&runner->main, MAIN_STACK_BYTES, serve_launches, runner);
-}
-
-void cushim_runner_destroy(struct cushim_runner *runner)
-{
-    cushim_fibers_destroy(runner->fibers);
-    if (runner->main.bottom)
-        cushim_context_destroy(&runner->main);
-    cushim_window_unmap(&runner->window);
-    cushim_signals_remove_stack(runner->signal_stack);
-}
-
-static bool can_run(struct cushim_runner *runner, const struct cushim_kernel *kernel, int device)
+static bool can_run(const struct cushim_kernel *kernel, int device)
 {
     char feature[CUSHIM_FEATURE_BYTES];
-    if (cushim_kernel_needs_missing_feature(kernel, feature)) {
-        if (cushim_fault_raise(device, CUSHIM_FAULT_INSTRUCTION))
-            cushim_report_error(
-                NULL, "%s was compiled for a CPU with %s, which this one lacks; rebuild it here, or with --cpu",
-                cushim_kernel_module(kernel)->source, feature);
-        return false;
+    if (!cushim_kernel_needs_missing_feature(kernel, feature))
+        return true;
+    if (cushim_fault_raise(device, CUSHIM_FAULT_INSTRUCTION))
+        cushim_report_error(NULL,
+                            "%s was compiled for a CPU with %s, which this one lacks; rebuild it here, or with --cpu",
+                            cushim_kernel_module(kernel)->source, feature);
+    return false;
+}
+
+static bool equip(struct cushim_crew *crew)
+{
+    if (!crew->runners.count) {
+        if (!crew->signal_stack)
+            crew->signal_stack = cushim_signals_add_stack();
+        cushim_signals_set_handler(CUSHIM_SIGNALS_OF_KERNELS, cushim_crash_handle);
     }
-    bool is_equipped = equip(runner);
-    if (!is_equipped && cushim_fault_raise(device, CUSHIM_FAULT_RESOURCES))
+    bool is_equipped = cushim_crew_add(crew);
+    if (!is_equipped && cushim_fault_raise(crew->device, CUSHIM_FAULT_RESOURCES))
         cushim_report_error(NULL, "out of memory for a kernel's stack");
     return is_equipped;
 }
 
-static void recover(struct cushim_runner *runner, const struct cushim_thread *last_thread)
+/* Any of the runners may have been left halfway through anything. */
+static void recover(struct cushim_crew *crew, const struct cushim_thread *last_thread)
 {
-    if (runner->stop.crash.fault && cushim_fault_raise(runner->device, runner->stop.crash.fault))
-        cushim_crash_explain(runner, last_thread);
+    if (crew->stop.crash.fault && cushim_fault_raise(crew->device, crew->stop.crash.fault))
+        cushim_crash_explain((const struct cushim_runner *)last_thread->block, last_thread);
     cushim_kernel_heap_unlock();
-    runner->stop.crash.fault = CUSHIM_FAULT_NONE;
-    runner->is_abandoned = false;
-    cushim_context_restart(&runner->main);
-    cushim_fibers_destroy(runner->fibers);
-    runner->fibers = NULL;
+    crew->stop.crash.fault = CUSHIM_FAULT_NONE;
+    crew->is_abandoned = false;
+    cushim_crew_dismiss(crew);
 }
 
-void cushim_blocks_run(struct cushim_runner *runner, const struct cushim_grid *grid, int device,
-                       bool (*take_chunk)(struct cushim_runner *runner))
+void cushim_blocks_run(struct cushim_crew *crew, const struct cushim_grid *grid, int device,
+                       bool (*take_chunk)(struct cushim_crew *crew))
 {
-    if (!can_run(runner, grid->kernel, device))
+    if (!can_run(grid->kernel, device))
         return;
-    runner->grid = grid;
-    runner->device = device;
-    runner->block_threads = (uint32_t)cushim_xyz_volume(grid->block_size);
-    runner->seed = cushim_settings()->seed;
-    runner->take_chunk = take_chunk;
-    runner->thread.place = NULL;
-    runner->thread.stack_bytes = 0;
-    runner->recent_reaches[false].count = runner->recent_reaches[true].count = 0;
-    atomic_store_explicit(&runner->stop.has_timed_out, false, memory_order_relaxed);
+    crew->grid = grid;
+    crew->device = device;
+    crew->block_entry = cushim_blocks_find_simd(grid);
+    crew->take_chunk = take_chunk;
+    crew->chunk = (struct cushim_chunk){0, 0};
+    crew->recent_reaches[false].count = crew->recent_reaches[true].count = 0;
+    atomic_store_explicit(&crew->stop.has_timed_out, false, memory_order_relaxed);
+    if (!equip(crew))
+        return;
     struct cushim_float_modes hosts_modes;
     cushim_cpu_set_float_modes(grid->kernel->flags & CUSHIM_KERNEL_FLUSHES, &hosts_modes);
-    cushim_runner_shield(runner, true);
-    cushim_current_thread = &runner->thread;
 
-    cushim_runner_switch(runner, &runner->main, 0);
+    cushim_crew_enter(crew);
 
     const struct cushim_thread *last_thread = cushim_current_thread;
     cushim_current_thread = NULL;
     cushim_cpu_restore_float_modes(&hosts_modes);
-    if (runner->is_abandoned)
-        recover(runner, last_thread);
+    if (crew->is_abandoned)
+        recover(crew, last_thread);
+    else
+        cushim_crew_trim(crew);
 }

@@ -14,7 +14,7 @@ enum { TEXT_BYTES = 512 };
 
 static void describe_access(const struct cushim_runner *runner, char *text, size_t text_bytes)
 {
-    const struct cushim_crash *crash = &runner->stop.crash;
+    const struct cushim_crash *crash = &runner->crew->stop.crash;
     const struct cushim_grid *grid = runner->grid;
     uintptr_t address = (uintptr_t)crash->address;
     if (crash->fault == CUSHIM_FAULT_MISALIGNED)
@@ -31,7 +31,7 @@ static void describe_access(const struct cushim_runner *runner, char *text, size
 
 static void describe_crash(const struct cushim_runner *runner, char *text, size_t text_bytes)
 {
-    const struct cushim_crash *crash = &runner->stop.crash;
+    const struct cushim_crash *crash = &runner->crew->stop.crash;
     if (crash->fault == CUSHIM_FAULT_TIMEOUT)
         snprintf(text, text_bytes, "CUSHIM_TIMEOUT (%g s) ran out",
                  (double)cushim_settings()->timeout_nanoseconds / SECOND);
@@ -48,14 +48,14 @@ static void describe_crash(const struct cushim_runner *runner, char *text, size_
 
 void cushim_crash_explain(const struct cushim_runner *runner, const struct cushim_thread *thread)
 {
-    const struct cushim_crash *crash = &runner->stop.crash;
+    const struct cushim_crash *crash = &runner->crew->stop.crash;
     char what[TEXT_BYTES];
     describe_crash(runner, what, sizeof what);
     /* A kernel that overstays and notices it has just noted where it waits. */
     const struct cushim_place *noted = crash->fault == CUSHIM_FAULT_TIMEOUT ? thread->place : NULL;
     struct cushim_place stopped = {0};
     if (!noted || crash->instruction)
-        stopped = cushim_report_code_place(runner->stop.trail.instructions, runner->stop.trail.count);
+        stopped = cushim_report_code_place(runner->crew->stop.trail.instructions, runner->crew->stop.trail.count);
     const struct cushim_place *place = stopped.line ? &stopped : noted;
     if (!place && crash->instruction) {
         char where[TEXT_BYTES / 2];
@@ -67,22 +67,22 @@ void cushim_crash_explain(const struct cushim_runner *runner, const struct cushi
 
 static bool should_stop(const struct cushim_runner *runner)
 {
-    return runner->stop.has_timed_out || cushim_fault_raised(runner->device);
+    return runner->crew->stop.has_timed_out || cushim_fault_raised(runner->device);
 }
 
 void cushim_runner_crash(struct cushim_runner *runner, const struct cushim_crash *crash)
 {
     /* Following the trail crashes in its turn if the stack is wrecked. */
-    if (runner->stop.crash.fault)
+    if (runner->crew->stop.crash.fault)
         cushim_runner_abandon(runner);
     cushim_runner_shield(runner, true);
-    runner->stop.crash = *crash;
-    if (!crash->fault && runner->stop.has_timed_out)
-        runner->stop.crash.fault = CUSHIM_FAULT_TIMEOUT;
+    runner->crew->stop.crash = *crash;
+    if (!crash->fault && runner->crew->stop.has_timed_out)
+        runner->crew->stop.crash.fault = CUSHIM_FAULT_TIMEOUT;
     else if (crash->has_address && cushim_context_is_overflow(runner->context, crash->address))
-        runner->stop.crash.fault = CUSHIM_FAULT_STACK_OVERFLOW;
-    if (runner->stop.crash.fault)
-        cushim_trail_follow(&runner->stop.trail, crash->instruction);
+        runner->crew->stop.crash.fault = CUSHIM_FAULT_STACK_OVERFLOW;
+    if (runner->crew->stop.crash.fault)
+        cushim_trail_follow(&runner->crew->stop.trail, crash->instruction);
     cushim_runner_abandon(runner);
 }
 
@@ -100,7 +100,7 @@ static void warn_of_deadlock(struct cushim_runner *runner)
 
 void cushim_runner_check_for_stop(struct cushim_runner *runner)
 {
-    if (runner->stop.is_suspect && atomic_exchange(&runner->stop.is_suspect, false))
+    if (runner->crew->stop.is_suspect && atomic_exchange(&runner->crew->stop.is_suspect, false))
         warn_of_deadlock(runner);
     if (should_stop(runner))
         cushim_runner_crash(runner, &(struct cushim_crash){.fault = CUSHIM_FAULT_NONE});
@@ -128,7 +128,7 @@ void cushim_crash_handle(const struct cushim_signal *signal)
     struct cushim_runner *runner = cushim_current_runner();
     /* An interruption may have been meant for an earlier launch. */
     if (signal->cause == CUSHIM_SIGNAL_INTERRUPTION && (runner->is_shielded || !should_stop(runner))) {
-        take_sample(&runner->stop, signal->instruction);
+        take_sample(&runner->crew->stop, signal->instruction);
         return;
     }
     cushim_signals_dismiss(signal);

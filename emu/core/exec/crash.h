@@ -3,7 +3,7 @@
 #ifndef CUSHIM_CORE_CRASH_H
 #define CUSHIM_CORE_CRASH_H
 
-#include "emu/core/exec/runner.h"
+#include "emu/core/exec/crew.h"
 #include "emu/core/os/signals.h"
 
 __attribute__((noreturn)) void cushim_runner_crash(struct cushim_runner *runner, const struct cushim_crash *crash);

@@ -5,6 +5,7 @@
 #include "emu/core/exec/fibers.h"
 
 #include "emu/core/exec/collective.h"
+#include "emu/core/exec/crew.h"
 #include "emu/support/arithmetic.h"
 
 #include <stdlib.h>
@@ -36,6 +37,12 @@ void cushim_fibers_destroy(struct cushim_fibers *fibers)
     if (fibers)
         destroy_stacks(fibers);
     free(fibers);
+}
+
+void cushim_fibers_restart(struct cushim_fibers *fibers)
+{
+    for (struct cushim_fiber *fiber = fibers->all; fiber; fiber = fiber->next)
+        cushim_context_restart(&fiber->context);
 }
 
 /* Choosing */
@@ -108,7 +115,7 @@ static void finish_thread(struct cushim_runner *runner, struct cushim_fiber *fib
     struct cushim_warp *warp = fibers->warp;
     struct cushim_lane *lane = cushim_current_lane();
     lane->fiber = NULL;
-    fibers->exits++;
+    runner->crew->exits++;
     warp->live &= ~cushim_lane_bit(&lane->thread);
     if (warp->waiting || !warp->live)
         cushim_collective_note_exit(fibers);
@@ -214,14 +221,23 @@ static void number_lanes(struct cushim_runner *runner)
     fibers->block_size = runner->block.size;
 }
 
+/* No more than the block needs, since thousands of small blocks may be resident. */
+static void create_lanes(struct cushim_runner *runner)
+{
+    size_t count = round_up(runner->block_threads, CUSHIM_WARP_SIZE);
+    cushim_fibers_destroy(runner->fibers);
+    runner->fibers = calloc(1, sizeof *runner->fibers + (count + CUSHIM_PREFETCHED_LANES) * sizeof(struct cushim_lane));
+    if (!runner->fibers)
+        fail_for_memory(runner);
+    runner->fibers->lane_count = count;
+}
+
 void cushim_fibers_prepare(struct cushim_runner *runner)
 {
     cushim_runner_shield(runner, true);
-    if (!runner->fibers)
-        runner->fibers = calloc(1, sizeof *runner->fibers);
+    if (!runner->fibers || runner->fibers->lane_count < runner->block_threads)
+        create_lanes(runner);
     struct cushim_fibers *fibers = runner->fibers;
-    if (!fibers)
-        fail_for_memory(runner);
     size_t stack_bytes = BASE_STACK_BYTES + runner->grid->kernel->local_bytes +
                          STACK_LIMIT_FACTOR * cushim_gpu_limit(runner->device, CUSHIM_LIMIT_STACK_BYTES);
     if (stack_bytes > fibers->stack_bytes) {

@@ -20,6 +20,7 @@ struct cushim_lane {
     uint64_t request; /* the operation above, the mask below */
     uint64_t value;
     uint32_t operand, result;
+    uint32_t round; /* in which it last spun */
 };
 
 struct cushim_warp {
@@ -43,7 +44,7 @@ struct cushim_fibers {
     uint32_t live_warps;          /* a mask, as is the next */
     uint32_t runnable_warps;      /* have lanes that are ready or spinning */
     uint64_t barriers_in_use;     /* a mask of those at which a warp has arrived */
-    uint32_t exits;               /* of threads, ever */
+    uint32_t round;               /* of spinning */
     bool starts_over;             /* a barrier has opened, so the lowest warp goes next */
     uint64_t random;              /* the state of the shuffle; 0 without one */
     struct cushim_xyz block_size; /* that the lanes are set up for */
@@ -51,12 +52,15 @@ struct cushim_fibers {
     struct cushim_fiber *all, *idle;
     struct cushim_warp warps[CUSHIM_MAX_WARPS];
     struct cushim_barrier barriers[CUSHIM_BARRIER_COUNT];
-    struct cushim_lane lanes[CUSHIM_MAX_BLOCK_THREADS + CUSHIM_PREFETCHED_LANES];
+    size_t lane_count;
+    struct cushim_lane lanes[]; /* whole warps, and CUSHIM_PREFETCHED_LANES more */
 };
 
 /* Before a launch's first block. */
 void cushim_fibers_prepare(struct cushim_runner *runner);
 void cushim_fibers_run_block(struct cushim_runner *runner);
+/* Between blocks. */
+void cushim_fibers_restart(struct cushim_fibers *fibers);
 /* Takes null too. */
 void cushim_fibers_destroy(struct cushim_fibers *fibers);
 

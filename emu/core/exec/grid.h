@@ -27,6 +27,12 @@ static inline bool cushim_grid_is_independent(const struct cushim_grid *grid)
     return !grid->cooperative && !(grid->kernel->flags & CUSHIM_KERNEL_POLLS);
 }
 
+/* Whether a pthread can hold only one of its blocks at a time. */
+static inline bool cushim_grid_needs_pthreads(const struct cushim_grid *grid)
+{
+    return grid->kernel->flags & CUSHIM_KERNEL_THREAD_LOCAL;
+}
+
 static inline uint64_t cushim_xyz_volume(struct cushim_xyz size)
 {
     return (uint64_t)size.x * size.y * size.z;

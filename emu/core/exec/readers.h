@@ -32,7 +32,12 @@ typedef struct cushim_answer cushim_lane_reader(struct cushim_site *site, char *
 struct cushim_reader {
     /* Returns the reader's note on the launch. `queue` is null for a launch from device code. */
     const void *(*launching)(struct cushim_queue *queue, const struct cushim_grid *grid);
-    void (*block_starts)(const struct cushim_grid *grid, const struct cushim_block *block, const void *note);
+    /* A pthread's blocks may take turns. `*state` is the reader's own, and starts as null. It passes from a block to a
+     * later one, until it is forgotten. The next two get it, even if it is still null. */
+    void (*block_starts)(const struct cushim_grid *grid, const struct cushim_block *block, const void *note,
+                         void **state);
+    void (*block_resumes)(void *state);
+    void (*forget)(void *state);
     void (*block_ends)(const struct cushim_block *block); /* not after a fault */
 
     /* Each reader finds what those before it left in the event. */
@@ -86,11 +91,6 @@ static inline void cushim_readers_annotate(struct cushim_queue *queue, struct cu
     for (size_t i = 0; i < cushim_readers.count; i++)
         if (cushim_readers.items[i]->launching && !grid->notes[i])
             grid->notes[i] = cushim_readers.items[i]->launching(queue, grid);
-}
-
-static inline void cushim_readers_start_block(const struct cushim_grid *grid, const struct cushim_block *block)
-{
-    CUSHIM_TELL_READERS(block_starts, grid, block, grid->notes[reader]);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* runner.h: a pthread's means of running blocks: a large stack, a shared-memory window and fibers.
+/* runner.h: the means of running one block at a time: a large stack, a shared-memory window and fibers.
  *
  * Kernels never run on the pthread's own stack. So leaving one from any depth, even from a signal handler, is just a
  * switch back to that stack; whatever was suspended on the others is then forgotten. */
@@ -12,66 +12,57 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/queue.h>
 
 enum cushim_engine { CUSHIM_ENGINE_CALLS, CUSHIM_ENGINE_FIBERS, CUSHIM_ENGINE_SIMD };
 
-/* A run of a launch's blocks, or of a copy's pieces. */
-struct cushim_chunk {
-    uint64_t next, end;
-};
+enum { CUSHIM_CACHE_LINE_BYTES = 64 };
 
-struct cushim_crash {
-    enum cushim_fault fault; /* none if the runner was only asked to stop */
-    const void *instruction, *address;
-    bool has_address;
-};
-
-enum { CUSHIM_SAMPLES = 8, CUSHIM_RECENT_REACHES = 8 };
-
-/* How a kernel is cut short, and what other threads ask of it; crash.c keeps this. */
-struct cushim_stop {
-    struct cushim_crash crash;
-    struct cushim_trail trail;
-    atomic_bool has_timed_out;
-    atomic_bool is_suspect; /* of a deadlock, so that it should say where it spins */
-    /* Where it was when it was interrupted and went on. */
-    const void *samples[CUSHIM_SAMPLES];
-    atomic_size_t sample_count;
-    const struct cushim_place *_Atomic sampled_place;
-};
-
-/* What the running launch has been allowed to use beyond its block's reach. */
-struct cushim_recent_reaches {
-    struct cushim_reach reaches[CUSHIM_RECENT_REACHES];
-    size_t count;
-};
-
-/* All zeros is a new one. Only its own pthread touches what is not atomic. */
+/* Only its crew's pthread touches it. */
 struct cushim_runner {
-    /* What it runs. */
-    struct cushim_block block;
+    _Alignas(CUSHIM_CACHE_LINE_BYTES) struct cushim_block block;
     struct cushim_thread thread; /* for the engines without fibers */
+    struct cushim_crew *crew;
+
+    /* What a switch between blocks needs, in one cache line. */
+    STAILQ_ENTRY(cushim_runner) link;       /* in one of the crew's queues, unless it is running */
+    struct cushim_thread *suspended_thread; /* that ran last; null until the block is first suspended */
+    struct cushim_context *context;         /* the large stack or a fiber's, whichever is in use */
+    enum cushim_engine engine;
+    uint32_t spins_in_round;
+    struct cushim_context main;
+
+    /* What it runs. */
     const struct cushim_grid *grid;
     int device;
     uint32_t block_threads;
-    uint64_t seed; /* shuffles the order of blocks and warps, unless 0 */
-    enum cushim_engine engine;
-    bool (*take_chunk)(struct cushim_runner *runner);
-    struct cushim_chunk chunk;                      /* the blocks that it has taken and not yet started */
-    uint64_t blocks_started;                        /* ever */
-    struct cushim_recent_reaches recent_reaches[2]; /* for reading, and for writing */
+    uint64_t seed;           /* shuffles the order of blocks and warps, unless 0 */
+    uint64_t blocks_started; /* ever */
+    volatile sig_atomic_t is_shielded;
 
-    /* What it runs on. */
     struct cushim_window window;
     struct cushim_fibers *fibers;
-    struct cushim_context home, main, *context; /* the pthread's stack, the large one, and whichever is running */
-    sigjmp_buf next_call;                       /* where a plain call that exits goes on */
-    void *signal_stack;
-
-    volatile sig_atomic_t is_shielded;
-    bool is_abandoned;
-    struct cushim_stop stop;
+    void *reader_states[CUSHIM_MOST_READERS];
+    uint32_t *last_errors;         /* of each thread's calls to the API, or null */
+    uint64_t block_of_last_errors; /* as blocks_started counts */
+    sigjmp_buf next_call;          /* where a plain call that exits goes on */
 };
+
+/* Returns null if the host is out of memory. The first switch to it calls entry(runner). */
+struct cushim_runner *cushim_runner_create(struct cushim_crew *crew, size_t stack_bytes, void (*entry)(void *));
+void cushim_runner_destroy(struct cushim_runner *runner);
+/* Hands an idle one to a crew. What was suspended on its stacks may hold another pthread's addresses, and is dropped.
+ */
+void cushim_runner_restart(struct cushim_runner *runner, struct cushim_crew *crew);
+
+STAILQ_HEAD(cushim_runners, cushim_runner);
+
+static inline struct cushim_runner *cushim_runners_take_first(struct cushim_runners *queue)
+{
+    struct cushim_runner *first = STAILQ_FIRST(queue);
+    STAILQ_REMOVE_HEAD(queue, link);
+    return first;
+}
 
 /* For the functions that device code calls. */
 static inline struct cushim_runner *cushim_current_runner(void)

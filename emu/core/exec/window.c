@@ -21,8 +21,7 @@ bool cushim_window_map(struct cushim_window *window)
         return false;
     cushim_pages_prefer_huge(mapping, MAPPING_BYTES, false);
     window->guard = mapping + BYTES_BEFORE_GUARD;
-    cushim_pages_protect(window->guard, GUARD_BYTES, false);
-    return true;
+    return cushim_pages_protect(window->guard, GUARD_BYTES, false);
 }
 
 void cushim_window_unmap(struct cushim_window *window)

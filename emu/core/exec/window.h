@@ -12,7 +12,7 @@ struct cushim_window {
     char *guard; /* null until it is mapped */
 };
 
-/* Fails if the host is out of memory. */
+/* Fails if the host is out of memory or of mappings. Unmap it even then. */
 bool cushim_window_map(struct cushim_window *window);
 void cushim_window_unmap(struct cushim_window *window);
 

@@ -2,12 +2,14 @@
 #include "emu/core/sched/alert.h"
 
 #include "emu/core/exec/gpu.h"
+#include "emu/core/exec/spares.h"
 #include "emu/core/sched/lock.h"
 #include "emu/support/arithmetic.h"
 
 #define QUICK_PERIOD (50 * MICROSECOND)
 #define SLOW_PERIOD (10 * MILLISECOND)
 #define OUTPUT_DELAY (50 * MILLISECOND)
+#define SPARE_RUNNER_LIFE (2 * SECOND)
 
 enum { QUICK_ROUNDS = 4 };
 
@@ -43,6 +45,11 @@ void cushim_alert_await(bool is_busy)
     for (int device = 0; device < cushim_gpu_count(); device++)
         cushim_output_flush(device);
     cushim_schedule_lock();
+    if (alert.is_asleep && !cushim_schedule_sleep(&alert.wake, SPARE_RUNNER_LIFE)) {
+        cushim_schedule_unlock();
+        cushim_spares_destroy();
+        cushim_schedule_lock();
+    }
     while (alert.is_asleep)
         cushim_schedule_sleep(&alert.wake, 0);
 }

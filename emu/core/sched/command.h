@@ -3,7 +3,7 @@
 #ifndef CUSHIM_CORE_COMMAND_H
 #define CUSHIM_CORE_COMMAND_H
 
-#include "emu/core/exec/runner.h"
+#include "emu/core/exec/crew.h"
 #include "emu/core/sched/lock.h"
 #include "emu/core/sched/queue.h"
 

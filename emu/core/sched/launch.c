@@ -51,40 +51,48 @@ static bool is_due_for_timing(const struct cushim_kernel *kernel)
 static void record_history(const struct cushim_worker *worker)
 {
     const struct cushim_kernel *kernel = worker->command->kernel;
-    float threads = (float)worker->blocks_taken * (float)worker->runner.block_threads;
+    float threads = (float)worker->blocks_taken * (float)cushim_xyz_volume(worker->crew.grid->block_size);
     float nanoseconds = (float)(cushim_nanoseconds() - worker->first_taken_at);
     atomic_store_explicit(&history_of(kernel)->kernel, kernel, memory_order_relaxed);
     atomic_store_explicit(&history_of(kernel)->nanoseconds, nanoseconds / threads, memory_order_relaxed);
 }
 
-static bool take_chunk(struct cushim_runner *runner)
+static bool take_chunk(struct cushim_crew *crew)
 {
-    struct cushim_worker *worker = (struct cushim_worker *)runner;
-    struct cushim_launch_command *launch = (struct cushim_launch_command *)worker->command;
-    if (!worker->blocks_taken && launch->is_timed)
+    struct cushim_worker *worker = (struct cushim_worker *)crew;
+    if (!worker->blocks_taken && ((struct cushim_launch_command *)worker->command)->is_timed)
         worker->first_taken_at = cushim_nanoseconds();
-    if (worker->blocks_taken && launch->grid.cooperative)
-        launch->exited++;
-    if (!cushim_worker_take(worker, &runner->chunk)) {
-        if (worker->blocks_taken && launch->is_timed)
-            record_history(worker);
-        else if (worker->blocks_taken && launch->command.is_overdue)
-            history_of(launch->grid.kernel)->kernel = NULL; /* it may be light no more, so the next counts as heavy */
+    if (!cushim_worker_take(worker, &crew->chunk))
         return false;
-    }
     atomic_store_explicit(&worker->chunks, worker->chunks + 1, memory_order_relaxed);
-    worker->blocks_taken += runner->chunk.end - runner->chunk.next;
-    worker->spinning.count = 0;
+    worker->blocks_taken += crew->chunk.end - crew->chunk.next;
     return true;
 }
 
 static void run(struct cushim_command *command, struct cushim_worker *worker)
 {
+    struct cushim_launch_command *launch = (struct cushim_launch_command *)command;
     if (!worker->has_checked_signals)
         cushim_signals_claim();
     worker->has_checked_signals = true;
     worker->blocks_taken = 0;
-    cushim_blocks_run(&worker->runner, &((struct cushim_launch_command *)command)->grid, command->device, take_chunk);
+    worker->sharers = cushim_settings()->threads;
+    worker->spinning = (struct cushim_spinning){.count = 0};
+    atomic_store_explicit(&worker->grid_barrier.passed, 0, memory_order_relaxed);
+    worker->grid_barrier.passed_awake = 0;
+    worker->grid_barrier.waiting = worker->grid_barrier.reported = 0;
+
+    cushim_blocks_run(&worker->crew, &launch->grid, command->device, take_chunk);
+
+    if (!worker->blocks_taken)
+        return;
+    /* No barrier opens once a block has exited, so every worker has the same number. */
+    if (launch->grid.cooperative)
+        launch->last_barrier = worker->grid_barrier.passed;
+    if (launch->is_timed)
+        record_history(worker);
+    else if (command->is_overdue)
+        history_of(launch->grid.kernel)->kernel = NULL; /* it may be light no more, so the next counts as heavy */
 }
 
 static void pack_parameters(const struct cushim_grid *grid, char *packed)
@@ -116,6 +124,26 @@ static void warn_of_fibers(const struct cushim_grid *grid)
                           obstacle ? obstacle : "");
 }
 
+/* How many blocks a worker takes at once, and how many workers and residents there may be. */
+static void plan_dealing(struct cushim_launch_command *launch)
+{
+    struct cushim_command *command = &launch->command;
+    const struct cushim_grid *grid = &launch->grid;
+    const struct cushim_settings *settings = cushim_settings();
+    bool is_independent = cushim_grid_is_independent(grid), needs_pthreads = cushim_grid_needs_pthreads(grid);
+    launch->most_resident = command->parts;
+    if (!grid->cooperative && !(settings->seed && is_independent))
+        launch->most_resident = smaller(command->parts, resident_blocks(cushim_xyz_volume(grid->block_size)));
+    command->most_workers = smaller(launch->most_resident, needs_pthreads ? UINT32_MAX : settings->threads);
+    if (grid->cooperative && !needs_pthreads) {
+        command->least_at_once = command->most_at_once = divide_up(command->parts, settings->threads);
+        return;
+    }
+    command->most_at_once = is_independent && !settings->seed ? UINT32_MAX : 1;
+    /* It may turn out heavy after all, so each slot keeps its share. */
+    command->least_at_once = command->is_heavy ? 1 : smaller(LIGHT_CHUNK_BLOCKS, command->parts / settings->threads);
+}
+
 struct cushim_launch_command *cushim_launch_command_create(const struct cushim_grid *grid)
 {
     const struct cushim_kernel *kernel = cushim_kernel_with_code(grid->kernel, grid->block_size, grid->size.x);
@@ -133,22 +161,17 @@ struct cushim_launch_command *cushim_launch_command_create(const struct cushim_g
     launch->grid.parameters = parameters;
     launch->grid.arguments = NULL;
     cushim_readers_annotate(NULL, &launch->grid);
-    const struct cushim_settings *settings = cushim_settings();
-    if (settings->warns_of_fibers && !cushim_blocks_find_simd(grid))
+    if (cushim_settings()->warns_of_fibers && !cushim_blocks_find_simd(grid))
         warn_of_fibers(grid);
 
     struct cushim_command *command = &launch->command;
     command->run = run;
     command->kernel = kernel;
     command->parts = cushim_xyz_volume(grid->size);
-    command->most_at_once = cushim_grid_is_independent(grid) && !settings->seed ? UINT32_MAX : 1;
-    bool is_shuffled = settings->seed && cushim_grid_is_independent(grid);
-    command->most_workers =
-        grid->cooperative || is_shuffled ? UINT32_MAX : resident_blocks(cushim_xyz_volume(grid->block_size));
     command->is_heavy = is_heavy(grid, command->parts);
     launch->is_timed = command->is_heavy || is_due_for_timing(kernel);
-    /* It may turn out heavy after all, so each slot keeps its share. */
-    command->least_at_once = command->is_heavy ? 1 : smaller(LIGHT_CHUNK_BLOCKS, command->parts / settings->threads);
+    plan_dealing(launch);
+    atomic_init(&launch->last_barrier, UINT64_MAX);
     command->needs_variables = cushim_variables_differ();
     return launch;
 }

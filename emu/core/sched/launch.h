@@ -11,8 +11,11 @@ struct cushim_launch_command {
     struct cushim_grid grid; /* its parameters lie behind this struct */
     bool is_timed;
 
-    /* The grid barrier. */
-    atomic_uint arrived, generation, exited;
+    uint64_t most_resident; /* blocks */
+
+    /* The grid's barriers. */
+    atomic_uint arrived, sleepers;
+    atomic_uint_fast64_t last_barrier; /* how many of them a block had passed when it exited; all ones until one has */
     /* For kernels that keep a barrier of their own. It starts as zeros. */
     atomic_uint workspace[CUSHIM_GRID_WORKSPACE_BYTES / sizeof(atomic_uint)];
 };

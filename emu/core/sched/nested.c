@@ -165,11 +165,16 @@ bool cushim_nested_follow(uint64_t queue, uint64_t event_name)
 
 uint32_t *cushim_nested_last_error(void)
 {
-    static __thread uint32_t errors[CUSHIM_MAX_BLOCK_THREADS];
-    static __thread uint64_t owner; /* the block that they belong to */
-    const struct cushim_runner *runner = cushim_current_runner();
-    if (owner != runner->blocks_started)
-        memset(errors, 0, runner->block_threads * sizeof *errors);
-    owner = runner->blocks_started;
-    return &errors[cushim_current_thread->rank];
+    struct cushim_runner *runner = cushim_current_runner();
+    if (!runner->last_errors) {
+        cushim_runner_shield(runner, true);
+        runner->last_errors = malloc(CUSHIM_MAX_BLOCK_THREADS * sizeof *runner->last_errors);
+        if (!runner->last_errors)
+            cushim_runner_fail(runner, CUSHIM_FAULT_RESOURCES, NULL, "out of memory for its threads' last errors");
+        cushim_runner_shield(runner, false);
+    }
+    if (runner->block_of_last_errors != runner->blocks_started)
+        memset(runner->last_errors, 0, runner->block_threads * sizeof *runner->last_errors);
+    runner->block_of_last_errors = runner->blocks_started;
+    return &runner->last_errors[cushim_current_thread->rank];
 }

@@ -20,7 +20,7 @@ bool cushim_nested_fill(uint64_t queue, const struct cushim_fill *fill);
 bool cushim_nested_mark(uint64_t queue, uint64_t event);
 bool cushim_nested_follow(uint64_t queue, uint64_t event);
 
-/* A word of the running thread's own, which starts as 0. */
+/* A word of the running thread's own, which starts as 0. This one is called unshielded. */
 uint32_t *cushim_nested_last_error(void);
 
 #endif

@@ -1,12 +1,12 @@
 /* pool.c: counts the slots, and starts, wakes and retires workers.
  *
- * With two slots, and a grid whose blocks 0 and 1 spin until block 2 sets a flag:
+ * With two slots, and a grid whose blocks spin until another stream's kernel sets a flag:
  *
  *                          running   stalled   free slots
  *     A and B start        A B                 0
  *     A stalls             B         A         0            a stalled worker still uses a CPU
  *     B stalls                       A B       1            nothing runs, so C is woken or started
- *     C runs block 2       C         A B       0
+ *     C runs that kernel   C         A B       0
  */
 #include "emu/core/sched/pool.h"
 

@@ -58,7 +58,7 @@ static void keep_samples_beside(const void *code)
 static void watch_overtime(struct cushim_worker *worker)
 {
     struct cushim_command *command = worker->command;
-    struct cushim_stop *stop = &worker->runner.stop;
+    struct cushim_stop *stop = &worker->crew.stop;
     if (command->is_reported)
         return;
     if (!overtime.worker) {
@@ -143,7 +143,7 @@ static bool hasten_open_work(uint64_t now)
 static void time_out(struct cushim_worker *worker)
 {
     /* One that spins or waits notices the flag by itself, and then knows its line. */
-    if (atomic_exchange(&worker->runner.stop.has_timed_out, true))
+    if (atomic_exchange(&worker->crew.stop.has_timed_out, true))
         cushim_signals_interrupt(worker->pthread);
 }
 
@@ -198,7 +198,7 @@ static void watch_for_standstill(uint64_t now)
     bool is_still = cushim_wait_has_waiters() && !cushim_settings()->timeout_nanoseconds && !cushim_lowerings_under_way;
     struct cushim_worker *worker, *spinner = NULL;
     LIST_FOREACH (worker, &cushim_busy_workers, link) {
-        chunks += worker->watch.chunks;
+        chunks += worker->watch.chunks + worker->grid_barrier.passed;
         is_still &= worker->command->kernel && worker->state != CUSHIM_WORKER_RUNNING;
         if (worker->state == CUSHIM_WORKER_STALLED)
             spinner = worker;
@@ -207,7 +207,7 @@ static void watch_for_standstill(uint64_t now)
         supervisor.still_since = now;
         supervisor.still_chunks = chunks;
     } else if (now - supervisor.still_since > STANDSTILL_TIME && !supervisor.has_suspected) {
-        supervisor.has_suspected = spinner->runner.stop.is_suspect = true;
+        supervisor.has_suspected = spinner->crew.stop.is_suspect = true;
     }
 }
 

@@ -1,7 +1,7 @@
 /* worker.c: each pthread's worker, which lasts as long as the pthread does. */
 #include "emu/core/sched/worker.h"
 
-#include "emu/core/exec/blocks.h"
+#include "emu/core/os/signals.h"
 #include "emu/support/arithmetic.h"
 
 #include <string.h>
@@ -16,7 +16,8 @@ static pthread_key_t clean_up_key;
 static void clean_up(void *data)
 {
     struct cushim_worker *worker = data;
-    cushim_runner_destroy(&worker->runner);
+    cushim_crew_dismiss(&worker->crew);
+    cushim_signals_remove_stack(worker->crew.signal_stack);
     memset(worker, 0, sizeof *worker);
 }
 
@@ -47,13 +48,24 @@ void cushim_worker_doubt_signals(struct cushim_worker *worker)
     worker->has_checked_signals = false;
 }
 
+void cushim_worker_lock(void)
+{
+    cushim_runner_shield(cushim_current_runner(), true);
+    cushim_schedule_lock();
+}
+
+void cushim_worker_unlock(void)
+{
+    cushim_schedule_unlock();
+    cushim_runner_shield(cushim_current_runner(), false);
+}
+
+/* Only a launch's parts are ever given back. */
 static bool take_returned(struct cushim_worker *worker, struct cushim_chunk *chunk)
 {
-    cushim_runner_shield(&worker->runner, true);
-    cushim_schedule_lock();
+    cushim_worker_lock();
     bool has_taken = cushim_command_take_returned(worker->command, chunk);
-    cushim_schedule_unlock();
-    cushim_runner_shield(&worker->runner, false);
+    cushim_worker_unlock();
     return has_taken;
 }
 

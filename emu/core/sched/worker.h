@@ -8,7 +8,7 @@
 enum cushim_worker_state {
     CUSHIM_WORKER_IDLE,
     CUSHIM_WORKER_RUNNING,
-    CUSHIM_WORKER_STALLED, /* its block seems only to spin */
+    CUSHIM_WORKER_STALLED, /* its blocks seem only to spin */
     CUSHIM_WORKER_BLOCKED, /* at a grid barrier or in a host function; it has no slot */
 };
 
@@ -18,18 +18,29 @@ struct cushim_watch {
     bool had_faulted;
 };
 
-/* How the running block has been spinning. */
+/* How its blocks have been spinning. */
 struct cushim_spinning {
     uint64_t count, timed_at, waited, cpu_time;
-    uint32_t exits;
+    uint32_t exits, arrivals; /* as they were last found */
+    uint32_t starts;          /* how many more blocks to make resident */
+    bool switches;            /* each round makes way for the next block */
+};
+
+/* How far its blocks have come at their grid's barriers. */
+struct cushim_arrivals {
+    atomic_uint_fast64_t passed; /* barriers */
+    uint64_t passed_awake;       /* the last at which spinning was enough */
+    uint32_t waiting, reported;  /* blocks at the next one, and how many of them the launch knows of */
+    uint32_t arrivals;           /* at any of them */
 };
 
 struct cushim_worker {
     /* The pthread's own. */
-    struct cushim_runner runner;
-    uint64_t blocks_taken, first_taken_at; /* of the running launch */
+    struct cushim_crew crew;
+    uint64_t blocks_taken, first_taken_at; /* of the running launch, as are the next three */
+    uint64_t sharers;                      /* how many workers it expects the resident blocks to be shared among */
     struct cushim_spinning spinning;
-    uint32_t grid_arrival;    /* the counter in the grid's workspace, as its block last found it */
+    struct cushim_arrivals grid_barrier;
     bool has_checked_signals; /* since the program last had a chance to change them */
     uint64_t signal_doubts, last_signal_doubt;
 
@@ -50,8 +61,12 @@ struct cushim_worker *cushim_worker_of_thread(void);
 /* For the functions that device code calls. */
 static inline struct cushim_worker *cushim_current_worker(void)
 {
-    return (struct cushim_worker *)cushim_current_runner();
+    return (struct cushim_worker *)cushim_current_runner()->crew;
 }
+
+/* The schedule's lock, for device code, which must not be interrupted while it holds it. */
+void cushim_worker_lock(void);
+void cushim_worker_unlock(void);
 
 /* Says that the program has run, and may have changed its signal handlers or its mask. */
 void cushim_worker_doubt_signals(struct cushim_worker *worker);

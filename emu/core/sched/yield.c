@@ -5,17 +5,15 @@
 
 void cushim_yield_slot(struct cushim_worker *worker, enum cushim_worker_state state)
 {
-    cushim_runner_shield(&worker->runner, true);
-    cushim_schedule_lock();
+    cushim_worker_lock();
     if (state != CUSHIM_WORKER_RUNNING)
-        cushim_command_return_parts(worker->command, &worker->runner.chunk);
+        cushim_command_return_parts(worker->command, &worker->crew.chunk);
     cushim_pool_set_state(worker, state);
     bool is_starved = cushim_pool_is_starved();
-    cushim_schedule_unlock();
+    cushim_worker_unlock();
     if (is_starved)
-        cushim_runner_fail(&worker->runner, CUSHIM_FAULT_RESOURCES, cushim_current_thread->place,
+        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_RESOURCES, cushim_current_thread->place,
                            "waiting for work that cannot start, as the system allows no more threads");
-    cushim_runner_shield(&worker->runner, false);
 }
 
 static void step_out(struct cushim_worker *worker)
@@ -50,11 +48,9 @@ static void take_step(struct cushim_worker *worker, void (*step)(struct cushim_w
 {
     if (!worker->command->needs_variables)
         return;
-    cushim_runner_shield(&worker->runner, true);
-    cushim_schedule_lock();
+    cushim_worker_lock();
     step(worker);
-    cushim_schedule_unlock();
-    cushim_runner_shield(&worker->runner, false);
+    cushim_worker_unlock();
 }
 
 void cushim_yield_step_out(struct cushim_worker *worker)

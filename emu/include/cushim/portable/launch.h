@@ -177,7 +177,8 @@ template <class Self, class... Parameters> class kernel<Self, void (*)(Parameter
         record.parameter_bytes = layout::bytes;
         record.max_threads = Self::facts().max_threads;
         record.architecture = __CUSHIM_ARCHITECTURE__;
-        record.flags = CUSHIM_KERNEL_SWITCHES | (Self::facts().polls ? CUSHIM_KERNEL_POLLS : 0);
+        record.flags = CUSHIM_KERNEL_SWITCHES | CUSHIM_KERNEL_THREAD_LOCAL;
+        record.flags |= Self::facts().polls ? CUSHIM_KERNEL_POLLS : 0;
         record.flags |= __CUSHIM_HAS_IMAGE__ ? 0 : CUSHIM_KERNEL_HAS_NO_IMAGE;
         return record;
     }

@@ -1,6 +1,7 @@
 /* shared_memory.h: the portable engine's shared memory.
  *
- * A block stays on one pthread, so its __shared__ variables are thread-local ones, and lie outside the core's window.
+ * A block has its pthread to itself, so its __shared__ variables are thread-local ones, and lie outside the core's
+ * window.
  */
 #ifndef CUSHIM_PORTABLE_SHARED_MEMORY_H
 #define CUSHIM_PORTABLE_SHARED_MEMORY_H
