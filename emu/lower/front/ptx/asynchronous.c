@@ -3,18 +3,26 @@
 
 enum { LARGEST_COPY = 16, WORD_BYTES = 4 };
 
-/* With a null source, writes zeros. */
-static void copy_words(const struct ir *ir, LLVMValueRef to, LLVMValueRef from, uint64_t bytes)
+/* Its bytes pass through no register, so a warp's copies are not sorted into vectors. `read` may be below `bytes`, and
+ * the rest are then zeros. */
+static void build_copy_to_shared(const struct translator *t, LLVMValueRef to, LLVMValueRef from, uint64_t bytes,
+                                 LLVMValueRef read)
 {
-    LLVMValueRef words[LARGEST_COPY / WORD_BYTES] = {0};
-    for (int64_t at = 0; from && at < (int64_t)bytes; at += WORD_BYTES) {
-        words[at / WORD_BYTES] = build_load(ir, ir->i32, build_offset(ir, from, at));
-        LLVMSetAlignment(words[at / WORD_BYTES], at ? WORD_BYTES : bytes & -bytes);
-    }
-    for (int64_t at = 0; at < (int64_t)bytes; at += WORD_BYTES) {
-        LLVMValueRef word = from ? words[at / WORD_BYTES] : constant(ir->i32, 0);
-        LLVMSetAlignment(build_store(ir, word, build_offset(ir, to, at)), at ? WORD_BYTES : bytes & -bytes);
-    }
+    const struct ir *ir = t->ir;
+    LLVMValueRef all = constant(ir->i32, bytes);
+    unsigned alignment = bytes & -bytes;
+    LLVMBasicBlockRef done = new_block(ir, "copied");
+
+    LLVMBasicBlockRef is_short = begin_guard(t, build_compare(ir, LLVMIntUGE, read, all));
+    LLVMBuildMemCpy(ir->builder, to, alignment, from, alignment, all);
+    LLVMBuildBr(ir->builder, done);
+
+    position_at_end(ir, is_short);
+    LLVMBuildMemSet(ir->builder, to, constant(ir->i8, 0), all, alignment);
+    LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(ir, read));
+    LLVMBuildMemCpy(ir->builder, to, 1, from, 1, read);
+    end_guard(t, after);
+    end_guard(t, done);
 }
 
 /* The optional operand is a count of bytes to read, or a predicate that says to read none. */
@@ -28,26 +36,14 @@ static LLVMValueRef bytes_to_read(struct translator *t, LLVMValueRef all)
 
 void translate_cp_async(struct translator *t)
 {
-    const struct ir *ir = t->ir;
     require_choice(t, "ca cg");
     bool may_be_short = take_cache_hints(t) > 3;
     LLVMValueRef to = read_address(t, 0, take_space(t)), from = read_address(t, 1, take_space(t));
     const struct term *size = take_operand(t, 2);
-    if (size->kind != TERM_INTEGER || size->number > LARGEST_COPY || size->number % WORD_BYTES)
+    if (size->kind != TERM_INTEGER || !size->number || size->number > LARGEST_COPY || size->number % WORD_BYTES)
         reject(t->site, "cp.async copies a constant 4, 8 or 16 bytes");
-    LLVMValueRef all = constant(ir->i32, size->number), bytes = may_be_short ? bytes_to_read(t, all) : all;
-    LLVMBasicBlockRef done = new_block(ir, "copied");
-
-    LLVMBasicBlockRef is_short = begin_guard(t, build_compare(ir, LLVMIntUGE, bytes, all));
-    copy_words(ir, to, from, size->number);
-    LLVMBuildBr(ir->builder, done);
-
-    position_at_end(ir, is_short);
-    copy_words(ir, to, NULL, size->number);
-    LLVMBasicBlockRef after = begin_guard(t, build_is_nonzero(ir, bytes));
-    LLVMBuildMemCpy(ir->builder, to, 1, from, 1, bytes);
-    end_guard(t, after);
-    end_guard(t, done);
+    LLVMValueRef all = constant(t->ir->i32, size->number);
+    build_copy_to_shared(t, to, from, size->number, may_be_short ? bytes_to_read(t, all) : all);
 }
 
 static LLVMValueRef read_barrier(struct translator *t, unsigned index)
