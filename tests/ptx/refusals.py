@@ -21,7 +21,7 @@ UNTRANSLATED = {
     "add.s32.s32 %0, %0, %0;": "cushim lacks the instruction add.s32.s32",
     "add.sat.u32 %0, %0, %0;": "cushim lacks .sat in the instruction add.sat.u32",
     "mul.s32 %0, %0, %0;": "it knows the forms with one of: lo hi wide",
-    "mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32 {%0}, {%0}, {%0}, {%0};": "cushim lacks the instruction mma.sync",
+    "mma.sync.aligned.m16n8k64.row.col.s32.s8.s8.s32 {%0}, {%0}, {%0}, {%0};": "cushim lacks the instruction mma.sync",
     "wmma.load.a.sync.aligned.row.m8n8k4.f16 {%0}, [%0];": "cushim lacks the instruction wmma.load.a",
     "tex.2dms.v4.f32.s32 {%0, %0, %0, %0}, [%0, {%0, %0, %0, %0}];": "it knows the forms with one of: 1d 2d",
     "tex.2d.v4.f32.f32 {%0, %0, %0, %0}, [%0, {%0, %0}], %0;": "cushim lacks depth comparison",

@@ -32,6 +32,7 @@ lower_sources += \
 	emu/lower/front/ptx/persistent.c \
 	emu/lower/front/ptx/pointers.c \
 	emu/lower/front/ptx/provided.c \
+	emu/lower/front/ptx/quad_pairs.c \
 	emu/lower/front/ptx/reals.c \
 	emu/lower/front/ptx/special_registers.c \
 	emu/lower/front/ptx/surface.c \

@@ -31,7 +31,7 @@ void synchronise_warp(const struct ir *ir)
     build_primitive(ir, PRIMITIVE_WARP_SYNC, ir->void_type, VALUES(LLVMConstAllOnes(ir->i32)));
 }
 
-static LLVMValueRef from_lane(const struct ir *ir, LLVMValueRef value, LLVMValueRef lane)
+LLVMValueRef from_lane(const struct ir *ir, LLVMValueRef value, LLVMValueRef lane)
 {
     return build_primitive(ir, PRIMITIVE_WARP_SHUFFLE, ir->i32, VALUES(LLVMConstAllOnes(ir->i32), value, lane));
 }
@@ -219,6 +219,12 @@ static bool is_known_product(const struct translator *t, const struct product *p
     return p->a.type->kind != KIND_REAL || p->a.type == p->b.type;
 }
 
+void require_known_product(const struct translator *t, const struct product *p)
+{
+    if (!is_known_product(t, p))
+        reject_instruction(t);
+}
+
 #define FIELD(scratch, name) build_offset(t->ir, scratch, offsetof(struct cushim_warp_scratch, fragments.name))
 
 static void call_tensor_core(const struct translator *t, const struct product *p, LLVMValueRef scratch)
@@ -241,8 +247,6 @@ static void call_tensor_core(const struct translator *t, const struct product *p
 void multiply_fragments(const struct translator *t, struct product *p)
 {
     const struct ir *ir = t->ir;
-    if (!is_known_product(t, p))
-        reject_instruction(t);
     LLVMValueRef warp =
         build_with_constant(ir, LLVMUDiv, build_read_register(ir, CUSHIM_THREAD_RANK), CUSHIM_WARP_SIZE);
     LLVMValueRef scratch = shared_pointer(
@@ -274,6 +278,10 @@ unsigned take_product_flags(struct translator *t, const struct fragment *factor)
 void translate_mma(struct translator *t)
 {
     take_modifier(t, "aligned");
+    if (t->types.count > 1 && t->types.items[1] == &ptx_f16 && take_modifier(t, "m8n8k4")) {
+        multiply_in_quad_pairs(t);
+        return;
+    }
     require_choice(t, "row");
     require_choice(t, "col");
     const char *upright = take_prefixed(t, "m16n8k"), *depth = upright ? upright : take_prefixed(t, "m8n8k");
@@ -285,6 +293,7 @@ void translate_mma(struct translator *t)
     p.b = make_fragment(t, take_type(t), n, k);
     p.c = make_fragment(t, take_type(t), m, n);
     p.flags |= take_product_flags(t, &p.a);
+    require_known_product(t, &p);
     read_sources(t, 1, fragment_register_type(&p.a), p.a.registers, p.a.count);
     read_sources(t, 2, fragment_register_type(&p.b), p.b.registers, p.b.count);
     read_sources(t, 3, fragment_register_type(&p.c), p.c.registers, p.c.count);

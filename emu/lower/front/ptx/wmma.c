@@ -136,6 +136,7 @@ void translate_wmma_mma(struct translator *t)
     p.b = fragment_in_role(t, CUSHIM_MATRIX_B, shape, names_factors ? take_type(t) : &ptx_f16);
     p.c = fragment_in_role(t, CUSHIM_MATRIX_SUM, shape, take_type(t));
     p.flags = take_product_flags(t, &p.a);
+    require_known_product(t, &p);
     read_fragment(t, 1, &p.a, CUSHIM_MATRIX_A);
     read_fragment(t, 2, &p.b, CUSHIM_MATRIX_B);
     read_fragment(t, 3, &p.c, CUSHIM_MATRIX_SUM);
