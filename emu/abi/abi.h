@@ -299,6 +299,11 @@ enum { CUSHIM_GUARD_ALIGNMENT_BITS = 0xff, CUSHIM_GUARD_WRITES = 0x100 };
  */
 CUSHIM_DEVICE_CALL void cushim_guard_access(const void *root, const void *address, uint32_t demands);
 void cushim_guard_lanes(const void *root, const void *const *addresses, uint32_t lanes, uint32_t demands);
+/* The same for base + scale * (int32_t)index, where a lane's index is in an array, or is first + step * lane. */
+void cushim_guard_indexed(const void *root, const void *base, uint64_t scale, uint32_t lanes, uint32_t demands,
+                          const int32_t *indices);
+void cushim_guard_series(const void *root, const void *base, uint64_t scale, uint32_t lanes, uint32_t demands,
+                         uint32_t first, uint32_t step);
 /* Adds to the thread's stack_bytes, and ends the launch if they are far past the device's limit. */
 void cushim_count_stack(int32_t bytes);
 

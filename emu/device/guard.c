@@ -80,13 +80,40 @@ void cushim_guard_access(const void *root, const void *address, uint32_t demands
     cushim_guard(root, address, demands, __builtin_return_address(0));
 }
 
+struct warp_guard {
+    const void *root, *caller;
+    uint32_t demands;
+    struct cushim_reach reach; /* of the last lane that needed a look */
+};
+
+static void guard_lane(struct warp_guard *guard, uintptr_t address)
+{
+    if (!cushim_reach_holds(guard->reach, (const void *)address) ||
+        address & guard->demands & CUSHIM_GUARD_ALIGNMENT_BITS)
+        guard->reach = cushim_guard(guard->root, (const void *)address, guard->demands, guard->caller);
+}
+
 void cushim_guard_lanes(const void *root, const void *const *addresses, uint32_t lanes, uint32_t demands)
 {
-    struct cushim_reach reach = {0, 0};
-    uintptr_t low_bits = demands & CUSHIM_GUARD_ALIGNMENT_BITS;
+    struct warp_guard guard = {.root = root, .caller = __builtin_return_address(0), .demands = demands};
     FOR_EACH_BIT (lane, lanes)
-        if (!cushim_reach_holds(reach, addresses[lane]) || (uintptr_t)addresses[lane] & low_bits)
-            reach = cushim_guard(root, addresses[lane], demands, __builtin_return_address(0));
+        guard_lane(&guard, (uintptr_t)addresses[lane]);
+}
+
+void cushim_guard_indexed(const void *root, const void *base, uint64_t scale, uint32_t lanes, uint32_t demands,
+                          const int32_t *indices)
+{
+    struct warp_guard guard = {.root = root, .caller = __builtin_return_address(0), .demands = demands};
+    FOR_EACH_BIT (lane, lanes)
+        guard_lane(&guard, (uintptr_t)base + scale * (uint64_t)indices[lane]);
+}
+
+void cushim_guard_series(const void *root, const void *base, uint64_t scale, uint32_t lanes, uint32_t demands,
+                         uint32_t first, uint32_t step)
+{
+    struct warp_guard guard = {.root = root, .caller = __builtin_return_address(0), .demands = demands};
+    FOR_EACH_BIT (lane, lanes)
+        guard_lane(&guard, (uintptr_t)base + scale * (uint64_t)(int32_t)(first + step * lane));
 }
 
 void cushim_count_stack(int32_t bytes)

@@ -40,7 +40,7 @@ struct bounds build_variable_bounds(const struct ir *ir, LLVMValueRef variable);
 LLVMValueRef build_is_outside(const struct ir *ir, LLVMValueRef pointer, struct bounds bounds);
 LLVMValueRef build_is_misaligned(const struct ir *ir, LLVMValueRef pointer, const struct guard *guard);
 
-/* Calls cushim_guard_access or cushim_guard_lanes. */
+/* Calls cushim_guard_access or one of its kin. */
 void build_slow_path_call(const struct ir *ir, const char *name, LLVMValueRef *arguments, size_t count);
 
 #endif

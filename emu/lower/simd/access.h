@@ -23,6 +23,16 @@ bool may_go_by_rows(const struct access *access);
 
 /* scattered.c: for any addresses. One that is not hot gets the smallest code. */
 LLVMValueRef access_scattered(const struct access *access, bool is_hot);
+/* Addresses as base + scale * (int32_t)(index + bias), where only the index differs between lanes. */
+struct indexed {
+    LLVMValueRef base;  /* built; null if they have no such form */
+    LLVMValueRef index; /* the region's instruction that extends it */
+    int64_t scale;
+    uint32_t bias;
+};
+struct indexed find_indexed(const struct widener *w, LLVMValueRef pointer);
+/* A vector of i32, with the bias. */
+LLVMValueRef build_indices(const struct widener *w, struct indexed indexed);
 /* For a full warp's load from a constant table. */
 bool is_lookup(const struct access *access);
 LLVMValueRef access_as_lookup(const struct access *access);

@@ -1,7 +1,7 @@
 /* guards.c: the tests of ../guards.c for a whole warp. Most look at one scalar, and leave the loops with it. */
 #include "emu/lower/ir/offsets.h"
 #include "emu/lower/scalar/alignment.h"
-#include "emu/lower/simd/widen.h"
+#include "emu/lower/simd/access.h"
 
 /* Lanes that lie no farther than this from a row's base are within the arena's guards if the base is. */
 enum { FARTHEST_OFFSET = 1 << 20 };
@@ -97,6 +97,37 @@ static LLVMValueRef test_variable(const struct widener *w, const struct guard *g
                : any_lane_outside(w, guard->address, bounds);
 }
 
+/* A vector of 32 pointers at each of these calls would be a third of a large kernel's code. */
+static void call_for_lanes(struct widener *w, LLVMValueRef root, LLVMValueRef address, LLVMValueRef lanes,
+                           LLVMValueRef demands)
+{
+    const struct ir *ir = w->ir;
+    struct shape shape = shape_of(w->region, address);
+    if (has_even_stride(shape)) {
+        build_slow_path_call(ir, "cushim_guard_series",
+                             VALUES(root, base_of(w, address, 0), constant(ir->i64, (uint64_t)offset_at(shape, 1)),
+                                    lanes, demands, constant(ir->i32, 0), constant(ir->i32, 1)));
+        return;
+    }
+    struct indexed indexed = find_indexed(w, address);
+    if (!indexed.base) {
+        LLVMValueRef addresses = spill_vector(w, vector_of(w, address), 0);
+        build_slow_path_call(ir, "cushim_guard_lanes", VALUES(root, addresses, lanes, demands));
+        return;
+    }
+    LLVMValueRef word = operand(indexed.index, 0), scale = constant(ir->i64, (uint64_t)indexed.scale);
+    shape = shape_of(w->region, word);
+    if (LLVMTypeOf(word) == ir->i32 && has_even_stride(shape))
+        build_slow_path_call(ir, "cushim_guard_series",
+                             VALUES(root, indexed.base, scale, lanes, demands,
+                                    build_with_constant(ir, LLVMXor, base_of(w, word, 0), indexed.bias),
+                                    constant(ir->i32, (uint32_t)offset_at(shape, 1))));
+    else
+        build_slow_path_call(
+            ir, "cushim_guard_indexed",
+            VALUES(root, indexed.base, scale, lanes, demands, spill_vector(w, build_indices(w, indexed), 0)));
+}
+
 static void check_each_lane(struct widener *w, const struct guard *guard)
 {
     const struct ir *ir = w->ir;
@@ -107,8 +138,7 @@ static void check_each_lane(struct widener *w, const struct guard *guard)
             vector_to_bits(w, LLVMBuildFreeze(ir->builder, build_is_nonzero(ir, vector_of(w, guard->length)), "")));
     if (guard->root && is_uniform(shape_of(w->region, guard->root)))
         root = base_of(w, guard->root, 0);
-    LLVMValueRef addresses = spill_vector(w, vector_of(w, guard->address), 0);
-    build_slow_path_call(ir, "cushim_guard_lanes", VALUES(root, addresses, lanes, constant(ir->i32, guard->demands)));
+    call_for_lanes(w, root, guard->address, lanes, constant(ir->i32, guard->demands));
 }
 
 LLVMValueRef build_warp_is_suspect(const struct widener *w, const struct guard *guard)

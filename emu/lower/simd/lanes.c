@@ -80,14 +80,6 @@ static LLVMValueRef members_in_lane(struct lane_loop *loop, LLVMValueRef vector,
     return aggregate;
 }
 
-static bool has_even_stride(struct shape shape)
-{
-    for (unsigned lane = 0; lane < LANES; lane++)
-        if ((uint64_t)offset_at(shape, lane) != lane * (uint64_t)offset_at(shape, 1))
-            return false;
-    return shape.level <= PER_WARP;
-}
-
 static LLVMValueRef stepped(const struct lane_loop *loop, LLVMValueRef base, int64_t stride)
 {
     const struct ir *ir = loop->w->ir;

@@ -73,33 +73,52 @@ static LLVMValueRef by_small_offsets(const struct widener *w, const struct sum *
                         unit);
 }
 
-static LLVMValueRef by_one_index(const struct widener *w, const struct sum *sum)
+static bool has_one_index(const struct widener *w, const struct sum *sum)
+{
+    return is_uniform(shape_of(w->region, sum->root)) && sum->varying.count == 1 &&
+           is_extended(sum->varying.items[0].value);
+}
+
+static struct indexed by_one_index(const struct widener *w, const struct sum *sum)
 {
     const struct ir *ir = w->ir;
     struct term term = sum->varying.items[0];
-    LLVMValueRef base = uniform_part(w, sum), indices = low_words(w, term.value);
+    struct indexed indexed = {uniform_part(w, sum), term.value, term.scale, 0};
     /* The instructions take signed indices, so unsigned ones count from the middle of their range. */
     if (opcode_of(term.value) == LLVMZExt && LLVMTypeOf(operand(term.value, 0)) == ir->i32 &&
         !LLVMGetNNeg(term.value)) {
-        indices = build_with_constant(ir, LLVMXor, indices, UINT32_C(1) << 31);
-        base = build_scaled(ir, base, constant(ir->i64, UINT32_C(1) << 31), term.scale);
+        indexed.bias = UINT32_C(1) << 31;
+        indexed.base = build_scaled(ir, indexed.base, constant(ir->i64, indexed.bias), term.scale);
     }
-    return build_scaled(ir, base, indices, term.scale);
+    return indexed;
+}
+
+struct indexed find_indexed(const struct widener *w, LLVMValueRef pointer)
+{
+    struct sum sum = split_address(w, pointer);
+    struct indexed indexed = has_one_index(w, &sum) ? by_one_index(w, &sum) : (struct indexed){0};
+    CLEAR(&sum.uniform);
+    CLEAR(&sum.varying);
+    return indexed;
+}
+
+LLVMValueRef build_indices(const struct widener *w, struct indexed indexed)
+{
+    LLVMValueRef indices = low_words(w, indexed.index);
+    return indexed.bias ? build_with_constant(w->ir, LLVMXor, indices, indexed.bias) : indices;
 }
 
 /* Where it can, with a scalar base and 32-bit indices, of which a register holds twice as many as of pointers. */
 static LLVMValueRef pointer_vector(const struct access *access)
 {
     const struct widener *w = access->w;
+    struct indexed indexed = find_indexed(w, access->pointer);
+    if (indexed.base)
+        return build_scaled(w->ir, indexed.base, build_indices(w, indexed), indexed.scale);
     struct sum sum = split_address(w, access->pointer);
-    struct shape root = shape_of(w->region, sum.root);
-    LLVMValueRef pointers;
-    if (is_uniform(root) && sum.varying.count == 1 && is_extended(sum.varying.items[0].value))
-        pointers = by_one_index(w, &sum);
-    else if (access->is_private && root.level <= PER_WARP)
-        pointers = by_small_offsets(w, &sum, access->bytes);
-    else
-        pointers = vector_of(w, access->pointer);
+    LLVMValueRef pointers = access->is_private && shape_of(w->region, sum.root).level <= PER_WARP
+                                ? by_small_offsets(w, &sum, access->bytes)
+                                : vector_of(w, access->pointer);
     CLEAR(&sum.uniform);
     CLEAR(&sum.varying);
     return pointers;

@@ -36,6 +36,14 @@ int64_t offset_at(struct shape shape, unsigned lane)
     return shape.offsets ? shape.offsets[lane] : 0;
 }
 
+bool has_even_stride(struct shape shape)
+{
+    for (unsigned lane = 0; lane < LANES; lane++)
+        if ((uint64_t)offset_at(shape, lane) != lane * (uint64_t)offset_at(shape, 1))
+            return false;
+    return shape.level <= PER_WARP;
+}
+
 struct shape with_offsets(struct shape shape, const int64_t *offsets, unsigned bits)
 {
     assert(offsets[0] == 0);

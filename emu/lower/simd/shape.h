@@ -22,6 +22,8 @@ static const struct shape varying_shape = {.level = VARYING};
 /* The same in all lanes of a warp. */
 bool is_uniform(struct shape shape);
 int64_t offset_at(struct shape shape, unsigned lane);
+/* One base for the warp, and the same step from each lane to the next. */
+bool has_even_stride(struct shape shape);
 /* Takes its own copy of the offsets, cut to this width. */
 struct shape with_offsets(struct shape shape, const int64_t *offsets, unsigned bits);
 struct shape raised_to(struct shape shape, enum level level);

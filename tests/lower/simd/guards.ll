@@ -1,7 +1,7 @@
 ;--- a parameter is tested once for the warp
 ; CHECK: @simd.k(
 ; CHECK-NOT: icmp {{.*}} <32 x i64>
-; CHECK: call {{.*}} @cushim_guard_lanes
+; CHECK: call {{.*}} @cushim_guard_series
 define ptx_kernel void @k(ptr %b) {
   %x = call i32 @x()
   call void @put(ptr %b, i32 %x, i32 %x)
