@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <llvm-c/ErrorHandling.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,7 +20,7 @@ static void report_crash(int signal_number)
     /* LLVM aborts when it has no memory. */
     const char *text = signal_number == SIGABRT && errno == ENOMEM ? "cushim-lower: error: out of memory\n" : message;
     if (write(STDERR_FILENO, text, strlen(text)) > 0)
-        _exit(EXIT_FAILURE);
+        quick_exit(EXIT_FAILURE);
     raise(signal_number);
 }
 

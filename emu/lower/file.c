@@ -20,7 +20,9 @@
 #include "emu/lower/unit_cache.h"
 #include "emu/ptx/module.h"
 
+#include <stdatomic.h>
 #include <string.h>
+#include <time.h>
 
 /* Leaves an empty module, for the first pass to fill. */
 static void load_ptx(struct unit *file, LLVMContextRef context)
@@ -64,7 +66,27 @@ struct work {
     struct target targets[MOST_WORKERS]; /* one serves one thread at a time */
     bool has_cache;
     struct key file_key;
+    atomic_size_t parts_done;
+    _Atomic time_t last_note; /* of progress, or the start */
 };
+
+static time_t seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec;
+}
+
+static void note_progress(struct work *work)
+{
+    const struct unit *file = work->file;
+    size_t done = ++work->parts_done;
+    time_t last = work->last_note, now = seconds_now();
+    if (done < file->parts.count && now - last >= file->options.patience &&
+        atomic_compare_exchange_strong(&work->last_note, &last, now))
+        fprintf(stderr, "%s: note: still lowering, with %zu of %zu kernels done\n", file->source, done,
+                file->parts.count);
+}
 
 static bool lower_kernels(struct unit *unit)
 {
@@ -128,6 +150,7 @@ static void lower_part(struct work *work, size_t index, struct target *target)
             store_unit(&key, part);
     }
     free(text);
+    note_progress(work);
 }
 
 static void run_job(void *data, size_t job, unsigned worker)
@@ -164,7 +187,7 @@ bool lower_file(struct unit *file)
     blame_crashes_on(file, NULL);
     if (!run_phase(file, file->options.link ? LINK : FRONT))
         return false;
-    struct work work = {.file = file, .targets = {file->target}};
+    struct work work = {.file = file, .targets = {file->target}, .last_note = seconds_now()};
     work.has_cache = file->parts.count && !file->dump_stem && find_file_key(file, &work.file_key);
     run_jobs(1 + file->parts.count, run_job, &work);
     blame_crashes_on(file, NULL);

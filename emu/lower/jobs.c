@@ -9,6 +9,7 @@
 #include "emu/lower/ir/support.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
@@ -25,10 +26,16 @@ struct pool {
     void *data;
     size_t count;
     atomic_size_t next;
-    unsigned workers; /* at most */
-    int jobserver;    /* or -1 */
-    int finished;     /* readable once every job has been taken */
+    unsigned workers;                /* at most */
+    int jobserver;                   /* or -1 */
+    int finished;                    /* readable once every job has been taken */
+    atomic_int tokens[MOST_WORKERS]; /* each one's byte with HELD added, or 0 */
 };
+
+enum { HELD = 1 << CHAR_BIT };
+
+/* For a failure, which ends the process from any thread or from a signal's handler. */
+static struct pool *_Atomic running_pool;
 
 struct worker {
     struct pool *pool;
@@ -85,20 +92,35 @@ static bool is_a_cpu_idle(void)
 }
 
 /* Fails once there is no job left to use it for. */
-static bool take_cpu(struct pool *pool, char *token)
+static bool take_cpu(struct pool *pool, unsigned worker)
 {
     struct pollfd events[] = {{pool->finished, POLLIN, 0}, {pool->jobserver, POLLIN, 0}};
-    while (atomic_load(&pool->next) < pool->count) {
-        if (pool->jobserver >= 0 ? read(pool->jobserver, token, 1) == 1 : is_a_cpu_idle())
+    for (unsigned char token; atomic_load(&pool->next) < pool->count;) {
+        if (pool->jobserver < 0 && is_a_cpu_idle())
             return true;
+        if (pool->jobserver >= 0 && read(pool->jobserver, &token, 1) == 1) {
+            pool->tokens[worker] = HELD | token;
+            return true;
+        }
         poll(events, COUNT_OF(events), pool->jobserver >= 0 ? -1 : IDLE_POLL_MILLISECONDS);
     }
     return false;
 }
 
-static bool give_back_cpu(const struct pool *pool, char token)
+static bool give_back_cpu(struct pool *pool, unsigned worker)
 {
-    return pool->jobserver < 0 || write(pool->jobserver, &token, 1) == 1;
+    int held = atomic_exchange(&pool->tokens[worker], 0);
+    return !held || write(pool->jobserver, &(unsigned char){(unsigned char)held}, 1) == 1;
+}
+
+static void give_back_all_cpus(void)
+{
+    struct pool *pool = running_pool;
+    if (!pool)
+        return;
+    pool->next = pool->count;
+    for (unsigned worker = 0; worker < pool->workers; worker++)
+        give_back_cpu(pool, worker);
 }
 
 static bool run_next_job(struct pool *pool, unsigned worker)
@@ -131,10 +153,10 @@ static void *work(void *argument)
     struct worker next = {.pool = pool, .number = self->number + 1};
     bool has_next = false;
     add_signal_stack();
-    for (char token = '+'; take_cpu(pool, &token);) {
+    while (take_cpu(pool, self->number)) {
         has_next = has_next || start_worker(&next);
         run_next_job(pool, self->number);
-        if (!give_back_cpu(pool, token))
+        if (!give_back_cpu(pool, self->number))
             break;
     }
     if (has_next)
@@ -155,8 +177,17 @@ static unsigned most_workers(const char *flags, size_t jobs)
 void run_jobs(size_t count, job_function *run, void *data)
 {
     const char *flags = getenv("MAKEFLAGS") ? getenv("MAKEFLAGS") : "";
-    struct pool pool = {run, data, count, .next = 1, most_workers(flags, count), open_jobserver(flags), -1};
-    pool.finished = eventfd(0, EFD_CLOEXEC);
+    struct pool pool = {
+        .run = run,
+        .data = data,
+        .count = count,
+        .next = 1,
+        .workers = most_workers(flags, count),
+        .jobserver = open_jobserver(flags),
+        .finished = eventfd(0, EFD_CLOEXEC),
+    };
+    running_pool = &pool;
+    at_quick_exit(give_back_all_cpus);
     struct worker helper = {.pool = &pool, .number = 1};
     bool has_helper = pool.finished >= 0 && start_worker(&helper);
     run(data, 0, 0);
@@ -166,6 +197,7 @@ void run_jobs(size_t count, job_function *run, void *data)
         eventfd_write(pool.finished, 1);
         pthread_join(helper.thread, NULL);
     }
+    running_pool = NULL;
     close(pool.finished);
     close(pool.jobserver);
 }

@@ -5,10 +5,13 @@
 #include "emu/lower/ir/target.h"
 #include "emu/lower/pipeline.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+
+enum { HEAP_STEP_BYTES = 16 * 1024 * 1024, PATIENCE_SECONDS = 30 };
 
 /* The value of --name=value, or null for another option. */
 static const char *value_of(const char *argument, const char *name)
@@ -94,6 +97,8 @@ static void apply_option(struct options *options, const char *argument)
         APPEND(&options->for_kernels, argument);
     if (value_of(argument, "--architecture"))
         options->architecture = (unsigned)strtoul(value_of(argument, "--architecture"), NULL, 10);
+    else if (value_of(argument, "--patience"))
+        options->patience = (unsigned)strtoul(value_of(argument, "--patience"), NULL, 10);
     else if (value_of(argument, "--block"))
         options->block = read_size(value_of(argument, "--block"));
     else if (starts_with(argument, "-O") && argument[2] >= '0' && argument[2] <= '3')
@@ -107,7 +112,11 @@ static void apply_option(struct options *options, const char *argument)
 static struct options read_options(char *const *arguments)
 {
     const char *verify = getenv("CUSHIM_VERIFY_IR");
-    struct options options = {.simd = true, .fuse = true, .ptxas_fuses = true, .verify = verify && *verify == '1'};
+    struct options options = {.simd = true,
+                              .fuse = true,
+                              .ptxas_fuses = true,
+                              .patience = PATIENCE_SECONDS,
+                              .verify = verify && *verify == '1'};
     for (; *arguments; arguments++)
         if (strcmp(*arguments, "-o") == 0 && arguments[1])
             options.output_path = *++arguments;
@@ -143,10 +152,15 @@ int main(int argc, char **argv)
     /* The runtime gives us a process group of our own, which no Ctrl-C reaches. */
     if (options.late)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Each of LLVM's passes frees what it took, and malloc would hand that back to the system every time. */
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     start_llvm(&options);
     struct unit file = load_file(&options);
     if (options.passes)
         return print_after_passes(&file) ? EXIT_SUCCESS : EXIT_FAILURE;
     catch_crashes();
-    return lower_file(&file) ? EXIT_SUCCESS : EXIT_FAILURE;
+    int status = lower_file(&file) ? EXIT_SUCCESS : EXIT_FAILURE;
+    /* LLVM's destructors would only free memory. */
+    fflush(NULL);
+    quick_exit(status);
 }

@@ -40,7 +40,7 @@ instruction_rewriter note_host_lines;
 void start_checker(const struct unit *unit);
 
 /* simd */
-unit_pass plan_versions, keep_slot_types, normalise_butterflies, delete_regions, build_finders;
+unit_pass plan_versions, keep_slot_types, normalise_butterflies, delete_regions, build_finders, mark_cold_code;
 
 /* emit */
 unit_pass prepare_for_fibers, lower_thread_state, reduce_line_tables;

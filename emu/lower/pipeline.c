@@ -243,6 +243,7 @@ static const struct pass passes[] = {
     {KERNELS, LINKING,                    PASS(drop_thread_code)},
     {KERNELS, ALWAYS,                     PASS(lower_thread_state)},
     {KERNELS, NOT(DEBUG),                 PASS(reduce_line_tables)},
+    {KERNELS, SIMD | NOT(CHECK | TWIN),   PASS(mark_cold_code)},
 
     {UNIT,    SPLIT,                      PASS(export_entries)},
     {UNIT,    SPLIT,                      PASS(list_imports)},

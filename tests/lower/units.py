@@ -1,8 +1,12 @@
 """Each kernel is lowered alone, once, and side by side with others. None of that shows in what is built."""
 
+import fcntl
 import os
+import select
 import shutil
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 from harness import COMMAND_SECONDS, CPUS, Folder, main, require, test
@@ -188,6 +192,36 @@ def it_borrows_only_makes_tokens_and_returns_them(folder: Folder) -> None:
     assert objects == {(folder.path / "k.o").read_bytes()}
     for descriptor in (fifo, reader, writer, other_reader, other_writer):
         os.close(descriptor)
+
+
+@test
+def a_crash_returns_makes_tokens(folder: Folder) -> None:
+    require(CPUS > 1, "needs two CPUs")
+    os.mkfifo(folder.path / "fifo")
+    fifo = os.open(folder.path / "fifo", os.O_RDWR)
+    os.write(fifo, b"t")
+    environment = folder.environment | {"CUSHIM_CACHE": "off", "MAKEFLAGS": f"-j2 --jobserver-auth=fifo:{folder.path}/fifo"}
+    # Nobody reads its notes, so a worker that writes one stays in its job once the pipe is full.
+    reader, writer = os.pipe()
+    os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+    command = [*lower_command(folder, 20), "k.o", "--patience=0"]
+    with subprocess.Popen(command, cwd=folder.path, env=environment, stderr=writer) as process:
+        while select.select([fifo], [], [], 0)[0] and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGSEGV)
+        os.close(writer)
+        with open(reader, "rb") as said:
+            assert b"cushim crashed" in said.read()
+    assert select.select([fifo], [], [], 0)[0] and os.read(fifo, 2) == b"t"
+    os.close(fifo)
+
+
+@test
+def a_long_lowering_reports_its_progress(folder: Folder) -> None:
+    start(folder)
+    folder.environment["MAKEFLAGS"] = "-j1"
+    said = folder.run(*lower_command(folder, 3), "k.o", "--patience=0").stderr
+    assert said == "".join(f"k.cu: note: still lowering, with {done} of 3 kernels done\n" for done in (1, 2)), said
 
 
 SHARING = r"""#include <cstdio>

@@ -34,6 +34,7 @@ static number_list numbers_of(struct kernel *kernel)
     number_list numbers = {0};
     APPEND(&numbers, &kernel->parameter_bytes);
     APPEND(&numbers, &kernel->max_threads);
+    APPEND(&numbers, &kernel->is_exported);
     APPEND(&numbers, &kernel->needs.static_shared_bytes);
     APPEND(&numbers, &kernel->needs.dynamic_shared_offset);
     APPEND(&numbers, &kernel->needs.flags);

@@ -32,6 +32,22 @@ static const char *path_of_library(const char *soname)
     return library->l_name;
 }
 
+/* Few kernels do, and ld takes longer to read the libraries than for all the rest. */
+static bool needs_libraries(const char *object)
+{
+    const Elf64_Ehdr *header = (const void *)object;
+    const Elf64_Shdr *sections = (const void *)(object + header->e_shoff), *table = sections;
+    while (table->sh_type != SHT_SYMTAB)
+        table++;
+    const Elf64_Sym *symbols = (const void *)(object + table->sh_offset);
+    for (size_t i = 1; i < table->sh_size / sizeof *symbols; i++) {
+        const char *name = object + sections[table->sh_link].sh_offset + symbols[i].st_name;
+        if (symbols[i].st_shndx == SHN_UNDEF && !starts_with(name, "__start_") && !starts_with(name, "__stop_"))
+            return true;
+    }
+    return false;
+}
+
 void write_shared_object(const char *path, const void *object, size_t size)
 {
     const char *input = new_memory_file(), *output = new_memory_file();
@@ -39,7 +55,8 @@ void write_shared_object(const char *path, const void *object, size_t size)
     /* A process may have thousands of units, and only so many mappings. */
     /* clang-format off */
     const char *words[] = {"ld", "-shared", "-Bsymbolic", "--eh-frame-hdr", "-z", "defs", "-z", "noexecstack",
-                           "-z", "norelro", "-z", "noseparate-code", "-o", output, input, "--as-needed",
+                           "-z", "norelro", "-z", "noseparate-code", "-o", output, input,
+                           needs_libraries(object) ? "--as-needed" : NULL,
                            path_of_library(LIBM_SO), path_of_library(LIBGCC_S_SO), path_of_library(LIBC_SO), NULL};
     /* clang-format on */
     pid_t child;

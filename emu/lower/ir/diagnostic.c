@@ -171,5 +171,5 @@ void fail(const char *format, ...)
     print_message(stderr, "cushim-lower", "error", format, arguments);
     va_end(arguments);
     /* Other threads may be using what LLVM's destructors would free. */
-    _Exit(EXIT_FAILURE);
+    quick_exit(EXIT_FAILURE);
 }

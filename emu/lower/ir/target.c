@@ -99,11 +99,18 @@ static bool is_native(const char *triple)
 
 void start_llvm(const struct options *options)
 {
-    LLVMInitializeAllTargetInfos();
-    LLVMInitializeAllTargets();
-    LLVMInitializeAllTargetMCs();
-    LLVMInitializeAllAsmPrinters();
-    LLVMInitializeAllAsmParsers();
+    /* The others take a tenth of a small kernel's time. */
+    if (options->late) {
+        LLVMInitializeNativeTarget();
+        LLVMInitializeNativeAsmPrinter();
+        LLVMInitializeNativeAsmParser();
+    } else {
+        LLVMInitializeAllTargetInfos();
+        LLVMInitializeAllTargets();
+        LLVMInitializeAllTargetMCs();
+        LLVMInitializeAllAsmPrinters();
+        LLVMInitializeAllAsmParsers();
+    }
 
     /* LLVM-C has no other way to ask for these. Blocks run on many pthreads at once, so gcov's counters are atomic. The
      * newer way to track variables takes long over a large kernel, even when it has none to track. */
@@ -112,6 +119,10 @@ void start_llvm(const struct options *options)
     APPEND(&arguments, "-gcov-atomic-counter");
     if (!options->debug)
         APPEND(&arguments, "-experimental-debug-variable-locations=false");
+    /* A CPU reorders instructions by itself. And the register allocator's search for where to split a value takes time
+     * with the square of a kernel's length, so it stops after some hundreds of blocks, not thousands. */
+    APPEND(&arguments, "-disable-post-ra");
+    APPEND(&arguments, "-grow-region-complexity-budget=1000");
     /* PTX comes in long blocks. To spare registers, LLVM would finish each quarter of a warp before it starts the next,
      * and leave the CPU one chain of latencies: bench/blackscholes then takes 1.4 times as long. */
     if (options->is_ptx)

@@ -14,7 +14,7 @@ enum {
     LONG_KERNEL = 2500,
     ACCESS_WEIGHT = 8,
     /* What the fast versions for launches from other files may weigh together. No benchmark runs those. */
-    SPARE_WEIGHT = 1500,
+    SPARE_WEIGHT = 2000,
     /* Second copies for full warps may add so many times a region's size, and so many instructions at most. At a
      * factor of 1, bench/stencil and kernels/transpose lose some; at 6 no benchmark gains any. */
     FULL_WARP_COPIES = 3,
@@ -45,6 +45,7 @@ enum {
     DEEPEST_LOGIC = 4,
 
     /* No benchmark. */
+    MOST_ADDRESS_STEPS = 32,       /* that are computed again after a barrier */
     DEEPEST_DISTANCE = 4,          /* phis and slots through which a butterfly's distance is seen to double */
     DEEPEST_NEIGHBOUR_SUM = 2,     /* levels of a sum that are split to compare two addresses */
     LONGEST_RUN_SEARCH = 32,       /* varying values of an address that are searched for runs of lanes */

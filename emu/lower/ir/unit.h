@@ -22,6 +22,7 @@ struct options {
     const char *triple, *cpu, *features;
     unsigned host_level;   /* of optimisation */
     unsigned architecture; /* as in struct cushim_kernel */
+    unsigned patience;     /* seconds between notes of progress */
     bool simd, check, relocatable, fuse, flush, debug, verbose, twin;
     bool late;                 /* the input is one kernel's slice, and the output a struct cushim_unit */
     bool link;                 /* the input is an object with kept code; see device_link.c */
@@ -62,7 +63,7 @@ struct kernel {
     const char *obstacle;          /* why it runs on fibers although simd was asked for, or null */
     LIST(struct cushim_parameter) parameters;
     launch_sizes launches;
-    bool is_exported;          /* other files can launch it by its name */
+    uint32_t is_exported;      /* whether other files can launch it by its name */
     struct map shared_offsets; /* its own __shared__ variables, each to a constant offset in the window */
     size_t position;           /* in its file */
     uint32_t parameter_bytes, max_threads;

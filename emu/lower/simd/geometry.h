@@ -26,6 +26,7 @@ struct geometry {
     uint32_t least_width;   /* of the blocks that it takes */
     bool is_fallback;       /* it takes launches that are not expected */
     bool is_compact;        /* seldom run or very long, so kept small rather than fast */
+    bool is_cold;           /* hardly ever run, so it is also compiled in haste */
 };
 
 typedef LIST(struct geometry) geometry_list;

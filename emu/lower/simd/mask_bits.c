@@ -47,6 +47,16 @@ static LLVMValueRef build_condition(const struct ir *ir, LLVMValueRef condition,
     return opcode_of(condition) == LLVMFreeze ? parts[0] : build_like(ir, condition, parts, NULL);
 }
 
+/* LLVM tests whole vectors for equality well, with no bits at all. */
+static bool asks_only_if_equal(LLVMValueRef cast)
+{
+    LLVMValueRef comparison = operand(cast, 0);
+    LLVMUseRef use = LLVMGetFirstUse(cast);
+    return LLVMIsAICmpInst(comparison) && LLVMGetICmpPredicate(comparison) == LLVMIntNE && use &&
+           !LLVMGetNextUse(use) && LLVMIsAICmpInst(LLVMGetUser(use)) &&
+           operand(LLVMGetUser(use), 1) == LLVMConstNull(LLVMTypeOf(cast));
+}
+
 static LLVMValueRef take_bits(const struct ir *ir, LLVMValueRef cast, void *data)
 {
     (void)data;
@@ -54,7 +64,7 @@ static LLVMValueRef take_bits(const struct ir *ir, LLVMValueRef cast, void *data
         LLVMTypeOf(cast) != ir->i32)
         return NULL;
     uint64_t bytes = element_bytes(ir, operand(cast, 0), DEEPEST_LOGIC);
-    if (!bytes)
+    if (!bytes || asks_only_if_equal(cast))
         return NULL;
     unsigned length = REGISTER_BYTES / bytes, count = LANES / length;
     LLVMValueRef pieces[LANES];
@@ -71,6 +81,6 @@ static LLVMValueRef take_bits(const struct ir *ir, LLVMValueRef cast, void *data
 
 void shorten_mask_bits(const struct ir *ir, struct version *version)
 {
-    if (version->target->has_gathers && !version->target->has_scatters)
+    if (version->target->has_gathers && !version->target->has_scatters && !version->geometry.is_compact)
         rewrite_function(ir, version->entry, take_bits, NULL);
 }

@@ -374,7 +374,8 @@ static LLVMValueRef widen_access(struct widener *w, LLVMValueRef instruction)
     struct unknown unknown = find_unknown(w, access.pointer);
     const int64_t strides[] = {next_element(&access, unknown), 0};
     size_t count = unknown.value && unknown.outlook == PROMISING && !w->version->geometry.is_compact ? 2 : 1;
-    if (unknown.outlook >= (w->version->geometry.is_compact ? DOUBTFUL : HOPELESS) || !is_plain_element(&access))
+    if (unknown.outlook >= (w->version->geometry.is_compact ? DOUBTFUL : HOPELESS) || !is_plain_element(&access) ||
+        (unknown.value && w->version->geometry.is_cold))
         count = 0;
     if (!w->version->geometry.is_compact)
         return access_by_guesses(&access, strides, count, true);

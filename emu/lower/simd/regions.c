@@ -154,6 +154,15 @@ static void give_slot(struct cutter *cutter, LLVMValueRef value, const barrier_l
     APPEND(&cutter->version->slots, (struct slot){.type = LLVMTypeOf(value)});
 }
 
+/* A pointer that an unrolled loop steps on would otherwise take all its steps again after each barrier. */
+static bool is_short_address(LLVMValueRef value)
+{
+    unsigned steps = 0;
+    for (LLVMValueRef at = value; steps <= MOST_ADDRESS_STEPS && is_part_of_address(at); at = operand(at, 0))
+        steps++;
+    return steps && steps <= MOST_ADDRESS_STEPS;
+}
+
 /* Users before what they use, since recomputing a value makes its operands live longer. */
 static void carry_values(struct cutter *cutter, bool by_recomputing)
 {
@@ -163,7 +172,7 @@ static void carry_values(struct cutter *cutter, bool by_recomputing)
             APPEND(&values, instruction);
     for (size_t i = values.count; i-- > 0;) {
         LLVMValueRef value = values.items[i];
-        if (by_recomputing && !is_part_of_address(value) && !is_invariant(value, DEEPEST_RECOMPUTATION))
+        if (by_recomputing && !is_short_address(value) && !is_invariant(value, DEEPEST_RECOMPUTATION))
             continue;
         SCOPED barrier_list crossed = barriers_crossed(cutter, value);
         if (crossed.count && by_recomputing) {

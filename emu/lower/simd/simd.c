@@ -147,6 +147,24 @@ static void build_finder(struct unit *unit, struct kernel *kernel)
         report_note(ir->context, kernel->site, "kernel %s runs as simd", cushim_demangle(kernel->name));
 }
 
+static void compile_in_haste(LLVMValueRef function)
+{
+    remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
+    add_attribute(function, LLVMAttributeFunctionIndex, "noinline", 0);
+    add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
+}
+
+/* Their IR is optimised by now, and the code generator's own passes would take longer than that did. */
+void mark_cold_code(struct unit *unit)
+{
+    FOR_EACH (version, unit->versions)
+        if (version->entry && version->geometry.is_cold)
+            compile_in_haste(version->entry);
+    FOR_EACH (kernel, unit->kernels)
+        if (kernel->find_block_entry && !kernel->obstacle)
+            compile_in_haste(kernel->run_thread);
+}
+
 void build_finders(struct unit *unit)
 {
     FOR_EACH (version, unit->versions)

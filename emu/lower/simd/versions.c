@@ -104,7 +104,8 @@ struct plan {
     struct cushim_xyz size; /* the usual one */
     bool is_line;           /* that has one row */
     bool is_spare;          /* the file's own launches need none of them */
-    size_t room;            /* for so many more that are not compact */
+    bool is_unreached;      /* and no other file can launch it, so only a vast grid or an edited graph can */
+    size_t room;            /* for fast versions, in multiples of the kernel's weight */
 };
 
 static size_t room_for_versions(const struct kernel *kernel, const struct survey *survey, bool is_spare)
@@ -118,9 +119,12 @@ static size_t room_for_versions(const struct kernel *kernel, const struct survey
 
 static void add_version(struct plan *plan, struct geometry geometry)
 {
-    geometry.is_compact = !plan->room || geometry.irregular;
+    /* Each row of a warp has scalar code and masks of its own. */
+    size_t cost = geometry.rows;
+    geometry.is_compact = plan->room < cost || geometry.irregular;
+    geometry.is_cold = plan->is_unreached || (geometry.irregular && (plan->is_line || plan->is_spare));
     geometry.is_fallback = plan->is_spare || (!geometry.full && plan->geometries->count);
-    plan->room -= plan->room > 0;
+    plan->room -= MIN(cost, plan->room);
     APPEND(plan->geometries, geometry);
 }
 
@@ -131,7 +135,7 @@ static bool wants_full_warps(const struct plan *plan, const struct kernel *kerne
         return false;
     /* For a kernel whose threads work alone, padded rows serve wide blocks nearly as well. */
     if (plan->is_spare)
-        return plan->room > 1 && (rows > 1 || survey->minds_warps || survey->has_barrier);
+        return plan->room > rows && (rows > 1 || survey->minds_warps || survey->has_barrier);
     if (survey->weight <= LONG_KERNEL)
         return true;
     if (plan->is_line)
@@ -173,8 +177,15 @@ geometry_list choose_geometries(const struct unit *unit, const struct kernel *ke
         return geometries;
 
     struct cushim_xyz size = usual_size(kernel, &survey);
-    struct plan plan = {&geometries,      &survey,     size,
-                        size.y && size.z, is_constant, room_for_versions(kernel, &survey, is_constant)};
+    struct plan plan = {
+        .geometries = &geometries,
+        .survey = &survey,
+        .size = size,
+        .is_line = size.y && size.z,
+        .is_spare = is_constant,
+        .is_unreached = is_constant && !kernel->is_exported,
+        .room = room_for_versions(kernel, &survey, is_constant),
+    };
     for (unsigned rows = 1; rows <= MAX_ROWS; rows *= 2) {
         size.x = rows > 1 ? LANES / rows : 0;
         if (wants_full_warps(&plan, kernel, rows))
