@@ -253,11 +253,14 @@ cudaError_t cushim_api_localize_module(CUmodule *module)
 /* What has been set for a kernel holds for each of its functions that has no setting of its own. */
 static bool inherit_attributes(struct cushim_function *function, const struct cushim_function *kernel, int device)
 {
-    unsigned own = function->attributes ? function->attributes[device].are_set : 0;
-    FOR_EACH_BIT (which, kernel->attributes ? kernel->attributes[device].are_set & ~own : 0)
+    const struct cushim_attributes *all = function->attributes;
+    unsigned own = all ? all[device].are_set & ~all[device].are_inherited : 0;
+    FOR_EACH_BIT (which, kernel->attributes ? kernel->attributes[device].are_set & ~own : 0) {
         if (!cushim_function_set_attribute(function, device, which,
                                            cushim_function_attribute(kernel, device, which, 0)))
             return false;
+        function->attributes[device].are_inherited |= 1U << which;
+    }
     return true;
 }
 

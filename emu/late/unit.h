@@ -6,8 +6,8 @@
 #include "emu/late/tool.h"
 
 struct late_mode {
+    struct cushim_xyz block; /* zeros for any; first, so that each launch passes it on in the registers it came in */
     bool is_simd, is_twin;
-    struct cushim_xyz block; /* zeros for any */
 };
 
 struct late_unit {

@@ -14,8 +14,6 @@
 #include "emu/late/twin.h"
 #include "emu/late/unit.h"
 
-#include <string.h>
-
 enum { MOST_SIZES = 6 };
 
 struct version {
@@ -45,7 +43,8 @@ static bool serves(const struct version *version, struct late_mode mode)
         return false;
     /* What keeps a kernel from having any simd code does not depend on the size. */
     return !version->mode.block.x || (version->is_settled && !version->code.find_block_entry) ||
-           memcmp(&version->mode.block, &mode.block, sizeof mode.block) == 0;
+           (version->mode.block.x == mode.block.x && version->mode.block.y == mode.block.y &&
+            version->mode.block.z == mode.block.z);
 }
 
 /* The earliest is the most particular. */
@@ -162,12 +161,13 @@ const struct cushim_kernel *cushim_late_lower(const struct cushim_kernel *listed
     struct late_kernel *kernel = late_kernel_of(listed);
     if (wants_simd(kernel)) {
         const struct version *simd = version_for(kernel, (struct late_mode){.is_simd = true, .block = block});
+        bool fits = simd && can_run(&simd->unit, block, grid_x);
         /* The grid may be too wide for that. */
-        if (simd && !can_run(&simd->unit, block, grid_x))
-            simd = version_for(kernel, (struct late_mode){.is_simd = true});
+        if (simd && !fits && (simd = version_for(kernel, (struct late_mode){.is_simd = true})))
+            fits = can_run(&simd->unit, block, grid_x);
         if (!simd)
             return NULL;
-        if (simd->is_for_this_cpu && can_run(&simd->unit, block, grid_x))
+        if (simd->is_for_this_cpu && fits)
             return &simd->code;
     }
     const struct version *fiber = version_for(kernel, (struct late_mode){.is_simd = false});

@@ -133,7 +133,8 @@ int main()
 }
 """
 OWNERS = """\
-const char ptx[] = ".version 8.0\\n.target sm_80\\n.address_size 64\\n.entry idle() { ret; }";
+const char ptx[] = ".version 8.0\\n.target sm_80\\n.address_size 64\\n.global .u32 count;\\n"
+                   ".entry idle() { red.global.add.u32 [count], 1; }";
 __global__ void await(volatile int *flag) { while (!*flag) continue; }
 
 int main()
@@ -161,8 +162,24 @@ int main()
     *flag = 1;
     OK(cuCtxSynchronize());
 
+    cudaMemPool_t pool;
+    cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 0}, cudaMemAccessFlagsProtNone};
+    cudaDeviceGetDefaultMemPool(&pool, 0);
+    assert(cudaMemPoolSetAccess(pool, &access, 1) == cudaErrorInvalidDevice);
+
     OK(cuCtxSetCurrent(far));
     OK(cuFuncGetAttribute(&most, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, idle));
+    CUlibrary library;
+    CUkernel kernel;
+    OK(cuLibraryLoadData(&library, ptx, nullptr, nullptr, 0, nullptr, nullptr, 0));
+    OK(cuLibraryGetKernel(&kernel, library, "idle"));
+    for (int bytes = 50000; bytes <= 70000; bytes += 10000) {
+        if (bytes == 60000)
+            OK(cuCtxCreate(&second, nullptr, 0, 1));
+        OK(cuKernelSetAttribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes, kernel, 1));
+        OK(cuLaunchKernel((CUfunction)kernel, 1, 1, 1, 1, 1, 1, bytes, nullptr, nullptr, nullptr));
+    }
+
     int count = 0;
     while (cuCtxCreate(&second, nullptr, 0, 1) == CUDA_SUCCESS)
         count++;

@@ -1,6 +1,7 @@
 """Programs that others linked, and those that call dlopen, find our libraries under NVIDIA's sonames."""
 
 import os
+from pathlib import Path
 
 from harness import BACKENDS, Folder, main, require, test
 from programs import COUNT
@@ -120,6 +121,13 @@ def machine_code_alone_is_told_how_to_rebuild(folder: Folder) -> None:
     build_with_nvcc(folder, "-cudart=shared", "-gencode=arch=compute_90,code=sm_90")
     said = folder.refuses("holds no PTX", *EXEC, "./a.out").stderr
     assert len(said.splitlines()) == 1, said
+
+
+@test
+def each_call_on_code_for_another_gpu_fails_as_it_does_there(folder: Folder) -> None:
+    source = Path(__file__).resolve().with_name("no_image.cu")
+    build_with_nvcc(folder, "-cudart=shared", "-gencode=arch=compute_80,code=sm_80", source=source.read_text())
+    folder.prints(source.with_suffix(".expected").read_text(), *EXEC, "./a.out")
 
 
 @test

@@ -34,6 +34,7 @@ driver_tests = \
 	tests/driver/users_macros.py
 
 EXTRA_DIST += $(driver_tests) tests/driver/memory.cu tests/driver/mishaps.cu tests/driver/programs.py
+EXTRA_DIST += tests/driver/no_image.cu tests/driver/no_image.expected
 
 if EMULATION
 TESTS += $(driver_tests)

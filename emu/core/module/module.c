@@ -241,6 +241,7 @@ bool cushim_function_set_attribute(struct cushim_function *function, int device,
     if (all) {
         all[device].values[which] = value;
         all[device].are_set |= 1U << which;
+        all[device].are_inherited &= ~(1U << which);
     }
     pthread_mutex_unlock(&registry.lock);
     return all;

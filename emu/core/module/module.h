@@ -52,7 +52,7 @@ struct cushim_function {
     const struct cushim_module *module;
     /* For each device; null until one is set. The API numbers them, and the core only keeps them. */
     struct cushim_attributes {
-        atomic_uint are_set; /* a mask */
+        atomic_uint are_set, are_inherited; /* masks; setting one takes it out of the second */
         atomic_int values[CUSHIM_FUNCTION_ATTRIBUTES];
     } *_Atomic attributes;
 };
