@@ -23,6 +23,7 @@ enum {
     CUSHIM_ABI_VERSION = 5,
     CUSHIM_WARP_SIZE = 32,
     CUSHIM_MAX_BLOCK_THREADS = 1024,
+    CUSHIM_BARRIER_COUNT = 48, /* PTX has 16; the headers use the rest for groups that span warps */
     /* A block's shared memory is a window: the kernel's own variables and the dynamic bytes, which take at most
      * CUSHIM_SHARED_OWN_BYTES; a guard; and from CUSHIM_SHARED_COMMON_START the variables of functions that were not
      * inlined. */
@@ -189,9 +190,23 @@ CUSHIM_DEVICE_CALL char *cushim_dynamic_shared(void);
 CUSHIM_DEVICE_CALL void cushim_barrier(void);
 CUSHIM_DEVICE_CALL uint32_t cushim_barrier_count(uint32_t predicate);
 
-/* PTX's bar.sync, bar.red and bar.arrive; id 0 is the barrier above, and 0 threads means all. Needs fibers. */
+/* PTX's bar.sync, bar.red and bar.arrive; id 0 is the barrier above, and 0 threads means all. */
 CUSHIM_DEVICE_CALL uint32_t cushim_named_barrier(uint32_t id, uint32_t threads, uint32_t predicate);
 CUSHIM_DEVICE_CALL void cushim_named_barrier_arrive(uint32_t id, uint32_t threads);
+
+/* PTX's mbarrier, a word of 64 bits. Its lowest bit is the parity of the phase under way. */
+enum { CUSHIM_MBARRIER_PENDING_SHIFT = 21, CUSHIM_MBARRIER_MOST_ARRIVALS = (1 << 20) - 1 };
+
+CUSHIM_DEVICE_CALL void cushim_mbarrier_init(void *object, uint32_t count);
+/* Returns the state before the arrival, which has the parity in the same place. */
+CUSHIM_DEVICE_CALL uint64_t cushim_mbarrier_arrive(void *object, uint32_t count, uint32_t drops);
+/* The same for several lanes of the simd engine. */
+void cushim_mbarrier_arrive_lanes(void *object, uint32_t count, uint32_t drops, uint32_t lane_count);
+/* A negative count is of bytes that have come. */
+CUSHIM_DEVICE_CALL void cushim_mbarrier_expect(void *object, int32_t bytes);
+/* Whether the latest phase of this parity is over. */
+CUSHIM_DEVICE_CALL uint32_t cushim_mbarrier_has_passed(const void *object, uint32_t parity);
+CUSHIM_DEVICE_CALL uint32_t cushim_mbarrier_pending(uint64_t state);
 
 /* One thread of each block calls this between two block barriers; it returns when all blocks have. */
 CUSHIM_DEVICE_CALL void cushim_grid_barrier(void);
@@ -232,6 +247,34 @@ enum cushim_operation {
     CUSHIM_OPERATION_ARRIVE,  /* the same, without waiting for other warps */
 };
 
+struct cushim_barrier {
+    uint32_t arrived, waiting; /* warps; those that only arrive do not wait */
+    uint32_t expected;         /* how many warps, or 0 for all that live */
+    uint32_t votes;
+};
+
+struct cushim_warp_wait {
+    const struct cushim_place *place;
+    uint32_t lanes;
+    uint32_t votes; /* once the barrier has opened */
+};
+
+/* The warps of a block on the simd engine, where they take turns. `barriers` must start as zeros. */
+struct cushim_warps {
+    uint32_t live, ready; /* masks; those that are not ready wait at a barrier */
+    struct cushim_barrier barriers[CUSHIM_BARRIER_COUNT];
+    struct cushim_warp_wait waits[CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE];
+};
+
+/* Returns whether the warp must wait. */
+uint32_t cushim_warps_arrive(struct cushim_warps *warps, uint32_t warp, uint32_t operation, uint32_t id,
+                             uint32_t threads, uint32_t votes);
+/* Opens the barriers that waited for warps which have exited. Ends the launch if no warp is ready then. */
+void cushim_warps_settle(struct cushim_warps *warps);
+/* Ends the launch, since these lanes name different barriers or one that does not exist. */
+__attribute__((noreturn)) void cushim_warps_refuse_ids(uint32_t warp, uint32_t lanes, const uint32_t *ids,
+                                                       const struct cushim_place *place);
+
 /* The collectives of a diverged warp on the simd engine. `waiting` must start as zero. */
 struct cushim_rendezvous {
     uint32_t results[CUSHIM_WARP_SIZE];
@@ -241,11 +284,13 @@ struct cushim_rendezvous {
     uint32_t absent; /* the lanes that the groups which completed last had named, and went without */
 };
 
-/* These lanes begin to wait. The arrays are by lane; a match's operand is the high half of its value. */
+/* These lanes begin to wait. The arrays are by lane; a match's operand is the high half of its value, and a
+ * barrier's mask is its id. */
 void cushim_rendezvous_enter(struct cushim_rendezvous *table, uint32_t lanes, uint32_t operation, uint32_t variant,
                              const uint32_t *masks, const uint32_t *values, const uint32_t *operands);
 /* Ends the wait of each group that has all its running lanes, and returns those that still wait. */
-uint32_t cushim_rendezvous_resolve(struct cushim_rendezvous *table, uint32_t running_lanes);
+uint32_t cushim_rendezvous_resolve(struct cushim_rendezvous *table, uint32_t running_lanes, struct cushim_warps *warps,
+                                   uint32_t warp);
 /* Whether each of these lanes' masks names only lanes among them that have the same mask. */
 uint32_t cushim_masks_agree(const uint32_t *masks, uint32_t lanes);
 
@@ -267,6 +312,8 @@ void cushim_missing_lanes_note(struct cushim_missing_lanes *missing, uint32_t wa
  * all threads are suspended or none is. */
 void cushim_missing_lanes_check(struct cushim_missing_lanes *missing, const uint32_t *suspended, uint32_t barriers,
                                 uint32_t warps, uint32_t any_is_suspended);
+/* The same for one warp, of which these lanes are at a barrier. */
+void cushim_missing_lanes_check_warp(struct cushim_missing_lanes *missing, uint32_t warp, uint32_t lanes);
 
 /* Lets the warp's other lanes reach this point. Fiber code calls it before each volatile access and printf, which keeps
  * them in lockstep order. */

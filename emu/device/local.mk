@@ -2,8 +2,10 @@ emu_sources += \
     emu/device/exit.c \
     emu/device/grid_barrier.c \
     emu/device/guard.c emu/device/guard.h \
+    emu/device/mbarrier.c \
     emu/device/memory.c \
     emu/device/missing_lanes.c \
+    emu/device/named_barriers.c \
     emu/device/printf.c emu/device/printf.h \
     emu/device/registers.c \
     emu/device/rendezvous.c \

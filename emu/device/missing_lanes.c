@@ -18,6 +18,16 @@ void cushim_missing_lanes_note(struct cushim_missing_lanes *missing, uint32_t wa
     *latest = (struct cushim_absence){waiting, absent, place};
 }
 
+void cushim_missing_lanes_check_warp(struct cushim_missing_lanes *missing, uint32_t warp, uint32_t lanes)
+{
+    lanes &= missing->lanes[warp];
+    missing->lanes[warp] = 0;
+    if (lanes)
+        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, missing->latest[warp].place,
+                           "deadlock: a warp function's mask names lanes 0x%08x of warp %u, which wait at a barrier",
+                           lanes, warp);
+}
+
 void cushim_missing_lanes_check(struct cushim_missing_lanes *missing, const uint32_t *suspended, uint32_t barriers,
                                 uint32_t warps, uint32_t any_is_suspended)
 {
@@ -26,11 +36,6 @@ void cushim_missing_lanes_check(struct cushim_missing_lanes *missing, const uint
         uint32_t lanes = !suspended && any_is_suspended ? UINT32_MAX : 0;
         for (uint32_t barrier = 0; suspended && barrier < barriers; barrier++)
             lanes |= suspended[barrier * warps + warp];
-        lanes &= missing->lanes[warp];
-        missing->lanes[warp] = 0;
-        if (lanes)
-            cushim_runner_fail(
-                cushim_current_runner(), CUSHIM_FAULT_DEADLOCK, missing->latest[warp].place,
-                "deadlock: a warp function's mask names lanes 0x%08x of warp %u, which wait at a barrier", lanes, warp);
+        cushim_missing_lanes_check_warp(missing, warp, lanes);
     }
 }

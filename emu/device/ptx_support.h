@@ -4,17 +4,6 @@
 
 #include <stdint.h>
 
-struct mbarrier;
-
-void cushim_mbarrier_init(struct mbarrier *barrier, uint32_t count);
-/* Returns the state before the arrival, whose lowest bit is the phase's parity. */
-uint64_t cushim_mbarrier_arrive(struct mbarrier *barrier, uint32_t count, uint32_t drops);
-/* A negative count is of bytes that have come. */
-void cushim_mbarrier_expect(struct mbarrier *barrier, int32_t bytes);
-/* Whether the latest phase of this parity is over. */
-uint32_t cushim_mbarrier_has_passed(const struct mbarrier *barrier, uint32_t parity);
-uint32_t cushim_mbarrier_pending(uint64_t state);
-
 /* The address in %envreg1 and %envreg2, at which NVIDIA's headers keep a grid's barrier; 0 unless the launch is
  * cooperative. */
 uint64_t cushim_grid_workspace(void);

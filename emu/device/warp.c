@@ -11,22 +11,15 @@ uint32_t cushim_barrier_count(uint32_t predicate)
     return cushim_fibers_collective(CUSHIM_OPERATION_BARRIER, 0, UINT32_MAX, predicate != 0, 0);
 }
 
-static uint32_t checked_id(uint32_t id)
-{
-    if (id >= CUSHIM_BARRIER_COUNT)
-        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_INSTRUCTION, cushim_current_thread->place,
-                           "there is no barrier %u", id);
-    return id;
-}
-
 uint32_t cushim_named_barrier(uint32_t id, uint32_t threads, uint32_t predicate)
 {
-    return cushim_fibers_collective(CUSHIM_OPERATION_BARRIER, checked_id(id), UINT32_MAX, predicate != 0, threads);
+    return cushim_fibers_collective(CUSHIM_OPERATION_BARRIER, cushim_barrier_check_id(id), UINT32_MAX, predicate != 0,
+                                    threads);
 }
 
 void cushim_named_barrier_arrive(uint32_t id, uint32_t threads)
 {
-    cushim_fibers_collective(CUSHIM_OPERATION_ARRIVE, checked_id(id), UINT32_MAX, 0, threads);
+    cushim_fibers_collective(CUSHIM_OPERATION_ARRIVE, cushim_barrier_check_id(id), UINT32_MAX, 0, threads);
 }
 
 void cushim_warp_sync(uint32_t mask)

@@ -108,12 +108,14 @@ lower_sources += \
 	emu/lower/scalar/inlining.c \
 	emu/lower/scalar/library.c \
 	emu/lower/scalar/library.h \
+	emu/lower/scalar/mbarriers.c \
 	emu/lower/scalar/optimize.c \
 	emu/lower/scalar/polling.c \
 	emu/lower/scalar/shared.c \
 	emu/lower/scalar/shared.h \
 	emu/lower/scalar/shared_indices.c \
 	emu/lower/scalar/textures.c \
+	emu/lower/scalar/timers.c \
 	emu/lower/scalar/waits.c \
 	emu/lower/scalar/waits.h \
 	emu/lower/split.c \

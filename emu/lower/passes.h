@@ -29,8 +29,9 @@ unit_pass prepare_flushing, flush_subnormals, inline_spared;
 unit_pass align_objects, lay_out_shared, mark_polling_loops, guard_divisions;
 unit_pass promote_indirect_calls, inline_real_calls;
 value_list grown_functions(const struct unit *unit);
-instruction_rewriter wrap_shared_indices;
 unit_pass open_texture_calls, close_texture_calls;
+void postpone_timers(const struct ir *ir, LLVMValueRef function);
+instruction_rewriter expose_parities, wrap_shared_indices;
 
 /* instrument */
 unit_pass count_host_lines, count_device_lines, guard_accesses, count_recursion;

@@ -168,6 +168,8 @@ static const struct pass passes[] = {
     {KERNELS, CHECK,                      LLVM(promote_indices, "function(sroa,instsimplify)")},
     {KERNELS, CHECK,                      PASS(emit_events)},
     {KERNELS, NOT(DEBUG),                 PASS(open_texture_calls)},
+    {KERNELS, ALWAYS,                     EACH_INSTRUCTION(expose_parities)},
+    {KERNELS, NOT(DEBUG),                 EACH_FUNCTION(postpone_timers)},
 
     /* Optimising finds the targets of more indirect calls, and makes loops of tail recursions as nvcc does. The second
      * round inlines those. */
@@ -205,9 +207,13 @@ static const struct pass passes[] = {
     {KERNELS, SIMD,                       EACH_VERSION(copy_body)},
     {KERNELS, SIMD,                       LLVM_ON(optimize_fixed_bodies, fixed_bodies, SCALAR_PASSES ",early-cse")},
     {KERNELS, SIMD,                       EACH_VERSION(prepare_body)},
+    {KERNELS, SIMD,                       EACH_VERSION(convert_named_barriers)},
     {KERNELS, SIMD,                       EACH_VERSION(place_locals)},
     {KERNELS, SIMD,                       EACH_VERSION(cut_into_regions)},
     {KERNELS, SIMD,                       LLVM_ON(tidy_regions, all_regions, REGION_PASSES)},
+    {KERNELS, SIMD,                       EACH_VERSION(find_shapes)},
+    {KERNELS, SIMD,                       EACH_VERSION(promote_named_barriers)},
+    {KERNELS, SIMD,                       LLVM_ON(tidy_recut, recut_regions, REGION_PASSES)},
     {KERNELS, SIMD,                       EACH_VERSION(find_shapes)},
     {KERNELS, SIMD,                       EACH_VERSION(specialise_butterflies)},
     {KERNELS, SIMD,                       PASS(keep_slot_types)},
@@ -225,6 +231,8 @@ static const struct pass passes[] = {
                                                   "no-peeling;no-upperbound>," REGION_PASSES)},
     {KERNELS, SIMD,                       EACH_VERSION(find_shapes)},
     {KERNELS, SIMD,                       EACH_VERSION(build_block_entry)},
+    {KERNELS, SIMD,                       LLVM_ON(promote_warp_variables, entries_with_turns, "sroa,instsimplify,adce,lcssa")},
+    {KERNELS, SIMD,                       EACH_VERSION(make_coroutines)},
     {KERNELS, SIMD,                       PASS(delete_regions)},
     {KERNELS, SIMD,                       PASS(build_finders)},
     {KERNELS, SIMD,                       LLVM_ON(optimize_entries, simd_functions, ENTRY_PASSES)},

@@ -197,4 +197,61 @@ int main(int, char **argv) {
             assert said.startswith("a.cu:") and "deadlock" in said, said
 
 
+@test
+def named_barriers_fail_alike_on_both_engines(folder: Folder) -> None:
+    source = r"""#include <cstdio>
+#include <cstdlib>
+#define SYNC(id, threads) asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory")
+__global__ void too_few(int *out, int wrong) { SYNC(1, 64 + 32 * wrong); }
+__global__ void two_ids(int *out, int wrong) {
+    if (threadIdx.x < 32) SYNC(wrong, 64);
+    else __syncthreads();
+}
+__global__ void ids_in_a_warp(int *out, int wrong) { SYNC(1 + (threadIdx.x % 32 > 4 && wrong), 64); }
+__global__ void no_such_id(int *out, int wrong) { SYNC(1 + 99 * wrong, 64); }
+__global__ void one_leaves(int *out, int wrong) {
+    if (threadIdx.x >= 20) return;
+    SYNC(2, 64 * wrong);
+}
+__global__ void shuffle_before(int *out, int wrong) {
+    if (threadIdx.x < 16) out[threadIdx.x] = __shfl_xor_sync(wrong ? ~0u : 0xffff, wrong, 1);
+    SYNC(1, 64);
+}
+__global__ void two_sites(int *out, int wrong) {
+    if (threadIdx.x % 2) { SYNC(1, 64); out[threadIdx.x] = 1; }
+    else SYNC(1 + wrong, 64);
+}
+int main(int, char **argv) {
+    int *out, kernel = atoi(argv[1]), wrong = atoi(argv[2]);
+    cudaMalloc(&out, 256);
+    if (kernel == 0) too_few<<<1, 64>>>(out, wrong);
+    if (kernel == 1) two_ids<<<1, 64>>>(out, wrong);
+    if (kernel == 2) ids_in_a_warp<<<1, 64>>>(out, wrong);
+    if (kernel == 3) no_such_id<<<1, 64>>>(out, wrong);
+    if (kernel == 4) one_leaves<<<1, 64>>>(out, wrong);
+    if (kernel == 5) shuffle_before<<<1, 64>>>(out, wrong);
+    if (kernel == 6) two_sites<<<1, 64>>>(out, wrong);
+    puts(cudaGetErrorName(cudaDeviceSynchronize()));
+}
+"""
+    reports = [
+        "a.cu:4: error: deadlock: barrier 1 waits for more threads than are left",
+        "a.cu:6: error: deadlock: barrier 1 cannot finish while thread [32,0,0] waits at barrier 0 (a.cu:7)",
+        "a.cu:9: error: deadlock: barrier 1 cannot finish while thread [5,0,0] waits at barrier 2 (a.cu:9)",
+        "a.cu:10: error: there is no barrier 100",
+        "a.cu:13: error: deadlock: barrier 2 waits for more threads than are left",
+        "a.cu:16: error: deadlock: ",
+        ": error: deadlock: ",
+    ]
+    folder.write("a.cu", source)
+    folder.run("cushim-cc", "--backend=emu", "a.cu")
+    for folder.environment["CUSHIM_FIBERS"] in "01":
+        folder.environment["CUSHIM_WARN_FIBERS"] = "1" if folder.environment["CUSHIM_FIBERS"] == "0" else "0"
+        for kernel, report in enumerate(reports):
+            assert not folder.prints("cudaSuccess\n", "./a.out", str(kernel), "0").stderr
+            error = "cudaErrorLaunchFailure\n" if "deadlock" in report else "cudaErrorIllegalInstruction\n"
+            said = folder.prints(error, "./a.out", str(kernel), "1").stderr
+            assert report in said, said
+
+
 main()

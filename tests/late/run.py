@@ -86,9 +86,9 @@ def many_sizes_share_one_version(folder: Folder) -> None:
 @test
 def the_engine_is_chosen_at_run_time(folder: Folder) -> None:
     assert lowered(launch(folder, "32\n37\n", "32", "5", FIBERS="1")) == [f"{COUNT} for fibers"]
-    fallback = launch(folder, "cudaSuccess cudaSuccess\n", "teams", WARN_FIBERS="1")
-    assert len(lowered(fallback)) == 1
-    assert "run on fibers, in kernel in_teams(): it uses a named barrier" in fallback.stderr
+    teams = launch(folder, "cudaSuccess cudaSuccess\n", "teams", WARN_FIBERS="1")
+    assert len(lowered(teams)) == 1
+    assert "on fibers" not in teams.stderr
 
 
 @test

@@ -5,6 +5,7 @@ The engines must agree with each other, and with the host, since they share the 
 `computing` cover the language, and the host's C++ compiler gives their answer, through the portable engine. Those of
 `cooperating` are small, take locks, wait for flags and call warp functions, and oracle.py works out their answer.
 Those of `layouts` are like the first, and dwell on local arrays, records and shifted rows.
+Those of `teams` add named barriers and mbarriers.
 No kernel's result is open, so --check may raise only the alarms that are listed here.
 
 Exits with 0 if all pass, and with 1 if one differs, crashes, hangs, raises an alarm or does not compile.
@@ -43,6 +44,7 @@ FAMILIES = {
     "cooperating": cooperation.generate,
     "layouts": layouts.generate,
     "tiles": tiles.generate,
+    "teams": cooperation.generate_teams,
 }
 # A simd build holds the fiber engine's code too.
 ENGINES = {"simd": {"CUSHIM_FIBERS": "0", "CUSHIM_WARN_FIBERS": "1"}, "fiber": {"CUSHIM_FIBERS": "1"}}

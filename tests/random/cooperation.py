@@ -7,6 +7,7 @@ from random import Random
 
 import handovers
 import meetings
+import teams
 from kernel import Kernel
 from model import Statement
 from oracle import VARIABLES, WORD, Memory, Place, Script, Step, Thread, absorb, absorbing, hash_of, run
@@ -96,6 +97,7 @@ MAKERS: list[Callable[[Place], Step | None]] = [
     *(handovers.locked_sum, handovers.ticket, handovers.broadcast, handovers.relay),
     *(handovers.exchange, handovers.barrier, handovers.barrier),
 ]
+TEAM_MAKERS = [*MAKERS, *[teams.team_exchange] * 8, *[teams.pipeline] * 7, *[teams.warp_relay] * 3, teams.long_meeting]
 
 
 def answer(script: Script, steps: list[Step]) -> str:
@@ -113,9 +115,18 @@ def answer(script: Script, steps: list[Step]) -> str:
 def generate(seed: int) -> Kernel:
     random = Random(seed)
     width, height = random.choice((*[(64, 1)] * 4, (32, 1), (96, 1), (16, 4), (8, 8), (random.randint(2, 80), 1)))
-    script = Script(
-        random, width * height, random.choice((1, 1, 2)), MAKERS, budget=random.choice((1, 1, 1, 1, 2, 2, 2, 2, 2, 3))
-    )
+    blocks, budget = random.choice((1, 1, 2)), random.choice((1, 1, 1, 1, 2, 2, 2, 2, 2, 3))
+    return write(seed, Script(random, width * height, blocks, MAKERS, budget), height)
+
+
+def generate_teams(seed: int) -> Kernel:
+    random = Random(seed)
+    width, height = random.choice(((64, 1), (96, 1), (128, 1), (128, 1), (192, 1), (32, 4), (16, 8), (12, 8)))
+    return write(seed, Script(random, width * height, random.randint(1, 2), TEAM_MAKERS, random.randint(1, 3)), height)
+
+
+def write(seed: int, script: Script, height: int) -> Kernel:
+    width = script.threads // height
     script.fresh_words(script.blocks * script.threads)
     place, steps = Place(script), []
     while script.budget > 0:

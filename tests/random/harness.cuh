@@ -50,6 +50,24 @@ extern __shared__ u64 dynamic_shared[];
 __constant__ i32 primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
 __device__ u32 counts[2] = {2, 3};
 
+#define SYNC_AT(id, threads) asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory")
+#define ARRIVE_AT(id, threads) asm volatile("bar.arrive %0, %1;" ::"r"(id), "r"(threads) : "memory")
+#define COUNT_AT(id, threads, vote)                                                                                    \
+    ({                                                                                                                 \
+        u32 votes;                                                                                                     \
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; bar.red.popc.u32 %0, %1, %2, p; }"                         \
+                     : "=r"(votes)                                                                                     \
+                     : "r"(id), "r"(threads), "r"((u32)vote)                                                           \
+                     : "memory");                                                                                      \
+        votes;                                                                                                         \
+    })
+#define EXPECT(barrier, count) ({ asm volatile("mbarrier.init.b64 [%0], %1;" ::"l"(barrier), "r"(count) : "memory"); })
+#define ARRIVE(barrier) asm volatile("mbarrier.arrive.b64 _, [%0];" ::"l"(barrier) : "memory")
+#define AWAIT(barrier, parity)                                                                                         \
+    asm volatile("{ .reg .pred p; again: mbarrier.try_wait.parity.b64 p, [%0], %1; @!p bra again; }" ::"l"(barrier),   \
+                 "r"(parity)                                                                                           \
+                 : "memory")
+
 /* A NaN's sign and payload are not defined, so none may reach the output. */
 template <class T> __device__ inline T canonical(T value)
 {

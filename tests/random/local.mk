@@ -24,6 +24,7 @@ EXTRA_DIST += \
 	tests/random/model.py \
 	tests/random/oracle.py \
 	tests/random/quick.py \
+	tests/random/teams.py \
 	tests/random/tiles.py \
 	tests/random/waits.py \
 	tests/random/walks.py

@@ -16,16 +16,6 @@
 
 #include <stdio.h>
 
-static enum cushim_operation operation_of(uint64_t request)
-{
-    return (enum cushim_operation)(request >> 48);
-}
-
-static uint32_t variant_of(uint64_t request)
-{
-    return (uint16_t)(request >> 32);
-}
-
 static uint32_t lanes_requesting(const struct cushim_warp *warp, uint32_t among, uint64_t request)
 {
     uint32_t found = 0;
@@ -42,14 +32,29 @@ static void tell_all(struct cushim_lane *lanes, uint32_t group, uint32_t result)
 
 /* Barriers */
 
+uint32_t cushim_barrier_check_id(uint32_t id)
+{
+    if (id >= CUSHIM_BARRIER_COUNT)
+        cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_INSTRUCTION, cushim_current_thread->place,
+                           "there is no barrier %u", id);
+    return id;
+}
+
+bool cushim_barrier_try_opening(const struct cushim_barrier *barrier, uint32_t id, uint32_t live_warps)
+{
+    if (barrier->expected ? (uint32_t)__builtin_popcount(barrier->arrived) < barrier->expected
+                          : live_warps & ~barrier->arrived)
+        return false;
+    CUSHIM_TELL_READERS(barrier_opens, &(struct cushim_opening){id, barrier->arrived, barrier->waiting,
+                                                                barrier->waiting == live_warps});
+    return true;
+}
+
 static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
 {
     const struct cushim_barrier *barrier = &fibers->barriers[id];
-    if (barrier->expected ? (uint32_t)__builtin_popcount(barrier->arrived) < barrier->expected
-                          : fibers->live_warps & ~barrier->arrived)
+    if (!cushim_barrier_try_opening(barrier, id, fibers->live_warps))
         return;
-    CUSHIM_TELL_READERS(barrier_opens, &(struct cushim_opening){id, barrier->arrived, barrier->waiting,
-                                                                barrier->waiting == fibers->live_warps});
     FOR_EACH_BIT (i, barrier->waiting) {
         fibers->warps[i].ready = fibers->warps[i].live;
         if (barrier->votes)
@@ -66,7 +71,7 @@ static void open_if_complete(struct cushim_fibers *fibers, uint32_t id)
 
 static void arrive(struct cushim_fibers *fibers, const struct cushim_lane *lane, uint32_t votes)
 {
-    uint32_t id = variant_of(lane->request);
+    uint32_t id = cushim_request_variant(lane->request);
     struct cushim_barrier *barrier = &fibers->barriers[id];
     if (!(fibers->barriers_in_use >> id & 1))
         *barrier = (struct cushim_barrier){.expected = (uint32_t)divide_up(lane->operand, CUSHIM_WARP_SIZE)};
@@ -74,7 +79,7 @@ static void arrive(struct cushim_fibers *fibers, const struct cushim_lane *lane,
     uint32_t bit = cushim_warp_bit(fibers, fibers->warp);
     barrier->arrived |= bit;
     barrier->votes += votes;
-    if (operation_of(lane->request) == CUSHIM_OPERATION_BARRIER)
+    if (cushim_request_operation(lane->request) == CUSHIM_OPERATION_BARRIER)
         barrier->waiting |= bit;
     else
         fibers->warp->ready = fibers->warp->live;
@@ -124,7 +129,7 @@ static uint32_t lanes_holding(const struct cushim_lane *lanes, uint32_t group, u
 
 void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint32_t group)
 {
-    switch (operation_of(request)) {
+    switch (cushim_request_operation(request)) {
     case CUSHIM_OPERATION_SHUFFLE:
         FOR_EACH_BIT (i, group)
             lanes[i].result = group >> lanes[i].operand & 1 ? (uint32_t)lanes[lanes[i].operand].value : 0;
@@ -137,7 +142,7 @@ void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint
             lanes[i].result = lanes_holding(lanes, group, lanes[i].value);
         break;
     case CUSHIM_OPERATION_REDUCE:
-        tell_all(lanes, group, reduce(lanes, group, variant_of(request)));
+        tell_all(lanes, group, reduce(lanes, group, cushim_request_variant(request)));
         break;
     default:
         break;
@@ -147,8 +152,8 @@ void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint
 void cushim_collective_tell_readers(uint64_t request, uint32_t warp, uint32_t group, uint32_t live)
 {
     uint32_t mask = (uint32_t)request;
-    CUSHIM_TELL_READERS(collective_ends, &(struct cushim_collective){operation_of(request), warp, group, mask,
-                                                                     .stuck = mask & live & ~group});
+    CUSHIM_TELL_READERS(collective_ends, &(struct cushim_collective){cushim_request_operation(request), warp, group,
+                                                                     mask, .stuck = mask & live & ~group});
 }
 
 __attribute__((noinline)) static void complete(struct cushim_fibers *fibers, uint32_t group,
@@ -156,7 +161,7 @@ __attribute__((noinline)) static void complete(struct cushim_fibers *fibers, uin
 {
     struct cushim_warp *warp = fibers->warp;
     warp->waiting &= ~group;
-    if (operation_of(member->request) >= CUSHIM_OPERATION_BARRIER) {
+    if (cushim_request_operation(member->request) >= CUSHIM_OPERATION_BARRIER) {
         arrive(fibers, member, (uint32_t)__builtin_popcount(lanes_holding(warp->lanes, group, true)));
         return;
     }
@@ -208,10 +213,11 @@ static const char *describe(uint64_t request, char *text, size_t text_bytes)
         [CUSHIM_OPERATION_MATCH] = "match",
         [CUSHIM_OPERATION_REDUCE] = "warp reduction",
     };
-    if (operation_of(request) >= CUSHIM_OPERATION_BARRIER)
-        snprintf(text, text_bytes, "barrier %u", variant_of(request));
+    if (cushim_request_operation(request) >= CUSHIM_OPERATION_BARRIER)
+        snprintf(text, text_bytes, "barrier %u", cushim_request_variant(request));
     else
-        snprintf(text, text_bytes, "a %s with mask 0x%08x", names[operation_of(request)], (uint32_t)request);
+        snprintf(text, text_bytes, "a %s with mask 0x%08x", names[cushim_request_operation(request)],
+                 (uint32_t)request);
     return text;
 }
 
@@ -234,7 +240,7 @@ static struct cushim_lane *find_culprit(struct cushim_fibers *fibers)
 {
     FOR_EACH_BIT (w, fibers->live_warps)
         FOR_EACH_BIT (i, fibers->warps[w].waiting)
-            if (operation_of(fibers->warps[w].lanes[i].request) < CUSHIM_OPERATION_BARRIER)
+            if (cushim_request_operation(fibers->warps[w].lanes[i].request) < CUSHIM_OPERATION_BARRIER)
                 return &fibers->warps[w].lanes[i];
     struct cushim_warp *warp = &fibers->warps[lowest_bit(fibers->live_warps)];
     return &warp->lanes[lowest_bit(warp->live)];
@@ -243,7 +249,7 @@ static struct cushim_lane *find_culprit(struct cushim_fibers *fibers)
 bool cushim_collective_break_deadlock(struct cushim_fibers *fibers)
 {
     const struct cushim_lane *lane = find_culprit(fibers);
-    if (!cushim_readers.report_faults || operation_of(lane->request) >= CUSHIM_OPERATION_BARRIER)
+    if (!cushim_readers.report_faults || cushim_request_operation(lane->request) >= CUSHIM_OPERATION_BARRIER)
         return false;
     struct cushim_warp *warp = fibers->warp = &fibers->warps[lane->thread.rank / CUSHIM_WARP_SIZE];
     uint32_t group = lanes_requesting(warp, warp->waiting, lane->request);
@@ -259,11 +265,18 @@ void cushim_collective_report_deadlock(struct cushim_runner *runner)
     uint32_t threads = runner->block_threads;
     uint32_t first = lane->thread.rank / CUSHIM_WARP_SIZE * CUSHIM_WARP_SIZE;
     const struct cushim_lane *other = find_other(fibers, first, threads, lane->request);
+    cushim_current_thread = &lane->thread;
+    cushim_collective_fail(runner, lane, other);
+}
+
+void cushim_collective_fail(struct cushim_runner *runner, const struct cushim_lane *lane,
+                            const struct cushim_lane *other)
+{
+    cushim_runner_shield(runner, true);
     char own_wait[64];
     char other_wait[64];
     char where[CUSHIM_PLACE_BYTES];
     describe(lane->request, own_wait, sizeof own_wait);
-    cushim_current_thread = &lane->thread;
     if (!other)
         cushim_runner_fail(runner, CUSHIM_FAULT_DEADLOCK, lane->thread.place,
                            "deadlock: %s waits for more threads than are left", own_wait);

@@ -12,6 +12,21 @@ static inline uint64_t cushim_collective_request(enum cushim_operation operation
     return (uint64_t)operation << 48 | (uint64_t)variant << 32 | (mask & lane_bit ? mask : lane_bit);
 }
 
+static inline enum cushim_operation cushim_request_operation(uint64_t request)
+{
+    return (enum cushim_operation)(request >> 48);
+}
+
+static inline uint32_t cushim_request_variant(uint64_t request)
+{
+    return (uint16_t)(request >> 32);
+}
+
+/* Returns the id, or ends the launch if there is no such barrier. */
+uint32_t cushim_barrier_check_id(uint32_t id);
+/* Whether all its warps have come; if so, tells the readers. */
+bool cushim_barrier_try_opening(const struct cushim_barrier *barrier, uint32_t id, uint32_t live_warps);
+
 /* The results of a group that asks for one warp operation. */
 void cushim_collective_compute(uint64_t request, struct cushim_lane *lanes, uint32_t group);
 /* Any lane of `live` that the group has named and goes without is stuck. */
@@ -26,5 +41,8 @@ void cushim_collective_count_active(struct cushim_warp *warp);
 /* If a reader reports it, lets a warp operation that waits in vain go on with the lanes that it has. */
 bool cushim_collective_break_deadlock(struct cushim_fibers *fibers);
 __attribute__((noreturn)) void cushim_collective_report_deadlock(struct cushim_runner *runner);
+/* Ends the launch, as a lane waits in vain. `other` waits for something else, or is null. */
+__attribute__((noreturn)) void cushim_collective_fail(struct cushim_runner *runner, const struct cushim_lane *lane,
+                                                      const struct cushim_lane *other);
 
 #endif

@@ -10,7 +10,6 @@
 enum {
     CUSHIM_MAX_WARPS = CUSHIM_MAX_BLOCK_THREADS / CUSHIM_WARP_SIZE,
     CUSHIM_PREFETCHED_LANES = 3,
-    CUSHIM_BARRIER_COUNT = 48, /* PTX has 16; the headers use the rest for groups that span warps */
 };
 
 struct cushim_lane {
@@ -31,12 +30,6 @@ struct cushim_warp {
     uint32_t counting; /* ask who is with them, and go on when no lane is ready or turning */
     uint32_t spinning; /* go on when the other warps have run */
     struct cushim_lane *lanes;
-};
-
-struct cushim_barrier {
-    uint32_t arrived, waiting; /* warps; those that only arrive do not wait */
-    uint32_t expected;         /* how many warps, or 0 for all that live */
-    uint32_t votes;
 };
 
 struct cushim_fibers {

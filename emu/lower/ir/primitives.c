@@ -35,7 +35,8 @@ enum cushim_operation collective_operation(LLVMValueRef call)
     static const enum cushim_operation operations[] = {
         [PRIMITIVE_WARP_SYNC] = CUSHIM_OPERATION_SYNC,     [PRIMITIVE_WARP_SHUFFLE] = CUSHIM_OPERATION_SHUFFLE,
         [PRIMITIVE_WARP_BALLOT] = CUSHIM_OPERATION_BALLOT, [PRIMITIVE_WARP_MATCH] = CUSHIM_OPERATION_MATCH,
-        [PRIMITIVE_WARP_REDUCE] = CUSHIM_OPERATION_REDUCE,
+        [PRIMITIVE_WARP_REDUCE] = CUSHIM_OPERATION_REDUCE, [PRIMITIVE_WARP_BARRIER] = CUSHIM_OPERATION_BARRIER,
+        [PRIMITIVE_WARP_ARRIVE] = CUSHIM_OPERATION_ARRIVE,
     };
     assert(has_trait(call, IS_COLLECTIVE));
     return operations[primitive_of(call)];

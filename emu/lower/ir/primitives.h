@@ -13,12 +13,12 @@ enum primitive {
 };
 
 enum primitive_trait {
-    IS_PURE = 1,       /* a thread gets the same result wherever it asks */
-    WAITS = 2,         /* on fibers, other threads may run meanwhile */
-    IS_BARRIER = 4,    /* of the whole block */
-    IS_COLLECTIVE = 8, /* of the lanes that its first argument names */
-    NEEDS_FIBERS = 16, /* lockstep cannot run it */
-    HAS_SITE = 32,     /* the core may report its line, as it may that of any which waits */
+    IS_PURE = 1,           /* a thread gets the same result wherever it asks */
+    WAITS = 2,             /* on fibers, other threads may run meanwhile */
+    IS_BARRIER = 4,        /* of the whole block */
+    IS_COLLECTIVE = 8,     /* of the lanes that its first argument names */
+    IS_NAMED_BARRIER = 16, /* a collective after which the warp arrives as one */
+    HAS_SITE = 32,         /* the core may report its line, as it may that of any which waits */
 };
 
 /* Whether to emit the event, and then what cushim_emit_lane takes. */
@@ -32,6 +32,11 @@ enum event_argument {
     EVENT_OPERAND,
     EVENT_ARGUMENTS
 };
+
+/* Metadata on a spin that is likely to wait for its own block, and on the yield that it becomes. */
+#define WITHIN_BLOCK "cushim.within_block"
+
+enum barrier_argument { BARRIER_MASK, BARRIER_ID, BARRIER_THREADS, BARRIER_VOTE };
 
 /* The primitive that a value calls. */
 enum primitive primitive_of(LLVMValueRef value);

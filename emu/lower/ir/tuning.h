@@ -57,13 +57,15 @@ enum {
     MOST_PREFETCHED_ACCESSES = 32, /* in a region */
     MOST_UNROLLED_ELEMENTS = 64,   /* of a memset or memcpy, so that a local array can be interleaved */
     FEW_SPINS = 2,                 /* with more in a region, lanes yield at joins too, which keeps the pieces small */
-    /* Each is a piece with slots of its own, slow to compile. With more in a region, the kernel runs on fibers. */
-    MOST_DIVERGENT_COLLECTIVES = 200,
+    FEW_FORKS = 16, /* with more in a region, values are saved once each for lanes that may yield, not at each yield */
+    DEEPEST_BARRIER_ID = 8, /* levels of a named barrier's id and count that are worked out for each warp */
 
     /* Rounds between the yields of a loop that may be waiting, which no benchmark has. A probe of a table, or a warp's
      * 32 lanes contending for a word, is nearly always over within the first. */
     SELDOM = 128,
     RARELY = 65536,
+    /* Turns in which warps poll only their own block, between the calls that let other blocks run. */
+    TURNS_WITHIN_BLOCK = 64,
     /* A function this long is inlined at one call only: nested ones would otherwise multiply without bound. */
     LARGEST_DUPLICATED_FUNCTION = 20000,
     /* A call through a pointer with more possible targets stays one, which lanes make in turn. */

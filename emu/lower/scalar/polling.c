@@ -10,6 +10,7 @@
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/passes.h"
+#include "emu/lower/scalar/shared.h"
 #include "emu/lower/scalar/waits.h"
 
 struct polling_loop {
@@ -43,7 +44,9 @@ static void spin_before(const struct ir *ir, LLVMValueRef instruction, enum prim
 {
     position_before(ir, instruction);
     take_line_of(ir, poll);
-    build_primitive(ir, spin, ir->void_type, NULL, 0);
+    LLVMValueRef call = build_primitive(ir, spin, ir->void_type, NULL, 0);
+    if (address_of(poll) && points_to_shared(address_of(poll)))
+        set_metadata(call, WITHIN_BLOCK, NULL, 0);
 }
 
 /* Counts a loop's rounds from its entry, and returns whether the running one ends a period. */

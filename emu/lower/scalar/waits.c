@@ -38,7 +38,7 @@ static bool is_inside(const struct cycle *cycle, LLVMValueRef value)
 
 static bool is_observation(LLVMValueRef instruction)
 {
-    return CALLS_ANY(instruction, "cushim_atomic_", "cushim_mbarrier_has_passed", "cushim_device_malloc") ||
+    return CALLS_ANY(instruction, "cushim_atomic_", "cushim_device_malloc") ||
            primitive_of(instruction) == PRIMITIVE_CLOCK || primitive_of(instruction) == PRIMITIVE_NANOSECONDS ||
            (opcode_of(instruction) != LLVMStore && (is_volatile(instruction) || is_atomic(instruction)));
 }

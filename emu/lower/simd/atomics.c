@@ -60,6 +60,14 @@ static LLVMValueRef update_once(struct widener *w, LLVMValueRef atomic)
     return build_like(w->ir, atomic, (LLVMValueRef[]){address, value}, NULL);
 }
 
+LLVMValueRef widen_lone_atomic(const struct widener *w, LLVMValueRef atomic)
+{
+    LLVMValueRef operands[] = {base_of(w, operand(atomic, 0), 0), base_of(w, operand(atomic, 1), 0)};
+    if (operation_of(atomic) && points_to_shared(operand(atomic, 0)))
+        return update_plainly(w->ir, atomic, operands[0], operands[1]);
+    return build_like(w->ir, atomic, operands, NULL);
+}
+
 /* What each lane would have found, had they added their common value in turn. */
 static LLVMValueRef build_old_values(struct widener *w, LLVMValueRef atomic, LLVMValueRef first)
 {

@@ -1,5 +1,4 @@
 /* barriers.c: widen what stands in a region for its barriers and spins: slots, suspending and yielding. */
-#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
 bool barriers_diverge(const struct widener *w)
@@ -26,6 +25,12 @@ static LLVMValueRef slot_address(const struct widener *w, size_t number)
 void add_to(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef variable, LLVMValueRef value)
 {
     build_store(ir, build_binary(ir, opcode, build_load(ir, ir->i32, variable), value), variable);
+}
+
+void clear_variable(const struct ir *ir, LLVMValueRef variable)
+{
+    LLVMValueRef bytes = constant(ir->i64, size_of(ir, LLVMGetAllocatedType(variable)));
+    LLVMBuildMemSet(ir->builder, variable, constant(ir->i8, 0), bytes, 1);
 }
 
 static void suspend(struct widener *w, LLVMValueRef call)
@@ -57,7 +62,7 @@ static void yield_lanes(struct widener *w, LLVMValueRef call)
 {
     add_to(w->ir, LLVMOr, pending_address(w, w->region, constant_argument(call, 0)), w->mask);
     add_to(w->ir, LLVMOr, yielded_address(w), w->mask);
-    build_set_place(w->ir, build_current_thread(w->ir), call);
+    note_spin(w, call);
 }
 
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
@@ -66,6 +71,12 @@ struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
         return uniform_wide(build_load(w->ir, w->ir->i32, yielded_address(w)));
     if (primitive_of(call) == PRIMITIVE_BARRIER_VOTES)
         return uniform_wide(w->state->count);
+    if (primitive_of(call) == PRIMITIVE_SPIN)
+        note_spin(w, call);
+    if (primitive_of(call) == PRIMITIVE_SPIN || primitive_of(call) == PRIMITIVE_PASS_TURN) {
+        hold_warp(w);
+        return (struct wide){0};
+    }
     unsigned number = constant_argument(call, 0);
     const struct slot *slots = w->version->slots.items;
     if (primitive_of(call) == PRIMITIVE_SLOT_LOAD)

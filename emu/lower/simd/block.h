@@ -12,11 +12,18 @@ struct block_state {
     LLVMValueRef next;               /* the barrier at which threads suspended; 0 if all exited */
     LLVMValueRef arriving, waiting;  /* masks by barrier and warp; null if every warp is always full */
     LLVMValueRef pending;            /* masks by warp and piece; the first is the union of the others */
-    LLVMValueRef any_yielded;        /* a variable */
     LLVMValueRef counting, count;    /* the true predicates at the barrier ahead, a variable; and at the one behind */
     LLVMValueRef column, row, layer; /* variables: threadIdx of the next warp's first lane */
     LLVMValueRef missing_lanes;      /* a struct cushim_missing_lanes */
+    bool has_warp_functions;         /* other than named barriers, in the first region */
     bool may_miss_lanes;             /* the code since the last barrier may write it */
+
+    /* Where warps take turns */
+    LLVMValueRef warp_table; /* a struct cushim_warps, which ends before `barriers` if there are none */
+    LLVMValueRef points;     /* where each warp goes on; 0 if it has not started */
+    LLVMValueRef spun_at;    /* a variable: the place of this turn's latest spin, or null */
+    LLVMValueRef patience;   /* a variable: how many more turns may spin before the core hears of it */
+    unsigned phase_count, point_count;
 };
 
 /* barriers.c */
@@ -28,6 +35,24 @@ LLVMValueRef pending_address(const struct widener *w, const struct region *sibli
 LLVMValueRef yielded_address(const struct widener *w);
 /* Applies an operation to an i32 in memory. */
 void add_to(const struct ir *ir, LLVMOpcode opcode, LLVMValueRef variable, LLVMValueRef value);
+void clear_variable(const struct ir *ir, LLVMValueRef variable);
+
+/* turns.c. What is built between begin_turns and end_turns is each warp's code, which may hold the warp. */
+struct turns {
+    LLVMBasicBlockRef turn, warp;
+    LLVMValueRef live, left; /* warps: as the turn began, and those that follow the running one in it */
+};
+bool holds_warps(const struct region *region);
+/* After all the block's other variables. */
+void set_up_turns(struct widener *w);
+struct turns begin_turns(struct widener *w);
+void end_turns(struct widener *w, const struct turns *turns);
+/* Lets the other warps run, until a turn finds this one ready. */
+void hold_warp(struct widener *w);
+void note_spin(const struct widener *w, LLVMValueRef call);
+LLVMValueRef live_address(const struct widener *w);
+LLVMValueRef ready_address(const struct widener *w);
+LLVMValueRef warp_bit(const struct widener *w);
 
 /* membermask.c */
 LLVMValueRef build_missing_lanes(const struct ir *ir);
@@ -35,6 +60,8 @@ LLVMValueRef build_missing_lanes(const struct ir *ir);
 void note_missing_lanes(struct widener *w, LLVMValueRef call, LLVMValueRef waiting, LLVMValueRef missing);
 /* After all warps have run to a barrier or exited. */
 void check_missing_lanes(struct widener *w);
+/* Where the running lanes arrive at a named barrier. */
+void check_missing_lanes_of_warp(struct widener *w);
 
 /* thread_indices.c: sets w->thread_index. Warps must come in order, from counters that start at zero. */
 void find_thread_indices(struct widener *w);

@@ -89,7 +89,9 @@ static struct wide widen_register(const struct widener *w, enum cushim_register 
 
 struct wide widen_call(struct widener *w, LLVMValueRef call)
 {
-    if (has_trait(call, WAITS))
+    if (has_trait(call, IS_NAMED_BARRIER))
+        return widen_named_barrier(w, call);
+    if (has_trait(call, WAITS) && primitive_of(call) != PRIMITIVE_SPIN)
         return widen_warp_primitive(w, call);
     switch (primitive_of(call)) {
     case PRIMITIVE_READ_REGISTER:
@@ -106,6 +108,8 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_SLOT_STORE:
     case PRIMITIVE_SUSPEND:
     case PRIMITIVE_BARRIER_VOTES:
+    case PRIMITIVE_SPIN:
+    case PRIMITIVE_PASS_TURN:
     case PRIMITIVE_YIELD:
     case PRIMITIVE_YIELDED_LANES:
         return widen_barrier_primitive(w, call);
@@ -119,6 +123,8 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
         return (struct wide){0};
     case PRIMITIVE_TEXTURE:
         return (struct wide){.vector = widen_texture_read(w, call)};
+    case PRIMITIVE_MBARRIER_ARRIVE:
+        return widen_mbarrier_arrival(w, call);
     case PRIMITIVE_EVENT:
         return widen_event(w, call);
     case PRIMITIVE_ATOMIC_ADD_FLOAT:

@@ -6,8 +6,7 @@
  * Since Volta these two are one exchange among all 32 lanes. Plain lockstep would run them in turn, so it is kept only
  * where no such pair can exist. Without the `else` there is none: nobody waits for lanes that will only exit.
  *
- * Needs: regions.  Leaves: shapes, and region->has_divergent_collectives. */
-#include "emu/lower/ir/diagnostic.h"
+ * Needs: regions.  Leaves: shapes, region->has_divergent_collectives and region->lanes_yield. */
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
@@ -33,10 +32,15 @@ bool has_collective(const struct node *node)
     return false;
 }
 
+bool may_yield_at(LLVMValueRef instruction)
+{
+    return primitive_of(instruction) == PRIMITIVE_SPIN && !get_metadata(instruction, HOLDS_WARP);
+}
+
 bool spins(const struct node *node)
 {
     FOR_EACH_INSTRUCTION (instruction, node->block)
-        if (primitive_of(instruction) == PRIMITIVE_SPIN)
+        if (may_yield_at(instruction))
             return true;
     return false;
 }
@@ -177,16 +181,25 @@ static bool may_match_in_other_region(const struct version *version, const struc
     return false;
 }
 
-static bool examine(struct version *version, struct region *region)
+/* Whole warps are likely to wait at these, even where that cannot be proved, so it pays to test. */
+static bool uses_barrier_objects(const struct region *region)
+{
+    FOR_EACH_IN_TREE (instruction, region->tree)
+        if (has_trait(instruction, IS_NAMED_BARRIER) || is_call_to(instruction, "cushim_mbarrier_"))
+            return true;
+    return false;
+}
+
+/* Returns whether it has learnt anything. */
+static bool examine(const struct version *version, struct region *region)
 {
     SCOPED value_list collectives = collectives_in(region);
-    region->has_divergent_collectives = may_overlap(region, &collectives) ||
-                                        may_match_in_other_region(version, region, &collectives) ||
-                                        may_diverge_before_collective(region);
-    if (region->has_divergent_collectives && collectives.count > MOST_DIVERGENT_COLLECTIVES)
-        version->obstacle = format_string("lanes may meet from different branches at over %d warp functions (%s)",
-                                          MOST_DIVERGENT_COLLECTIVES, site_of(collectives.items[0]));
-    return region->has_divergent_collectives;
+    bool strands_lanes = !region->lanes_yield && !can_hold_warps(version, region);
+    region->has_divergent_collectives =
+        (strands_lanes && uses_barrier_objects(region)) || may_overlap(region, &collectives) ||
+        may_match_in_other_region(version, region, &collectives) || may_diverge_before_collective(region);
+    region->lanes_yield |= strands_lanes || region->has_divergent_collectives;
+    return strands_lanes || region->has_divergent_collectives;
 }
 
 /* Lanes yield at a divergent collective, which may make those of later regions divergent too. */

@@ -206,6 +206,8 @@ static struct wide widen_instruction(struct walk *walk, LLVMValueRef instruction
         return (struct wide){0};
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
+        if (is_uniform(shape_of(w->region, instruction)))
+            return uniform_wide(widen_lone_atomic(w, instruction));
         return (struct wide){.vector = widen_atomic(w, instruction)};
     case LLVMCall:
         if (is_call_to(instruction, OUTLINED_LOOP))

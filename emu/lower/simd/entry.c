@@ -3,8 +3,8 @@
  *     f(); __syncthreads(); g();      becomes      for each warp: f();  for each warp: g();
  *
  * Usually all threads are known to suspend at the same barrier, and the block goes straight to that one's region. If
- * they may diverge, it goes round all regions, each with the lanes that wait for it, until none is left. Where lanes
- * yield, the warps take turns until all have suspended or exited, in whichever regions they are.
+ * they may diverge, it goes round all regions, each with the lanes that wait for it, until none is left. Where threads
+ * wait in other ways, the warps take turns until all have suspended or exited, in whichever regions they are.
  *
  * Needs: pieces with shapes.  Leaves: version->entry, for LLVM to simplify. */
 #include "emu/lower/ir/parameters.h"
@@ -42,39 +42,43 @@ static void start_warp(struct widener *w, struct phase phase)
 }
 
 /* Pieces follow the control flow, so lanes that need not wait go through many in one turn. */
-static void resume_warp(struct widener *w, struct phase phase)
+static void resume_lanes(struct widener *w, struct phase phase)
 {
     const struct ir *ir = w->ir;
-    LLVMValueRef yielded = yielded_address(w);
-    struct choice before = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, yielded)), EITHER);
+    LLVMBasicBlockRef test = new_block(ir, "yielded"), resume = new_block(ir, "resume"),
+                      done = new_block(ir, "resumed");
+    LLVMBuildBr(ir->builder, test);
+    position_at_end(ir, test);
+    LLVMBuildCondBr(ir->builder, build_is_nonzero(ir, build_load(ir, ir->i32, yielded_address(w))), resume, done);
+    position_at_end(ir, resume);
+    hold_warp(w);
     for (size_t number = phase.first; number < phase.end; number++)
         FOR_EACH (piece, w->version->regions.items[number]->pieces)
             if (piece_index)
-                run_waiting_lanes(w, piece, pending_address(w, piece, piece_index), yielded);
-    struct choice after = begin_if(ir, build_is_nonzero(ir, build_load(ir, ir->i32, yielded)), EITHER);
-    build_store(ir, constant(ir->i1, true), w->state->any_yielded);
-    build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
-    end_if(ir, &after, NULL);
-    end_if(ir, &before, NULL);
+                run_waiting_lanes(w, piece, pending_address(w, piece, piece_index), yielded_address(w));
+    LLVMBuildBr(ir->builder, test);
+    position_at_end(ir, done);
 }
 
-static void for_each_warp(struct widener *w, struct phase phase, void (*run)(struct widener *w, struct phase phase))
+/* Otherwise each warp is done with its arrays before the next starts. */
+static bool has_frame_for_each_warp(const struct version *version)
+{
+    return version->regions.count > 1 || version->takes_turns;
+}
+
+static void run_one_by_one(struct widener *w, struct phase phase)
 {
     const struct ir *ir = w->ir;
     const struct block_state *state = w->state;
     LLVMValueRef zero = constant(ir->i32, 0);
-    build_store(ir, zero, state->column);
-    build_store(ir, zero, state->row);
-    build_store(ir, zero, state->layer);
-
     LLVMBasicBlockRef before = LLVMGetInsertBlock(ir->builder), head = new_block(ir, "warp");
     LLVMBuildBr(ir->builder, head);
     position_at_end(ir, head);
     w->warp = LLVMBuildPhi(ir->builder, ir->i32, "warp");
     find_thread_indices(w);
-    LLVMValueRef frame = w->version->pieces.count > 1 ? w->warp : zero;
+    LLVMValueRef frame = has_frame_for_each_warp(w->version) ? w->warp : zero;
     w->locals = build_scaled(ir, state->locals, frame, w->version->local_bytes);
-    run(w, phase);
+    start_warp(w, phase);
 
     LLVMValueRef next = LLVMBuildNUWAdd(ir->builder, w->warp, constant(ir->i32, 1), "");
     LLVMAddIncoming(w->warp, (LLVMValueRef[]){zero, next},
@@ -84,31 +88,34 @@ static void for_each_warp(struct widener *w, struct phase phase, void (*run)(str
     position_at_end(ir, after);
 }
 
-static void take_turns(struct widener *w, struct phase phase)
+/* The first turn starts every warp, in order. */
+static void run_in_turns(struct widener *w, struct phase phase)
 {
-    const struct ir *ir = w->ir;
-    const struct block_state *state = w->state;
-    LLVMBasicBlockRef turn = new_block(ir, "turn"), after = new_block(ir, "turns.done");
-    LLVMBuildBr(ir->builder, turn);
-    position_at_end(ir, turn);
-    build_store(ir, constant(ir->i1, false), state->any_yielded);
-    for_each_warp(w, phase, resume_warp);
-    LLVMBuildCondBr(ir->builder, build_load(ir, ir->i1, state->any_yielded), turn, after);
-    position_at_end(ir, after);
+    bool may_yield = false;
+    for (size_t number = phase.first; number < phase.end; number++)
+        may_yield |= w->version->regions.items[number]->may_yield;
+    struct turns turns = begin_turns(w);
+    find_thread_indices(w);
+    start_warp(w, phase);
+    if (may_yield)
+        resume_lanes(w, phase);
+    end_turns(w, &turns);
 }
 
 static void run_warps(struct widener *w, struct phase phase)
 {
+    const struct ir *ir = w->ir;
     struct block_state *state = w->state;
     FOR_EACH (slot, w->version->slots)
         if (slot.shape.level == PER_BLOCK)
             state->block_wide[slot_index] = load_wide(w, state->slots.items[slot_index], slot.type, slot.shape);
-    for_each_warp(w, phase, start_warp);
-    bool may_yield = false;
+    build_store(ir, constant(ir->i32, 0), state->column);
+    build_store(ir, constant(ir->i32, 0), state->row);
+    build_store(ir, constant(ir->i32, 0), state->layer);
+    bool holds = false;
     for (size_t number = phase.first; number < phase.end; number++)
-        may_yield |= w->version->regions.items[number]->may_yield;
-    if (may_yield)
-        take_turns(w, phase);
+        holds |= holds_warps(w->version->regions.items[number]);
+    (holds ? run_in_turns : run_one_by_one)(w, phase);
     check_missing_lanes(w);
 }
 
@@ -119,12 +126,6 @@ static void pass_barrier(struct widener *w)
     state->count = build_load(ir, ir->i32, state->counting);
     build_store(ir, constant(ir->i32, 0), state->counting);
     build_store(ir, constant(ir->i32, 0), state->next);
-}
-
-static void clear(const struct ir *ir, LLVMValueRef variable)
-{
-    LLVMValueRef bytes = constant(ir->i64, size_of(ir, LLVMGetAllocatedType(variable)));
-    LLVMBuildMemSet(ir->builder, variable, constant(ir->i8, 0), bytes, 1);
 }
 
 static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
@@ -139,7 +140,7 @@ static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
     position_at_end(ir, round);
     LLVMValueRef bytes = constant(ir->i64, size_of(ir, LLVMGetAllocatedType(state->waiting)));
     LLVMBuildMemCpy(ir->builder, state->waiting, 1, state->arriving, 1, bytes);
-    clear(ir, state->arriving);
+    clear_variable(ir, state->arriving);
     emit_barrier_event(w);
     pass_barrier(w);
     run_warps(w, (struct phase){1, w->version->regions.count});
@@ -173,7 +174,7 @@ static LLVMValueRef build_locals(const struct widener *w)
 {
     enum { MARGIN = CUSHIM_SHARED_MARGIN_BYTES, ALIGNMENT = 1024 };
     const struct version *version = w->version;
-    uint64_t frames = version->pieces.count > 1 ? most_warps(&version->geometry) : 1;
+    uint64_t frames = has_frame_for_each_warp(version) ? most_warps(&version->geometry) : 1;
     if (!version->local_bytes)
         return LLVMConstNull(w->ir->pointer);
     return build_offset(w->ir, build_buffer(w->ir, frames * version->local_bytes + 2 * MARGIN, ALIGNMENT), MARGIN);
@@ -190,11 +191,13 @@ static void set_up_state(struct widener *w)
         build_with_constant(ir, LLVMUDiv, build_with_constant(ir, LLVMAdd, state->threads, LANES - 1), LANES);
     state->locals = build_locals(w);
     state->missing_lanes = build_missing_lanes(ir);
+    FOR_EACH_IN_TREE (instruction, version->regions.items[0]->tree)
+        state->has_warp_functions |= has_trait(instruction, IS_COLLECTIVE) && !has_trait(instruction, IS_NAMED_BARRIER);
 
     LLVMValueRef *counters[] = {&state->next, &state->counting, &state->column, &state->row, &state->layer};
     for (size_t i = 0; i < COUNT_OF(counters); i++) {
         *counters[i] = build_variable(ir, ir->i32);
-        clear(ir, *counters[i]);
+        clear_variable(ir, *counters[i]);
     }
     unsigned warps = most_warps(&version->geometry);
     state->block_wide = allocate(version->slots.count, sizeof *state->block_wide);
@@ -205,15 +208,14 @@ static void set_up_state(struct widener *w)
 
     if (version->pieces.count > version->regions.count) {
         state->pending = build_variable(ir, LLVMArrayType2(LLVMArrayType2(ir->i32, version->pieces.count), warps));
-        state->any_yielded = build_variable(ir, ir->i1);
-        clear(ir, state->pending);
+        clear_variable(ir, state->pending);
     }
     if (version->regions.count == 1 || (!version->loses_lanes && !barriers_diverge(w)))
         return;
     LLVMTypeRef masks = LLVMArrayType2(ir->i32, warps * (barriers_diverge(w) ? version->regions.count : 1));
     state->arriving = build_variable(ir, masks);
     state->waiting = barriers_diverge(w) ? build_variable(ir, masks) : state->arriving;
-    clear(ir, state->arriving);
+    clear_variable(ir, state->arriving);
 }
 
 static void read_registers(struct widener *w, LLVMValueRef block)
@@ -233,6 +235,8 @@ void build_block_entry(const struct ir *ir, struct version *version)
     describe_parameter_buffer(version->entry, version->kernel);
     add_string_attribute(version->entry, "prefer-vector-width", "512");
 
+    FOR_EACH (region, version->regions)
+        version->takes_turns |= holds_warps(region);
     struct block_state state = {0};
     struct widener w = {
         .ir = ir,
@@ -248,6 +252,8 @@ void build_block_entry(const struct ir *ir, struct version *version)
     };
     read_registers(&w, LLVMGetParam(version->entry, 1));
     set_up_state(&w);
+    if (version->takes_turns)
+        set_up_turns(&w);
     LLVMBasicBlockRef done = new_block(ir, "done");
     if (barriers_diverge(&w))
         run_regions_in_rounds(&w, done);

@@ -1,6 +1,7 @@
 lower_sources += \
 	emu/lower/simd/access.h \
 	emu/lower/simd/address.c \
+	emu/lower/simd/arrivals.c \
 	emu/lower/simd/atomics.c \
 	emu/lower/simd/barriers.c \
 	emu/lower/simd/block.h \
@@ -10,6 +11,7 @@ lower_sources += \
 	emu/lower/simd/call.c \
 	emu/lower/simd/collectives.c \
 	emu/lower/simd/control.c \
+	emu/lower/simd/coroutines.c \
 	emu/lower/simd/costs.c \
 	emu/lower/simd/divergence.c \
 	emu/lower/simd/division.c \
@@ -18,6 +20,7 @@ lower_sources += \
 	emu/lower/simd/geometry.c \
 	emu/lower/simd/geometry.h \
 	emu/lower/simd/guards.c \
+	emu/lower/simd/holds.c \
 	emu/lower/simd/lane_loops.c \
 	emu/lower/simd/lanes.c \
 	emu/lower/simd/locals.c \
@@ -25,6 +28,7 @@ lower_sources += \
 	emu/lower/simd/mask_bits.c \
 	emu/lower/simd/membermask.c \
 	emu/lower/simd/memory.c \
+	emu/lower/simd/named_barriers.c \
 	emu/lower/simd/neighbours.c \
 	emu/lower/simd/obstacles.c \
 	emu/lower/simd/operations.c \
@@ -44,6 +48,7 @@ lower_sources += \
 	emu/lower/simd/transpose.c \
 	emu/lower/simd/tree.c \
 	emu/lower/simd/tree.h \
+	emu/lower/simd/turns.c \
 	emu/lower/simd/uniformity.c \
 	emu/lower/simd/values.c \
 	emu/lower/simd/version.h \

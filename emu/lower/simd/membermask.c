@@ -21,14 +21,20 @@ LLVMValueRef build_missing_lanes(const struct ir *ir)
     return missing_lanes;
 }
 
+static LLVMValueRef known_missing_lanes(const struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    LLVMValueRef lanes = build_offset(ir, w->state->missing_lanes, offsetof(struct cushim_missing_lanes, lanes));
+    return build_load(ir, ir->i32, build_element(ir, ir->i32, lanes, w->warp));
+}
+
 void note_missing_lanes(struct widener *w, LLVMValueRef call, LLVMValueRef waiting, LLVMValueRef missing)
 {
     const struct ir *ir = w->ir;
     /* The checker finds them among the events, and lets the kernel go on. */
     if (w->version->options->check)
         return;
-    LLVMValueRef lanes = build_offset(ir, w->state->missing_lanes, offsetof(struct cushim_missing_lanes, lanes));
-    LLVMValueRef known = build_load(ir, ir->i32, build_element(ir, ir->i32, lanes, w->warp));
+    LLVMValueRef known = known_missing_lanes(w);
     missing = build_binary(ir, LLVMAnd, missing, existing_lanes(w));
     LLVMValueRef is_news = build_compare(ir, LLVMIntNE, build_binary(ir, LLVMOr, known, missing), known);
     struct choice choice = begin_if(ir, is_news, UNLIKELY);
@@ -57,13 +63,24 @@ void check_missing_lanes(struct widener *w)
     end_if(ir, &choice, NULL);
 }
 
+void check_missing_lanes_of_warp(struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    LLVMValueRef missing_lanes = w->state->missing_lanes;
+    if (!w->state->has_warp_functions)
+        return;
+    struct choice choice = begin_if(ir, build_is_nonzero(ir, known_missing_lanes(w)), UNLIKELY);
+    build_call(ir, "cushim_missing_lanes_check_warp", ir->void_type, VALUES(missing_lanes, w->warp, w->mask));
+    end_if(ir, &choice, NULL);
+}
+
 static LLVMValueRef are_all_present(struct widener *w, LLVMValueRef mask)
 {
     const struct ir *ir = w->ir;
     if (!is_partition(w->region, mask))
         return build_is_nonzero(
             ir, build_call(ir, "cushim_masks_agree", ir->i32, VALUES(spill_vector(w, vector_of(w, mask), 0), w->mask)));
-    LLVMValueRef named = members_of(w, mask);
+    LLVMValueRef named = build_binary(ir, LLVMAnd, members_of(w, mask), existing_lanes(w));
     return build_compare(ir, LLVMIntEQ, build_binary(ir, LLVMAnd, named, w->mask), named);
 }
 
@@ -72,6 +89,8 @@ static void enter(struct widener *w, LLVMValueRef call)
     LLVMValueRef arguments[] = {base_of(w, operand(call, 0), 0), w->mask, operand(call, 1), operand(call, 2), 0, 0, 0};
     for (size_t i = 0; i < 3; i++)
         arguments[4 + i] = spill_vector(w, vector_of(w, operand(call, 3 + i)), i);
+    if (constant_argument(call, 1) >= CUSHIM_OPERATION_BARRIER)
+        build_set_place(w->ir, build_current_thread(w->ir), call);
     build_call(w->ir, "cushim_rendezvous_enter", w->ir->void_type, arguments, COUNT_OF(arguments));
 }
 
@@ -83,7 +102,8 @@ static LLVMValueRef resolve(struct widener *w, LLVMValueRef call)
     build_set_place(ir, build_current_thread(ir), call);
     note_warp_for_events(w);
     LLVMValueRef table = base_of(w, operand(call, 0), 0);
-    LLVMValueRef waiting = build_call(ir, "cushim_rendezvous_resolve", ir->i32, VALUES(table, running));
+    LLVMValueRef warps = w->version->has_named_barriers ? w->state->warp_table : LLVMConstNull(ir->pointer);
+    LLVMValueRef waiting = build_call(ir, "cushim_rendezvous_resolve", ir->i32, VALUES(table, running, warps, w->warp));
     note_missing_lanes(w, call, constant(ir->i32, 0),
                        build_load(ir, ir->i32, build_offset(ir, table, offsetof(struct cushim_rendezvous, absent))));
     return waiting;

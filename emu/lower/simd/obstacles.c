@@ -23,8 +23,6 @@ static bool waits_for_others(LLVMValueRef instruction)
 
 static const char *obstacle_in(const struct unit *unit, LLVMValueRef instruction)
 {
-    if (has_trait(instruction, NEEDS_FIBERS))
-        return "it uses a named barrier";
     if (call_may_reach(unit, instruction, waits_for_others))
         return "it calls a function that is not inlined and may synchronise";
     if (!can_widen(accessed_type(instruction)))

@@ -44,7 +44,7 @@ static void split_at_barriers(struct cutter *cutter)
     SCOPED value_list calls = {0};
     FOR_EACH (node, cfg.nodes)
         FOR_EACH_INSTRUCTION (instruction, node->block)
-            if (cutter->at_spins ? primitive_of(instruction) == PRIMITIVE_SPIN : has_trait(instruction, IS_BARRIER))
+            if (cutter->at_spins ? may_yield_at(instruction) : has_trait(instruction, IS_BARRIER))
                 APPEND(&calls, instruction);
     FOR_EACH (call, calls)
         end_block_at(ir, call);
@@ -230,10 +230,11 @@ static LLVMBasicBlockRef build_suspension(const struct cutter *cutter, struct re
     LLVMValueRef call = map_get(copies, barrier->call);
     LLVMValueRef predicate = LLVMGetNumArgOperands(call) ? operand(call, 0) : constant(ir->i32, 0);
     take_line_of(ir, call);
-    if (cutter->at_spins)
-        build_primitive(ir, PRIMITIVE_YIELD, ir->void_type, VALUES(number));
-    else
-        build_primitive(ir, PRIMITIVE_SUSPEND, ir->void_type, VALUES(number, build_is_nonzero(ir, predicate)));
+    LLVMValueRef end = cutter->at_spins ? build_primitive(ir, PRIMITIVE_YIELD, ir->void_type, VALUES(number))
+                                        : build_primitive(ir, PRIMITIVE_SUSPEND, ir->void_type,
+                                                          VALUES(number, build_is_nonzero(ir, predicate)));
+    if (get_metadata(call, WITHIN_BLOCK) || get_metadata(call, AT_JOIN))
+        set_metadata(end, WITHIN_BLOCK, NULL, 0);
     LLVMInstructionEraseFromParent(call);
     return block;
 }
@@ -292,7 +293,7 @@ static struct region *copy_region(const struct cutter *cutter, const struct barr
     return region;
 }
 
-static region_list cut(const struct ir *ir, struct version *version, LLVMValueRef function, bool at_spins)
+static struct cutter prepare_cut(const struct ir *ir, struct version *version, LLVMValueRef function, bool at_spins)
 {
     struct cutter cutter = {
         .ir = ir, .version = version, .function = function, .at_spins = at_spins, .first_slot = version->slots.count};
@@ -302,6 +303,12 @@ static region_list cut(const struct ir *ir, struct version *version, LLVMValueRe
         carry_values(&cutter, true);
         carry_values(&cutter, false);
     }
+    return cutter;
+}
+
+static region_list cut(const struct ir *ir, struct version *version, LLVMValueRef function, bool at_spins)
+{
+    struct cutter cutter = prepare_cut(ir, version, function, at_spins);
     region_list regions = {0};
     cutter.is_copying_first = true;
     APPEND(&regions, copy_region(&cutter, NULL));
@@ -325,6 +332,14 @@ void cut_into_regions(const struct ir *ir, struct version *version)
 region_list cut_into_pieces(const struct ir *ir, struct version *version, LLVMValueRef function)
 {
     return cut(ir, version, function, true);
+}
+
+void keep_in_slots(const struct ir *ir, struct version *version, LLVMValueRef function)
+{
+    struct cutter cutter = prepare_cut(ir, version, function, true);
+    FOR_EACH (variable, cutter.variables)
+        set_metadata(variable, HAS_SLOT, VALUES(constant(ir->i32, cutter.first_slot + variable_index)));
+    free_cfg(&cutter.cfg);
 }
 
 bool is_idle_slot_store(LLVMValueRef instruction)

@@ -251,6 +251,8 @@ static struct shape of_call(const struct rule *rule, const struct version *versi
     case PRIMITIVE_YIELDED_LANES:
     case PRIMITIVE_ALL_PRESENT:
     case PRIMITIVE_WARP_ACTIVE:
+    case PRIMITIVE_WARP_BARRIER:
+    case PRIMITIVE_WARP_ARRIVE:
     case PRIMITIVE_CLOCK:
     case PRIMITIVE_NANOSECONDS:
         return per_warp;

@@ -53,7 +53,7 @@ value_list fixed_bodies(const struct unit *unit)
     return bodies;
 }
 
-enum selection { ALL, SPECIALISED, FORKED, RESHAPED };
+enum selection { ALL, RECUT, SPECIALISED, FORKED, RESHAPED };
 
 static value_list select_regions(const struct unit *unit, enum selection selection)
 {
@@ -62,6 +62,7 @@ static value_list select_regions(const struct unit *unit, enum selection selecti
         FOR_EACH (piece, version->pieces) {
             const bool is_selected[] = {
                 [ALL] = true,
+                [RECUT] = piece->is_recut,
                 [SPECIALISED] = piece->is_specialised,
                 [FORKED] = piece->has_divergent_collectives,
                 [RESHAPED] = piece->is_reshaped || piece->may_yield,
@@ -77,6 +78,11 @@ value_list all_regions(const struct unit *unit)
     return select_regions(unit, ALL);
 }
 
+value_list recut_regions(const struct unit *unit)
+{
+    return select_regions(unit, RECUT);
+}
+
 value_list specialised_regions(const struct unit *unit)
 {
     return select_regions(unit, SPECIALISED);
@@ -90,6 +96,15 @@ value_list forked_regions(const struct unit *unit)
 value_list reshaped_regions(const struct unit *unit)
 {
     return select_regions(unit, RESHAPED);
+}
+
+value_list entries_with_turns(const struct unit *unit)
+{
+    value_list entries = {0};
+    FOR_EACH (version, unit->versions)
+        if (version->takes_turns)
+            APPEND(&entries, version->entry);
+    return entries;
 }
 
 value_list simd_functions(const struct unit *unit)

@@ -84,6 +84,37 @@ static struct shape shape_of_phi(const struct analysis *analysis, const struct n
     return shape.level == UNREACHED ? shape : raised_to(shape, place_of(&analysis->region->tree, node)->join);
 }
 
+static bool differs_in_each_lane(struct shape shape)
+{
+    for (unsigned lane = 0; lane < LANES; lane++)
+        for (unsigned other = 0; other < lane; other++)
+            if (offset_at(shape, lane) == offset_at(shape, other))
+                return false;
+    return shape.level <= PER_WARP;
+}
+
+bool has_one_lane(const struct region *region, const struct node *node)
+{
+    for (; node->dominator; node = node->dominator) {
+        LLVMValueRef test = condition_of(node->dominator);
+        if (node->predecessors.count > 1 || !test || opcode_of(test) != LLVMICmp)
+            continue;
+        bool is_true = node == node->dominator->successors.items[0];
+        if (LLVMGetICmpPredicate(test) == (is_true ? LLVMIntEQ : LLVMIntNE) &&
+            is_uniform(shape_of(region, operand(test, 1))) && differs_in_each_lane(shape_of(region, operand(test, 0))))
+            return true;
+    }
+    return false;
+}
+
+/* Atomics vary because lanes take turns at them. */
+static bool is_lone_atomic(const struct region *region, const struct node *node, LLVMValueRef instruction)
+{
+    return opcode_of(instruction) == LLVMAtomicRMW && !place_of(&region->tree, node)->follows_yield &&
+           is_uniform(shape_of(region, operand(instruction, 0))) &&
+           is_uniform(shape_of(region, operand(instruction, 1))) && has_one_lane(region, node);
+}
+
 static void analyse_instruction(struct analysis *analysis, const struct node *node, LLVMValueRef instruction)
 {
     struct region *region = analysis->region;
@@ -106,7 +137,9 @@ static void analyse_instruction(struct analysis *analysis, const struct node *no
     }
     if (place_of(&region->tree, node)->follows_yield && depends_on_time(instruction))
         lower_shape(analysis, shape, varying_shape);
-    if (shape->level != VARYING)
+    if (is_lone_atomic(region, node, instruction))
+        lower_shape(analysis, shape, (struct shape){.level = PER_WARP});
+    else if (shape->level != VARYING)
         lower_shape(analysis, shape,
                     opcode_of(instruction) == LLVMPHI
                         ? shape_of_phi(analysis, node, instruction)
@@ -159,7 +192,7 @@ static void mark_after_yield(const struct tree *tree, const struct node *node)
 static void anticipate_yields(const struct region *region)
 {
     FOR_EACH (node, region->tree.order)
-        if (spins(node) || (region->has_divergent_collectives && has_collective(node)))
+        if ((region->lanes_yield && spins(node)) || (region->has_divergent_collectives && has_collective(node)))
             mark_after_yield(&region->tree, node);
 }
 

@@ -148,12 +148,16 @@ struct wide widen_warp_primitive(struct widener *w, LLVMValueRef call);       /*
 struct wide widen_call(struct widener *w, LLVMValueRef call);                 /* call.c */
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call);    /* barriers.c */
 struct wide widen_rendezvous_primitive(struct widener *w, LLVMValueRef call); /* membermask.c */
+struct wide widen_named_barrier(struct widener *w, LLVMValueRef call);        /* arrivals.c */
+struct wide widen_mbarrier_arrival(struct widener *w, LLVMValueRef call);
 
 /* These return a vector. */
 LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);      /* atomics.c */
 LLVMValueRef widen_division(struct widener *w, LLVMValueRef division);  /* division.c */
 LLVMValueRef widen_outlined_loop(struct widener *w, LLVMValueRef call); /* lane_loops.c */
 LLVMValueRef widen_texture_read(struct widener *w, LLVMValueRef call);  /* textures.c */
+/* The scalar that an atomic gives the only active lane. */
+LLVMValueRef widen_lone_atomic(const struct widener *w, LLVMValueRef atomic);
 
 enum prefetch { TO_READ_LATER, TO_READ_SOON, TO_WRITE_SOON };
 void build_prefetch(const struct ir *ir, LLVMValueRef address, enum prefetch purpose); /* prefetch.c */

@@ -1,4 +1,5 @@
-/* yields.c: cut the regions in which threads spin into pieces, so that the rest of the block runs meanwhile.
+/* yields.c: cut the regions in which lanes spin apart from their warp into pieces, so that the rest of it runs
+ * meanwhile.
  *
  *     while (!*flag) spin();          piece 0:  if (!*flag) yield(1); else use();
  *     use();                          piece 1:  the same, for the lanes that yielded
@@ -6,7 +7,7 @@
  * The other lanes of the warp go on, and may be the ones that are waited for. So lanes no longer reach collectives
  * together, and before each that a spin leads to, they wait for those that yielded.
  *
- * Needs: regions.  Leaves: version->pieces, with no spins. */
+ * Needs: regions.  Leaves: version->pieces, whose only spins hold whole warps. */
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/simd/version.h"
 
@@ -15,7 +16,7 @@ static void add_first_collectives(LLVMBasicBlockRef block, value_list *collectiv
 {
     LLVMValueRef converged = NULL;
     FOR_EACH_INSTRUCTION (instruction, block) {
-        if (primitive_of(instruction) == PRIMITIVE_SPIN)
+        if (may_yield_at(instruction))
             converged = NULL;
         if (has_trait(instruction, IS_COLLECTIVE) && operand(instruction, 0) != converged) {
             APPEND(collectives, instruction);
@@ -61,7 +62,7 @@ static void wait_before(const struct ir *ir, LLVMValueRef collective)
     position_before(ir, collective);
     LLVMValueRef mask = operand(collective, 0), active = build_primitive(ir, PRIMITIVE_WARP_ACTIVE, ir->i32, NULL, 0);
     LLVMValueRef lacks_lanes = build_has_any(ir, mask, LLVMBuildNot(ir->builder, active, ""));
-    build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
+    set_metadata(build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0), WITHIN_BLOCK, NULL, 0);
     LLVMValueRef must_wait = build_has_any(ir, mask, build_primitive(ir, PRIMITIVE_YIELDED_LANES, ir->i32, NULL, 0));
     end_block_at(ir, lacks_lanes);
     end_block_at(ir, must_wait);
@@ -107,7 +108,7 @@ static void yield_at_joins(const struct ir *ir, LLVMValueRef function)
     FOR_EACH (node, cfg.nodes) {
         struct node *start = only_start(&cfg, &starts, node);
         LLVMValueRef first = first_after_phis(node->block);
-        if (!start && count > FEW_SPINS && primitive_of(first) != PRIMITIVE_SPIN && first != terminator_of(node)) {
+        if (!start && count > FEW_SPINS && !may_yield_at(first) && first != terminator_of(node)) {
             position_before(ir, first);
             set_metadata(build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0), AT_JOIN, NULL, 0);
         }
@@ -118,7 +119,7 @@ static void yield_at_joins(const struct ir *ir, LLVMValueRef function)
 static struct region *cut_region(const struct ir *ir, struct version *version, struct region *region)
 {
     SCOPED value_list collectives = {0};
-    if (!find_collectives_after_spins(region->function, &collectives))
+    if (!region->lanes_yield || !find_collectives_after_spins(region->function, &collectives))
         return region;
     forget_shapes(version);
     FOR_EACH (collective, collectives)

@@ -10,7 +10,8 @@ define ptx_kernel void @k(ptr %a, ptr %b) {
   br label %poll
 poll:
   call void @cushim_spin()
-  %flag = load volatile i32, ptr %a
+  %own = call ptr @at(ptr %a, i32 %x)
+  %flag = load volatile i32, ptr %own
   %unset = icmp slt i32 %flag, 1
   br i1 %unset, label %poll, label %done
 done:
@@ -25,10 +26,12 @@ define ptx_kernel void @k(ptr %a, ptr %b) {
   br label %poll
 poll:
   call void @cushim_spin()
-  %flag = load volatile i32, ptr %a
+  %own = call ptr @at(ptr %a, i32 %x)
+  %flag = load volatile i32, ptr %own
   %unset = icmp slt i32 %flag, 1
   br i1 %unset, label %poll, label %done
 done:
+  call void @put(ptr %a, i32 %x, i32 0)
   %v = call i32 @cushim_warp_ballot(i32 -1, i32 %flag)
   call void @put(ptr %b, i32 %x, i32 %v)
   ret void

@@ -108,7 +108,6 @@ void translate_mbarrier_transaction(struct translator *t)
     expect_bytes(t->ir, barrier, t->variant ? bytes : LLVMBuildNeg(t->ir->builder, bytes, ""));
 }
 
-/* The caller is about to ask again, so a failed test lets the other threads run. */
 void translate_mbarrier_wait(struct translator *t)
 {
     const struct ir *ir = t->ir;
@@ -118,9 +117,6 @@ void translate_mbarrier_wait(struct translator *t)
     if (t->variant && has_operand(t, 3))
         take_operand(t, 3);
     LLVMValueRef passed = build_call(ir, "cushim_mbarrier_has_passed", ir->i32, VALUES(barrier, parity));
-    LLVMBasicBlockRef after = begin_guard(t, LLVMBuildIsNull(ir->builder, passed, ""));
-    build_primitive(ir, PRIMITIVE_SPIN, ir->void_type, NULL, 0);
-    end_guard(t, after);
     write_result(t, &ptx_pred, build_is_nonzero(ir, passed));
 }
 

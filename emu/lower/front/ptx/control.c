@@ -45,7 +45,7 @@ void translate_nanosleep(struct translator *t)
 }
 
 /* Returns the number of threads that gave a true predicate, which may be null. Barrier 0 of the whole block is the
- * one that the simd engine can run, and the test for it folds away where the number is constant. */
+ * cheapest on the simd engine, and the test for it folds away where the number is constant. */
 static LLVMValueRef wait_at(const struct translator *t, LLVMValueRef id, LLVMValueRef threads, LLVMValueRef predicate)
 {
     const struct ir *ir = t->ir;
