@@ -6,6 +6,7 @@ The engines must agree with each other, and with the host, since they share the 
 `cooperating` are small, take locks, wait for flags and call warp functions, and oracle.py works out their answer.
 Those of `layouts` are like the first, and dwell on local arrays, records and shifted rows.
 Those of `teams` add named barriers and mbarriers.
+Those of `tiles` dwell on the accesses of fragments.
 No kernel's result is open, so --check may raise only the alarms that are listed here.
 
 Exits with 0 if all pass, and with 1 if one differs, crashes, hangs, raises an alarm or does not compile.

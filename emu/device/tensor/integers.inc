@@ -19,7 +19,7 @@ INLINE int16_t sign_of(enum cushim_matrix_element type)
 /* The bits that are set in each byte. */
 INLINE words count_in_bytes(words bits)
 {
-    bits = (bits & 0x55555555) + (bits >> 1 & 0x55555555);
+    bits = add_wrapping(bits & 0x55555555, bits >> 1 & 0x55555555);
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
     return (bits + (bits >> 4)) & 0x0f0f0f0f;
 }
