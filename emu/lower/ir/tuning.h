@@ -91,6 +91,7 @@ static const double ROW_CYCLES = 5, ROW_CYCLES_IN_LANE = 3;        /* a lone lan
 static const double BRANCH_CYCLES = 8, BRANCH_CYCLES_IN_LANE = 5;  /* a divergent one */
 static const double TEXTURE_CYCLES = 400, TEXTURE_CYCLES_IN_LANE = 100; /* a filtered read */
 static const double BUSY_LANES = 0.6;                                   /* their share, where trip counts differ */
+static const double FEWEST_LANES = 2; /* for fewer, a loop gets no copy in which they finish one by one */
 static const double ROUNDS_OF_INNER_LOOP = 8;
 static const double SERIAL_MARGIN = 1.2; /* by which lanes in turn must win */
 

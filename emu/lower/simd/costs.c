@@ -129,7 +129,7 @@ static struct cost cost_of_instruction(struct widener *w, LLVMValueRef instructi
         return (struct cost){TEXTURE_CYCLES, TEXTURE_CYCLES_IN_LANE};
     if (is_scattered(w, instruction)) {
         const struct neighbours *neighbours = map_get(&w->neighbours, instruction);
-        double alone = w->target->has_scatters ? GATHER_CYCLES_AVX512 : GATHER_CYCLES;
+        double alone = w->target->has_scatters && !w->target->is_zen ? GATHER_CYCLES_AVX512 : GATHER_CYCLES;
         return (struct cost){is_unrolled  ? UNROLLED_LOAD_CYCLES
                              : neighbours ? RECORD_CYCLES / neighbours->count
                                           : alone,
@@ -183,4 +183,21 @@ bool is_faster_lane_by_lane(struct widener *w, const struct node *header)
         return false;
     struct cost cost = cost_of_round(w, header);
     return SERIAL_MARGIN * LANES * cost.of_lane < cost.as_vectors;
+}
+
+unsigned count_few_lanes(struct widener *w, const struct node *header)
+{
+    if (place_of(&w->region->tree, header)->trips != VARYING || w->version->geometry.is_compact)
+        return 0;
+    bool any_scattered = false, any_access = false;
+    FOR_EACH_IN_LOOP (instruction, w->region->tree, header) {
+        any_scattered = any_scattered || is_scattered(w, instruction);
+        any_access |= address_of(instruction) != NULL;
+    }
+    /* Lanes that go along rows side by side leave within a round of one another. */
+    if (any_access && !any_scattered)
+        return 0;
+    struct cost cost = cost_of_round(w, header);
+    double lanes = BUSY_LANES * cost.as_vectors / (SERIAL_MARGIN * cost.of_lane);
+    return lanes < FEWEST_LANES ? 0 : (unsigned)fmin(lanes, LANES - 1);
 }

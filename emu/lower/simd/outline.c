@@ -1,5 +1,9 @@
 /* outline.c: move a loop into a function of its own, which returns the exit that it took and that exit's values.
  *
+ * The call takes the loop's place, or that of its last rounds, for the few lanes that are left:
+ *
+ *     while (x != 1) x = f(x);      becomes      while (x != 1) { if (few lanes) { x = loop(x); break; } x = f(x); }
+ *
  * Needs: a loop with a preheader and exits of its own, in LCSSA form. */
 #include "emu/lower/ir/clone.h"
 #include "emu/lower/scalar/shared.h"
@@ -10,6 +14,7 @@ struct outline {
     node_list nodes, exits;
     const struct node *preheader;
     value_list inputs, outputs; /* values from before the loop, and its exits' phis */
+    size_t carried;             /* so many inputs come first and are the header's phis, if the call may come late */
     struct map copies;
 };
 
@@ -58,9 +63,11 @@ static void find_inputs_and_outputs(struct outline *outline)
             APPEND(&users, phi);
         }
     FOR_EACH (user, users)
-        for (int i = 0; i < LLVMGetNumOperands(user); i++)
-            if (LLVMIsAInstruction(operand(user, i)) && set_add(&seen, operand(user, i)))
+        for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+            bool is_start = user_index < outline->carried && LLVMGetIncomingBlock(user, i) == outline->preheader->block;
+            if (!is_start && LLVMIsAInstruction(operand(user, i)) && set_add(&seen, operand(user, i)))
                 APPEND(&outline->inputs, operand(user, i));
+        }
 }
 
 static LLVMValueRef begin_outlined_function(struct outline *outline)
@@ -76,7 +83,8 @@ static LLVMValueRef begin_outlined_function(struct outline *outline)
         begin_function(ir, OUTLINED_LOOP, LLVMStructTypeInContext(ir->context, results.items, results.count, false),
                        parameters.items, parameters.count);
     FOR_EACH (input, outline->inputs) {
-        map_put(&outline->copies, input, LLVMGetParam(function, input_index));
+        if (input_index >= outline->carried)
+            map_put(&outline->copies, input, LLVMGetParam(function, input_index));
         if (LLVMTypeOf(input) == ir->pointer && is_private(input))
             mark_private(function, input_index);
     }
@@ -92,6 +100,10 @@ static LLVMValueRef build_function(struct outline *outline)
     FOR_EACH (exit, outline->exits)
         map_put(&outline->copies, LLVMBasicBlockAsValue(exit->block), LLVMBasicBlockAsValue(new_block(ir, "exit")));
     clone_blocks(ir, &outline->nodes, &outline->copies);
+    for (unsigned i = 0; i < outline->carried; i++) {
+        LLVMValueRef phi = map_get(&outline->copies, outline->inputs.items[i]);
+        LLVMSetOperand(phi, incoming_index(phi, entry), LLVMGetParam(function, i));
+    }
     position_at_end(ir, entry);
     LLVMBuildBr(ir->builder, copy_of_block(&outline->copies, outline->nodes.items[0]->block));
 
@@ -109,20 +121,22 @@ static LLVMValueRef build_function(struct outline *outline)
     return function;
 }
 
-static void call_instead(const struct outline *outline, LLVMValueRef function)
+/* Ends the builder's block with the call, and a jump to the exit that it took. Returns the values of the exits' phis.
+ */
+static value_list build_call_and_exit(const struct outline *outline, LLVMValueRef function)
 {
     const struct ir *ir = outline->ir;
-    LLVMInstructionEraseFromParent(terminator_of(outline->preheader));
-    position_at_end(ir, outline->preheader->block);
     LLVMValueRef result = LLVMBuildCall2(ir->builder, LLVMGlobalGetValueType(function), function, outline->inputs.items,
                                          outline->inputs.count, "");
-    FOR_EACH (phi, outline->outputs)
-        replace_instruction(phi, LLVMBuildExtractValue(ir->builder, result, phi_index, ""));
+    value_list values = {0};
+    for (unsigned i = 0; i < outline->outputs.count; i++)
+        APPEND(&values, LLVMBuildExtractValue(ir->builder, result, i, ""));
     LLVMValueRef jump =
         LLVMBuildSwitch(ir->builder, LLVMBuildExtractValue(ir->builder, result, outline->outputs.count, ""),
                         outline->exits.items[0]->block, outline->exits.count);
     for (size_t i = 1; i < outline->exits.count; i++)
         LLVMAddCase(jump, constant(ir->i32, i), outline->exits.items[i]->block);
+    return values;
 }
 
 static void delete_blocks(const node_list *nodes)
@@ -134,17 +148,54 @@ static void delete_blocks(const node_list *nodes)
         LLVMDeleteBasicBlock(node->block);
 }
 
-void outline_loop(const struct ir *ir, const struct tree *tree, const struct node *header)
+static void replace_loop(const struct outline *outline, LLVMValueRef function)
+{
+    LLVMInstructionEraseFromParent(terminator_of(outline->preheader));
+    position_at_end(outline->ir, outline->preheader->block);
+    SCOPED value_list values = build_call_and_exit(outline, function);
+    FOR_EACH (phi, outline->outputs)
+        replace_instruction(phi, values.items[phi_index]);
+    delete_blocks(&outline->nodes);
+}
+
+static void replace_last_rounds(const struct outline *outline, LLVMValueRef function, unsigned most_lanes)
+{
+    const struct ir *ir = outline->ir;
+    position_before(ir, first_after_phis(outline->nodes.items[0]->block));
+    LLVMValueRef lanes = build_primitive(ir, PRIMITIVE_WARP_ACTIVE, ir->i32, NULL, 0);
+    LLVMValueRef are_few =
+        build_compare(ir, LLVMIntULE, build_intrinsic(ir, "llvm.ctpop", VALUES(lanes)), constant(ir->i32, most_lanes));
+    end_block_at(ir, are_few);
+    LLVMValueRef jump = LLVMGetNextInstruction(are_few);
+    position_before(ir, jump);
+    LLVMBasicBlockRef few = new_block(ir, "few");
+    LLVMBuildCondBr(ir->builder, are_few, few, LLVMGetSuccessor(jump, 0));
+    LLVMInstructionEraseFromParent(jump);
+
+    position_at_end(ir, few);
+    SCOPED value_list values = build_call_and_exit(outline, function);
+    FOR_EACH (phi, outline->outputs)
+        add_incoming(phi, values.items[phi_index], few);
+}
+
+void outline_loop(const struct ir *ir, const struct tree *tree, const struct node *header, unsigned most_lanes)
 {
     struct outline outline = {.ir = ir, .exits = place_of(tree, header)->exits, .preheader = header->dominator};
     FOR_EACH (node, tree->cfg.nodes)
         if (is_in_loop(node, header))
             APPEND(&outline.nodes, node);
     assert(outline.preheader->successors.count == 1 && outline.exits.count);
+    if (most_lanes < LANES)
+        FOR_EACH_PHI (phi, header)
+            APPEND(&outline.inputs, phi);
+    outline.carried = outline.inputs.count;
     hoist_primitives(&outline);
     find_inputs_and_outputs(&outline);
-    call_instead(&outline, build_function(&outline));
-    delete_blocks(&outline.nodes);
+    LLVMValueRef function = build_function(&outline);
+    if (most_lanes < LANES)
+        replace_last_rounds(&outline, function, most_lanes);
+    else
+        replace_loop(&outline, function);
     map_clear(&outline.copies);
     CLEAR(&outline.nodes);
     CLEAR(&outline.inputs);

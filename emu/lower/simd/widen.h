@@ -178,13 +178,16 @@ LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction redu
  * a loop, so that each lane's successive loads become one record; 0 if that gains nothing. */
 unsigned choose_unrolling(struct widener *w, const struct node *header);
 bool is_faster_lane_by_lane(struct widener *w, const struct node *header);
+/* How many lanes, at most, had better finish a divergent loop one by one; fewer than LANES. */
+unsigned count_few_lanes(struct widener *w, const struct node *header);
 /* What a value gains in each round of a loop; NaN if that is no constant. */
 double step_of(const struct widener *w, const struct node *header, LLVMValueRef value, unsigned depth);
 
-/* outline.c: replaces a loop by the call of a function, which lanes then make one by one. Outdates the tree. */
+/* outline.c: replaces a loop by the call of a function, which lanes then make one by one; unless `most_lanes` is LANES,
+ * only once no more than so many are in it. Outdates the tree. */
 #define OUTLINED_LOOP "cushim.loop"
 bool can_outline(const struct region *region, const struct node *header);
-void outline_loop(const struct ir *ir, const struct tree *tree, const struct node *header);
+void outline_loop(const struct ir *ir, const struct tree *tree, const struct node *header, unsigned most_lanes);
 
 /* control.c */
 void widen_region(struct widener *w, const struct region *region, LLVMValueRef mask);

@@ -110,3 +110,30 @@ loop:
 done:
   ret void
 }
+
+;--- the last few lanes of a divergent loop finish one by one, from where they are
+; CHECK-LABEL: define {{.*}} @simd.region
+; CHECK: [[VALUE:%[^ ]+]] = phi i64
+; CHECK: call i32 @cushim_warp_active()
+; CHECK: call {{.*}} @cushim.loop(i64 [[VALUE]]
+; CHECK: define {{.*}} @cushim.loop(
+; CHECK: phi i64 [ %0,
+define ptx_kernel void @k(ptr %b) {
+entry:
+  %x = call i32 @x()
+  %first = zext i32 %x to i64
+  br label %loop
+loop:
+  %value = phi i64 [%first, %entry], [%next, %loop]
+  %is_odd = trunc i64 %value to i1
+  %twice = shl i64 %value, 1
+  %thrice = add i64 %twice, %value
+  %up = add i64 %thrice, 1
+  %down = lshr i64 %value, 1
+  %next = select i1 %is_odd, i64 %up, i64 %down
+  %more = icmp ugt i64 %next, 1
+  br i1 %more, label %loop, label %done
+done:
+  store i64 %value, ptr %b
+  ret void
+}
