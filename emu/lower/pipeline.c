@@ -95,6 +95,8 @@ struct pass {
 #define ENTRY_PASSES \
     "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),early-cse<memssa>," COMBINE \
     ",adce,simplifycfg"
+/* Between the barriers of a scan or a tree, a test of threadIdx outweighs the work, and is constant for each warp. */
+#define UNROLLING_PASSES "loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",adce,simplifycfg"
 
 static const struct pass passes[] = {
     /* From code for a GPU to scalar code that means the same on a CPU. */
@@ -230,12 +232,14 @@ static const struct pass passes[] = {
     {KERNELS, SIMD,                       LLVM_ON(tidy_reshaped, reshaped_regions, "loop-unroll<O1;no-partial;no-runtime;"
                                                   "no-peeling;no-upperbound>," REGION_PASSES)},
     {KERNELS, SIMD,                       EACH_VERSION(find_shapes)},
+    {KERNELS, SIMD,                       EACH_VERSION(interleave_loops)},
     {KERNELS, SIMD,                       EACH_VERSION(build_block_entry)},
     {KERNELS, SIMD,                       LLVM_ON(promote_warp_variables, entries_with_turns, "sroa,instsimplify,adce,lcssa")},
     {KERNELS, SIMD,                       EACH_VERSION(make_coroutines)},
     {KERNELS, SIMD,                       PASS(delete_regions)},
     {KERNELS, SIMD,                       PASS(build_finders)},
     {KERNELS, SIMD,                       LLVM_ON(optimize_entries, simd_functions, ENTRY_PASSES)},
+    {KERNELS, SIMD,                       LLVM_ON(unroll_short_regions, entries_with_many_regions, UNROLLING_PASSES)},
     {KERNELS, SIMD,                       EACH_VERSION(shorten_mask_bits)},
     {KERNELS, SIMD,                       LLVM_ON(tidy_entries, simd_functions, "dce")},
 

@@ -4,7 +4,7 @@
 The engines must agree with each other, and with the host, since they share the scalar passes. Kernels of the family
 `computing` cover the language, and the host's C++ compiler gives their answer, through the portable engine. Those of
 `cooperating` are small, take locks, wait for flags and call warp functions, and oracle.py works out their answer.
-Those of `layouts` are like the first, and dwell on local arrays, records and shifted rows.
+Those of `layouts` are like the first, and dwell on local arrays, records and loops that warps take in turns.
 Those of `teams` add named barriers and mbarriers.
 Those of `tiles` dwell on the accesses of fragments.
 No kernel's result is open, so --check may raise only the alarms that are listed here.

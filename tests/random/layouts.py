@@ -5,8 +5,8 @@ from dataclasses import replace
 import kernel
 import walks
 from data import any_value, keep, observe
-from expressions import index
-from model import NUMBERS, Scope, Spread, Statement, Value, statement, unbounded
+from expressions import hidden, index, input_element, literal, small_count
+from model import I32, INPUT_LENGTH, NUMBERS, Scope, Spread, Statement, Value, statement, unbounded
 
 
 def mixed_frame(scope: Scope) -> Statement | None:
@@ -44,5 +44,27 @@ def shifted_tile(scope: Scope) -> Statement | None:
     return statement("__syncthreads();", f"if ((u32)({position}) < {plan.shared_length})", read, "__syncthreads();")
 
 
+def long_grid_stride_loop(scope: Scope) -> Statement | None:
+    """Has enough rounds for the warps to take turns."""
+    if not scope.can_nest():
+        return None
+    plan, kind = scope.plan, scope.random.choice(NUMBERS)
+    name, length = plan.fresh_name("k"), scope.random.randint(1, min(40 * plan.all_threads, INPUT_LENGTH))
+    element = input_element(kind, Value(name, I32, Spread.THREAD, 0, length - 1))
+    copy = statement(f"{plan.fresh_output(kind.name, length)}[{name}] = canonical({element});")
+    head = f"for (int {name} = gid; {name} < {hidden(literal(length, I32))}; {name} += ALL_THREADS) {{"
+    return statement(head, observe(scope, element), *([copy] if scope.chance(0.5) else []), "}")
+
+
+def chain(scope: Scope) -> Statement:
+    """A loop in which each round waits for the last, as often for all threads or not."""
+    name, rounds = scope.plan.fresh_name("round"), small_count(scope, scope.any_spread(), 60)
+    step = statement(f"hash = hash * hash * {2 * scope.random.randrange(500) + 1}u + gid;")
+    return statement(f"for (int {name} = {rounds}; {name} > 0; {name}--)", step)
+
+
+FAVOURITES = (mixed_frame, shifted_tile, walks.record_loads, walks.row_walk, long_grid_stride_loop, chain)
+
+
 def generate(seed: int) -> kernel.Kernel:
-    return kernel.generate(seed, (mixed_frame, shifted_tile, shifted_tile, walks.record_loads, walks.row_walk) * 2)
+    return kernel.generate(seed, FAVOURITES * 2)

@@ -11,6 +11,7 @@ HERE = Path(__file__).resolve().parent
 # A family, its seeds, those of them that run on fibers, and those in which --check raises a known alarm.
 BATCHES = [
     ("computing", "1-40", "", "9 30"),
+    ("layouts", "1-8", "", ""),
     ("cooperating", "1-50", "", "17 26 47 48"),
     ("cooperating", "51-100", "", "55 67 78"),
     ("teams", "1-20", "", "5"),

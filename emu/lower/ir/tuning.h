@@ -43,9 +43,14 @@ enum {
     LONGEST_BUTTERFLY = 200,
     /* Levels of logic that mask_bits.c takes apart. At 0, it leaves such conditions in kernels/raytrace to LLVM. */
     DEEPEST_LOGIC = 4,
+    /* With so many regions, short loops over the warps are unrolled. Without that, bench/scan takes a fifth longer. */
+    MANY_REGIONS = 6,
+    /* A warp's turn in a grid-stride loop covers so many runs of memory; bench/gridstride is as fast from 4 to 16. */
+    STREAMS_IN_TURN = 8,
 
     /* No benchmark. */
     MOST_ADDRESS_STEPS = 32,       /* that are computed again after a barrier */
+    INSTRUCTIONS_IN_TURN = 32,     /* of a warp's turn in a loop that waits for its last round */
     DEEPEST_DISTANCE = 4,          /* phis and slots through which a butterfly's distance is seen to double */
     DEEPEST_NEIGHBOUR_SUM = 2,     /* levels of a sum that are split to compare two addresses */
     LONGEST_RUN_SEARCH = 32,       /* varying values of an address that are searched for runs of lanes */

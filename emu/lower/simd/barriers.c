@@ -71,9 +71,8 @@ struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
         return uniform_wide(build_load(w->ir, w->ir->i32, yielded_address(w)));
     if (primitive_of(call) == PRIMITIVE_BARRIER_VOTES)
         return uniform_wide(w->state->count);
-    if (primitive_of(call) == PRIMITIVE_SPIN)
+    if (primitive_of(call) == PRIMITIVE_SPIN) {
         note_spin(w, call);
-    if (primitive_of(call) == PRIMITIVE_SPIN || primitive_of(call) == PRIMITIVE_PASS_TURN) {
         hold_warp(w);
         return (struct wide){0};
     }

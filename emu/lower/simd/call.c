@@ -109,7 +109,6 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_SUSPEND:
     case PRIMITIVE_BARRIER_VOTES:
     case PRIMITIVE_SPIN:
-    case PRIMITIVE_PASS_TURN:
     case PRIMITIVE_YIELD:
     case PRIMITIVE_YIELDED_LANES:
         return widen_barrier_primitive(w, call);

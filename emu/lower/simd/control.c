@@ -11,7 +11,7 @@
  *
  * Needs: shapes, and no switches.  Leaves: the region unchanged, and the builder after its wide code. */
 #include "emu/lower/simd/access.h"
-#include "emu/lower/simd/widen.h"
+#include "emu/lower/simd/block.h"
 
 #include <stdlib.h>
 
@@ -21,6 +21,7 @@ struct arrivals {
     LLVMValueRef parent_mask;
     bool any, all_bring_parent_mask; /* of the edges that were emitted so far */
     LLVMBasicBlockRef head;          /* of a loop */
+    LLVMBasicBlockRef latch;         /* where its rounds end */
 };
 
 struct walk {
@@ -91,7 +92,7 @@ static void emit_edge(struct walk *walk, const struct node *from, const struct n
     if (is_back_edge(from, to)) {
         pass_phis(walk, from, to, NULL);
         build_store(ir, mask, walk->arrivals[to->index].mask);
-        LLVMBuildBr(ir->builder, walk->arrivals[to->index].head);
+        LLVMBuildBr(ir->builder, walk->arrivals[to->index].latch);
         position_at_end(ir, new_block(ir, "unreached"));
     } else if (runs_on_edge(walk, to)) {
         pass_phis(walk, from, to, NULL);
@@ -278,6 +279,31 @@ static void emit_for_full_and_partial(struct walk *walk, const struct node *node
     end_if(w->ir, &choice, NULL);
 }
 
+/* Returns the block that rounds end at. Turns of so many rounds, if any, are a loop of their own, so that the one
+ * within keeps its single entry and its registers. */
+static LLVMBasicBlockRef enter_loop(struct widener *w, LLVMBasicBlockRef head, unsigned rounds)
+{
+    const struct ir *ir = w->ir;
+    if (!rounds) {
+        LLVMBuildBr(ir->builder, head);
+        return head;
+    }
+    LLVMBasicBlockRef turn = new_block(ir, "rounds"), latch = new_block(ir, "latch"), pause = new_block(ir, "pause");
+    LLVMValueRef left = build_variable(ir, ir->i32);
+    LLVMBuildBr(ir->builder, turn);
+    position_at_end(ir, turn);
+    build_store(ir, constant(ir->i32, rounds), left);
+    LLVMBuildBr(ir->builder, head);
+
+    position_at_end(ir, latch);
+    add_to(ir, LLVMSub, left, constant(ir->i32, 1));
+    LLVMBuildCondBr(ir->builder, build_is_nonzero(ir, build_load(ir, ir->i32, left)), head, pause);
+    position_at_end(ir, pause);
+    hold_warp(w);
+    LLVMBuildBr(ir->builder, turn);
+    return latch;
+}
+
 static void emit_loop(struct walk *walk, const struct node *header, LLVMValueRef mask)
 {
     const struct ir *ir = walk->w->ir;
@@ -286,7 +312,7 @@ static void emit_loop(struct walk *walk, const struct node *header, LLVMValueRef
     expect(walk, &place->after_loop, mask);
     *arrivals = (struct arrivals){.mask = build_variable(ir, ir->i32), .head = new_block(ir, "loop")};
     build_store(ir, mask, arrivals->mask);
-    LLVMBuildBr(ir->builder, arrivals->head);
+    arrivals->latch = enter_loop(walk->w, arrivals->head, place->rounds_in_turn);
 
     position_at_end(ir, arrivals->head);
     if (place->trips == VARYING)

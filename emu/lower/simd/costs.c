@@ -4,6 +4,18 @@
 
 #include <math.h>
 
+struct widener analyst_of(const struct ir *ir, const struct version *version, const struct region *region)
+{
+    return (struct widener){
+        .ir = ir,
+        .target = version->target,
+        .version = version,
+        .region = region,
+        .rows = row_count(&version->geometry),
+        .mask = LLVMConstAllOnes(ir->i32),
+    };
+}
+
 static bool is_inside(const struct widener *w, const struct node *header, LLVMValueRef value)
 {
     const struct node *node = node_of(&w->region->tree.cfg, value);
@@ -200,4 +212,10 @@ unsigned count_few_lanes(struct widener *w, const struct node *header)
     struct cost cost = cost_of_round(w, header);
     double lanes = BUSY_LANES * cost.as_vectors / (SERIAL_MARGIN * cost.of_lane);
     return lanes < FEWEST_LANES ? 0 : (unsigned)fmin(lanes, LANES - 1);
+}
+
+bool waits_for_last_round(struct widener *w, const struct node *header)
+{
+    /* AVX-512 needs half as many registers for a warp. */
+    return recurrence(w, header) > cost_of_round(w, header).as_vectors / (w->target->has_scatters ? 2 : 1);
 }

@@ -21,6 +21,7 @@ lower_sources += \
 	emu/lower/simd/geometry.h \
 	emu/lower/simd/guards.c \
 	emu/lower/simd/holds.c \
+	emu/lower/simd/interleaving.c \
 	emu/lower/simd/lane_loops.c \
 	emu/lower/simd/lanes.c \
 	emu/lower/simd/locals.c \

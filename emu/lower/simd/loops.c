@@ -78,14 +78,7 @@ void reshape_loops(const struct ir *ir, struct version *version)
 {
     bool changed = false;
     FOR_EACH (region, version->regions) {
-        struct widener w = {
-            .ir = ir,
-            .target = version->target,
-            .version = version,
-            .region = region,
-            .rows = row_count(&version->geometry),
-            .mask = LLVMConstAllOnes(ir->i32),
-        };
+        struct widener w = analyst_of(ir, version, region);
         if (reshape_region(&w)) {
             region->is_reshaped = true;
             changed = true;

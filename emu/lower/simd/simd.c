@@ -107,6 +107,16 @@ value_list entries_with_turns(const struct unit *unit)
     return entries;
 }
 
+value_list entries_with_many_regions(const struct unit *unit)
+{
+    value_list entries = {0};
+    FOR_EACH (version, unit->versions)
+        if (version->entry && version->regions.count >= MANY_REGIONS && is_fixed(&version->geometry) &&
+            !version->geometry.is_compact)
+            APPEND(&entries, version->entry);
+    return entries;
+}
+
 value_list simd_functions(const struct unit *unit)
 {
     return unit->simd_functions;

@@ -22,6 +22,8 @@ struct place {
     enum level join;   /* by which edge, and in which round of a loop, they come here */
     enum level branch; /* by which edge they leave */
     enum level trips;  /* of a header: how often they repeat its loop */
+
+    unsigned rounds_in_turn; /* of a header: after so many, a warp lets the others run; or 0 */
 };
 
 struct tree {

@@ -18,10 +18,9 @@
 bool holds_warps(const struct region *region)
 {
     FOR_EACH_IN_TREE (instruction, region->tree)
-        if (has_trait(instruction, IS_NAMED_BARRIER) || primitive_of(instruction) == PRIMITIVE_SPIN ||
-            primitive_of(instruction) == PRIMITIVE_PASS_TURN)
+        if (has_trait(instruction, IS_NAMED_BARRIER) || primitive_of(instruction) == PRIMITIVE_SPIN)
             return true;
-    return region->may_yield;
+    return region->may_yield || region->is_interleaved;
 }
 
 LLVMValueRef live_address(const struct widener *w)

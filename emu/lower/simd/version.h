@@ -25,6 +25,7 @@ struct region {
     bool is_specialised, is_reshaped; /* by butterflies.c and by loops.c, so that LLVM must tidy it */
     bool is_recut;                    /* its barriers were named ones, and LLVM must tidy it too */
     bool lanes_yield;                 /* where they wait, since its warps cannot wait as a whole */
+    bool is_interleaved;              /* its warps take turns in some loop */
     bool may_yield;                   /* it is one of several pieces */
     bool has_divergent_collectives;   /* its lanes may reach one from different places, or at different times */
 };
@@ -76,6 +77,7 @@ void reshape_loops(const struct ir *ir, struct version *version);
 void fork_at_collectives(const struct ir *ir, struct version *version);
 void separate_forks(const struct ir *ir, struct version *version);
 void cut_at_spins(const struct ir *ir, struct version *version);
+void interleave_loops(const struct ir *ir, struct version *version);
 void build_block_entry(const struct ir *ir, struct version *version);
 void make_coroutines(const struct ir *ir, struct version *version);
 void shorten_mask_bits(const struct ir *ir, struct version *version);
@@ -88,6 +90,7 @@ value_list specialised_regions(const struct unit *unit);
 value_list forked_regions(const struct unit *unit);
 value_list reshaped_regions(const struct unit *unit);
 value_list entries_with_turns(const struct unit *unit);
+value_list entries_with_many_regions(const struct unit *unit);
 value_list simd_functions(const struct unit *unit);
 
 /* Puts what the optimiser has left into the forms that the analysis reads. */

@@ -174,12 +174,15 @@ LLVMValueRef members_of(const struct widener *w, LLVMValueRef mask);
 LLVMValueRef build_reduction(const struct widener *w, enum cushim_reduction reduction, LLVMValueRef vector,
                              LLVMValueRef lanes);
 
-/* costs.c, for loops.c. Each needs only the widener's target, version and region. The first gives by how much to unroll
- * a loop, so that each lane's successive loads become one record; 0 if that gains nothing. */
+/* costs.c. These build nothing, and so need only such a widener as the first gives. */
+struct widener analyst_of(const struct ir *ir, const struct version *version, const struct region *region);
+/* By how much to unroll a loop, so that each lane's successive loads become one record; 0 if that gains nothing. */
 unsigned choose_unrolling(struct widener *w, const struct node *header);
 bool is_faster_lane_by_lane(struct widener *w, const struct node *header);
 /* How many lanes, at most, had better finish a divergent loop one by one; fewer than LANES. */
 unsigned count_few_lanes(struct widener *w, const struct node *header);
+/* Whether one warp leaves the CPU idle for much of a round. */
+bool waits_for_last_round(struct widener *w, const struct node *header);
 /* What a value gains in each round of a loop; NaN if that is no constant. */
 double step_of(const struct widener *w, const struct node *header, LLVMValueRef value, unsigned depth);
 

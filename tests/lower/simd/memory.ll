@@ -90,7 +90,7 @@ define ptx_kernel void @k(ptr %b) {
 define ptx_kernel void @k(ptr %b) {
 entry:
   %x = call i32 @x()
-  %is_last = icmp eq i32 %x, 63
+  %is_last = icmp ugt i32 %x, 60
   br i1 %is_last, label %last, label %done
 last:
   %shared = call ptr @cushim_dynamic_shared()

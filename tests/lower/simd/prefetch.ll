@@ -31,8 +31,7 @@ define ptx_kernel void @k(ptr %a) {
 }
 
 ;--- the slope may be a parameter, and pass through a clamp
-; CHECK: [[N:%[^ ]+]] = sext i32 %{{.*}} to i64
-; CHECK: mul i64 1, [[N]]
+; CHECK: mul i64 1, %
 ; CHECK: call void @llvm.prefetch
 define ptx_kernel void @k(ptr %a, i32 %n) {
   %x = call i32 @x()

@@ -45,8 +45,9 @@ define ptx_kernel void @k(ptr %a, ptr %b) {
 }
 
 ;--- records side by side are transposed in place
-; CHECK: br i1 false
+; CHECK-NOT: memcpy
 ; CHECK-COUNT-16: load <4 x i32>
+; CHECK-NOT: memcpy
 define ptx_kernel void @k(ptr %a, ptr %b) {
   %x = call i32 @x()
   %i = shl i32 %x, 1
