@@ -17,8 +17,9 @@ def mixed_frame(scope: Scope) -> Statement | None:
     members = [(f"m{i}", scope.random.choice(NUMBERS), scope.random.randint(1, 9)) for i in range(3)]
 
     def elements() -> tuple[Value, ...]:
+        apart = scope.without_tile()
         return tuple(
-            unbounded(f"{name}.{member}[{index(scope.without_tile(), scope.any_spread(), length)}]", kind, Spread.THREAD)
+            unbounded(f"{name}.{member}[{index(apart, scope.any_spread(), length)}]", kind, Spread.THREAD)
             for member, kind, length in members
         )
 

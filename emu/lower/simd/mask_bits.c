@@ -81,6 +81,9 @@ static LLVMValueRef take_bits(const struct ir *ir, LLVMValueRef cast, void *data
 
 void shorten_mask_bits(const struct ir *ir, struct version *version)
 {
-    if (version->target->has_gathers && !version->target->has_scatters && !version->geometry.is_compact)
+    /* This takes time to compile, but an unrolled sorting network is long too, and all branches. */
+    bool is_worth_it =
+        !version->geometry.is_compact || (!version->geometry.is_cold && version->regions.count >= MANY_REGIONS);
+    if (version->target->has_gathers && !version->target->has_scatters && is_worth_it)
         rewrite_function(ir, version->entry, take_bits, NULL);
 }

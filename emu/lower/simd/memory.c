@@ -278,11 +278,14 @@ static LLVMValueRef access_rows(const struct access *access, const struct addres
     const struct widener *w = access->w;
     LLVMValueRef rows[MAX_ROWS] = {0};
     struct lookahead lookahead = look_ahead(access);
+    int64_t last_start = 0;
     for (unsigned row = 0; row < address->rows; row++) {
         struct pattern pattern;
         find_pattern(access, address, row, &pattern);
         LLVMValueRef start = build_offset(w->ir, address->bases[row], pattern.start);
-        if (pattern.span > 1)
+        bool repeats = row && address->bases[row] == address->bases[row - 1] && pattern.start == last_start;
+        last_start = pattern.start;
+        if (pattern.span > 1 && !repeats)
             prefetch_span(w->ir, lookahead, start, pattern.span * access->bytes);
         if (access->is_store)
             store_row(access, start, &pattern);

@@ -198,6 +198,9 @@ struct lookahead look_ahead(const struct access *access)
         return (struct lookahead){0};
     LLVMValueRef slope = slope_of(&search, access->pointer);
     map_clear(&search.slopes);
+    /* The next blocks are likely to continue each row of a tile. */
+    if (!slope && w->version->geometry.size.y != 1)
+        slope = constant(ir->i64, access->bytes);
     if (!slope || is_zero(slope) || !claim_lines(access))
         return (struct lookahead){0};
 
