@@ -14,7 +14,7 @@ def mixed_frame(scope: Scope) -> Statement | None:
     if not scope.can_nest():
         return None
     name = scope.plan.fresh_name("frame")
-    members = [(f"m{i}", scope.random.choice(NUMBERS), scope.random.randint(1, 9)) for i in range(3)]
+    members = [(f"m{i}", scope.random.choice(NUMBERS), scope.random.choice((1, 2, 3, 6, 9, 90))) for i in range(3)]
 
     def elements() -> tuple[Value, ...]:
         apart = scope.without_tile()
@@ -45,6 +45,13 @@ def shifted_tile(scope: Scope) -> Statement | None:
     return statement("__syncthreads();", f"if ((u32)({position}) < {plan.shared_length})", read, "__syncthreads();")
 
 
+def store_by_rows(scope: Scope) -> Statement:
+    """One thread in each eight, at most, stores to a place that they share."""
+    kind, count = scope.random.choice(NUMBERS), scope.plan.threads // 8 + 1
+    cell = f"{scope.plan.fresh_output(kind.name, count * scope.plan.blocks)}[bid * {count} + tid / 8]"
+    return statement(f"if (tid % 8 == {scope.random.randrange(8)}) {cell} = canonical({any_value(scope, kind)});")
+
+
 def long_grid_stride_loop(scope: Scope) -> Statement | None:
     """Has enough rounds for the warps to take turns."""
     if not scope.can_nest():
@@ -64,7 +71,7 @@ def chain(scope: Scope) -> Statement:
     return statement(f"for (int {name} = {rounds}; {name} > 0; {name}--)", step)
 
 
-FAVOURITES = (mixed_frame, shifted_tile, walks.record_loads, walks.row_walk, long_grid_stride_loop, chain)
+FAVOURITES = (mixed_frame, shifted_tile, walks.record_loads, walks.row_walk, store_by_rows, long_grid_stride_loop, chain)
 
 
 def generate(seed: int) -> kernel.Kernel:

@@ -22,7 +22,7 @@ struct uses {
     bool resists_words; /* some access is volatile, or of no plain number */
 };
 
-static bool is_short_transfer(LLVMValueRef user)
+static bool is_fixed_transfer(LLVMValueRef user)
 {
     return CALLS_ANY(user, "llvm.memset.", "llvm.memcpy.") && LLVMIsAConstantInt(operand(user, 2));
 }
@@ -41,7 +41,7 @@ static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses 
                                   find_alignment_probe(ir, NULL, user, pointer, access_alignment(ir, user));
             uses->element_bytes = bytes;
             APPEND(&uses->accesses, user);
-        } else if (is_short_transfer(user)) {
+        } else if (is_fixed_transfer(user)) {
             APPEND(&uses->transfers, user);
         } else {
             uses->is_irregular = true;
@@ -49,12 +49,44 @@ static void collect_uses(const struct ir *ir, LLVMValueRef pointer, struct uses 
     }
 }
 
-static bool can_unroll(LLVMValueRef transfer, uint64_t element_bytes)
+static bool is_long(LLVMValueRef transfer, uint64_t element_bytes)
 {
-    uint64_t bytes = LLVMConstIntGetZExtValue(operand(transfer, 2));
-    return bytes % element_bytes == 0 && bytes / element_bytes <= MOST_UNROLLED_ELEMENTS &&
+    return LLVMConstIntGetZExtValue(operand(transfer, 2)) / element_bytes > MOST_UNROLLED_ELEMENTS;
+}
+
+static bool can_go_by_elements(const struct ir *ir, LLVMValueRef transfer, uint64_t element_bytes)
+{
+    bool is_fill = is_call_to(transfer, "llvm.memset.");
+    /* A loop would not demand the whole's alignment. */
+    if (is_long(transfer, element_bytes) &&
+        (!is_fill || find_alignment_probe(ir, NULL, transfer, operand(transfer, 0), transfer_alignment(transfer, 0))))
+        return false;
+    return LLVMConstIntGetZExtValue(operand(transfer, 2)) % element_bytes == 0 &&
            argument_alignment(transfer, 0) >= element_bytes &&
-           (is_call_to(transfer, "llvm.memset.") || argument_alignment(transfer, 1) >= element_bytes);
+           (is_fill || argument_alignment(transfer, 1) >= element_bytes);
+}
+
+static LLVMValueRef build_filler(const struct ir *ir, LLVMValueRef fill, LLVMTypeRef type)
+{
+    return build_with_constant(ir, LLVMMul, build_resize(ir, operand(fill, 1), type), UINT64_MAX / 0xff);
+}
+
+static void fill_in_loop(const struct ir *ir, LLVMValueRef fill, uint64_t element_bytes)
+{
+    LLVMTypeRef type = LLVMIntTypeInContext(ir->context, 8 * element_bytes);
+    LLVMValueRef count = constant(ir->i64, LLVMConstIntGetZExtValue(operand(fill, 2)) / element_bytes);
+    end_block_at(ir, fill);
+    LLVMValueRef jump = LLVMGetNextInstruction(fill);
+    LLVMBasicBlockRef after = LLVMGetSuccessor(jump, 0), loop = new_block(ir, "fill");
+    LLVMSetSuccessor(jump, 0, loop);
+    position_at_end(ir, loop);
+    take_line_of(ir, fill);
+    LLVMValueRef index = LLVMBuildPhi(ir->builder, ir->i64, ""), next = build_with_constant(ir, LLVMAdd, index, 1);
+    add_incoming(index, constant(ir->i64, 0), LLVMGetInstructionParent(fill));
+    add_incoming(index, next, loop);
+    build_store(ir, build_filler(ir, fill, type), build_element(ir, type, operand(fill, 0), index));
+    LLVMBuildCondBr(ir->builder, build_compare(ir, LLVMIntULT, next, count), loop, after);
+    LLVMInstructionEraseFromParent(fill);
 }
 
 /* The first element on each side demands what the whole did, so the loads must be neighbours, and the stores too. */
@@ -66,7 +98,7 @@ static void unroll(const struct ir *ir, LLVMValueRef transfer, uint64_t element_
     bool is_fill = is_call_to(transfer, "llvm.memset.");
     position_before(ir, transfer);
     for (uint64_t i = 0; i < count; i++) {
-        values[i] = is_fill ? build_with_constant(ir, LLVMMul, build_resize(ir, from, type), UINT64_MAX / 0xff)
+        values[i] = is_fill ? build_filler(ir, transfer, type)
                             : build_load(ir, type, build_offset(ir, from, (int64_t)(i * element_bytes)));
         if (!i && !is_fill)
             LLVMSetAlignment(values[i], transfer_alignment(transfer, 1));
@@ -92,7 +124,8 @@ static struct uses regular_uses(const struct ir *ir, LLVMValueRef array)
     uses.is_irregular |= !uses.element_bytes || uses.element_bytes > sizeof(uint64_t);
     SCOPED struct map seen = {0};
     FOR_EACH (transfer, uses.transfers)
-        uses.is_irregular = uses.is_irregular || !can_unroll(transfer, uses.element_bytes) || !set_add(&seen, transfer);
+        uses.is_irregular =
+            uses.is_irregular || !can_go_by_elements(ir, transfer, uses.element_bytes) || !set_add(&seen, transfer);
     if (uses.is_irregular)
         return (struct uses){0};
     if (!uses.transfers.count && !uses.has_mixed_sizes)
@@ -101,7 +134,7 @@ static struct uses regular_uses(const struct ir *ir, LLVMValueRef array)
         FOR_EACH (access, uses.accesses)
             access_by_words(ir, array, access);
     FOR_EACH (transfer, uses.transfers)
-        unroll(ir, transfer, uses.element_bytes);
+        (is_long(transfer, uses.element_bytes) ? fill_in_loop : unroll)(ir, transfer, uses.element_bytes);
     return regular_uses(ir, array);
 }
 

@@ -412,21 +412,39 @@ struct wide widen_load(struct widener *w, LLVMValueRef load)
 }
 
 /* Of the lanes that store to one place, the last wins, as on fibers. */
-static LLVMValueRef last_active(struct widener *w, LLVMValueRef value)
+static void store_once(struct widener *w, LLVMValueRef store, unsigned row, LLVMValueRef lanes)
 {
     const struct ir *ir = w->ir;
-    if (is_uniform(shape_of(w->region, value)))
-        return base_of(w, value, 0);
-    LLVMValueRef zeros = build_intrinsic(ir, "llvm.ctlz", VALUES(w->mask, constant(ir->i1, true)));
-    return LLVMBuildExtractElement(ir->builder, vector_of(w, value), build_with_constant(ir, LLVMXor, zeros, LANES - 1),
-                                   "");
+    LLVMValueRef value = operand(store, 0);
+    if (is_uniform(shape_of(w->region, value))) {
+        value = base_of(w, value, 0);
+    } else {
+        LLVMValueRef zeros = build_intrinsic(ir, "llvm.ctlz", VALUES(lanes, constant(ir->i1, true)));
+        value = LLVMBuildExtractElement(ir->builder, vector_of(w, value),
+                                        build_with_constant(ir, LLVMXor, zeros, LANES - 1), "");
+    }
+    build_like(ir, store, (LLVMValueRef[]){value, base_of(w, address_of(store), row)}, NULL);
+}
+
+/* As a tile's halo is written: if (threadIdx.x == 0) tile[threadIdx.y][0] = ... */
+static void store_once_in_each_row(struct widener *w, LLVMValueRef store)
+{
+    for (unsigned row = 0; row < w->rows; row++) {
+        LLVMValueRef lanes = build_binary(w->ir, LLVMAnd, w->mask, row_bits(w->ir, row, w->rows));
+        struct choice choice = begin_if(w->ir, build_is_nonzero(w->ir, lanes), EITHER);
+        store_once(w, store, row, lanes);
+        end_if(w->ir, &choice, NULL);
+    }
 }
 
 void widen_store(struct widener *w, LLVMValueRef store)
 {
-    LLVMValueRef value = operand(store, 0);
-    if (is_uniform(shape_of(w->region, address_of(store))) && !is_aggregate(LLVMTypeOf(value)))
-        build_like(w->ir, store, (LLVMValueRef[]){last_active(w, value), base_of(w, address_of(store), 0)}, NULL);
+    struct shape address = shape_of(w->region, address_of(store));
+    bool is_scalar = !is_aggregate(accessed_type(store));
+    if (is_scalar && is_uniform(address))
+        store_once(w, store, 0, w->mask);
+    else if (is_scalar && address.level == PER_ROW && !address.offsets && !w->version->geometry.is_compact)
+        store_once_in_each_row(w, store);
     else
         widen_access(w, store);
 }

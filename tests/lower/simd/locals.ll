@@ -39,3 +39,19 @@ define ptx_kernel void @k(ptr %b, i32 %n) {
   call void @put(ptr %b, i32 %x, i32 %v)
   ret void
 }
+
+;--- a long fill becomes a loop, so that its array can be
+; CHECK-LABEL: @simd.body(
+; CHECK: @cushim.local(i32 0, i32 4)
+; CHECK-NOT: call void @llvm.memset
+; CHECK: store i32 16843009
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+define ptx_kernel void @k(ptr %b, i32 %n) {
+  %x = call i32 @x()
+  %array = alloca [100 x i32]
+  call void @llvm.memset.p0.i64(ptr align 4 %array, i8 1, i64 400, i1 false)
+  call void @put(ptr %array, i32 %n, i32 %x)
+  %v = call i32 @get(ptr %array, i32 %x)
+  call void @put(ptr %b, i32 %x, i32 %v)
+  ret void
+}

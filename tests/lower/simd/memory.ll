@@ -100,3 +100,14 @@ last:
 done:
   ret void
 }
+
+;--- a row whose lanes share an address stores once
+; RUN: --block=16,4
+; CHECK-LABEL: @simd.k(
+; CHECK-COUNT-2: store i32 77
+; CHECK-NOT: store i32 77
+define ptx_kernel void @k(ptr %b) {
+  %y = call i32 @cushim_read_register(i32 1)
+  call void @put(ptr %b, i32 %y, i32 77)
+  ret void
+}
