@@ -143,6 +143,7 @@ static const struct pass passes[] = {
     {FRONT,   ALWAYS,                     LLVM(delete_unused, "globaldce")},
     {FRONT,   HAS_HOST | SIMD,            PASS(find_launch_sizes)},
     {FRONT,   SPLIT,                      PASS(detach_assertion_lines)},
+    {FRONT,   SPLIT | NOT(PTX),           EACH_INSTRUCTION(drop_unread_address)},
     {FRONT,   SPLIT,                      PASS(split_kernels)},
 
     {LINK,    ALWAYS,                     PASS(find_kept_kernels)},

@@ -19,6 +19,25 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
+static bool is_never_read(LLVMValueRef local)
+{
+    FOR_EACH_OF (user, users_of(local))
+        if (!is_call_to(user, "llvm.lifetime.") && !(opcode_of(user) == LLVMStore && operand(user, 0) != local))
+            return false;
+    return true;
+}
+
+/* After `constexpr auto f = g;` clang calls g by its name, but still stores its address, which would tie the kernel. */
+LLVMValueRef drop_unread_address(const struct ir *ir, LLVMValueRef store, void *data)
+{
+    (void)data;
+    bool is_unread = opcode_of(store) == LLVMStore && LLVMIsAFunction(operand(store, 0)) &&
+                     LLVMIsAAllocaInst(operand(store, 1)) && is_never_read(operand(store, 1));
+    if (is_unread)
+        LLVMSetOperand(store, 0, LLVMConstNull(ir->pointer));
+    return NULL;
+}
+
 /* Adds a value to a set, with every function and constant that leads to it. */
 static void mark_with_users(struct map *set, LLVMValueRef value)
 {

@@ -276,6 +276,13 @@ def kernels_agree_on_every_address(folder: Folder) -> None:
 
 
 @test
+def a_constant_that_names_a_function_ties_no_kernel_to_its_file(folder: Folder) -> None:
+    start(folder)
+    folder.write("main.cu", "__device__ int f() { return 1; }\n__global__ void k(int *x) { constexpr auto g = f; *x = g(); }")
+    assert build(folder)[0] == 1
+
+
+@test
 def a_fault_in_code_that_kernels_share_is_told_once_and_each_time(folder: Folder) -> None:
     start(folder)
     source = "__device__ void missing();\n__device__ void f() { missing(); }\n"

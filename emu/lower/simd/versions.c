@@ -117,10 +117,15 @@ static size_t room_for_versions(const struct kernel *kernel, const struct survey
     return kernel->is_exported && survey->registers & SIZES ? SPARE_WEIGHT / survey->weight : 0;
 }
 
+/* Each row of a warp has scalar code of its own, and a branch on threadIdx.y needs masks. */
+static size_t cost_of_rows(unsigned rows)
+{
+    return rows + (rows > 1);
+}
+
 static void add_version(struct plan *plan, struct geometry geometry)
 {
-    /* Each row of a warp has scalar code and masks of its own. */
-    size_t cost = geometry.rows;
+    size_t cost = cost_of_rows(geometry.rows);
     geometry.is_compact = plan->room < cost || geometry.irregular;
     geometry.is_cold = plan->is_unreached || (geometry.irregular && (plan->is_line || plan->is_spare));
     geometry.is_fallback = plan->is_spare || (!geometry.full && plan->geometries->count);
@@ -135,7 +140,7 @@ static bool wants_full_warps(const struct plan *plan, const struct kernel *kerne
         return false;
     /* For a kernel whose threads work alone, padded rows serve wide blocks nearly as well. */
     if (plan->is_spare)
-        return plan->room > rows && (rows > 1 || survey->minds_warps || survey->has_barrier);
+        return plan->room > cost_of_rows(rows) && (rows > 1 || survey->minds_warps || survey->has_barrier);
     if (survey->weight <= LONG_KERNEL)
         return true;
     if (plan->is_line)
