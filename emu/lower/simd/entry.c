@@ -11,6 +11,13 @@
 #include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
+/* Whether a warp comes to a barrier with all its lanes or not at all, so that the code behind needs no mask. */
+static bool warps_stay_whole(const struct version *version)
+{
+    return version->barrier_divergence <= PER_WARP && !version->splits_warps &&
+           version->pieces.count == version->regions.count;
+}
+
 /* Runs a piece for the lanes that a variable holds, if any, and takes them out of it. */
 static void run_waiting_lanes(struct widener *w, const struct region *piece, LLVMValueRef variable,
                               LLVMValueRef also_in)
@@ -21,7 +28,7 @@ static void run_waiting_lanes(struct widener *w, const struct region *piece, LLV
     build_store(ir, constant(ir->i32, 0), variable);
     if (also_in)
         add_to(ir, LLVMXor, also_in, mask);
-    widen_region(w, piece, mask);
+    widen_region(w, piece, warps_stay_whole(w->version) ? existing_lanes(w) : mask);
     end_if(ir, &choice, NULL);
 }
 

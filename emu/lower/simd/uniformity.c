@@ -165,6 +165,7 @@ static void analyse_region(struct analysis *analysis, struct region *region)
         return;
     raise_level(analysis, &analysis->version->barrier_divergence, join_level(region, region->suspended));
     analysis->version->loses_lanes |= join_level(region, region->end) > PER_BLOCK;
+    analysis->version->splits_warps |= join_level(region, region->end) > PER_WARP;
 }
 
 /* A slot that no thread ever fills is read only on paths that none takes. */

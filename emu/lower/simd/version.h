@@ -50,6 +50,7 @@ struct version {
     bool has_named_barriers, counts_votes; /* the latter at any of the former */
     bool takes_turns;                      /* the entry has the marks of turns.c */
     bool loses_lanes;                      /* some threads may exit while others suspend */
+    bool splits_warps;                     /* and so may those of one warp */
     const char *obstacle;                  /* why lockstep cannot run it, or null */
     LLVMValueRef entry;
 };

@@ -100,11 +100,11 @@ static struct cushim_xyz usual_size(const struct kernel *kernel, const struct su
 /* The versions for sizes that are not constants. */
 struct plan {
     geometry_list *geometries;
+    const struct kernel *kernel;
     const struct survey *survey;
     struct cushim_xyz size; /* the usual one */
     bool is_line;           /* that has one row */
     bool is_spare;          /* the file's own launches need none of them */
-    bool is_unreached;      /* and no other file can launch it, so only a vast grid or an edited graph can */
     size_t room;            /* for fast versions, in multiples of the kernel's weight */
 };
 
@@ -117,23 +117,37 @@ static size_t room_for_versions(const struct kernel *kernel, const struct survey
     return kernel->is_exported && survey->registers & SIZES ? SPARE_WEIGHT / survey->weight : 0;
 }
 
+static bool has_bounds_of_whole_warps(const struct kernel *kernel)
+{
+    return kernel->max_threads && kernel->max_threads % LANES == 0;
+}
+
 /* Each row of a warp has scalar code of its own, and a branch on threadIdx.y needs masks. */
 static size_t cost_of_rows(unsigned rows)
 {
     return rows + (rows > 1);
 }
 
+static bool is_hardly_needed(const struct plan *plan, const struct geometry *geometry)
+{
+    if (plan->is_spare)
+        return !plan->kernel->is_exported || geometry->irregular;
+    bool is_for_whole_warps = plan->survey->has_collective || has_bounds_of_whole_warps(plan->kernel);
+    return (geometry->irregular && plan->is_line) ||
+           (geometry->is_fallback && is_for_whole_warps && plan->survey->weight > LONG_KERNEL);
+}
+
 static void add_version(struct plan *plan, struct geometry geometry)
 {
     size_t cost = cost_of_rows(geometry.rows);
     geometry.is_compact = plan->room < cost || geometry.irregular;
-    geometry.is_cold = plan->is_unreached || (geometry.irregular && (plan->is_line || plan->is_spare));
     geometry.is_fallback = plan->is_spare || (!geometry.full && plan->geometries->count);
+    geometry.is_cold = is_hardly_needed(plan, &geometry);
     plan->room -= MIN(cost, plan->room);
     APPEND(plan->geometries, geometry);
 }
 
-static bool wants_full_warps(const struct plan *plan, const struct kernel *kernel, unsigned rows)
+static bool wants_full_warps(const struct plan *plan, unsigned rows)
 {
     const struct survey *survey = plan->survey;
     if (plan->is_line && rows > 1)
@@ -144,7 +158,7 @@ static bool wants_full_warps(const struct plan *plan, const struct kernel *kerne
     if (survey->weight <= LONG_KERNEL)
         return true;
     if (plan->is_line)
-        return kernel->max_threads && kernel->max_threads % LANES == 0;
+        return has_bounds_of_whole_warps(plan->kernel);
     /* A row of a kernel with collectives is nearly always a warp. */
     return rows == 1 || (rows == 2 && !survey->has_collective);
 }
@@ -184,16 +198,16 @@ geometry_list choose_geometries(const struct unit *unit, const struct kernel *ke
     struct cushim_xyz size = usual_size(kernel, &survey);
     struct plan plan = {
         .geometries = &geometries,
+        .kernel = kernel,
         .survey = &survey,
         .size = size,
         .is_line = size.y && size.z,
         .is_spare = is_constant,
-        .is_unreached = is_constant && !kernel->is_exported,
         .room = room_for_versions(kernel, &survey, is_constant),
     };
     for (unsigned rows = 1; rows <= MAX_ROWS; rows *= 2) {
         size.x = rows > 1 ? LANES / rows : 0;
-        if (wants_full_warps(&plan, kernel, rows))
+        if (wants_full_warps(&plan, rows))
             add_version(&plan, (struct geometry){.size = size, .rows = rows, .full = true});
     }
     add_last_versions(&plan);

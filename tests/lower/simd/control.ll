@@ -58,3 +58,34 @@ then:
 done:
   ret void
 }
+
+;--- behind a barrier that whole warps skip, there is no mask
+; CHECK: store <32 x i32>
+; CHECK-NOT: masked.store
+define ptx_kernel void @k(ptr %a) {
+entry:
+  %x = call i32 @x()
+  %stays = icmp ult i32 %x, 32
+  br i1 %stays, label %wait, label %done
+wait:
+  call void @cushim_barrier()
+  call void @put(ptr %a, i32 %x, i32 %x)
+  br label %done
+done:
+  ret void
+}
+
+;--- but there is if single lanes do
+; CHECK: masked.store
+define ptx_kernel void @k(ptr %a) {
+entry:
+  %x = call i32 @x()
+  %stays = icmp ult i32 %x, 40
+  br i1 %stays, label %wait, label %done
+wait:
+  call void @cushim_barrier()
+  call void @put(ptr %a, i32 %x, i32 %x)
+  br label %done
+done:
+  ret void
+}
