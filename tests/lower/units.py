@@ -200,7 +200,8 @@ def a_crash_returns_makes_tokens(folder: Folder) -> None:
     os.mkfifo(folder.path / "fifo")
     fifo = os.open(folder.path / "fifo", os.O_RDWR)
     os.write(fifo, b"t")
-    environment = folder.environment | {"CUSHIM_CACHE": "off", "MAKEFLAGS": f"-j2 --jobserver-auth=fifo:{folder.path}/fifo"}
+    flags = f"-j2 --jobserver-auth=fifo:{folder.path}/fifo"
+    environment = folder.environment | {"CUSHIM_CACHE": "off", "MAKEFLAGS": flags}
     # Nobody reads its notes, so a worker that writes one stays in its job once the pipe is full.
     reader, writer = os.pipe()
     os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
@@ -278,7 +279,8 @@ def kernels_agree_on_every_address(folder: Folder) -> None:
 @test
 def a_constant_that_names_a_function_ties_no_kernel_to_its_file(folder: Folder) -> None:
     start(folder)
-    folder.write("main.cu", "__device__ int f() { return 1; }\n__global__ void k(int *x) { constexpr auto g = f; *x = g(); }")
+    kernel = "__global__ void k(int *x) { constexpr auto g = f; *x = g(); }\n"
+    folder.write("main.cu", "__device__ int f() { return 1; }\n" + kernel)
     assert build(folder)[0] == 1
 
 
