@@ -208,7 +208,7 @@ CUSHIM_DEVICE_CALL void cushim_mbarrier_expect(void *object, int32_t bytes);
 CUSHIM_DEVICE_CALL uint32_t cushim_mbarrier_has_passed(const void *object, uint32_t parity);
 CUSHIM_DEVICE_CALL uint32_t cushim_mbarrier_pending(uint64_t state);
 
-/* One thread of each block calls this between two block barriers; it returns when all blocks have. */
+/* The first thread of each block calls this between two block barriers; it returns when all blocks have. */
 CUSHIM_DEVICE_CALL void cushim_grid_barrier(void);
 
 /* Each warp primitive waits until the lanes in `mask` that have not exited call the same primitive with the same mask,

@@ -113,12 +113,19 @@ __attribute__((noinline)) static void await_other_workers(struct cushim_runner *
     if (own->reported < own->waiting)
         report_arrivals(worker);
     cushim_residents_seek_room(worker);
-    if (cushim_residents_add(worker))
+    if (cushim_residents_add(worker, 0))
         return;
     if (!opens_soon(worker))
         sleep_a_while(worker);
     if (is_enough(worker, launch_of(worker)->arrived))
         pass(worker);
+}
+
+__attribute__((noreturn)) static void refuse(struct cushim_runner *runner)
+{
+    runner->thread.index = (struct cushim_xyz){0, 0, 0}; /* simd code leaves that to be understood */
+    cushim_runner_fail(runner, CUSHIM_FAULT_TRAP, cushim_current_thread->place,
+                       "a grid can synchronise only in a cooperative launch");
 }
 
 void cushim_grid_barrier(void)
@@ -128,12 +135,11 @@ void cushim_grid_barrier(void)
     struct cushim_crew *crew = &worker->crew;
     struct cushim_arrivals *own = &worker->grid_barrier;
     if (!crew->grid->cooperative)
-        cushim_runner_fail(runner, CUSHIM_FAULT_TRAP, cushim_current_thread->place,
-                           "a grid can synchronise only in a cooperative launch");
+        refuse(runner);
     own->arrivals++;
     own->waiting++;
     for (uint64_t passed = own->passed; own->passed == passed;) {
-        if (cushim_crew_has_ready(crew) || (!cushim_chunk_is_empty(crew->chunk) && cushim_residents_add(worker)))
+        if (cushim_crew_has_ready(crew) || (!cushim_chunk_is_empty(crew->chunk) && cushim_residents_add(worker, 0)))
             cushim_crew_hold(runner);
         else
             await_other_workers(runner, worker);

@@ -133,7 +133,7 @@ static inline void spin(struct cushim_runner *runner, bool is_for_warp)
     if (!ends_round(runner, is_for_warp) && spinning->count % (SPINS_PER_LOOK * LOOKS_PER_REMINDER))
         return;
     if (spinning->starts)
-        spinning->starts = cushim_residents_add(worker) ? spinning->starts - 1 : 0;
+        spinning->starts = cushim_residents_add(worker, spinning->starts - 1) ? spinning->starts - 1 : 0;
     if (cushim_crew_has_ready(&worker->crew))
         cushim_crew_yield(runner);
 }

@@ -4,7 +4,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from harness import COMMAND_SECONDS, ENGINES, Folder, main, require, test
+from harness import COMMAND_SECONDS, ENGINES, Folder, main, require, test, test_each_frontend
 
 SOURCE = Path(__file__).with_name("mishaps.cu").read_text()
 ILLEGAL, TIMEOUT = "cudaErrorIllegalAddress\n", "cudaErrorLaunchTimeout\n"
@@ -94,6 +94,27 @@ def mishaps_end_clearly_on_the_portable_engine(folder: Folder) -> None:
     check_process(folder)
     folder.run("strip", "mishaps")
     assert "at ./mishaps+0x" in folder.prints(ILLEGAL, "./mishaps", "store").stderr
+
+
+@test_each_frontend
+def a_block_that_leaves_before_its_grid_synchronises_is_a_deadlock(folder: Folder) -> None:
+    folder.write(
+        "leave.cu",
+        """#include <cooperative_groups.h>
+#include <cstdio>
+__global__ void leave() {
+    cooperative_groups::this_grid().sync();
+    if (blockIdx.x != 33) cooperative_groups::this_grid().sync();
+}
+int main() {
+    cudaLaunchCooperativeKernel((void *)leave, 50, 64, nullptr);
+    puts(cudaGetErrorName(cudaDeviceSynchronize()));
+}
+""",
+    )
+    folder.run("cushim-cc", "--backend=emu", "leave.cu", "-o", "leave")
+    said = folder.prints("cudaErrorLaunchFailure\n", "./leave").stderr
+    assert "deadlock: the grid cannot synchronise, as one of its blocks has exited" in said, said
 
 
 @test

@@ -8,7 +8,7 @@
 #include <assert.h>
 
 enum { SPARES_AT_ONCE = 32 };
-enum { PREFETCHED_RUNNERS = 8, PREFETCHED_STACK_LINES = 4, SLOTS_DISTANCE = 2048 };
+enum { PREFETCHED_RUNNERS = 8, PREFETCHED_STACK_LINES = 7, SLOTS_DISTANCE = 2048 };
 
 /* Finding runners */
 

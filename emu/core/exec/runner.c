@@ -39,6 +39,8 @@ void cushim_runner_destroy(struct cushim_runner *runner)
 
 void cushim_runner_restart(struct cushim_runner *runner, struct cushim_crew *crew)
 {
+    if (runner->crew == crew)
+        return;
     runner->crew = crew;
     cushim_context_restart(&runner->main);
     if (runner->fibers)

@@ -135,3 +135,13 @@ bool cushim_command_take_parts(struct cushim_command *command, struct cushim_chu
     *parts = (struct cushim_chunk){next, end};
     return true;
 }
+
+uint64_t cushim_command_extend_parts(struct cushim_command *command, struct cushim_chunk *parts, uint64_t count)
+{
+    uint_fast64_t next = parts->end;
+    count = smaller(count, command->parts - next);
+    if (!atomic_compare_exchange_strong(&command->next_part, &next, next + count))
+        return 0;
+    parts->end += count;
+    return count;
+}

@@ -143,6 +143,8 @@ static inline uint64_t cushim_command_parts_left(const struct cushim_command *co
 /* Takes the lowest parts that nobody has had, without the lock. Chunks shrink as the work runs out, so that workers
  * finish together. Fails when none is left. */
 bool cushim_command_take_parts(struct cushim_command *command, struct cushim_chunk *parts);
+/* Adds up to `count` to parts that were just taken, unless another worker has been quicker. Returns how many. */
+uint64_t cushim_command_extend_parts(struct cushim_command *command, struct cushim_chunk *parts, uint64_t count);
 /* Takes one that was given back: they are known to wait. */
 bool cushim_command_take_returned(struct cushim_command *command, struct cushim_chunk *parts);
 /* Leaves these parts to other workers, and empties them, unless the host is out of memory.

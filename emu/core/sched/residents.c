@@ -31,14 +31,28 @@ void cushim_residents_seek_room(struct cushim_worker *worker)
     cushim_worker_unlock();
 }
 
-bool cushim_residents_add(struct cushim_worker *worker)
+/* Blocks that may spin are dealt singly. But neighbours share cache lines, so those that stay are best kept together.
+ */
+static bool take_blocks(struct cushim_worker *worker, uint64_t more)
+{
+    struct cushim_crew *crew = &worker->crew;
+    const struct cushim_launch_command *launch = (const struct cushim_launch_command *)worker->command;
+    if (!crew->take_chunk(crew))
+        return false;
+    uint64_t room = divide_up(launch->most_resident, worker->sharers) - crew->resident - 1;
+    if (crew->grid->kernel->flags & CUSHIM_KERNEL_POLLS && !crew->grid->cooperative)
+        worker->blocks_taken += cushim_command_extend_parts(worker->command, &crew->chunk, smaller(more, room));
+    return true;
+}
+
+bool cushim_residents_add(struct cushim_worker *worker, uint64_t more)
 {
     struct cushim_crew *crew = &worker->crew;
     if (!cushim_residents_have_room(worker))
         return false;
     if (worker->state != CUSHIM_WORKER_RUNNING)
         cushim_yield_slot(worker, CUSHIM_WORKER_RUNNING);
-    if (cushim_chunk_is_empty(crew->chunk) && !crew->take_chunk(crew))
+    if (cushim_chunk_is_empty(crew->chunk) && !take_blocks(worker, more))
         return false;
     struct cushim_runner *runner = cushim_current_runner();
     cushim_runner_shield(runner, true);

@@ -10,7 +10,7 @@ bool cushim_residents_have_room(const struct cushim_worker *worker);
 /* Calls for more workers if it has no room while blocks are left, and takes on the share of those that cannot come. */
 void cushim_residents_seek_room(struct cushim_worker *worker);
 
-/* Makes another block the first that is ready, if there is room. */
-bool cushim_residents_add(struct cushim_worker *worker);
+/* Makes another block the first that is ready, if there is room. The caller means to add `more` after it. */
+bool cushim_residents_add(struct cushim_worker *worker, uint64_t more);
 
 #endif

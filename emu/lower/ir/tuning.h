@@ -62,6 +62,8 @@ enum {
     MOST_PREFETCHED_ACCESSES = 32, /* in a region */
     MOST_UNROLLED_ELEMENTS = 64,   /* of a memset or memcpy, so that a local array can be interleaved */
     FEW_SPINS = 2,                 /* with more in a region, lanes yield at joins too, which keeps the pieces small */
+    /* After a grid's barrier; a multiple of 64. */
+    MOST_PREFETCHED_SLOT_BYTES = 4096,
     FEW_FORKS = 16, /* with more in a region, values are saved once each for lanes that may yield, not at each yield */
     DEEPEST_BARRIER_ID = 8, /* levels of a named barrier's id and count that are worked out for each warp */
 

@@ -123,3 +123,20 @@ LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic)
         return add_reals(w, atomic);
     return for_each_lane(w, atomic, repeat_in_lane, false);
 }
+
+/* On x86 any locked instruction is a full fence, and unlike mfence it does not wait for prefetches. */
+void widen_fence(const struct widener *w, LLVMValueRef fence)
+{
+    const struct ir *ir = w->ir;
+    const LLVMAtomicOrdering total = LLVMAtomicOrderingSequentiallyConsistent;
+    if (!starts_with(w->target->triple, "x86_64") || LLVMIsAtomicSingleThread(fence) ||
+        LLVMGetOrdering(fence) != total) {
+        build_like(ir, fence, NULL, NULL);
+        return;
+    }
+    LLVMValueRef word = build_variable(ir, ir->i32);
+    LLVMBuildFence(ir->builder, total, true, "");
+    LLVMSetVolatile(LLVMBuildAtomicRMW(ir->builder, LLVMAtomicRMWBinOpXchg, word, constant(ir->i32, 0), total, false),
+                    true);
+    LLVMBuildFence(ir->builder, total, true, "");
+}

@@ -1,4 +1,5 @@
 /* barriers.c: widen what stands in a region for its barriers and spins: slots, suspending and yielding. */
+#include "emu/lower/ir/thread_state.h"
 #include "emu/lower/simd/block.h"
 
 bool barriers_diverge(const struct widener *w)
@@ -65,8 +66,37 @@ static void yield_lanes(struct widener *w, LLVMValueRef call)
     note_spin(w, call);
 }
 
+/* Other blocks have taken the caches meanwhile. Asked for at once, the misses overlap. */
+static void prefetch_live_slots(const struct widener *w)
+{
+    enum { LINE_BYTES = 64 };
+    uint64_t bytes_left = is_fixed(&w->version->geometry) ? MOST_PREFETCHED_SLOT_BYTES : 0;
+    FOR_EACH_IN_TREE (load, w->region->tree) {
+        if (primitive_of(load) != PRIMITIVE_SLOT_LOAD ||
+            w->version->slots.items[constant_argument(load, 0)].shape.level != VARYING)
+            continue;
+        LLVMValueRef array = w->state->slots.items[constant_argument(load, 0)];
+        uint64_t bytes = size_of(w->ir, LLVMGetAllocatedType(array));
+        for (uint64_t at = 0; at < bytes && bytes_left; at += LINE_BYTES, bytes_left -= LINE_BYTES)
+            build_prefetch(w->ir, build_offset(w->ir, array, (int64_t)at), TO_WRITE_SOON);
+    }
+}
+
+/* Only the first thread calls it, so there is no need of a loop over the lanes. */
+static struct wide meet_grid(const struct widener *w, LLVMValueRef call)
+{
+    struct choice choice = begin_if(w->ir, build_is_nonzero(w->ir, w->mask), LIKELY);
+    build_set_place(w->ir, build_current_thread(w->ir), call);
+    build_copy(w->ir, call);
+    prefetch_live_slots(w);
+    end_if(w->ir, &choice, NULL);
+    return (struct wide){0};
+}
+
 struct wide widen_barrier_primitive(struct widener *w, LLVMValueRef call)
 {
+    if (primitive_of(call) == PRIMITIVE_GRID_BARRIER)
+        return meet_grid(w, call);
     if (primitive_of(call) == PRIMITIVE_YIELDED_LANES)
         return uniform_wide(build_load(w->ir, w->ir->i32, yielded_address(w)));
     if (primitive_of(call) == PRIMITIVE_BARRIER_VOTES)

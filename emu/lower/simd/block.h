@@ -68,4 +68,7 @@ void find_thread_indices(struct widener *w);
 /* The lanes that the running warp started with. */
 LLVMValueRef existing_lanes(const struct widener *w);
 
+/* first_warp.c */
+bool needs_only_first_warp(const struct widener *w, const struct region *region);
+
 #endif

@@ -107,6 +107,7 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_SLOT_LOAD:
     case PRIMITIVE_SLOT_STORE:
     case PRIMITIVE_SUSPEND:
+    case PRIMITIVE_GRID_BARRIER:
     case PRIMITIVE_BARRIER_VOTES:
     case PRIMITIVE_SPIN:
     case PRIMITIVE_YIELD:

@@ -215,7 +215,8 @@ static struct wide widen_instruction(struct walk *walk, LLVMValueRef instruction
             return (struct wide){.vector = widen_outlined_loop(w, instruction)};
         return widen_call(w, instruction);
     case LLVMFence:
-        return uniform_wide(build_like(w->ir, instruction, NULL, NULL));
+        widen_fence(w, instruction);
+        return (struct wide){0};
     default:
         return widen_operation(w, instruction);
     }

@@ -157,6 +157,7 @@ static void run_regions_in_rounds(struct widener *w, LLVMBasicBlockRef done)
 static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
 {
     const struct ir *ir = w->ir;
+    LLVMValueRef all_warps = w->state->warps;
     SCOPED block_list starts = {0};
     FOR_EACH (region, w->version->regions)
         APPEND(&starts, new_block(ir, name_of(region->function)));
@@ -167,6 +168,7 @@ static void run_regions_directly(struct widener *w, LLVMBasicBlockRef done)
         if (region_index)
             emit_barrier_event(w);
         pass_barrier(w);
+        w->state->warps = needs_only_first_warp(w, region) ? constant(ir->i32, 1) : all_warps;
         run_warps(w, (struct phase){region_index, region_index + 1});
         LLVMValueRef jump = LLVMBuildSwitch(ir->builder, build_load(ir, ir->i32, w->state->next), done, 1);
         SCOPED struct map targets = {0};

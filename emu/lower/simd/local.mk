@@ -16,6 +16,7 @@ lower_sources += \
 	emu/lower/simd/divergence.c \
 	emu/lower/simd/division.c \
 	emu/lower/simd/entry.c \
+	emu/lower/simd/first_warp.c \
 	emu/lower/simd/events.c \
 	emu/lower/simd/geometry.c \
 	emu/lower/simd/geometry.h \

@@ -29,6 +29,7 @@ struct cutter {
     LLVMValueRef function;
     bool at_spins; /* which then stand for the barriers */
     bool is_copying_first;
+    bool has_cold_slots; /* hundreds of other blocks run while it waits */
     size_t first_slot;
     struct cfg cfg;
     barrier_list barriers;
@@ -115,8 +116,11 @@ static void replace_each_use(const struct ir *ir, LLVMValueRef value, LLVMValueR
         }
 }
 
-static bool is_cheap(LLVMValueRef instruction)
+static bool is_cheap(const struct cutter *cutter, LLVMValueRef instruction)
 {
+    if (opcode_of(instruction) == LLVMSelect ||
+        CALLS_ANY(instruction, "llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax."))
+        return cutter->has_cold_slots;
     if (opcode_of(instruction) == LLVMLoad)
         return all_roots_are(address_of(instruction), is_parameter_buffer);
     return HAS_OPCODE(instruction, LLVMAdd, LLVMSub, LLVMMul, LLVMShl, LLVMLShr, LLVMAShr, LLVMAnd, LLVMOr, LLVMXor,
@@ -124,15 +128,15 @@ static bool is_cheap(LLVMValueRef instruction)
 }
 
 /* Whether a value follows cheaply from the thread's indices and the kernel's parameters. */
-static bool is_invariant(LLVMValueRef value, unsigned depth)
+static bool is_invariant(const struct cutter *cutter, LLVMValueRef value, unsigned depth)
 {
     /* A thread's slots stay as they are until it suspends. */
     if (LLVMIsAConstant(value) || has_trait(value, IS_PURE) || primitive_of(value) == PRIMITIVE_SLOT_LOAD)
         return true;
-    if (!depth || !is_cheap(value))
+    if (!depth || !is_cheap(cutter, value))
         return false;
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!is_invariant(operand(value, i), depth - 1))
+        if (!is_invariant(cutter, operand(value, i), depth - 1))
             return false;
     return true;
 }
@@ -168,11 +172,13 @@ static void carry_values(struct cutter *cutter, bool by_recomputing)
 {
     SCOPED value_list values = {0};
     FOR_EACH (node, cutter->cfg.nodes)
-        FOR_EACH_INSTRUCTION (instruction, node->block)
+        FOR_EACH_INSTRUCTION (instruction, node->block) {
             APPEND(&values, instruction);
+            cutter->has_cold_slots |= primitive_of(instruction) == PRIMITIVE_GRID_BARRIER;
+        }
     for (size_t i = values.count; i-- > 0;) {
         LLVMValueRef value = values.items[i];
-        if (by_recomputing && !is_short_address(value) && !is_invariant(value, DEEPEST_RECOMPUTATION))
+        if (by_recomputing && !is_short_address(value) && !is_invariant(cutter, value, DEEPEST_RECOMPUTATION))
             continue;
         SCOPED barrier_list crossed = barriers_crossed(cutter, value);
         if (crossed.count && by_recomputing) {

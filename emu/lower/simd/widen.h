@@ -152,7 +152,8 @@ struct wide widen_named_barrier(struct widener *w, LLVMValueRef call);        /*
 struct wide widen_mbarrier_arrival(struct widener *w, LLVMValueRef call);
 
 /* These return a vector. */
-LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);      /* atomics.c */
+LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic); /* atomics.c */
+void widen_fence(const struct widener *w, LLVMValueRef fence);
 LLVMValueRef widen_division(struct widener *w, LLVMValueRef division);  /* division.c */
 LLVMValueRef widen_outlined_loop(struct widener *w, LLVMValueRef call); /* lane_loops.c */
 LLVMValueRef widen_texture_read(struct widener *w, LLVMValueRef call);  /* textures.c */

@@ -31,3 +31,11 @@ define ptx_kernel void @k(ptr %a) {
   %old = atomicrmw xor ptr %p, i32 77 monotonic
   ret void
 }
+
+;--- a full fence is a locked instruction on x86
+; CHECK: atomicrmw volatile xchg ptr {{.*}} seq_cst
+define ptx_kernel void @k(ptr %a) {
+  store volatile i32 1, ptr %a
+  fence seq_cst
+  ret void
+}

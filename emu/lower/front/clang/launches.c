@@ -1,6 +1,7 @@
 /* launches.c: the block sizes with which the host code launches a kernel.
  *
- * clang turns <<<>>> into a call that pushes the configuration, followed by one of the kernel's stub. They are read
+ * clang turns <<<>>> into a call that pushes the configuration, followed by one of the kernel's stub; a cooperative
+ * launch is one call that takes both. They are read
  * from a copy of the host module, simplified just enough to show constants whatever its own level of optimisation.
  *
  *     k<<<grid, 256>>>(...);  k<<<grid, dim3(n, 4)>>>(...);     gives k the sizes (256, 1, 1) and (0, 4, 1) */
@@ -11,20 +12,33 @@
 #include <string.h>
 
 #define PUSH_CONFIGURATION "__cudaPushCallConfiguration"
+#define COOPERATIVE_LAUNCH "cudaLaunchCooperativeKernel"
 
 static bool calls(LLVMValueRef instruction, const char *name)
 {
     return callee_of(instruction) && strcmp(name_of(callee_of(instruction)), name) == 0;
 }
 
+/* The function, its form for each thread's stream, or its template. */
+static bool launches_cooperatively(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = callee_of(instruction);
+    return callee && LLVMGetNumArgOperands(instruction) >= 6 &&
+           (starts_with(name_of(callee), COOPERATIVE_LAUNCH) ||
+            starts_with(name_of(callee), "_ZL27" COOPERATIVE_LAUNCH));
+}
+
+static bool is_launcher(LLVMValueRef function)
+{
+    FOR_EACH_IN_FUNCTION (instruction, function)
+        if (calls(instruction, PUSH_CONFIGURATION) || launches_cooperatively(instruction))
+            return true;
+    return false;
+}
+
 /* Everything but the functions that launch, and dim3's constructors, loses its body. */
 static void keep_only_launchers(LLVMModuleRef module)
 {
-    struct map launchers = {0};
-    FOR_EACH_OF (push, users_of(LLVMGetNamedFunction(module, PUSH_CONFIGURATION)))
-        if (LLVMIsAInstruction(push))
-            set_add(&launchers, function_of(push));
-
     FOR_EACH_OF (function, defined_functions(module)) {
         bool builds_dim3 = starts_with(name_of(function), "_ZN4dim3C");
         LLVMSetLinkage(function, LLVMExternalLinkage);
@@ -32,7 +46,7 @@ static void keep_only_launchers(LLVMModuleRef module)
         remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
         if (builds_dim3)
             add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
-        else if (!map_get(&launchers, function))
+        else if (!is_launcher(function))
             delete_body(function);
     }
 }
@@ -77,11 +91,12 @@ static LLVMValueRef member_of(LLVMValueRef array, unsigned index)
 }
 
 /* A dim3 travels as an i64 and an i32 on x86-64, and as an array of two i64 on AArch64. */
-static struct cushim_xyz read_block_size(LLVMValueRef push)
+static struct cushim_xyz read_block_size(LLVMValueRef launch)
 {
-    bool is_array = has_kind(LLVMTypeOf(operand(push, 0)), LLVMArrayTypeKind);
-    LLVMValueRef xy = is_array ? member_of(operand(push, 1), 0) : operand(push, 2);
-    LLVMValueRef z = is_array ? member_of(operand(push, 1), 1) : operand(push, 3);
+    unsigned grid = launches_cooperatively(launch);
+    bool is_array = has_kind(LLVMTypeOf(operand(launch, grid)), LLVMArrayTypeKind);
+    LLVMValueRef xy = is_array ? member_of(operand(launch, grid + 1), 0) : operand(launch, grid + 2);
+    LLVMValueRef z = is_array ? member_of(operand(launch, grid + 1), 1) : operand(launch, grid + 3);
     return (struct cushim_xyz){word_of(xy, 0), word_of(xy, 32), word_of(z, 0)};
 }
 
@@ -134,6 +149,8 @@ static launch_sizes sizes_of_launches(const struct unit *unit, LLVMModuleRef lau
     SCOPED value_list users = stub ? users_of(stub) : (value_list){0};
     FOR_EACH (user, users) {
         LLVMValueRef push = callee_of(user) == stub ? push_before(user) : NULL;
+        if (launches_cooperatively(user) && operand(user, 0) == stub)
+            push = user;
         if (!is_handle_table(user))
             add_size(&sizes, push ? read_block_size(push) : (struct cushim_xyz){0});
     }
@@ -144,7 +161,8 @@ static launch_sizes sizes_of_launches(const struct unit *unit, LLVMModuleRef lau
 
 void find_launch_sizes(struct unit *unit)
 {
-    if (!LLVMGetNamedFunction(unit->host.module, PUSH_CONFIGURATION))
+    if (!LLVMGetNamedFunction(unit->host.module, PUSH_CONFIGURATION) &&
+        !LLVMGetNamedFunction(unit->host.module, COOPERATIVE_LAUNCH))
         return;
     LLVMModuleRef launchers = LLVMCloneModule(unit->host.module);
     keep_only_launchers(launchers);
