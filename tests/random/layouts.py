@@ -71,7 +71,15 @@ def chain(scope: Scope) -> Statement:
     return statement(f"for (int {name} = {rounds}; {name} > 0; {name}--)", step)
 
 
-FAVOURITES = (mixed_frame, shifted_tile, walks.record_loads, walks.row_walk, store_by_rows, long_grid_stride_loop, chain)
+FAVOURITES = (
+    mixed_frame,
+    shifted_tile,
+    walks.record_loads,
+    walks.row_walk,
+    store_by_rows,
+    long_grid_stride_loop,
+    chain,
+)
 
 
 def generate(seed: int) -> kernel.Kernel:

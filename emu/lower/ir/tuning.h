@@ -45,7 +45,8 @@ enum {
     DEEPEST_LOGIC = 4,
     /* With so many regions, short loops over the warps are unrolled. Without that, bench/scan takes a fifth longer. */
     MANY_REGIONS = 6,
-    /* A warp's turn in a grid-stride loop covers so many runs of memory; bench/gridstride is as fast from 4 to 16. */
+    /* A warp's turn in a grid-stride loop covers so many runs of memory. With no turns, bench/gridstride takes 1.8
+       times as long. */
     STREAMS_IN_TURN = 8,
 
     /* No benchmark. */
@@ -60,7 +61,7 @@ enum {
     ROW_WALK_UNROLLING = 4,        /* its copies, for elements of four or eight bytes */
     MOST_SLOPES = 100,             /* values that are searched for an address's slope from block to block */
     MOST_PREFETCHED_ACCESSES = 32, /* in a region */
-    MOST_UNROLLED_ELEMENTS = 64,   /* of a memset or memcpy, so that a local array can be interleaved */
+    MOST_UNROLLED_ELEMENTS = 64,   /* of a memset or memcpy in an interleaved array; a longer fill is a loop */
     FEW_SPINS = 2,                 /* with more in a region, lanes yield at joins too, which keeps the pieces small */
     /* After a grid's barrier; a multiple of 64. */
     MOST_PREFETCHED_SLOT_BYTES = 4096,

@@ -1,4 +1,4 @@
-/* access.h: a load or store on its way to one of its forms: rows (memory.c), records or scattered elements. */
+/* access.h: a load or store on its way to one of its forms: rows, records or scattered elements. */
 #ifndef CUSHIM_LOWER_SIMD_ACCESS_H
 #define CUSHIM_LOWER_SIMD_ACCESS_H
 
@@ -67,6 +67,16 @@ struct address {
 
 /* The same with a base for each of this many rows, if it has fewer. */
 struct address in_rows(struct address address, unsigned rows);
+
+/* rows.c. The first says whether an address can go by rows, and may cut it into more. The second adds to what it holds
+ * under. */
+bool find_vector_form(const struct access *access, struct address *address);
+void require_room(const struct access *access, struct address *address);
+LLVMValueRef access_rows(const struct access *access, const struct address *address);
+/* Whether the CPU has a masked instruction for it. */
+bool can_be_masked(const struct access *access);
+/* An address that may be read even if one of `rows` has no active lane. */
+LLVMValueRef safe_for_row(const struct access *access, LLVMValueRef address, unsigned row, unsigned rows);
 
 /* The one value of unknown shape in an address, if there is one, and whether its stride is worth a guess. */
 struct unknown {

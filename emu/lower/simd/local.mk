@@ -39,6 +39,7 @@ lower_sources += \
 	emu/lower/simd/records.c \
 	emu/lower/simd/regions.c \
 	emu/lower/simd/rendezvous.c \
+	emu/lower/simd/rows.c \
 	emu/lower/simd/runs.c \
 	emu/lower/simd/scattered.c \
 	emu/lower/simd/shape.c \
