@@ -36,8 +36,9 @@ MAIN = r"""
 __global__ void alone(unsigned *), reverse(unsigned *), lead(unsigned *), tally(unsigned *), vote(unsigned *);
 
 static void (*const kernels[])(unsigned *) = {alone, reverse, lead, tally, vote};
-static const dim3 shapes[] = {{10, 7}, {1, 70}, {5, 3, 3}, {20, 20}, {35, 3, 2}, {256}, {1}, {100}, {1024}, {16, 3},
-                              {16, 16}, {8, 4, 4}, {64, 2, 2}, {33, 31}, {10, 10, 10}, {1, 1024}, {1, 1, 64}, {3, 5, 7}};
+static const dim3 shapes[] = {
+    {10, 7}, {1, 70}, {5, 3, 3}, {20, 20}, {35, 3, 2}, {256}, {1}, {100}, {1024}, {16, 3}, {16, 16}, {8, 4, 4},
+    {64, 2, 2}, {33, 31}, {10, 10, 10}, {1, 1024}, {1, 1, 64}, {3, 5, 7}};
 
 static unsigned expected(int kernel, dim3 s, unsigned rank)
 {
