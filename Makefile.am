@@ -119,7 +119,7 @@ CLEANFILES += $(device_bitcode) $(inline_bitcode)
 toolchain += $(cushim_lower) $(device_bitcode)
 
 # The code stays scalar so that it can be widened.
-bitcode_flags = -O2 -fno-vectorize -fno-slp-vectorize -c -emit-llvm
+bitcode_flags = -DCUSHIM_BITCODE -O2 -fno-vectorize -fno-slp-vectorize -c -emit-llvm
 
 # The object stands in for the headers that the source includes.
 %.bc: %.c %.$(OBJEXT)

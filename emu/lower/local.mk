@@ -106,6 +106,7 @@ lower_sources += \
 	emu/lower/scalar/indirect_calls.c \
 	emu/lower/scalar/indirect_calls.h \
 	emu/lower/scalar/inlining.c \
+	emu/lower/scalar/halves.c \
 	emu/lower/scalar/library.c \
 	emu/lower/scalar/library.h \
 	emu/lower/scalar/mbarriers.c \

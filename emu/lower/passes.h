@@ -29,7 +29,7 @@ unit_pass prepare_flushing, flush_subnormals, inline_spared;
 unit_pass align_objects, lay_out_shared, mark_polling_loops, guard_divisions;
 unit_pass promote_indirect_calls, inline_real_calls;
 value_list grown_functions(const struct unit *unit);
-unit_pass open_texture_calls, close_texture_calls;
+unit_pass open_texture_calls, close_texture_calls, expand_half_conversions;
 void postpone_timers(const struct ir *ir, LLVMValueRef function);
 instruction_rewriter expose_parities, wrap_shared_indices;
 

@@ -179,6 +179,7 @@ static const struct pass passes[] = {
     {KERNELS, NOT(DEBUG),                 LLVM(optimize, "function(" SCALAR_PASSES ",tailcallelim),cgscc(inline),globaldce,"
                                                "function(sroa," COMBINE ",loop(loop-unroll-full),sroa,"
                                                "early-cse<memssa>,simplifycfg," COMBINE ",early-cse)")},
+    {KERNELS, ALWAYS,                     PASS(expand_half_conversions)},
     {KERNELS, ALWAYS,                     PASS(check_undefined)},
     {KERNELS, FUSE | NOT(PTX),            EACH_FUNCTION(contract_as_nvvm)},
     {KERNELS, PTXAS_FUSES | NOT(PTX),     EACH_FUNCTION(contract_as_ptxas)},

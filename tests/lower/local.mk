@@ -4,4 +4,4 @@ export FILECHECK = $(dir $(CLANG))FileCheck
 endif
 
 EXTRA_DIST += tests/lower/blocks.py tests/lower/fusion tests/lower/harness.py tests/lower/passes.py \
-	tests/lower/ptx tests/lower/simd tests/lower/units.py
+	tests/lower/ptx tests/lower/scalar tests/lower/simd tests/lower/units.py

@@ -315,22 +315,6 @@ static void check_directed_rounding(long samples, enum cushim_rounding mode, int
     }
 }
 
-/* The reference rounds once: the last bit of a truncated double records whether anything was lost. */
-static void check_bfloat16_fma(long samples)
-{
-    for (long i = 0; i < samples; i++) {
-        uint32_t a = noise() >> 48, b = noise() >> 48;
-        double x = (double)cushim_bf16_to_f32(a) * cushim_bf16_to_f32(b);
-        uint32_t c = cushim_f64_to_bf16(operand_beside(SINGLE, x), CUSHIM_ROUND_ZERO);
-        double z = cushim_bf16_to_f32(c), low = cushim_add_f64(x, z, CUSHIM_ROUND_DOWN);
-        uint64_t bits;
-        memcpy(&bits, &low, sizeof bits);
-        double odd = bits % 2 ? low : cushim_add_f64(x, z, CUSHIM_ROUND_UP);
-        EXPECT(is_same(cushim_bf16_to_f32(cushim_fma_bf16(a, b, c)),
-                       cushim_bf16_to_f32(cushim_f64_to_bf16(odd, CUSHIM_ROUND_NEAREST))));
-    }
-}
-
 static void check_fast_intrinsics(long samples)
 {
     double sine_error = 0, cosine_error = 0;
@@ -364,7 +348,6 @@ int main(int argc, char **argv)
     check_directed_rounding(samples / 8, CUSHIM_ROUND_ZERO, FE_TOWARDZERO);
     check_directed_rounding(samples / 8, CUSHIM_ROUND_DOWN, FE_DOWNWARD);
     check_directed_rounding(samples / 8, CUSHIM_ROUND_UP, FE_UPWARD);
-    check_bfloat16_fma(samples);
     check_fast_intrinsics(samples);
     return failures != 0;
 }

@@ -41,6 +41,7 @@ inline_sources += $(math_inline_sources)
 emu_sources += \
 	$(math_inline_sources) \
 	emu/device/math/exponential.h \
+	emu/device/math/half.h \
 	emu/device/math/libm.c \
 	emu/device/math/logarithm.h \
 	emu/device/math/rare.c \
@@ -52,7 +53,8 @@ emu_sources += \
 EXTRA_DIST += emu/device/math/fit.sollya
 
 if EMULATION
-check_PROGRAMS += tests/unit/math_accuracy
-TESTS += tests/unit/math_accuracy
+check_PROGRAMS += tests/unit/math_accuracy tests/unit/narrow_formats
+TESTS += tests/unit/math_accuracy tests/unit/narrow_formats
 tests_unit_math_accuracy_LDADD = $(cudart_archive) $(SYSTEM_LIBS)
+tests_unit_narrow_formats_LDADD = $(cudart_archive) $(SYSTEM_LIBS)
 endif

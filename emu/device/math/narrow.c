@@ -1,4 +1,5 @@
 /* narrow.c: the floating-point formats of 16 bits and fewer. */
+#include "emu/device/math/half.h"
 #include "emu/device/math/rounding.h"
 
 struct format {
@@ -14,11 +15,6 @@ static const struct format e5m2 = {.bits = 8, .fraction_bits = 2, .bias = 15, .l
 static const struct format e3m2 = {.bits = 6, .fraction_bits = 2, .bias = 3, .largest = 0x1f};
 static const struct format e2m3 = {.bits = 6, .fraction_bits = 3, .bias = 1, .largest = 0x1f};
 static const struct format e2m1 = {.bits = 4, .fraction_bits = 1, .bias = 1, .largest = 0x7};
-
-/* clang turns half conversions into single instructions where the CPU has them. They are exact on every CPU. */
-#if defined(__clang__) && defined(__FLT16_MAX__)
-#define HAS_NATIVE_HALF 1
-#endif
 
 INLINE uint32_t sign_bit(struct format format)
 {
@@ -71,22 +67,26 @@ INLINE float widen(struct format format, uint32_t x, bool has_infinity)
 
 float cushim_f16_to_f32(uint32_t x)
 {
-#ifdef HAS_NATIVE_HALF
-    float value = __builtin_bit_cast(_Float16, (uint16_t)x);
-    /* LLVM would make isnan a comparison of halves, which x86 does one lane at a time. */
-    return SELECT((x & ~sign_bit(f16)) > f16.largest + 1, float_from_bits(~FLOAT_SIGN), value);
-#else
-    return widen(f16, x, true);
-#endif
+    return HAS_HALF_INSTRUCTIONS ? cushim_widen_half((uint16_t)x) : widen(f16, x, true);
+}
+
+/* For arithmetic, whose NaNs are all one in the end. */
+INLINE float f16_operand(uint32_t x)
+{
+    return HAS_HALF_INSTRUCTIONS ? cushim_widen_half_loosely((uint16_t)x) : widen(f16, x, true);
+}
+
+INLINE uint32_t to_f16(float x, enum cushim_rounding mode)
+{
+    if (!HAS_HALF_INSTRUCTIONS || mode > CUSHIM_ROUND_ZERO)
+        return narrow(f16, x, mode, false);
+    uint32_t nearest = cushim_narrow_to_half(x);
+    return nearest - ((mode == CUSHIM_ROUND_ZERO) & (fabsf(f16_operand(nearest)) > fabsf(x)));
 }
 
 uint32_t cushim_f32_to_f16(float x, enum cushim_rounding mode)
 {
-#ifdef HAS_NATIVE_HALF
-    if (mode == CUSHIM_ROUND_NEAREST)
-        return __builtin_bit_cast(uint16_t, (_Float16)SELECT(isnan(x), float_from_bits(~FLOAT_SIGN), x));
-#endif
-    return narrow(f16, x, mode, false);
+    return to_f16(x, mode);
 }
 
 float cushim_bf16_to_f32(uint32_t x)
@@ -94,13 +94,53 @@ float cushim_bf16_to_f32(uint32_t x)
     return float_from_bits(x << 16);
 }
 
+/* The format is the upper half of a float, so a carry overflows to infinity by itself. `tie_goes_up` is 0 or 1. */
+INLINE uint32_t round_to_bf16(float x, uint32_t tie_goes_up)
+{
+    return (isnan(x) ? ~FLOAT_SIGN : BITS(x) + 0x7fff + tie_goes_up) >> 16;
+}
+
 uint32_t cushim_f32_to_bf16(float x, enum cushim_rounding mode)
 {
-    if (mode != CUSHIM_ROUND_NEAREST)
-        return narrow(bf16, x, mode, false);
-    /* The format is the upper half of a float, so a carry overflows to infinity by itself. */
-    uint32_t rounded = BITS(x) + 0x7fff + (BITS(x) >> 16 & 1);
-    return (isnan(x) ? ~FLOAT_SIGN : rounded) >> 16;
+    return mode == CUSHIM_ROUND_NEAREST ? round_to_bf16(x, BITS(x) >> 16 & 1) : narrow(bf16, x, mode, false);
+}
+
+/* A word that is too long for a float has its lowest byte folded into the next bit, so that the float is exact and
+ * still rounds as the word would. */
+INLINE uint32_t fold_lowest_byte(uint32_t x, bool is_long)
+{
+    return is_long ? (x | ((x & 0xff) + 0xff)) & ~0xffU : x;
+}
+
+INLINE float signed_to_odd(int32_t x)
+{
+    return (float)(int32_t)fold_lowest_byte((uint32_t)x, (uint32_t)x + (1 << FLT_MANT_DIG) > 2 << FLT_MANT_DIG);
+}
+
+INLINE float unsigned_to_odd(uint32_t x)
+{
+    return (float)fold_lowest_byte(x, x > 1 << FLT_MANT_DIG);
+}
+
+/* A word that a float does not hold is far past the largest half. */
+uint32_t cushim_s32_to_f16(int32_t x, enum cushim_rounding mode)
+{
+    return to_f16((float)x, mode);
+}
+
+uint32_t cushim_u32_to_f16(uint32_t x, enum cushim_rounding mode)
+{
+    return to_f16((float)(int32_t)lesser(x, INT32_MAX), mode);
+}
+
+uint32_t cushim_s32_to_bf16(int32_t x, enum cushim_rounding mode)
+{
+    return cushim_f32_to_bf16(signed_to_odd(x), mode);
+}
+
+uint32_t cushim_u32_to_bf16(uint32_t x, enum cushim_rounding mode)
+{
+    return cushim_f32_to_bf16(unsigned_to_odd(x), mode);
 }
 
 /* Unlike a float's NaN, a double's keeps its sign and the top of its payload. */
@@ -127,22 +167,24 @@ INLINE uint32_t quiet_nan(struct format format, double x)
 DEFINE_16_BIT_FORMAT(f16)
 DEFINE_16_BIT_FORMAT(bf16)
 
-/* The product of two halves is exact in a float, so all of this stays in single precision. */
+/* The product of two halves is exact in a float, so all of this stays in single precision. Taking the larger term from
+ * the sum shows what rounding lost; taking the other shows 0, or something of the same sign. */
 uint32_t cushim_fma_f16(uint32_t x, uint32_t y, uint32_t z)
 {
-    float product = cushim_f16_to_f32(x) * cushim_f16_to_f32(y), addend = cushim_f16_to_f32(z);
-    float sum = product + addend, addend_part = sum - product;
-    float lost = (product - (sum - addend_part)) + (addend - addend_part);
-    return cushim_f32_to_f16(float_to_odd(sum, SIDE(lost)), CUSHIM_ROUND_NEAREST);
+    float product = f16_operand(x) * f16_operand(y), addend = f16_operand(z), sum = product + addend;
+    float outwards = ((addend - (sum - product)) + (product - (sum - addend))) * sum;
+    uint32_t odd = (BITS(sum) - (outwards < 0)) | __builtin_islessgreater(outwards, 0);
+    return to_f16(float_from_bits(odd), CUSHIM_ROUND_NEAREST);
 }
 
-/* So is that of two bfloat16 values, unless it leaves the range, and then no sum is a false tie. An infinite product is
- * made a NaN, which is on neither side. */
+/* A product of bfloat16 values has 16 bits. So the sum is a false tie only if the product is a tie, and the addend too
+ * small to move it; and then taking the product from the sum shows that. */
 uint32_t cushim_fma_bf16(uint32_t x, uint32_t y, uint32_t z)
 {
     float a = cushim_bf16_to_f32(x), b = cushim_bf16_to_f32(y), addend = cushim_bf16_to_f32(z);
-    float sum = fmaf(a, b, addend), product = fmaf(a * b, 0, a * b);
-    return cushim_f32_to_bf16(float_to_odd(sum, float_side_of_sum(sum, product, addend)), CUSHIM_ROUND_NEAREST);
+    float sum = fmaf(a, b, addend), gained = fmaf(-a, b, sum) - addend;
+    uint32_t if_inexact = BITS(gained) ^ BITS(sum), if_exact = BITS(sum) << 15;
+    return round_to_bf16(sum, (gained == 0 ? if_exact : if_inexact) >> 31);
 }
 
 #define DEFINE_8_BIT_FORMAT(format, has_infinity)                                                                      \

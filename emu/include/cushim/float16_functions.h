@@ -34,8 +34,8 @@ CUSHIM_EXPRESSION(CUSHIM_ONE, CUSHIM_NAME(__double2, ), (double x), CUSHIM_FROM(
     CUSHIM_FROM_NUMBER(float, float, f32, suffix, mode)                                                                \
     CUSHIM_INTEGER(short, short, f32, suffix, mode)                                                                    \
     CUSHIM_INTEGER(ushort, unsigned short, f32, suffix, mode)                                                          \
-    CUSHIM_INTEGER(int, int, f64, suffix, mode)                                                                        \
-    CUSHIM_INTEGER(uint, unsigned, f64, suffix, mode)                                                                  \
+    CUSHIM_INTEGER(int, int, s32, suffix, mode)                                                                        \
+    CUSHIM_INTEGER(uint, unsigned, u32, suffix, mode)                                                                  \
     CUSHIM_INTEGER(ll, long long, s64, suffix, mode)                                                                   \
     CUSHIM_INTEGER(ull, unsigned long long, u64, suffix, mode)
 CUSHIM_MODE(_rn, CUSHIM_ROUND_NEAREST)

@@ -77,7 +77,7 @@ struct __align__(2) CUSHIM_ONE {
     CUSHIM_CONVERTS_FROM(float, CUSHIM_FORMAT(cushim_f32_to_, ))
     CUSHIM_CONVERTS_FROM(double, CUSHIM_FORMAT(cushim_f64_to_, ))
     CUSHIM_CONVERTS_INTEGERS(short, CUSHIM_FORMAT(cushim_f32_to_, ), CUSHIM_FORMAT(cushim_f32_to_, ))
-    CUSHIM_CONVERTS_INTEGERS(int, CUSHIM_FORMAT(cushim_f64_to_, ), CUSHIM_FORMAT(cushim_f64_to_, ))
+    CUSHIM_CONVERTS_INTEGERS(int, CUSHIM_FORMAT(cushim_s32_to_, ), CUSHIM_FORMAT(cushim_u32_to_, ))
     CUSHIM_CONVERTS_INTEGERS(long, CUSHIM_FORMAT(cushim_s64_to_, ), CUSHIM_FORMAT(cushim_u64_to_, ))
     CUSHIM_CONVERTS_INTEGERS(long long, CUSHIM_FORMAT(cushim_s64_to_, ), CUSHIM_FORMAT(cushim_u64_to_, ))
     CUSHIM_CONVERTS_TO(char)

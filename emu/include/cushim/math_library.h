@@ -117,6 +117,8 @@ CUSHIM_MATH_PURE float cushim_f64_to_f32(double x, enum cushim_rounding mode);
     CUSHIM_MATH_PURE float cushim_##format##_to_f32(uint32_t x);                                                       \
     CUSHIM_MATH_PURE uint32_t cushim_f32_to_##format(float x, enum cushim_rounding mode);                              \
     CUSHIM_MATH_PURE uint32_t cushim_f64_to_##format(double x, enum cushim_rounding mode);                             \
+    CUSHIM_MATH_PURE uint32_t cushim_s32_to_##format(int32_t x, enum cushim_rounding mode);                            \
+    CUSHIM_MATH_PURE uint32_t cushim_u32_to_##format(uint32_t x, enum cushim_rounding mode);                           \
     CUSHIM_MATH_PURE uint32_t cushim_s64_to_##format(int64_t x, enum cushim_rounding mode);                            \
     CUSHIM_MATH_PURE uint32_t cushim_u64_to_##format(uint64_t x, enum cushim_rounding mode);                           \
     CUSHIM_MATH_PURE uint32_t cushim_fma_##format(uint32_t x, uint32_t y, uint32_t z);

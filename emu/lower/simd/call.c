@@ -8,10 +8,17 @@ enum { MOST_INTRINSIC_ARGUMENTS = 3 };
 
 /* Each is overloaded on its first argument alone, and takes any argument of another type as a constant. */
 static const char *const elementwise_intrinsics[] = {
-    "abs.",       "smin.",       "smax.",      "umin.",     "umax.",   "ctlz.",    "cttz.",    "ctpop.",
-    "bswap.",     "bitreverse.", "fshl.",      "fshr.",     "sadd.",   "uadd.",    "ssub.",    "usub.",
-    "sqrt.",      "fma.",        "fabs.",      "copysign.", "floor.",  "ceil.",    "trunc.",   "rint.",
-    "nearbyint.", "round.",      "roundeven.", "minnum.",   "maxnum.", "minimum.", "maximum.", "is.fpclass.",
+    "abs.",        "smin.",       "smax.",
+    "umin.",       "umax.",       "ctlz.",
+    "cttz.",       "ctpop.",      "bswap.",
+    "bitreverse.", "fshl.",       "fshr.",
+    "sadd.",       "uadd.",       "ssub.",
+    "usub.",       "sqrt.",       "fma.",
+    "fabs.",       "copysign.",   "floor.",
+    "ceil.",       "trunc.",      "rint.",
+    "nearbyint.",  "round.",      "roundeven.",
+    "minnum.",     "maxnum.",     "minimum.",
+    "maximum.",    "is.fpclass.", "arithmetic.fence.",
 };
 
 static bool is_elementwise(LLVMValueRef call)

@@ -53,7 +53,7 @@ static LLVMValueRef integer_to_real(const struct translator *t, const struct con
     if (c->rounding < 0 || c->to->bits < 16 || c->to == &ptx_tf32)
         reject_instruction(t);
     const struct ptx_type *wide =
-        cushim_ptx_integer_type(c->from->kind, c->to == &ptx_f32 && c->from->bits < 64 ? 32 : 64);
+        cushim_ptx_integer_type(c->from->kind, c->to != &ptx_f64 && c->from->bits < 64 ? 32 : 64);
     const char *name = format_string("cushim_%s_to_%s", wide->name, c->to->name);
     LLVMTypeRef result = c->to == &ptx_f64 ? ir->f64 : c->to == &ptx_f32 ? ir->f32 : ir->i32;
     value =
