@@ -43,7 +43,7 @@ INLINE const ints *operand(const struct cushim_texture_request *request, enum cu
 
 /* Places */
 
-/* cushim_cube_face and cushim_cube_to_face, for all lanes. */
+/* Returns the face that each direction points at, and gives the place on it; as cube.c does for one. */
 INLINE ints project_on_cube(floats *across, floats *down, floats x, floats y, floats z)
 {
     ints is_y = WHERE(magnitude_of(y) > magnitude_of(z));

@@ -12,8 +12,8 @@ static const struct {
     {{0, 2, 1}, {1, -1, -1}}, {{0, 1, 2}, {1, -1, 1}},  {{0, 1, 2}, {-1, -1, -1}},
 };
 
-/* In a tie, z wins over y, and y over x. */
-uint32_t cushim_cube_face(const float direction[3])
+/* The face that a direction points at. In a tie, z wins over y, and y over x. */
+static uint32_t face_of(const float direction[3])
 {
     uint32_t axis = 2;
     if (fabsf(direction[1]) > fabsf(direction[axis]))
@@ -23,7 +23,8 @@ uint32_t cushim_cube_face(const float direction[3])
     return 2 * axis + (direction[axis] < 0);
 }
 
-void cushim_cube_to_face(float local[3], const float direction[3], uint32_t face)
+/* A direction in a face's own axes: along its rows, down its columns, and out through it. */
+static void to_face(float local[3], const float direction[3], uint32_t face)
 {
     for (int i = 0; i < 3; i++)
         local[i] = direction[faces[face].axis[i]] * (float)faces[face].sense[i];
@@ -37,8 +38,8 @@ static void cross_edge(int32_t *x, int32_t *y, uint32_t *face, uint32_t side)
     float local[3] = {(float)(2 * *x + 1) - reach, (float)(2 * *y + 1) - reach, reach - 1};
     for (int i = 0; i < 3; i++)
         direction[faces[*face].axis[i]] = local[i] * (float)faces[*face].sense[i];
-    *face = cushim_cube_face(direction);
-    cushim_cube_to_face(local, direction, *face);
+    *face = face_of(direction);
+    to_face(local, direction, *face);
     *x = (int32_t)(local[0] + reach) / 2;
     *y = (int32_t)(local[1] + reach) / 2;
 }
@@ -71,4 +72,19 @@ void cushim_cube_find_quad(const char *texels[4], int32_t weights[4], const stru
         weights[i] += share;
         spare -= share;
     }
+}
+
+void cushim_cube_step(float step[3], const float direction[3], const float change[3])
+{
+    float moved[3] = {direction[0] + change[0], direction[1] + change[1], direction[2] + change[2]}, from[3], to[3];
+    uint32_t face = face_of(direction);
+    float reach = fabsf(moved[face_of(moved) / 2]);
+    to_face(from, direction, face);
+    to_face(to, moved, face);
+    int crossed = fabsf(to[1]) > fabsf(to[0]);
+    for (int axis = 0; axis < 2; axis++) {
+        float beyond = axis == crossed ? copysignf(1 - to[2] / reach, to[axis]) : 0;
+        step[axis] = (to[axis] / reach + beyond - from[axis] / from[2]) / 2;
+    }
+    step[2] = 0;
 }

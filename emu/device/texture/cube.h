@@ -4,11 +4,8 @@
 
 #include "emu/device/texture/texture.h"
 
-/* The face that a direction points at. */
-uint32_t cushim_cube_face(const float direction[3]);
-
-/* A direction in a face's own axes: along its rows, down its columns, and out through it. */
-void cushim_cube_to_face(float local[3], const float direction[3], uint32_t face);
+/* The way across a cube's surface to where a changed direction points, in faces. Past an edge it goes on straight. */
+void cushim_cube_step(float step[3], const float direction[3], const float change[3]);
 
 /* The four texels from (x, y) of a face on, which may lie on the next faces. Past a corner there is none: it is null,
  * and its weight goes to the others. */

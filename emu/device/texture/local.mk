@@ -1,4 +1,4 @@
-inline_sources += emu/device/texture/plain.c
+inline_sources += emu/device/texture/gradient.c emu/device/texture/plain.c
 
 emu_sources += \
 	emu/device/texture/addressing.h \

@@ -1,6 +1,9 @@
 /* query.c: what instructions ask of a texture or a surface. */
+#include "emu/core/exec/runner.h"
 #include "emu/device/texture/texture.h"
 #include "emu/include/cushim/texture_instructions.h"
+
+#include <math.h>
 
 static uint32_t size_along(const struct cushim_texture_image *image, uint32_t axis)
 {
@@ -35,4 +38,15 @@ uint32_t cushim_surface_is_signed(uint64_t object)
 {
     const struct cushim_texture_image *image = (const void *)(uintptr_t)object;
     return image->kind == cudaChannelFormatKindSigned;
+}
+
+float cushim_texture_log2(float length)
+{
+    return log2f(length);
+}
+
+void cushim_texture_refuse_anisotropy(void)
+{
+    cushim_runner_fail(cushim_current_runner(), CUSHIM_FAULT_INSTRUCTION, NULL,
+                       "cushim lacks anisotropic filtering; set maxAnisotropy to 1");
 }

@@ -302,17 +302,19 @@ RARE_STAGE void gather(struct read *read)
 {
     static const int corners[4] = {2, 3, 1, 0};
     const struct cushim_sampler *sampler = read->sampler;
-    struct span x, y;
-    distances z[VECTORS];
-    struct quad quad;
+    struct blend blend;
     find_place(&read->place, read->request);
     read->place.is_seamless = false;
-    find_span(&x, sampler, sampler->levels, &read->place, 0, GATHERING);
-    find_span(&y, sampler, sampler->levels, &read->place, 1, GATHERING);
-    const distances *slices = find_slices(z, read, sampler->levels);
-    for (int i = 0; i < 4; i++)
-        load_texels(&quad.texels[i], sampler->levels, read->active,
-                    (struct position){x.at[i % 2], y.at[i / 2], slices, read->border});
+    if (axes_of_interior(read) != 2 || !weigh_interior(&blend, sampler, &read->place, read->active, 2)) {
+        struct span x, y;
+        distances z[VECTORS];
+        find_span(&x, sampler, sampler->levels, &read->place, 0, GATHERING);
+        find_span(&y, sampler, sampler->levels, &read->place, 1, GATHERING);
+        const distances *slices = find_slices(z, read, sampler->levels);
+        for (int i = 0; i < 4; i++)
+            load_texels(&blend.quads->texels[i], sampler->levels, read->active,
+                        (struct position){x.at[i % 2], y.at[i / 2], slices, read->border});
+    }
 
     const ints *channels = operand(read->request, CUSHIM_TEXTURE_LEVEL);
     read->channels = read->request->channels;
@@ -325,7 +327,7 @@ RARE_STAGE void gather(struct read *read)
         FOR_EACH_VECTOR(v)
         in_any |= wanted[v];
         for (uint32_t i = 0; any(in_any) && i < read->channels; i++) {
-            gather_channel(value, sampler, &quad.texels[corners[i]], channel);
+            gather_channel(value, sampler, &blend.quads->texels[corners[i]], channel);
             merge(read->results[i], value, wanted);
         }
     }

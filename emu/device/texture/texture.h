@@ -66,6 +66,10 @@ cushim_sample_function *cushim_sampler_for(const struct cushim_texture_image *im
 void cushim_sampler_configure(struct cushim_sampler *sampler, const struct cudaChannelFormatDesc *format,
                               const struct cudaTextureDesc *description);
 
+/* What gradient.c leaves to the runtime. The first is the host's log2f, and the second ends the launch. */
+__attribute__((const)) float cushim_texture_log2(float length);
+void cushim_texture_refuse_anisotropy(void);
+
 /* The light of each sRGB byte, out of CUSHIM_SRGB_ONE. */
 extern const int32_t cushim_srgb_light[256];
 
