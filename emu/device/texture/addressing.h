@@ -75,11 +75,11 @@ INLINE void find_place(struct place *place, const struct cushim_texture_request 
     place->is_seamless = is_cube && sampler->is_seamless && !cushim_is_volume(sampler->levels);
 
     if (is_cube) {
-        FOR_EACH_VECTOR(v)
-        place->own_slices[v] =
-            CUSHIM_CUBE_FACES * least_unsigned(layers[v], all((int32_t)(slices / CUSHIM_CUBE_FACES) - 1)) +
-            project_on_cube(&place->own_coordinates[0][v], &place->own_coordinates[1][v], place->coordinates[0][v],
-                            place->coordinates[1][v], place->coordinates[2][v]);
+        FOR_EACH_VECTOR (v)
+            place->own_slices[v] =
+                CUSHIM_CUBE_FACES * least_unsigned(layers[v], all((int32_t)(slices / CUSHIM_CUBE_FACES) - 1)) +
+                project_on_cube(&place->own_coordinates[0][v], &place->own_coordinates[1][v], place->coordinates[0][v],
+                                place->coordinates[1][v], place->coordinates[2][v]);
         place->coordinates[0] = place->own_coordinates[0];
         place->coordinates[1] = place->own_coordinates[1];
         return;
@@ -87,11 +87,11 @@ INLINE void find_place(struct place *place, const struct cushim_texture_request 
     if (slices == 1 || cushim_is_volume(sampler->levels))
         place->slices = NULL;
     else
-        FOR_EACH_VECTOR(v)
-    place->own_slices[v] = least_unsigned(layers[v], all((int32_t)slices - 1));
+        FOR_EACH_VECTOR (v)
+            place->own_slices[v] = least_unsigned(layers[v], all((int32_t)slices - 1));
     if (shape == cudaTextureType1DLayered) {
-        FOR_EACH_VECTOR(v)
-        place->own_coordinates[1][v] = all_floats(0.5F);
+        FOR_EACH_VECTOR (v)
+            place->own_coordinates[1][v] = all_floats(0.5F);
         place->coordinates[1] = place->own_coordinates[1];
     }
 }
@@ -187,8 +187,7 @@ INLINE distances distance_of(ints index, struct axis axis, enum cudaTextureAddre
 INLINE void fill_span(struct span *restrict span, struct axis axis, bool is_normalized,
                       enum cudaTextureAddressMode mode, bool is_moved)
 {
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         ints offset = all(0);
         if (is_moved)
             offset =
@@ -214,8 +213,7 @@ INLINE void fill_span(struct span *restrict span, struct axis axis, bool is_norm
 INLINE void fill_clamped_span(struct span *restrict span, struct axis axis, bool is_normalized)
 {
     int32_t last = (int32_t)(axis.size - 1) * 2 * CUSHIM_WHOLE;
-    IN_EVERY_VECTOR(v)
-    {
+    IN_EVERY_VECTOR (v) {
         floats at = axis.coordinates[v];
         ints fixed;
         if (is_normalized) {

@@ -76,8 +76,7 @@ INLINE void blend_units(ints *restrict result, const struct cushim_sampler *samp
                         struct layout layout, struct field field, bool is_signed)
 {
     field.is_signed = is_signed;
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         ints sum = all(0);
         for (const struct quad *quad = blend->quads; quad < blend->quads + layout.quads; quad++) {
             UNROLLED
@@ -174,8 +173,7 @@ INLINE bool blend_one_quad(ints *restrict result, const struct quad *quad, const
                            const struct real_format *format)
 {
     struct range range = {all(0), all(-1)};
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         struct sum sum = sum_quad(&range, quad, reals, v, count, format, false);
         floats unit = from_bits(sum.scale - EXPONENT(fraction_bits_of_sum(format)));
         if (format->is_wide) {
@@ -199,19 +197,17 @@ INLINE bool blend_quads(ints *restrict result, const struct blend *blend, struct
 {
     struct range range = {all(0), all(-1)};
     doubles totals[VECTORS];
-    IN_EVERY_VECTOR(v)
-    totals[v] = (doubles){0};
+    IN_EVERY_VECTOR (v)
+        totals[v] = (doubles){0};
     for (int q = 0; q < layout.quads; q++)
-        FOR_EACH_VECTOR(v)
-        {
+        FOR_EACH_VECTOR (v) {
             struct sum sum = sum_quad(&range, &blend->quads[q], reals[q], v, layout.corners, format, is_careful);
             doubles total = CONVERT(doubles, sum.low);
             if (format->is_wide)
                 total += CONVERT(doubles, sum.high);
             totals[v] += total * CONVERT(doubles, from_bits(sum.scale));
         }
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         doubles total = totals[v] * power_of_two(-fraction_bits_of_sum(format));
         ints rough = bits_of(CONVERT(floats, total));
         doubles rounder = CONVERT(doubles, from_bits(greatest(rough & FLOAT_INFINITY, all(format->least_normal)))) *
@@ -227,8 +223,7 @@ INLINE bool blend_quads(ints *restrict result, const struct blend *blend, struct
 INLINE void apply_extremes(ints *restrict result, const struct blend *blend, struct layout layout,
                            const ints *reals[][4], int32_t nan)
 {
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         floats unbounded = all_floats(0);
         ints sign = all(INT32_MIN);
         for (int q = 0; q < layout.quads; q++)

@@ -28,16 +28,19 @@ INLINE void enter_axis(struct interior *interior, const struct cushim_sampler *s
     ints fixed[VECTORS];
     int bits = normalized_bits(size);
     if (!place->is_normalized)
-        IN_EVERY_VECTOR(v)
-    fixed[v] = CONVERT(ints, at_most(coordinates[v], (float)size) * (float)(1 << FIXED_BITS));
-    else if (sampler->modes[axis] == cudaAddressModeWrap && !place->is_seamless) IN_EVERY_VECTOR(v) fixed[v] =
-        scale_to_size(repeat_to_fixed(coordinates[v], bits) & ((1 << bits) - 1), size, bits - FIXED_BITS);
-    else IN_EVERY_VECTOR(v) fixed[v] =
-        scale_to_size(CONVERT(ints, at_most(coordinates[v], 1) * (float)(1 << bits)), size, bits - FIXED_BITS);
+        IN_EVERY_VECTOR (v)
+            fixed[v] = CONVERT(ints, at_most(coordinates[v], (float)size) * (float)(1 << FIXED_BITS));
+    else if (sampler->modes[axis] == cudaAddressModeWrap && !place->is_seamless)
+        IN_EVERY_VECTOR (v)
+            fixed[v] =
+                scale_to_size(repeat_to_fixed(coordinates[v], bits) & ((1 << bits) - 1), size, bits - FIXED_BITS);
+    else
+        IN_EVERY_VECTOR (v)
+            fixed[v] =
+                scale_to_size(CONVERT(ints, at_most(coordinates[v], 1) * (float)(1 << bits)), size, bits - FIXED_BITS);
 
     ints farthest = all(0);
-    IN_EVERY_VECTOR(v)
-    {
+    IN_EVERY_VECTOR (v) {
         ints from_centre = (fixed[v] + (is_linear ? 1 - CUSHIM_WHOLE : 0)) & active[v];
         ints first = shifted_right(from_centre, FIXED_BITS);
         farthest = greatest(farthest, first);
@@ -53,11 +56,11 @@ INLINE bool find_interior(struct interior *interior, const struct cushim_sampler
                           const ints *active, int axes, bool is_linear)
 {
     interior->is_outside = all(0);
-    IN_EVERY_VECTOR(v)
-    interior->at[v] = (distances){0};
+    IN_EVERY_VECTOR (v)
+        interior->at[v] = (distances){0};
     if (place->slices && axes < 3)
-        IN_EVERY_VECTOR(v)
-    interior->at[v] = (place->slices[v] & active[v]) * stride_along(sampler->levels, 2);
+        IN_EVERY_VECTOR (v)
+            interior->at[v] = (place->slices[v] & active[v]) * stride_along(sampler->levels, 2);
     UNROLLED
     for (int axis = 0; axis < axes; axis++)
         enter_axis(interior, sampler, place, active, axis, is_linear);
@@ -96,8 +99,7 @@ INLINE bool weigh_interior(struct blend *restrict blend, const struct cushim_sam
         load_rows_of(blend, image, interior.at, axes, 8);
     else
         load_rows_of(blend, image, interior.at, axes, image->texel_bytes == 2 ? 2 : 1);
-    IN_EVERY_VECTOR(v)
-    {
+    IN_EVERY_VECTOR (v) {
         ints x = interior.weights[0][v], y = axes > 1 ? interior.weights[1][v] : all(0);
         if (axes < 3) {
             share_whole(blend->quads, v, x, y);

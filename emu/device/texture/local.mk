@@ -13,6 +13,7 @@ emu_sources += \
 	emu/device/texture/gradient.c \
 	emu/device/texture/interior.h \
 	emu/device/texture/plain.c \
+	emu/device/texture/quads.h \
 	emu/device/texture/query.c \
 	emu/device/texture/reads.h \
 	emu/device/texture/request.h \

@@ -18,8 +18,7 @@ INLINE uint32_t words_in(const struct cushim_texture_image *image)
 
 INLINE void load_texels_of(struct texels *restrict texels, const char *base, const distances *at, uint32_t bytes)
 {
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         ints members[4];
         if (bytes > 4)
             load_records(members, base, &at[v], (int)bytes / 4);
@@ -56,17 +55,19 @@ INLINE void find_distances(distances *restrict at, struct position position, con
 {
     const distances *x = position.x, *y = position.y, *z = position.z;
     if (position.border)
-        IN_EVERY_VECTOR(v)
-    at[v] = (x[v] + y[v] + z[v]) & (wanted[v] & WHERE((x[v] | y[v] | z[v]) >= 0));
-    else IN_EVERY_VECTOR(v) at[v] = (x[v] + y[v] + z[v]) & wanted[v];
+        IN_EVERY_VECTOR (v)
+            at[v] = (x[v] + y[v] + z[v]) & (wanted[v] & WHERE((x[v] | y[v] | z[v]) >= 0));
+    else
+        IN_EVERY_VECTOR (v)
+            at[v] = (x[v] + y[v] + z[v]) & wanted[v];
 }
 
 STAGE void paint_border(struct texels *restrict texels, uint32_t word_count, const distances *x, const distances *y,
                         const distances *z, const uint32_t *border)
 {
     for (uint32_t i = 0; i < word_count; i++)
-        IN_EVERY_VECTOR(v)
-    texels->words[i][v] = choose(WHERE((x[v] | y[v] | z[v]) < 0), all((int32_t)border[i]), texels->words[i][v]);
+        IN_EVERY_VECTOR (v)
+            texels->words[i][v] = choose(WHERE((x[v] | y[v] | z[v]) < 0), all((int32_t)border[i]), texels->words[i][v]);
 }
 
 INLINE void load_texels(struct texels *restrict texels, const struct cushim_texture_image *image, const ints *wanted,
@@ -87,17 +88,16 @@ enum { LONGEST_PAIR = 16 };
 INLINE bool are_neighbours(const struct span *x, const struct cushim_texture_image *image)
 {
     ints are_apart = all(0);
-    IN_EVERY_VECTOR(v)
-    are_apart |=
-        if_weighed(WHERE(x->at[1][v] != x->at[0][v] + stride_along(image, 0)) | WHERE(x->at[0][v] < 0), x->weight[v]) &
-        WHERE(x->at[1][v] >= 0);
+    IN_EVERY_VECTOR (v)
+        are_apart |= if_weighed(WHERE(x->at[1][v] != x->at[0][v] + stride_along(image, 0)) | WHERE(x->at[0][v] < 0),
+                                x->weight[v]) &
+                     WHERE(x->at[1][v] >= 0);
     return !any(are_apart);
 }
 
 INLINE void load_pairs_of(struct texels *restrict pair, const char *base, const distances *at, uint32_t bytes)
 {
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         ints members[4];
         if (bytes < 4) {
             members[0] = load_words(base, &at[v]);
@@ -121,8 +121,8 @@ INLINE bool load_pairs(struct texels *restrict pair, const struct cushim_texture
     find_distances(at, position, wanted);
     distance last = (distance)cushim_bytes_in(image) - (distance)larger(2 * (uint64_t)image->texel_bytes, 4);
     ints is_late = all(0);
-    IN_EVERY_VECTOR(v)
-    is_late |= WHERE(at[v] > last);
+    IN_EVERY_VECTOR (v)
+        is_late |= WHERE(at[v] > last);
     if (any(is_late))
         return false;
     if (image->texel_bytes == 4)
@@ -186,15 +186,14 @@ INLINE void decode_reals(ints *restrict reals, const struct cushim_sampler *samp
     struct field field = field_of(sampler, channel);
     field.is_signed = false;
     if (sampler->encodings[channel] == CUSHIM_AS_HALF) {
-        IN_EVERY_VECTOR(v)
-        if (keeps_nans)
-            reals[v] = widen_half(extract(texels, field, v));
-        else
-            reals[v] = widen_half_quickly(extract(texels, field, v));
+        IN_EVERY_VECTOR (v)
+            if (keeps_nans)
+                reals[v] = widen_half(extract(texels, field, v));
+            else
+                reals[v] = widen_half_quickly(extract(texels, field, v));
         return;
     }
-    FOR_EACH_VECTOR(v)
-    {
+    FOR_EACH_VECTOR (v) {
         distances at = extract(texels, field, v) * (distance)sizeof *cushim_srgb_light;
         reals[v] =
             bits_of(CONVERT(floats, load_words((const char *)cushim_srgb_light, &at)) * (1.0F / CUSHIM_SRGB_ONE));
@@ -209,16 +208,16 @@ STAGE void read_channel(ints *restrict result, const struct cushim_sampler *samp
     switch (sampler->encodings[channel]) {
     case CUSHIM_AS_UNSIGNED_UNIT:
     case CUSHIM_AS_SIGNED_UNIT:
-        FOR_EACH_VECTOR(v)
-        result[v] = bits_of(greatest_float(CONVERT(floats, extract(texels, field, v)) / one, all_floats(-1)));
+        FOR_EACH_VECTOR (v)
+            result[v] = bits_of(greatest_float(CONVERT(floats, extract(texels, field, v)) / one, all_floats(-1)));
         break;
     case CUSHIM_AS_SRGB:
     case CUSHIM_AS_HALF:
         decode_reals(result, sampler, texels, channel, true);
         break;
     default:
-        IN_EVERY_VECTOR(v)
-        result[v] = extract(texels, field, v);
+        IN_EVERY_VECTOR (v)
+            result[v] = extract(texels, field, v);
     }
 }
 

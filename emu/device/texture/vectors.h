@@ -29,7 +29,7 @@ enum { VECTORS = LANES / WIDTH };
 #define UNROLLED _Pragma("GCC unroll 4")
 /* For a body that is hardly longer than a loop's own instructions. */
 #ifdef EXTENSIONS
-#define IN_EVERY_VECTOR(v) UNROLLED FOR_EACH_VECTOR(v)
+#define IN_EVERY_VECTOR(v) UNROLLED FOR_EACH_VECTOR (v)
 #else
 #define IN_EVERY_VECTOR FOR_EACH_VECTOR
 #endif
@@ -141,31 +141,31 @@ INLINE ints shifted_right(ints a, uint32_t count)
 }
 
 #ifdef X86
-#define DEFINE_EXTREME(name, type, compared, comparison, instruction, x86_type)                                        \
+#define DEFINE_EXTREME(name, type, compared, low, high, instruction, x86_type)                                         \
     INLINE type name(type a, type b)                                                                                   \
     {                                                                                                                  \
         return (type)X86(instruction)((x86_type)a, (x86_type)b);                                                       \
     }
 #elif WIDTH == 1
-#define DEFINE_EXTREME(name, type, compared, comparison, instruction, x86_type)                                        \
+#define DEFINE_EXTREME(name, type, compared, low, high, instruction, x86_type)                                         \
     INLINE type name(type a, type b)                                                                                   \
     {                                                                                                                  \
-        return (compared)a comparison(compared) b ? a : b;                                                             \
+        return (compared)(low) < (compared)(high) ? a : b;                                                             \
     }
 #else
-#define DEFINE_EXTREME(name, type, compared, comparison, instruction, x86_type)                                        \
+#define DEFINE_EXTREME(name, type, compared, low, high, instruction, x86_type)                                         \
     INLINE type name(type a, type b)                                                                                   \
     {                                                                                                                  \
-        return (type)choose(WHERE((compared)a comparison(compared) b), (ints)a, (ints)b);                              \
+        return (type)choose(WHERE((compared)(low) < (compared)(high)), (ints)a, (ints)b);                              \
     }
 #endif
-DEFINE_EXTREME(least, ints, ints, <, min_epi32, x86_ints)
-DEFINE_EXTREME(greatest, ints, ints, >, max_epi32, x86_ints)
-DEFINE_EXTREME(least_unsigned, ints, words, <, min_epu32, x86_ints)
-DEFINE_EXTREME(greatest_unsigned, ints, words, >, max_epu32, x86_ints)
+DEFINE_EXTREME(least, ints, ints, a, b, min_epi32, x86_ints)
+DEFINE_EXTREME(greatest, ints, ints, b, a, max_epi32, x86_ints)
+DEFINE_EXTREME(least_unsigned, ints, words, a, b, min_epu32, x86_ints)
+DEFINE_EXTREME(greatest_unsigned, ints, words, b, a, max_epu32, x86_ints)
 /* These give the second value if one is NaN. */
-DEFINE_EXTREME(least_float, floats, floats, <, min_ps, floats)
-DEFINE_EXTREME(greatest_float, floats, floats, >, max_ps, floats)
+DEFINE_EXTREME(least_float, floats, floats, a, b, min_ps, floats)
+DEFINE_EXTREME(greatest_float, floats, floats, b, a, max_ps, floats)
 #undef DEFINE_EXTREME
 
 INLINE ints clamped(ints value, int32_t low, int32_t high)
