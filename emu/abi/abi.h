@@ -38,7 +38,9 @@ enum {
     CUSHIM_SHARED_MARGIN_BYTES = 4096,
     /* A GPU lets a kernel stray a little from a variable, and old programs do. */
     CUSHIM_VARIABLE_MARGIN_BYTES = 256,
-    /* The stack that a cushim_block_entry may use, beyond that of the functions it calls. */
+    CUSHIM_MAX_LOCAL_BYTES = 512 * 1024, /* of a thread */
+    /* The stack that a cushim_block_entry may use, beyond that of the functions it calls. Half is for the arrays of
+     * CUSHIM_MAX_BLOCK_THREADS threads, and that half grows if their local_bytes need it. */
     CUSHIM_BLOCK_STACK_BYTES = 64 * 1024 * 1024,
 };
 
@@ -98,9 +100,10 @@ enum cushim_kernel_flags {
         1,                     /* its threads may wait or yield; without this they are plain calls, one after another */
     CUSHIM_KERNEL_POLLS = 2,   /* it is likely to spin, so its blocks are dealt out singly and in order */
     CUSHIM_KERNEL_FLUSHES = 4, /* it runs with the CPU set to flush subnormal inputs and results to zero */
-    CUSHIM_KERNEL_HAS_NO_IMAGE = 8,   /* it was built only for architectures that an H100 cannot run */
-    CUSHIM_KERNEL_LOOSE_SHARED = 16,  /* its window needs no more than CUSHIM_SHARED_LOOSE_ALIGNMENT */
-    CUSHIM_KERNEL_THREAD_LOCAL = 256, /* its shared memory is thread-local, so a block that waits keeps its pthread */
+    CUSHIM_KERNEL_HAS_NO_IMAGE = 8,    /* it was built only for architectures that an H100 cannot run */
+    CUSHIM_KERNEL_LOOSE_SHARED = 16,   /* its window needs no more than CUSHIM_SHARED_LOOSE_ALIGNMENT */
+    CUSHIM_KERNEL_THREAD_LOCAL = 256,  /* its shared memory is thread-local, so a block that waits keeps its pthread */
+    CUSHIM_KERNEL_THREAD_STACKS = 512, /* its simd code uses cushim_thread_stacks */
 };
 
 struct cushim_kernel {
@@ -353,6 +356,12 @@ void cushim_guard_series(const void *root, const void *base, uint64_t scale, uin
                          uint32_t first, uint32_t step);
 /* Adds to the thread's stack_bytes, and ends the launch if they are far past the device's limit. */
 void cushim_count_stack(int32_t bytes);
+/* For simd code that keeps that count, and a stack, for each thread: the most that the count may be; the stacks, by
+ * rank, and the size of each; and the end of the launch. */
+uint32_t cushim_stack_limit(void);
+char *cushim_thread_stacks(void);
+uint64_t cushim_thread_stack_bytes(void);
+__attribute__((noreturn)) void cushim_stack_overflow(void);
 
 enum cushim_space { CUSHIM_SPACE_GLOBAL, CUSHIM_SPACE_SHARED, CUSHIM_SPACE_CONSTANT, CUSHIM_SPACE_LOCAL };
 

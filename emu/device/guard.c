@@ -1,5 +1,4 @@
-/* guard.c: the second look at an access that compiled code could not vouch for, the depth of a recursion, and stray
- * calls. */
+/* guard.c: the second look at an access that compiled code could not vouch for, and stray calls. */
 #include "emu/device/guard.h"
 
 #include "emu/abi/unit.h"
@@ -9,9 +8,6 @@
 #include "emu/core/sched/launch.h"
 #include "emu/device/ptx_support.h"
 #include "emu/support/arithmetic.h"
-
-/* Compiled code counts less than a GPU's frames take, but nvcc may inline a few levels of a recursion. */
-enum { STACK_LENIENCY = 2 };
 
 static struct cushim_reach find_own(const struct cushim_runner *runner, const void *address)
 {
@@ -114,16 +110,6 @@ void cushim_guard_series(const void *root, const void *base, uint64_t scale, uin
     struct warp_guard guard = {.root = root, .caller = __builtin_return_address(0), .demands = demands};
     FOR_EACH_BIT (lane, lanes)
         guard_lane(&guard, (uintptr_t)base + scale * (uint64_t)(int32_t)(first + step * lane));
-}
-
-void cushim_count_stack(int32_t bytes)
-{
-    struct cushim_thread *thread = cushim_current_thread;
-    struct cushim_runner *runner = cushim_current_runner();
-    thread->stack_bytes += bytes;
-    if (bytes > 0 && thread->stack_bytes > STACK_LENIENCY * cushim_gpu_limit(runner->device, CUSHIM_LIMIT_STACK_BYTES))
-        cushim_runner_crash(runner, &(struct cushim_crash){.fault = CUSHIM_FAULT_STACK_OVERFLOW,
-                                                           .instruction = (char *)__builtin_return_address(0) - 1});
 }
 
 void cushim_stray_call(void)

@@ -10,6 +10,7 @@ emu_sources += \
     emu/device/registers.c \
     emu/device/rendezvous.c \
     emu/device/spin.c \
+    emu/device/stack.c \
     emu/device/variadic.c \
     emu/device/warp.c \
     emu/device/wide_atomic.c

@@ -117,6 +117,7 @@ lower_sources += \
 	emu/lower/scalar/shared_indices.c \
 	emu/lower/scalar/textures.c \
 	emu/lower/scalar/timers.c \
+	emu/lower/scalar/vectors.c \
 	emu/lower/scalar/waits.c \
 	emu/lower/scalar/waits.h \
 	emu/lower/split.c \

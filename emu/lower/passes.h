@@ -31,7 +31,8 @@ unit_pass promote_indirect_calls, inline_real_calls;
 value_list grown_functions(const struct unit *unit);
 unit_pass open_texture_calls, close_texture_calls, expand_half_conversions;
 void postpone_timers(const struct ir *ir, LLVMValueRef function);
-instruction_rewriter expose_parities, wrap_shared_indices;
+instruction_rewriter expose_parities, wrap_shared_indices, split_vectors;
+value_list functions_with_vectors(const struct unit *unit);
 
 /* instrument */
 unit_pass count_host_lines, count_device_lines, guard_accesses, count_recursion;
@@ -42,6 +43,7 @@ void start_checker(const struct unit *unit);
 
 /* simd */
 unit_pass plan_versions, keep_slot_types, normalise_butterflies, delete_regions, build_finders, mark_cold_code;
+unit_pass add_thread_stacks, choose_callees, make_callee_regions, build_vector_functions;
 
 /* emit */
 unit_pass prepare_for_fibers, lower_thread_state, reduce_line_tables;

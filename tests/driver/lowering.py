@@ -123,8 +123,40 @@ def verbose_names_each_kernels_engine_and_the_reason(folder: Folder) -> None:
         "fences": "as simd",
         "meets": "as simd",
         "meets_later": "as simd",
-        "recurses": "on fibers: it calls a function that is not inlined and may synchronise (a.cu:16)",
+        "recurses": "as simd",
     }, said
+
+
+@test
+def the_compilers_own_vectors_run_as_simd(folder: Folder) -> None:
+    require_simd()
+    folder.write(
+        "a.cu",
+        """#include <cstdio>
+typedef int Four __attribute__((ext_vector_type(4)));
+typedef short Shorts __attribute__((vector_size(8)));
+__managed__ Four values[64];
+__managed__ long long sums[64];
+__global__ void turn() {
+    int t = threadIdx.x;
+    Four v = values[t] + t;
+    for (int i = 0; i < t % 3; i++) v = v.yzwx * 2;
+    v[t % 4] += 1;
+    __syncthreads();
+    values[63 - t] = v;
+    sums[t] = (long long)(__builtin_convertvector(v, Shorts) + (Shorts)sums[t]);
+}
+int main() {
+    values[5] = Four{1, 2, 3, 4};
+    sums[5] = 0x1000200030004;
+    turn<<<1, 64>>>();
+    cudaDeviceSynchronize();
+    printf("%d %d %d %d %llx", values[58].x, values[58].y, values[58].z, values[58].w, sums[5]);
+}
+""",
+    )
+    folder.environment["CUSHIM_WARN_FIBERS"] = "1"
+    assert not folder.prints("32 37 24 28 1d001a00280024", "cushim", "run", "--backend=emu", "a.cu").stderr
 
 
 @test

@@ -5,6 +5,7 @@ The engines must agree with each other, and with the host, since they share the 
 `computing` cover the language, and the host's C++ compiler gives their answer, through the portable engine. Those of
 `cooperating` are small, take locks, wait for flags and call warp functions, and oracle.py works out their answer.
 Those of `layouts` are like the first, and dwell on local arrays, records and loops that warps take in turns.
+Those of `calling` are too, with statements in recursions and behind pointers.
 Those of `teams` add named barriers and mbarriers.
 Those of `tiles` dwell on the accesses of fragments.
 No kernel's result is open, so --check may raise only the alarms that are listed here.
@@ -23,6 +24,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import calls
 import cooperation
 import layouts
 import tiles
@@ -43,6 +45,7 @@ BUILD_SECONDS = 900
 FAMILIES = {
     "computing": generate,
     "cooperating": cooperation.generate,
+    "calling": calls.generate,
     "layouts": layouts.generate,
     "tiles": tiles.generate,
     "teams": cooperation.generate_teams,

@@ -142,6 +142,25 @@ __device__ u32 descend(u32 value, i32 depth)
     return depth <= 0 ? value : descend(value + 1, depth - 1) * 3 ^ descend(value >> 1, depth - 2);
 }
 
+template <class Body> __device__ void recur(i32 depth, Body &body)
+{
+    if (depth <= 0)
+        return;
+    recur(depth - 1, body);
+    body();
+}
+
+template <class Body> __device__ void call_body(void *body)
+{
+    (*(Body *)body)();
+}
+
+template <class Yes, class No> __device__ void call_either(bool test, Yes &yes, No &no)
+{
+    void (*volatile target)(void *) = test ? call_body<Yes> : call_body<No>;
+    target(test ? (void *)&yes : (void *)&no);
+}
+
 __device__ __noinline__ Record make_record(u32 value, i32 shift)
 {
     return Record{(i16)shift, (u16)value, value >> shift};

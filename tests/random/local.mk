@@ -3,6 +3,7 @@ TESTS += tests/random/quick.py
 endif
 
 EXTRA_DIST += \
+	tests/random/calls.py \
 	tests/random/collectives.py \
 	tests/random/compare.py \
 	tests/random/control.py \

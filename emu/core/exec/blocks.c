@@ -98,9 +98,23 @@ cushim_block_entry *cushim_blocks_find_simd(const struct cushim_grid *grid)
     return grid->kernel->find_block_entry(size.x, size.y, size.z, grid->size.x);
 }
 
+/* More than a GPU allows, and an odd number of cache lines, so that the threads' frames spread over the cache. */
+size_t cushim_blocks_thread_stack_bytes(int device)
+{
+    enum { LINE_BYTES = 64 };
+    return round_up(CUSHIM_MAX_LOCAL_BYTES + 2 * cushim_gpu_limit(device, CUSHIM_LIMIT_STACK_BYTES), KIB) + LINE_BYTES;
+}
+
 size_t cushim_blocks_stack_bytes(const struct cushim_crew *crew)
 {
-    return (crew->block_entry ? CUSHIM_BLOCK_STACK_BYTES : crew->grid->kernel->local_bytes) + CALLS_STACK_BYTES;
+    const struct cushim_kernel *kernel = crew->grid->kernel;
+    if (!crew->block_entry)
+        return kernel->local_bytes + CALLS_STACK_BYTES;
+    size_t arrays = larger((size_t)kernel->local_bytes * CUSHIM_MAX_BLOCK_THREADS, CUSHIM_BLOCK_STACK_BYTES / 2);
+    size_t stacks = kernel->flags & CUSHIM_KERNEL_THREAD_STACKS
+                        ? cushim_xyz_volume(crew->grid->block_size) * cushim_blocks_thread_stack_bytes(crew->device)
+                        : 0;
+    return round_up(stacks + arrays, MIB) + CUSHIM_BLOCK_STACK_BYTES / 2 + CALLS_STACK_BYTES;
 }
 
 static enum cushim_engine choose_engine(const struct cushim_runner *runner)

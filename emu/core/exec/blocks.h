@@ -14,6 +14,8 @@ void cushim_blocks_run(struct cushim_crew *crew, const struct cushim_grid *grid,
 /* What each runner's large stack runs, and how large the crew's launch needs it. */
 void cushim_blocks_serve(void *runner);
 size_t cushim_blocks_stack_bytes(const struct cushim_crew *crew);
+/* The stacks that simd code keeps for its threads lie at the bottom of that. */
+size_t cushim_blocks_thread_stack_bytes(int device);
 
 /* How many blocks have ended since this was first asked. */
 uint64_t cushim_blocks_ended(void);

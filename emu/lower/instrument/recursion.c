@@ -3,6 +3,7 @@
  * The count is the least that nvcc's frames could be: the return address and the arrays. Calls that do not recur are
  * not counted, since the GPU's driver makes room for those by itself. */
 #include "emu/lower/ir/calls.h"
+#include "emu/lower/ir/primitives.h"
 #include "emu/lower/passes.h"
 
 enum { RETURN_ADDRESS_BYTES = 8 };
@@ -30,15 +31,6 @@ static bool leads_to(LLVMValueRef from, LLVMValueRef to, struct map *seen)
     return false;
 }
 
-/* Whether its frame may be gone before the call is made. */
-static bool is_tail_call(LLVMValueRef call)
-{
-    LLVMValueRef next = LLVMGetNextInstruction(call);
-    if (opcode_of(next) == LLVMBr && !LLVMIsConditional(next))
-        next = first_after_phis(LLVMGetSuccessor(next, 0));
-    return LLVMIsTailCall(call) && opcode_of(next) == LLVMRet;
-}
-
 /* A call through a pointer or into another file may recur, but only the depth can tell. */
 static uint64_t frame_bytes(LLVMValueRef call, uint64_t arrays)
 {
@@ -59,10 +51,10 @@ static void count_calls(const struct ir *ir, LLVMValueRef function)
         if (!bytes)
             continue;
         position_before(ir, call);
-        build_call(ir, "cushim_count_stack", ir->void_type, VALUES(constant(ir->i32, bytes)));
+        build_primitive(ir, PRIMITIVE_COUNT_STACK, ir->void_type, VALUES(constant(ir->i32, bytes)));
         position_before(ir, LLVMGetNextInstruction(call));
         take_line_of(ir, call);
-        build_call(ir, "cushim_count_stack", ir->void_type, VALUES(constant(ir->i32, -bytes)));
+        build_primitive(ir, PRIMITIVE_COUNT_STACK, ir->void_type, VALUES(constant(ir->i32, -bytes)));
     }
 }
 

@@ -18,6 +18,14 @@ bool calls_users_function(LLVMValueRef instruction)
            LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(instruction);
 }
 
+bool is_tail_call(LLVMValueRef call)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(call);
+    if (opcode_of(next) == LLVMBr && !LLVMIsConditional(next))
+        next = first_after_phis(LLVMGetSuccessor(next, 0));
+    return LLVMIsTailCall(call) && opcode_of(next) == LLVMRet;
+}
+
 bool is_address_taken(LLVMValueRef function)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))

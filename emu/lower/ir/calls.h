@@ -24,6 +24,9 @@ bool calls_device_code(LLVMValueRef instruction);
 /* Whether it is a direct call, of the right type, of one of the user's functions that has a body here. */
 bool calls_users_function(LLVMValueRef instruction);
 
+/* Whether its caller's frame may be gone before it is made. */
+bool is_tail_call(LLVMValueRef call);
+
 bool is_address_taken(LLVMValueRef function);
 /* Whether a function may be entered again before it returns, by way of this unit's code. */
 bool may_recur(const struct unit *unit, LLVMValueRef function);

@@ -81,6 +81,15 @@ enum {
     /* A target, or a function of another file, is inlined if it is this short, or all its copies are this long. */
     SHORT_FUNCTION = 40,
     MOST_INSTRUCTIONS_INLINED_LATE = 4000,
+    /* What is not inlined gets wide code, for so many sets of its arguments' shapes, unless it has more instructions or
+     * arrays than these. Fewer lanes call it in turn, as do all once the wide frames have taken so many bytes. */
+    MOST_VARIANTS = 3,
+    LONGEST_VECTOR_FUNCTION = 5000,
+    MOST_BYTES_IN_VECTOR_FUNCTION = 4096,
+    FEWEST_LANES_IN_CALL = 8,
+    MOST_STACK_OF_VECTOR_FUNCTIONS = 2 << 20,
+    /* Of the functions that wait and are not inlined, times the kernel's regions. With more, it runs on fibers. */
+    MOST_FLATTENED_INSTRUCTIONS = 1500,
 };
 
 /* Cycles, from which costs.c decides whether lanes run a loop of scattered accesses in turn. For a round of

@@ -105,6 +105,7 @@ struct unit {
     LIST(struct kernel *) kernels;
     LIST(struct variable) variables;
     LIST(struct version *) versions; /* of the simd code, while it is being built */
+    struct callees *callees;         /* and of the functions that it calls */
     value_list simd_functions;       /* once it is: these do not run as one thread */
 
     /* A file's */

@@ -54,6 +54,10 @@ LLVMValueRef live_address(const struct widener *w);
 LLVMValueRef ready_address(const struct widener *w);
 LLVMValueRef warp_bit(const struct widener *w);
 
+/* entry.c: starts the function that is being built, whose parameter `block` is a struct cushim_block. */
+struct widener begin_widening(const struct ir *ir, const struct version *version, LLVMValueRef block,
+                              struct block_state *state);
+
 /* membermask.c */
 LLVMValueRef build_missing_lanes(const struct ir *ir);
 /* Notes the lanes that a collective went ahead without, and some that are sure to wait for all of them. */

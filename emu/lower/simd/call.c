@@ -1,6 +1,6 @@
 /* call.c: widen calls: primitives, intrinsics that have a vector form, and lane by lane all the rest. */
 #include "emu/lower/ir/thread_state.h"
-#include "emu/lower/simd/widen.h"
+#include "emu/lower/simd/callees.h"
 
 #include <string.h>
 
@@ -94,12 +94,22 @@ static struct wide widen_register(const struct widener *w, enum cushim_register 
     return uniform_wide(which == CUSHIM_LANE ? constant(w->ir->i32, 0) : w->registers[which]);
 }
 
+static LLVMValueRef build_dynamic_shared(const struct widener *w)
+{
+    const struct ir *ir = w->ir;
+    if (w->version->vector_function)
+        return build_load(ir, ir->pointer, build_offset(ir, w->block, offsetof(struct cushim_block, dynamic_shared)));
+    return build_offset(ir, w->window, w->version->kernel->needs.dynamic_shared_offset);
+}
+
 struct wide widen_call(struct widener *w, LLVMValueRef call)
 {
     if (has_trait(call, IS_NAMED_BARRIER))
         return widen_named_barrier(w, call);
     if (has_trait(call, WAITS) && primitive_of(call) != PRIMITIVE_SPIN)
         return widen_warp_primitive(w, call);
+    if (callee_to_widen(w, call))
+        return call_vector_function(w, call);
     switch (primitive_of(call)) {
     case PRIMITIVE_READ_REGISTER:
         return widen_register(w, constant_argument(call, 0));
@@ -108,7 +118,7 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_SHARED_WINDOW:
         return uniform_wide(w->window);
     case PRIMITIVE_DYNAMIC_SHARED:
-        return uniform_wide(build_offset(w->ir, w->window, w->version->kernel->needs.dynamic_shared_offset));
+        return uniform_wide(build_dynamic_shared(w));
     case PRIMITIVE_LOCAL:
         return uniform_wide(build_offset(w->ir, w->locals, constant_argument(call, 0)));
     case PRIMITIVE_SLOT_LOAD:
@@ -132,6 +142,12 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
         return (struct wide){.vector = widen_texture_read(w, call)};
     case PRIMITIVE_MBARRIER_ARRIVE:
         return widen_mbarrier_arrival(w, call);
+    case PRIMITIVE_COUNT_STACK:
+    case PRIMITIVE_ARGUMENT:
+    case PRIMITIVE_OWN_ARGUMENT:
+    case PRIMITIVE_RESULT:
+    case PRIMITIVE_IS_BETTER_BY_LANE:
+        return widen_callee_primitive(w, call);
     case PRIMITIVE_EVENT:
         return widen_event(w, call);
     case PRIMITIVE_ATOMIC_ADD_FLOAT:
@@ -143,5 +159,8 @@ struct wide widen_call(struct widener *w, LLVMValueRef call)
         return repeat_on_bases(w, call);
     if (is_elementwise(call))
         return (struct wide){.vector = widen_intrinsic(w, call)};
-    return (struct wide){.vector = for_each_lane(w, call, needs_thread(call) ? call_as_thread : repeat_in_lane, false)};
+    share_stack_count(w, call, true);
+    LLVMValueRef results = for_each_lane(w, call, needs_thread(call) ? call_as_thread : repeat_in_lane, false);
+    share_stack_count(w, call, false);
+    return (struct wide){.vector = results};
 }

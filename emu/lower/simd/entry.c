@@ -236,31 +236,38 @@ static void read_registers(struct widener *w, LLVMValueRef block)
             w->registers[CUSHIM_BLOCK_SIZE_X + axis] = constant(w->ir->i32, fixed_size(&w->version->geometry, axis));
 }
 
+struct widener begin_widening(const struct ir *ir, const struct version *version, LLVMValueRef block,
+                              struct block_state *state)
+{
+    add_string_attribute(LLVMGetParamParent(block), "prefer-vector-width", "512");
+    struct widener w = {
+        .ir = ir,
+        .target = version->target,
+        .version = version,
+        .rows = row_count(&version->geometry),
+        .block = block,
+        .window = build_shared_window(ir, block),
+        .reach = build_block_reach(ir, block),
+        .shared_end = build_load(ir, ir->i64, build_offset(ir, block, offsetof(struct cushim_block, shared_end))),
+        .state = state,
+    };
+    read_registers(&w, block);
+    set_up_state(&w);
+    return w;
+}
+
 void build_block_entry(const struct ir *ir, struct version *version)
 {
     assert(version->has_shapes && !version->obstacle);
     version->entry = begin_function(ir, format_string("simd.%s", version->kernel->name), ir->void_type,
                                     TYPES(ir->pointer, ir->pointer));
     describe_parameter_buffer(version->entry, version->kernel);
-    add_string_attribute(version->entry, "prefer-vector-width", "512");
 
     FOR_EACH (region, version->regions)
         version->takes_turns |= holds_warps(region);
     struct block_state state = {0};
-    struct widener w = {
-        .ir = ir,
-        .target = version->target,
-        .version = version,
-        .rows = row_count(&version->geometry),
-        .parameters = LLVMGetParam(version->entry, 0),
-        .window = build_shared_window(ir, LLVMGetParam(version->entry, 1)),
-        .reach = build_block_reach(ir, LLVMGetParam(version->entry, 1)),
-        .shared_end = build_load(
-            ir, ir->i64, build_offset(ir, LLVMGetParam(version->entry, 1), offsetof(struct cushim_block, shared_end))),
-        .state = &state,
-    };
-    read_registers(&w, LLVMGetParam(version->entry, 1));
-    set_up_state(&w);
+    struct widener w = begin_widening(ir, version, LLVMGetParam(version->entry, 1), &state);
+    w.parameters = LLVMGetParam(version->entry, 0);
     if (version->takes_turns)
         set_up_turns(&w);
     LLVMBasicBlockRef done = new_block(ir, "done");

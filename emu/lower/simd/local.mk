@@ -9,6 +9,8 @@ lower_sources += \
 	emu/lower/simd/branches.c \
 	emu/lower/simd/butterflies.c \
 	emu/lower/simd/call.c \
+	emu/lower/simd/callees.c \
+	emu/lower/simd/callees.h \
 	emu/lower/simd/collectives.c \
 	emu/lower/simd/control.c \
 	emu/lower/simd/coroutines.c \
@@ -18,6 +20,7 @@ lower_sources += \
 	emu/lower/simd/entry.c \
 	emu/lower/simd/first_warp.c \
 	emu/lower/simd/events.c \
+	emu/lower/simd/flatten.c \
 	emu/lower/simd/geometry.c \
 	emu/lower/simd/geometry.h \
 	emu/lower/simd/guards.c \
@@ -48,12 +51,15 @@ lower_sources += \
 	emu/lower/simd/simd.c \
 	emu/lower/simd/textures.c \
 	emu/lower/simd/thread_indices.c \
+	emu/lower/simd/thread_stack.c \
+	emu/lower/simd/thread_stack.h \
 	emu/lower/simd/transpose.c \
 	emu/lower/simd/tree.c \
 	emu/lower/simd/tree.h \
 	emu/lower/simd/turns.c \
 	emu/lower/simd/uniformity.c \
 	emu/lower/simd/values.c \
+	emu/lower/simd/vector_functions.c \
 	emu/lower/simd/version.h \
 	emu/lower/simd/versions.c \
 	emu/lower/simd/warp.c \

@@ -241,14 +241,21 @@ static struct shape of_call(const struct rule *rule, const struct version *versi
     case PRIMITIVE_DYNAMIC_SHARED:
         return in_window(rule, version->kernel->needs.dynamic_shared_offset);
     case PRIMITIVE_GRID_WORKSPACE:
+    case PRIMITIVE_THREAD_STACKS:
+    case PRIMITIVE_THREAD_STACK_BYTES:
+    case PRIMITIVE_STACK_LIMIT:
     case PRIMITIVE_PARAMETERS:
     case PRIMITIVE_BARRIER_VOTES:
         return (struct shape){.level = PER_BLOCK};
     case PRIMITIVE_LOCAL:
         return consecutive(PER_WARP, 0, LANES, constant_argument(call, 1));
+    case PRIMITIVE_ARGUMENT:
+    case PRIMITIVE_OWN_ARGUMENT:
+        return shape_of_argument(version, constant_argument(call, 0));
     case PRIMITIVE_SLOT_LOAD:
         return version->slots.items[constant_argument(call, 0)].shape;
     case PRIMITIVE_YIELDED_LANES:
+    case PRIMITIVE_IS_BETTER_BY_LANE:
     case PRIMITIVE_ALL_PRESENT:
     case PRIMITIVE_WARP_ACTIVE:
     case PRIMITIVE_WARP_BARRIER:

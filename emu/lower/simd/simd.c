@@ -186,7 +186,7 @@ void mark_cold_code(struct unit *unit)
         if (version->entry && version->geometry.is_cold)
             compile_in_haste(version->entry);
     FOR_EACH (kernel, unit->kernels)
-        if (kernel->find_block_entry && !kernel->obstacle)
+        if (kernel->find_block_entry && !kernel->obstacle && !kernel->awaits_link)
             compile_in_haste(kernel->run_thread);
 }
 

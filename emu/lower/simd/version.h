@@ -53,6 +53,8 @@ struct version {
     bool splits_warps;                     /* and so may those of one warp */
     const char *obstacle;                  /* why lockstep cannot run it, or null */
     LLVMValueRef entry;
+    struct callees *callees;                 /* the unit's; see callees.h */
+    struct vector_function *vector_function; /* of a callee: the one that is being built */
 };
 
 /* Metadata on a spin that is there only to keep pieces small. The first piece goes straight on. */
@@ -93,6 +95,20 @@ value_list reshaped_regions(const struct unit *unit);
 value_list entries_with_turns(const struct unit *unit);
 value_list entries_with_many_regions(const struct unit *unit);
 value_list simd_functions(const struct unit *unit);
+value_list bodies_with_stacks(const struct unit *unit);
+value_list callee_code(const struct unit *unit);
+
+/* obstacles.c */
+const char *obstacle_in(const struct unit *unit, LLVMValueRef instruction);
+bool can_widen(LLVMTypeRef type);
+/* Whether it is a call of device code, in which a thread may wait for others. */
+bool may_wait_within(const struct unit *unit, LLVMValueRef instruction);
+bool waits_in_call(const struct unit *unit, LLVMValueRef function);
+/* An alloca without a fixed place in the frame, or an intrinsic that frees such. */
+bool moves_stack(LLVMValueRef instruction);
+/* What a function's parameter stands for: the argument or, if that is passed by value in memory, a new copy. */
+LLVMValueRef build_own_argument(const struct ir *ir, LLVMValueRef function, unsigned index, LLVMValueRef passed);
+struct shape shape_of_argument(const struct version *version, unsigned index);
 
 /* Puts what the optimiser has left into the forms that the analysis reads. */
 void normalise(const struct ir *ir, LLVMValueRef function);

@@ -9,7 +9,7 @@
  *     a kernel of x, launched with 256 threads        256, any width */
 #include "emu/lower/ir/calls.h"
 #include "emu/lower/ir/primitives.h"
-#include "emu/lower/simd/geometry.h"
+#include "emu/lower/simd/version.h"
 
 /* Narrower rows waste too many lanes if each has lanes of its own. */
 enum { NARROWEST_FIXED_ROW = 5, NARROWEST_ROW = 8 };
@@ -23,6 +23,8 @@ struct survey {
 
 static bool minds_warps(LLVMValueRef instruction)
 {
+    if (moves_stack(instruction))
+        return true;
     if (opcode_of(instruction) != LLVMCall)
         return is_volatile(instruction);
     switch (primitive_of(instruction)) {
@@ -185,6 +187,11 @@ static void add_last_versions(struct plan *plan)
 geometry_list choose_geometries(const struct unit *unit, const struct kernel *kernel)
 {
     geometry_list geometries = {0};
+    /* Flattened code is long, and little in it is uniform in any block. */
+    if (waits_in_call(unit, kernel->run_thread)) {
+        APPEND(&geometries, (struct geometry){.rows = 1, .irregular = true, .is_compact = true});
+        return geometries;
+    }
     struct survey survey = survey_kernel(kernel);
     bool is_constant = has_constant_launches(kernel);
     for (size_t i = 0; is_constant && i < kernel->launches.count; i++) {

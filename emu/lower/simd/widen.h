@@ -31,7 +31,7 @@ struct widener {
     unsigned rows;
 
     /* Of the block; see block.h */
-    LLVMValueRef parameters, window;
+    LLVMValueRef parameters, block, window;
     struct bounds reach;
     LLVMValueRef shared_end;                       /* an i64 */
     LLVMValueRef registers[CUSHIM_REGISTER_COUNT]; /* from CUSHIM_BLOCK_X on */

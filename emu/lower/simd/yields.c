@@ -87,6 +87,9 @@ static struct node *only_start(const struct cfg *cfg, const struct map *starts, 
         return NULL;
     struct node *start = node;
     FOR_EACH (predecessor, node->predecessors) {
+        /* A cycle with several entries is no loop, and any piece may come round it. */
+        if (is_back_edge(predecessor, node) && !dominates(node, predecessor))
+            return NULL;
         if (is_back_edge(predecessor, node))
             continue;
         if (start != node && start != map_get(starts, predecessor))

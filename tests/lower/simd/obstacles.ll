@@ -1,7 +1,7 @@
 ; RUN: --verbose
 
 ;--- a vector within a struct needs fibers
-; CHECK: runs on fibers: it computes with a vector type
+; CHECK: runs on fibers: it has a vector that cannot be taken apart
 define ptx_kernel void @k(ptr %b) {
   %x = call i32 @x()
   store {i32, <2 x float>} zeroinitializer, ptr %b
