@@ -31,7 +31,8 @@ unit_pass promote_indirect_calls, inline_real_calls;
 value_list grown_functions(const struct unit *unit);
 unit_pass open_texture_calls, close_texture_calls, expand_half_conversions;
 void postpone_timers(const struct ir *ir, LLVMValueRef function);
-instruction_rewriter expose_parities, wrap_shared_indices, split_vectors;
+value_list mbarrier_users(const struct unit *unit);
+instruction_rewriter fold_space_queries, expose_parities, wrap_shared_indices, split_vectors;
 value_list functions_with_vectors(const struct unit *unit);
 
 /* instrument */

@@ -171,6 +171,8 @@ static const struct pass passes[] = {
     {KERNELS, CHECK,                      LLVM(promote_indices, "function(sroa,instsimplify)")},
     {KERNELS, CHECK,                      PASS(emit_events)},
     {KERNELS, NOT(DEBUG),                 PASS(open_texture_calls)},
+    {KERNELS, NOT(CHECK | DEBUG),         EACH_INSTRUCTION(fold_space_queries)},
+    {KERNELS, NOT(CHECK | DEBUG | PTX),   LLVM_ON(prune_barriers, mbarrier_users, "instsimplify,simplifycfg,sroa," COMBINE)},
     {KERNELS, ALWAYS,                     EACH_INSTRUCTION(expose_parities)},
     {KERNELS, NOT(DEBUG),                 EACH_FUNCTION(postpone_timers)},
 

@@ -1,4 +1,4 @@
-/* mbarriers.c: read an mbarrier's parity with a load, so that the analyses see which threads agree on it.
+/* mbarriers.c: let the analyses see which threads agree on an mbarrier, above all by reading its parity with a load.
  *
  * The state that an arrival returns differs from lane to lane, but a wait asks only for its parity. That is the same
  * just before the arrival, since no thread may arrive in a phase before one has seen the last phase end.
@@ -6,6 +6,28 @@
  * Needs: events emitted, since the checker knows mbarriers by their calls. */
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/passes.h"
+#include "emu/lower/scalar/shared.h"
+
+/* cuda::barrier asks at each step whether it is an mbarrier, and has other code for when it is not. */
+LLVMValueRef fold_space_queries(const struct ir *ir, LLVMValueRef call, void *data)
+{
+    (void)data;
+    bool is_known = is_call_to(call, "cushim_space_of") && points_to_shared(operand(call, 0));
+    return is_known ? constant(ir->i32, CUSHIM_SPACE_SHARED) : NULL;
+}
+
+value_list mbarrier_users(const struct unit *unit)
+{
+    value_list functions = {0};
+    FOR_EACH_OF (function, defined_functions(unit->device.module)) {
+        bool uses_one = false;
+        FOR_EACH_IN_FUNCTION (instruction, function)
+            uses_one |= is_call_to(instruction, "cushim_mbarrier_");
+        if (uses_one)
+            APPEND(&functions, function);
+    }
+    return functions;
+}
 
 static LLVMValueRef build_parity(const struct ir *ir, LLVMValueRef barrier)
 {

@@ -109,3 +109,16 @@ done:
   %waited = sub i64 %now, %start
   ret i64 %waited
 }
+
+;--- a pointer into shared memory is known to be one, and a parameter is not
+; RUN: --run=fold_space_queries
+; CHECK: %other = call i32 @cushim_space_of(ptr %a)
+; CHECK-NEXT: add i32 1, %other
+declare i32 @cushim_space_of(ptr)
+define i32 @f(ptr %a) {
+  %shared = call ptr @cushim_dynamic_shared()
+  %known = call i32 @cushim_space_of(ptr %shared)
+  %other = call i32 @cushim_space_of(ptr %a)
+  %sum = add i32 %known, %other
+  ret i32 %sum
+}
