@@ -174,6 +174,18 @@ TEST(each_resident_block_has_its_guard_and_its_name, .unsanitized = true, .says 
     CHECK_EQUAL(run_cooperatively(PLAIN, BLOCKS, overrun_when_resumed, NULL), CUSHIM_FAULT_ADDRESS);
 }
 
+static void meet_after_a_fault_elsewhere(void *unused)
+{
+    (void)unused;
+    cushim_fault_raise(0, CUSHIM_FAULT_TRAP);
+    cushim_grid_barrier();
+}
+
+TEST(a_fault_ends_a_grid_whose_blocks_are_still_starting)
+{
+    CHECK_EQUAL(run_cooperatively(SWITCHING, BLOCKS, meet_after_a_fault_elsewhere, NULL), CUSHIM_FAULT_TRAP);
+}
+
 static void synchronise_for_ever(void *unused)
 {
     (void)unused;

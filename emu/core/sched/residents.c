@@ -12,7 +12,7 @@ bool cushim_residents_have_room(const struct cushim_worker *worker)
 {
     const struct cushim_crew *crew = &worker->crew;
     const struct cushim_launch_command *launch = (const struct cushim_launch_command *)worker->command;
-    if (cushim_grid_needs_pthreads(crew->grid))
+    if (cushim_grid_needs_pthreads(crew->grid) || cushim_fault_raised(crew->device))
         return false;
     return !cushim_chunk_is_empty(crew->chunk) ||
            (crew->resident * worker->sharers < launch->most_resident && cushim_command_parts_left(worker->command));
