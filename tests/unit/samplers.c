@@ -155,7 +155,7 @@ static void make_reads(struct cushim_texture_request *request, struct cushim_tex
     bool is_central = below(2);
     request->operation = operation;
     request->channels = 1 + below(CUSHIM_TEXEL_CHANNELS);
-    request->lanes = below(2) ? UINT32_MAX : (any_word() & any_word()) | 1U << below(LANES);
+    request->lanes = below(2) ? UINT32_MAX : (any_word() & (uint32_t)scramble(~state)) | 1U << below(LANES);
     request->given = (1U << axes) - 1;
     request->given |= (uint32_t)(shape >= cudaTextureType1DLayered) << CUSHIM_TEXTURE_LAYER;
     request->given |= 1U << CUSHIM_TEXTURE_LEVEL;

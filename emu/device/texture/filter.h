@@ -210,9 +210,10 @@ INLINE bool blend_quads(ints *restrict result, const struct blend *blend, struct
     FOR_EACH_VECTOR (v) {
         doubles total = totals[v] * power_of_two(-fraction_bits_of_sum(format));
         ints rough = bits_of(CONVERT(floats, total));
+        longs odd = BIT_CAST(longs, total) | 1;
         doubles rounder = CONVERT(doubles, from_bits(greatest(rough & FLOAT_INFINITY, all(format->least_normal)))) *
                           (1.5 * power_of_two(DBL_MANT_DIG - format->result_bits));
-        doubles nudged = BIT_CAST(doubles, BIT_CAST(longs, total) | 1);
+        doubles nudged = BIT_CAST(doubles, odd);
         ints rounded = bits_of(CONVERT(floats, (nudged + rounder) - rounder));
         result[v] = (rounded & WHERE((rounded & FLOAT_INFINITY) > 0)) | (rough & INT32_MIN);
     }

@@ -1,6 +1,7 @@
 inline_sources += emu/device/texture/gradient.c emu/device/texture/plain.c
 
 emu_sources += \
+	emu/abi/textures.h \
 	emu/device/texture/addressing.h \
 	emu/device/texture/configure.c \
 	emu/device/texture/cube.c \

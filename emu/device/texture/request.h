@@ -2,6 +2,7 @@
 #ifndef CUSHIM_DEVICE_TEXTURE_REQUEST_H
 #define CUSHIM_DEVICE_TEXTURE_REQUEST_H
 
+#include "emu/abi/textures.h"
 #include "emu/device/texture/texture.h"
 #include "emu/include/cushim/texture_instructions.h"
 

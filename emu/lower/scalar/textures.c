@@ -5,7 +5,7 @@
  * while the code is optimised and widened, so that the texel stays in registers and a read that repeats is dropped.
  *
  * Needs: the checker's events in place, since it knows an object's record by the call that gives it. */
-#include "emu/include/cushim/texture_instructions.h"
+#include "emu/abi/textures.h"
 #include "emu/lower/ir/primitives.h"
 #include "emu/lower/passes.h"
 

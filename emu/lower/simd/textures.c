@@ -2,7 +2,7 @@
  *
  * The format and the modes are known only when the kernel runs, so the sampler is in the runtime, and each read adds
  * only a few stores and loads to what LLVM must compile. */
-#include "emu/include/cushim/texture_instructions.h"
+#include "emu/abi/textures.h"
 #include "emu/lower/simd/widen.h"
 
 enum argument { OBJECT, OPERATION, SHAPE, FIRST_OPERAND };

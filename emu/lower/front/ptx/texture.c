@@ -1,4 +1,5 @@
 /* texture.c: tex, tld4 and txq on texture objects, as calls of the sampler in emu/device/texture. */
+#include "emu/abi/textures.h"
 #include "emu/include/cushim/math_library.h"
 #include "emu/include/cushim/texture_instructions.h"
 #include "emu/lower/front/ptx/images.h"
