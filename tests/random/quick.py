@@ -12,6 +12,7 @@ HERE = Path(__file__).resolve().parent
 BATCHES = [
     ("computing", "1-40", "", "9 30"),
     ("layouts", "1-8", "", ""),
+    ("calling", "66-66", "", ""),
     ("cooperating", "1-50", "", "17 26 47 48"),
     ("cooperating", "51-100", "", "55 67 78"),
     ("teams", "1-20", "", "5"),
