@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "emu/support/environment.h"
+#include "emu/support/list.h"
 #include "emu/support/spelling.h"
 #include "runtime/backend.h"
 #include "runtime/kernel_names.h"
@@ -29,7 +30,7 @@ static const struct entry {
     {"emu", &cushim_emu_backend, "--with-emulation"},
 };
 
-enum { ENTRY_COUNT = sizeof entries / sizeof *entries };
+enum { ENTRY_COUNT = COUNT_OF(entries) };
 
 const char *cushim_backend_at(size_t index)
 {

@@ -4,6 +4,7 @@
 #include "emu/api/properties.h"
 #include "emu/core/os/report.h"
 #include "emu/support/arithmetic.h"
+#include "emu/support/list.h"
 
 #include <stdatomic.h>
 
@@ -125,7 +126,7 @@ static size_t carved_bytes(int percent, size_t block_bytes)
     static const size_t sizes_kib[] = {8, 16, 32, 64, 100, 132, 164, 196};
     if (percent == cudaSharedmemCarveoutDefault)
         return SHARED_TOTAL;
-    for (size_t i = 0; i < sizeof sizes_kib / sizeof *sizes_kib; i++) {
+    for (size_t i = 0; i < COUNT_OF(sizes_kib); i++) {
         size_t bytes = sizes_kib[i] * 1024;
         if (bytes >= block_bytes && bytes * 100 >= (size_t)SHARED_TOTAL * percent)
             return bytes;

@@ -4,6 +4,7 @@
 #include "emu/api/context.h"
 #include "emu/core/os/image.h"
 #include "emu/core/os/report.h"
+#include "emu/support/list.h"
 
 #include <fnmatch.h>
 
@@ -22,7 +23,7 @@ CUSHIM_IMAGE_MARK(cushim_api_identity);
 
 static bool is_device_library(const char *file)
 {
-    for (size_t i = 0; i < sizeof device_libraries / sizeof *device_libraries; i++)
+    for (size_t i = 0; i < COUNT_OF(device_libraries); i++)
         if (*device_libraries[i] && fnmatch(device_libraries[i], file, 0) == 0)
             return true;
     return false;

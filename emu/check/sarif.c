@@ -2,6 +2,7 @@
 #include "emu/check/report.h"
 #include "emu/core/os/report.h"
 #include "emu/support/json.h"
+#include "emu/support/place.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -9,15 +10,11 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Services match results to a pull request by paths from the repository's root, where programs are usually run. */
 static void write_uri(FILE *file, const char *path)
 {
-    char here[PATH_MAX];
-    size_t length = getcwd(here, sizeof here) ? strlen(here) : 0;
-    if (length && strncmp(path, here, length) == 0 && path[length] == '/')
-        path += length + 1;
+    path = cushim_without_current_folder(path);
     fputs(*path == '/' ? "\"file://" : "\"", file);
     for (const unsigned char *at = (const unsigned char *)path; *at; at++)
         if ((*at <= SCHAR_MAX && isalnum(*at)) || strchr("/-._~", *at))

@@ -8,6 +8,7 @@
 #include "emu/core/sched/launch.h"
 #include "emu/device/ptx_support.h"
 #include "emu/support/arithmetic.h"
+#include "emu/support/list.h"
 
 static struct cushim_reach find_own(const struct cushim_runner *runner, const void *address)
 {
@@ -21,7 +22,7 @@ static struct cushim_reach find_own(const struct cushim_runner *runner, const vo
         grid->kernel->late ? grid->kernel->late->constants : (struct cushim_reach){0, 0},
         {grid->cooperative ? cushim_grid_workspace() : 0, grid->cooperative ? CUSHIM_GRID_WORKSPACE_BYTES : 0},
     };
-    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+    for (size_t i = 0; i < COUNT_OF(own); i++)
         if (cushim_reach_holds(own[i], address))
             return own[i];
     return (struct cushim_reach){0, 0};

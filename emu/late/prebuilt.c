@@ -55,7 +55,7 @@ static int unwrap(const char *digits, const char *source, struct ptx_error *erro
     }
     for (size_t i = 0; i < size; i++)
         bytes[i] = (char)(value_of(digits[2 * i]) << 4 | value_of(digits[2 * i + 1]));
-    uint64_t digest = size > sizeof digest ? digest_bytes(CUSHIM_ABI_VERSION, bytes, size - sizeof digest) : 0;
+    uint64_t digest = size > sizeof digest ? cushim_digest_bytes(CUSHIM_ABI_VERSION, bytes, size - sizeof digest) : 0;
     int file = -1;
     if (size <= sizeof digest || memcmp(bytes + size - sizeof digest, &digest, sizeof digest) != 0)
         cushim_ptx_fail(error, PTX_INVALID_IMAGE, source, 0, "it is damaged, or another version of cushim compiled it");

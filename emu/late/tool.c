@@ -93,29 +93,29 @@ static uint64_t digest_file(uint64_t key, const char *path)
     if (path)
         stat(path, &status);
     const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    return digest_bytes(key, (const char *)facts, sizeof facts);
+    return cushim_digest_bytes(key, (const char *)facts, sizeof facts);
 }
 
 static uint64_t digest_job(const struct late_job *job)
 {
     struct cushim_cpu_signature cpu = cushim_cpu_signature();
-    uint64_t key = digest_bytes(0, (const char *)&cpu, sizeof cpu);
+    uint64_t key = cushim_digest_bytes(0, (const char *)&cpu, sizeof cpu);
     key = digest_file(digest_file(key, job->words[0]), job->other_input);
     for (const char *const *word = job->words; *word; word++)
-        key = digest(key, *word);
-    return digest(key, verification() ? "verified" : "");
+        key = cushim_digest(key, *word);
+    return cushim_digest(key, verification() ? "verified" : "");
 }
 
 static bool fetch(struct late_product *product, uint64_t seed)
 {
     size_t size = 0;
-    char *entry = product->path ? read_cached(product->path, &size) : NULL;
-    uint64_t checksum = size >= sizeof checksum ? digest_bytes(seed, entry, size - sizeof checksum) : 0;
+    char *entry = product->path ? cushim_read_cached(product->path, &size) : NULL;
+    uint64_t checksum = size >= sizeof checksum ? cushim_digest_bytes(seed, entry, size - sizeof checksum) : 0;
     if (size < sizeof checksum || memcmp(entry + size - sizeof checksum, &checksum, sizeof checksum) != 0) {
         free(entry);
         return false;
     }
-    renew_cached(product->path);
+    cushim_renew_cached(product->path);
     product->bytes = entry;
     product->size = size - sizeof checksum;
     entry[product->size] = '\0';
@@ -125,11 +125,11 @@ static bool fetch(struct late_product *product, uint64_t seed)
 /* A path is of no use afterwards unless the entry has taken the place of what was there. */
 static void store(struct late_product *product, uint64_t seed)
 {
-    uint64_t checksum = digest_bytes(seed, product->bytes, product->size);
+    uint64_t checksum = cushim_digest_bytes(seed, product->bytes, product->size);
     char *entry = product->path ? malloc(product->size + sizeof checksum) : NULL;
     if (entry)
         memcpy(mempcpy(entry, product->bytes, product->size), &checksum, sizeof checksum);
-    if (!entry || !write_cached(product->path, entry, product->size + sizeof checksum)) {
+    if (!entry || !cushim_write_cached(product->path, entry, product->size + sizeof checksum)) {
         free(product->path);
         product->path = NULL;
     }
@@ -171,9 +171,9 @@ static bool run(const struct late_job *job, struct late_product *product)
 bool cushim_late_produce(const struct late_job *job, struct late_product *product)
 {
     const struct ptx_slice *slice = job->slice;
-    uint64_t key = digest_bytes(digest_job(job), slice->text, slice->size);
-    uint64_t seed = digest_bytes(scramble(key), slice->text, slice->size);
-    *product = (struct late_product){.path = cache_path(key, job->extension)};
+    uint64_t key = cushim_digest_bytes(digest_job(job), slice->text, slice->size);
+    uint64_t seed = cushim_digest_bytes(scramble(key), slice->text, slice->size);
+    *product = (struct late_product){.path = cushim_cache_path(key, job->extension)};
     bool is_cached = fetch(product, seed);
     if (cushim_settings()->shows_lowering)
         fprintf(stderr, "cushim: note: %s%s\n", is_cached ? "the cache spares " : "", job->purpose);

@@ -59,7 +59,7 @@ static char *path_of(const struct key *key)
 {
     uint64_t start;
     memcpy(&start, key->bytes, sizeof start);
-    return cache_path(start, ".unit");
+    return cushim_cache_path(start, ".unit");
 }
 
 bool find_file_key(const struct unit *file, struct key *key)
@@ -107,11 +107,11 @@ static struct key checksum_of(const struct key *key, const char *entry, size_t s
 bool load_unit(const struct key *key, struct part *part)
 {
     size_t size = 0;
-    char *path = path_of(key), *entry = path ? read_cached(path, &size) : NULL;
+    char *path = path_of(key), *entry = path ? cushim_read_cached(path, &size) : NULL;
     const struct header *header = (const struct header *)entry;
     bool is_sound = size > sizeof *header && memcmp(checksum_of(key, entry, size).bytes, entry, sizeof *key) == 0;
     if (is_sound) {
-        renew_cached(path);
+        cushim_renew_cached(path);
         part->kernel->needs = header->needs;
         part->object = entry + sizeof *header;
         part->object_bytes = header->object_bytes;
@@ -139,5 +139,5 @@ void store_unit(const struct key *key, const struct part *part)
     close_text(out);
     ((struct header *)entry)->checksum = checksum_of(key, entry, size);
     if (path)
-        write_cached(path, entry, size);
+        cushim_write_cached(path, entry, size);
 }

@@ -21,7 +21,7 @@ enum {
 };
 
 /* FNV-1a, with the closing zero, which keeps one string apart from the next. */
-uint64_t digest_bytes(uint64_t earlier, const char *bytes, size_t length)
+uint64_t cushim_digest_bytes(uint64_t earlier, const char *bytes, size_t length)
 {
     uint64_t state = earlier ^ UINT64_C(0xcbf29ce484222325);
     for (size_t i = 0; i < length; i++)
@@ -29,9 +29,9 @@ uint64_t digest_bytes(uint64_t earlier, const char *bytes, size_t length)
     return state;
 }
 
-uint64_t digest(uint64_t earlier, const char *string)
+uint64_t cushim_digest(uint64_t earlier, const char *string)
 {
-    return digest_bytes(earlier, string, strlen(string) + 1);
+    return cushim_digest_bytes(earlier, string, strlen(string) + 1);
 }
 
 static bool is_own_folder(const char *path, struct stat *status)
@@ -72,7 +72,7 @@ static bool find_folder(char folder[PATH_MAX])
     return make_folder(folder) && is_own_folder(folder, &status) && !(status.st_mode & (S_IWGRP | S_IWOTH));
 }
 
-char *cache_path(uint64_t key, const char *extension)
+char *cushim_cache_path(uint64_t key, const char *extension)
 {
     char folder[PATH_MAX], *path = NULL;
     if (!find_folder(folder) ||
@@ -87,7 +87,7 @@ static bool is_time_to_trim(size_t written)
 {
     static const char marks[BYTES_BETWEEN_TRIMS / LEAST_FILE_BYTES];
     size_t count = written / LEAST_FILE_BYTES + 1;
-    char *path = cache_path(0, ".tally");
+    char *path = cushim_cache_path(0, ".tally");
     int file = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR) : -1;
     bool is_time =
         count >= sizeof marks || write(file, marks, count) < 0 || lseek(file, 0, SEEK_CUR) >= (off_t)sizeof marks;
@@ -99,7 +99,7 @@ static bool is_time_to_trim(size_t written)
     return is_time;
 }
 
-bool write_cached(const char *path, const void *bytes, size_t size)
+bool cushim_write_cached(const char *path, const void *bytes, size_t size)
 {
     char draft[PATH_MAX];
     int file = snprintf(draft, sizeof draft, "%s.XXXXXX", path) < PATH_MAX ? mkostemp(draft, O_CLOEXEC) : -1;
@@ -110,11 +110,11 @@ bool write_cached(const char *path, const void *bytes, size_t size)
     if (!is_replaced)
         unlink(draft);
     if (is_time_to_trim(size))
-        trim_cache();
+        cushim_trim_cache();
     return is_replaced;
 }
 
-char *read_cached(const char *path, size_t *size)
+char *cushim_read_cached(const char *path, size_t *size)
 {
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
@@ -131,7 +131,7 @@ char *read_cached(const char *path, size_t *size)
     return bytes;
 }
 
-bool renew_cached(const char *path)
+bool cushim_renew_cached(const char *path)
 {
     /* A compiler may have written it, under the user's umask. */
     return chmod(path, S_IRUSR | S_IWUSR) == 0;
@@ -156,7 +156,7 @@ static bool is_cached_name(const char *name)
     return strncmp(name, NAME_PREFIX, length) == 0 && strspn(name + length, "0123456789abcdef") == KEY_DIGITS;
 }
 
-void trim_cache(void)
+void cushim_trim_cache(void)
 {
     char path[PATH_MAX];
     DIR *folder = find_folder(path) ? opendir(path) : NULL;

@@ -7,24 +7,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The runtime is linked into users' programs, so the symbols have our prefix. */
-
 /* A digest of `string` and of all that went into `earlier`, which starts as 0. */
-uint64_t digest(uint64_t earlier, const char *string) __asm__("cushim_digest");
-uint64_t digest_bytes(uint64_t earlier, const char *bytes, size_t length) __asm__("cushim_digest_bytes");
+uint64_t cushim_digest(uint64_t earlier, const char *string);
+uint64_t cushim_digest_bytes(uint64_t earlier, const char *bytes, size_t length);
 
 /* The place of the file for this key, to be freed. Null if the cache is off, or its folder cannot be made or is open to
  * others. */
-char *cache_path(uint64_t key, const char *extension) __asm__("cushim_cache_path");
+char *cushim_cache_path(uint64_t key, const char *extension);
 
 /* Replaces a file as a whole, or not at all, and tells which. Now and then it trims. */
-bool write_cached(const char *path, const void *bytes, size_t size) __asm__("cushim_write_cached");
+bool cushim_write_cached(const char *path, const void *bytes, size_t size);
 /* Its bytes and a closing zero, to be freed; or null. */
-char *read_cached(const char *path, size_t *size) __asm__("cushim_read_cached");
+char *cushim_read_cached(const char *path, size_t *size);
 
 /* Marks a file as the last to be dropped. Fails if it is gone. */
-bool renew_cached(const char *path) __asm__("cushim_renew_cached");
+bool cushim_renew_cached(const char *path);
 /* Drops the files that were used longest ago, down to the cache's size. */
-void trim_cache(void) __asm__("cushim_trim_cache");
+void cushim_trim_cache(void);
 
 #endif

@@ -1,5 +1,6 @@
 /* environment.c: notices misspelt variables, which would otherwise do nothing in silence. */
 #include "emu/support/environment.h"
+#include "emu/support/list.h"
 #include "emu/support/spelling.h"
 
 #include <ctype.h>
@@ -27,7 +28,7 @@ static bool takes_path(const char *setting)
 #include "emu/support/environment.def"
 #undef VARIABLE
     };
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i] == setting)
             return strstr(values[i], "FILE") || strstr(values[i], "FOLDER");
     return false;
@@ -39,7 +40,7 @@ static void warn_if_unknown(const char *entry)
     char capitals[NAME_BYTES] = "";
     for (int i = 0; i < length && i < NAME_BYTES - 1; i++)
         capitals[i] = (char)toupper((unsigned char)entry[i]);
-    const char *nearest = cushim_nearest_word(capitals, names, sizeof names / sizeof *names);
+    const char *nearest = cushim_nearest_word(capitals, names, COUNT_OF(names));
     if (nearest && strlen(nearest) == (size_t)length && strncmp(entry, nearest, (size_t)length) == 0)
         return;
     /* Scripts keep the place of an installation in CUSHIM_HOME and the like. */

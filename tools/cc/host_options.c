@@ -36,14 +36,15 @@ static bool is_gcc_only(const struct request *request, const char *option, enum 
         starts_with_any(option, "-fexec-charset -fwide-exec-charset -finput-charset -fsso-struct -mlong-double"))
         return false;
     struct words clang = bare_clang_command(request, side);
-    const char *path =
-        cache_path(digest(digest(digest(0, command_line(&clang)), host_compiler(request)), option), ".option");
-    const char *answer = path ? read_cached(path, &(size_t){0}) : NULL;
+    const char *path = cushim_cache_path(
+        cushim_digest(cushim_digest(cushim_digest(0, command_line(&clang)), host_compiler(request)), option),
+        ".option");
+    const char *answer = path ? cushim_read_cached(path, &(size_t){0}) : NULL;
     if (!answer || !(equal(answer, "keep") || equal(answer, "drop"))) {
         bool drops = !succeeds(clang, option) && succeeds(words_of(host_compiler(request), "-x", "c++"), option);
         answer = drops ? "drop" : "keep";
         if (path)
-            write_cached(path, answer, strlen(answer));
+            cushim_write_cached(path, answer, strlen(answer));
     }
     return equal(answer, "drop");
 }

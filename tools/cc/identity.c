@@ -15,7 +15,7 @@
 const char *digest_of_file(const char *path)
 {
     struct text text = is_file(path) && access(path, R_OK) == 0 ? read_file(path) : (struct text){0};
-    return format("%016" PRIx64, digest_bytes(0, text.bytes, text.length));
+    return format("%016" PRIx64, cushim_digest_bytes(0, text.bytes, text.length));
 }
 
 /* By contents, so that a cache outlives building the same cushim again. The compilers are too large for that. */
@@ -57,7 +57,7 @@ const char *identity_of(const struct request *request)
     describe_tools(&facts);
     if (!request->cpu || equal(request->cpu, "native"))
         describe_cpu(&facts);
-    return format("cushim %016" PRIx64, digest(0, command_line(&facts)));
+    return format("cushim %016" PRIx64, cushim_digest(0, command_line(&facts)));
 }
 
 /* ccache sets the first of these for the compilers that it runs. */

@@ -43,7 +43,7 @@ void write_prebuilt_image(const struct job *job)
     if (request->dry_run)
         return;
     struct text library = read_file(path), image = {0};
-    uint64_t digest = digest_bytes(CUSHIM_ABI_VERSION, library.bytes, library.length);
+    uint64_t digest = cushim_digest_bytes(CUSHIM_ABI_VERSION, library.bytes, library.length);
     append(&image, "// Kernels that cushim has compiled for a CPU. No GPU can run them.\n"
                    ".version 9.0\n.target sm_90\n.address_size 64\n"
                    ".pragma \"cushim options: " CUSHIM_PREBUILT_OPTION);

@@ -31,7 +31,7 @@ static const char *index_of(const char *listing)
     FOR_EACH (path, paths) {
         struct stat status = {0};
         stat(path, &status);
-        stamp = digest(
+        stamp = cushim_digest(
             stamp, format("%jd %jd.%ld", (intmax_t)status.st_size, (intmax_t)status.st_mtime, status.st_mtim.tv_nsec));
     }
     return format("%" PRIx64 "\n%s", stamp, listing);
@@ -45,10 +45,11 @@ static bool is_current(const char *index)
 
 struct prelude find_prelude(struct words command)
 {
-    uint64_t key = digest(0, command_line(&command));
+    uint64_t key = cushim_digest(0, command_line(&command));
     for (const char *const *name = search_variables; *name; name++)
-        key = digest(key, getenv(*name) ? getenv(*name) : "");
-    struct prelude prelude = {command, .path = cache_path(key, ".pch"), .index = cache_path(key, ".index")};
+        key = cushim_digest(key, getenv(*name) ? getenv(*name) : "");
+    struct prelude prelude = {command, .path = cushim_cache_path(key, ".pch"),
+                              .index = cushim_cache_path(key, ".index")};
     return prelude.path && prelude.index ? prelude : (struct prelude){0};
 }
 
@@ -67,8 +68,8 @@ static bool shadows(const char *folder, const char *header)
 struct words prelude_options(const struct prelude *prelude, const struct words *folders)
 {
     struct words options = {0};
-    const char *index = prelude->path ? read_cached(prelude->index, &(size_t){0}) : NULL;
-    if (!is_current(index) || !renew_cached(prelude->index) || !renew_cached(prelude->path))
+    const char *index = prelude->path ? cushim_read_cached(prelude->index, &(size_t){0}) : NULL;
+    if (!is_current(index) || !cushim_renew_cached(prelude->index) || !cushim_renew_cached(prelude->path))
         return options;
     struct words headers = lines_of(index);
     FOR_EACH (folder, *folders)
@@ -83,10 +84,10 @@ void start_prelude(struct prelude *prelude)
 {
     if (!prelude->path)
         return;
-    const char *index = read_cached(prelude->index, &(size_t){0});
+    const char *index = cushim_read_cached(prelude->index, &(size_t){0});
     if (!index) {
-        write_cached(prelude->index, "", 0);
-        trim_cache();
+        cushim_write_cached(prelude->index, "", 0);
+        cushim_trim_cache();
     } else if (!is_current(index)) {
         const char *first_lines = format("%s\n%s\n", prelude->path, prelude->command.items[0]);
         prelude->listing = scratch_path("headers");
@@ -105,13 +106,13 @@ void finish_prelude(struct prelude *prelude)
 {
     if (!prelude->process)
         return;
-    if (wait_for_process(prelude->process) != 0 || !renew_cached(prelude->path)) {
+    if (wait_for_process(prelude->process) != 0 || !cushim_renew_cached(prelude->path)) {
         discard_prelude(prelude);
         return;
     }
     const char *index = index_of(read_file(prelude->listing).bytes);
-    write_cached(prelude->index, index, strlen(index));
-    trim_cache();
+    cushim_write_cached(prelude->index, index, strlen(index));
+    cushim_trim_cache();
 }
 
 void discard_prelude(struct prelude *prelude)

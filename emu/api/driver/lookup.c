@@ -1,5 +1,6 @@
 /* lookup.c: finds the driver's functions by name, version and default stream. */
 #include "emu/api/driver/driver.h"
+#include "emu/support/list.h"
 
 #include <string.h>
 
@@ -34,7 +35,7 @@ static CUdriverProcAddressQueryResult find(void **address, const char *name, int
 {
     const struct entry *best[2] = {NULL, NULL};
     bool exists[2] = {false, false};
-    for (const struct entry *each = entries; each < entries + sizeof entries / sizeof *entries; each++) {
+    for (const struct entry *each = entries; each < entries + COUNT_OF(entries); each++) {
         if (strcmp(each->name, name) != 0)
             continue;
         const struct entry **rival = &best[each->is_per_thread];

@@ -5,6 +5,7 @@
 #include "emu/core/os/report.h"
 #include "emu/support/arithmetic.h"
 #include "emu/support/environment.h"
+#include "emu/support/list.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -79,7 +80,7 @@ static bool parse_quantity(const char *text, const struct unit *units, uint64_t 
 bool cushim_settings_read(struct cushim_settings *settings, char *message, size_t message_bytes)
 {
     struct cushim_settings read = {.devices = 1, .warning_nanoseconds = 60 * SECOND};
-    for (size_t i = 0; i < sizeof known_settings / sizeof *known_settings; i++) {
+    for (size_t i = 0; i < COUNT_OF(known_settings); i++) {
         const struct setting *setting = &known_settings[i];
         const char *text = getenv(setting->name);
         if (!text || !text[0])

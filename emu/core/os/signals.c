@@ -5,6 +5,7 @@
 #include "emu/core/os/pages.h"
 #include "emu/core/os/report.h"
 #include "emu/support/arithmetic.h"
+#include "emu/support/list.h"
 
 #include <stdatomic.h>
 
@@ -14,7 +15,7 @@ static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 
 /* A program's handler that displaced ours may call ours in turn. So the handlers that we displaced form a stack, and
  * si_errno, which these signals leave at 0, counts how far down it a signal has been passed. */
-enum { SIGNAL_COUNT = sizeof fault_signals / sizeof *fault_signals, MOST_DISPLACED = 8 };
+enum { SIGNAL_COUNT = COUNT_OF(fault_signals), MOST_DISPLACED = 8 };
 
 static struct displaced {
     struct sigaction actions[MOST_DISPLACED];

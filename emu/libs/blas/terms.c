@@ -2,6 +2,7 @@
  *
  * The copies have the layout of the originals, so the routine itself knows what is a band, a triangle or padding. */
 #include "emu/libs/blas/routine.h"
+#include "emu/support/list.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,7 +157,7 @@ static method *method_for(const char *symbol)
         {"copy", NULL}, {"swap", NULL},  {"sscal", NULL},       {"dscal", NULL},    {"amax", NULL},     {"amin", NULL},
         {"rotg", NULL}, {"rotmg", NULL}, {"rot", run_rotation}, {"sv_", run_solve}, {"sm_", run_solve},
     };
-    for (size_t i = 0; i < sizeof exceptions / sizeof *exceptions; i++)
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++)
         if (strstr(symbol, exceptions[i].part))
             return exceptions[i].run;
     return run_product;

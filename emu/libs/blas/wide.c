@@ -1,5 +1,6 @@
 /* wide.c: the _64 forms of cuBLAS's own calls, for values that the plain forms can take. */
 #include "emu/libs/blas/handle.h"
+#include "emu/support/list.h"
 
 static bool all_fit(const char *name, const int64_t *integers, size_t count)
 {
@@ -14,7 +15,7 @@ static bool all_fit(const char *name, const int64_t *integers, size_t count)
     cublasStatus_t cublas##name##_64 parameters                                                                        \
     {                                                                                                                  \
         const int64_t integers[] = {__VA_ARGS__};                                                                      \
-        if (!all_fit("cublas" #name, integers, sizeof integers / sizeof *integers))                                    \
+        if (!all_fit("cublas" #name, integers, COUNT_OF(integers)))                                                    \
             return CUBLAS_STATUS_NOT_SUPPORTED;                                                                        \
         return cublas##name arguments;                                                                                 \
     }

@@ -103,7 +103,7 @@ static nvrtcResult take_products(nvrtcProgram program, const struct cushim_child
 {
     const char *output = cushim_rtc_keep(program, child->output);
     cushim_rtc_set_text(program, RTC_LOG, cushim_rtc_keep(program, child->log));
-    char *text = read_cached(image, &(size_t){0});
+    char *text = cushim_read_cached(image, &(size_t){0});
     if (!text)
         return NVRTC_ERROR_COMPILATION;
     cushim_rtc_set_text(program, RTC_PTX, cushim_rtc_keep(program, text));

@@ -174,7 +174,7 @@ static void note_target(const struct ir *ir, const struct target *target)
 
 static uint64_t digest_buffer(uint64_t digest, LLVMMemoryBufferRef buffer)
 {
-    return digest_bytes(digest, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    return cushim_digest_bytes(digest, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
 }
 
 /* Needs: shared memory laid out.  Leaves: the module unchanged, and the kernels marked that wait for the link. */

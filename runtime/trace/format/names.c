@@ -2,6 +2,7 @@
 #include "runtime/trace/format/names.h"
 
 #include "emu/support/demangle.h"
+#include "emu/support/list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,7 +143,7 @@ static struct declared_parameter parse_parameter(struct slice text)
     parameter.is_const = drop_suffix(&text, " const");
     if (text.start < text.end && strchr("1234", text.end[-1]))
         text.end--;
-    for (size_t i = 0; i < sizeof source_types / sizeof *source_types; i++)
+    for (size_t i = 0; i < COUNT_OF(source_types); i++)
         if (equals(text, source_types[i].name, strlen(source_types[i].name)))
             parameter.type = source_types[i].type;
     return parameter;

@@ -1,5 +1,6 @@
 /* site.c: picks the program's own call out of a stack that passes through allocators and their wrappers. */
 #include "emu/support/demangle.h"
+#include "emu/support/list.h"
 #include "emu/support/source_lines.h"
 #include "runtime/trace/report/reporter.h"
 
@@ -13,7 +14,7 @@ static bool is_allocator(const char *symbol)
     static const char *const names[] = {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cudaCreate", "cushim_"};
     char *function = symbol ? cushim_demangle(symbol) : NULL;
     bool found = false;
-    for (size_t i = 0; function && !found && i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; function && !found && i < COUNT_OF(names); i++) {
         const char *at = strstr(function, names[i]);
         found =
             at && (at == function || at[-1] == ' ' || at[-1] == '_') && !memchr(function, '(', (size_t)(at - function));

@@ -1,5 +1,6 @@
 /* aarch64.c: the core's processor functions for 64-bit Arm. */
 #include "emu/core/os/cpu/cpu.h"
+#include "emu/support/list.h"
 
 #ifdef CUSHIM_CPU_AARCH64
 
@@ -99,7 +100,7 @@ bool cushim_cpu_lacks(const char *feature)
         {"rcpc", AT_HWCAP, 15}, {"dotprod", AT_HWCAP, 20},  {"sve", AT_HWCAP, 22},
         {"sve2", AT_HWCAP2, 1}, {"i8mm", AT_HWCAP2, 13},    {"bf16", AT_HWCAP2, 14},
     };
-    for (size_t i = 0; i < sizeof features / sizeof *features; i++)
+    for (size_t i = 0; i < COUNT_OF(features); i++)
         if (strcmp(features[i].name, feature) == 0)
             return !(getauxval(features[i].word) >> features[i].bit & 1);
     return false;

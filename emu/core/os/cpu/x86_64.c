@@ -1,5 +1,6 @@
 /* x86_64.c: the core's processor functions for x86-64 under the System V calling convention. */
 #include "emu/core/os/cpu/cpu.h"
+#include "emu/support/list.h"
 
 #ifdef CUSHIM_CPU_X86_64
 
@@ -98,7 +99,7 @@ bool cushim_cpu_lacks(const char *feature)
         FEATURE("avx512vnni"),
     };
 #undef FEATURE
-    for (size_t i = 0; i < sizeof features / sizeof *features; i++)
+    for (size_t i = 0; i < COUNT_OF(features); i++)
         if (strcmp(features[i].name, feature) == 0)
             return !features[i].is_present;
     return false;
