@@ -105,7 +105,7 @@ size_t cushim_blocks_thread_stack_bytes(int device)
     return round_up(CUSHIM_MAX_LOCAL_BYTES + 2 * cushim_gpu_limit(device, CUSHIM_LIMIT_STACK_BYTES), KIB) + LINE_BYTES;
 }
 
-size_t cushim_blocks_stack_bytes(const struct cushim_crew *crew)
+static size_t runner_stack_bytes(const struct cushim_crew *crew)
 {
     const struct cushim_kernel *kernel = crew->grid->kernel;
     if (!crew->block_entry)
@@ -159,7 +159,7 @@ static bool has_more_blocks(struct cushim_runner *runner)
     return !(runner->suspended_thread && cushim_crew_has_ready(crew)) && crew->take_chunk(crew);
 }
 
-void cushim_blocks_serve(void *data)
+static void serve(void *data)
 {
     struct cushim_runner *runner = data;
     for (;;) {
@@ -191,6 +191,8 @@ static bool equip(struct cushim_crew *crew)
             crew->signal_stack = cushim_signals_add_stack();
         cushim_signals_set_handler(CUSHIM_SIGNALS_OF_KERNELS, cushim_crash_handle);
     }
+    crew->serve = serve;
+    crew->stack_bytes = runner_stack_bytes(crew);
     bool is_equipped = cushim_crew_add(crew);
     if (!is_equipped && cushim_fault_raise(crew->device, CUSHIM_FAULT_RESOURCES))
         cushim_report_error(NULL, "out of memory for a kernel's stack");

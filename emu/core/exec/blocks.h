@@ -11,10 +11,7 @@ cushim_block_entry *cushim_blocks_find_simd(const struct cushim_grid *grid);
 void cushim_blocks_run(struct cushim_crew *crew, const struct cushim_grid *grid, int device,
                        bool (*take_chunk)(struct cushim_crew *crew));
 
-/* What each runner's large stack runs, given the runner; and how large the crew's launch needs it. */
-void cushim_blocks_serve(void *data);
-size_t cushim_blocks_stack_bytes(const struct cushim_crew *crew);
-/* The stacks that simd code keeps for its threads lie at the bottom of that. */
+/* The stacks that simd code keeps for its threads lie at the bottom of a runner's large one. */
 size_t cushim_blocks_thread_stack_bytes(int device);
 
 /* How many blocks have ended since this was first asked. */

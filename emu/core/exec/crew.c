@@ -1,7 +1,6 @@
 /* crew.c: switches between a pthread's resident blocks, and finds runners for them. */
 #include "emu/core/exec/crew.h"
 
-#include "emu/core/exec/blocks.h"
 #include "emu/core/exec/readers.h"
 #include "emu/core/exec/spares.h"
 
@@ -25,19 +24,18 @@ static void adopt_spares(struct cushim_crew *crew)
 
 static struct cushim_runner *find_runner(struct cushim_crew *crew)
 {
-    size_t stack_bytes = cushim_blocks_stack_bytes(crew);
     if (!RESERVE(&crew->runners, SPARES_AT_ONCE + 1))
         return NULL;
     if (STAILQ_EMPTY(&crew->spare) && crew->resident)
         adopt_spares(crew);
     while (!STAILQ_EMPTY(&crew->spare)) {
         struct cushim_runner *spare = cushim_runners_take_first(&crew->spare);
-        if (spare->main.bytes >= stack_bytes)
+        if (spare->main.bytes >= crew->stack_bytes)
             return spare;
         REMOVE(&crew->runners, spare);
         cushim_runner_destroy(spare);
     }
-    struct cushim_runner *runner = cushim_runner_create(crew, stack_bytes, cushim_blocks_serve);
+    struct cushim_runner *runner = cushim_runner_create(crew, crew->stack_bytes, crew->serve);
     if (runner)
         APPEND(&crew->runners, runner);
     return runner;

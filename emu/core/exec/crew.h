@@ -53,6 +53,8 @@ struct cushim_crew {
     const struct cushim_grid *grid;
     int device;
     cushim_block_entry *block_entry; /* the simd code, if that is the choice */
+    void (*serve)(void *runner);     /* what each runner's large stack runs */
+    size_t stack_bytes;              /* and how large the launch needs it */
     bool (*take_chunk)(struct cushim_crew *crew);
     struct cushim_chunk chunk;                      /* the blocks that it has taken and not yet started */
     struct cushim_recent_reaches recent_reaches[2]; /* for reading, and for writing */
