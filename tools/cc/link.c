@@ -144,7 +144,8 @@ static struct words link_command(const struct request *request, const struct wor
         command = device_link_command(request, inputs);
     else
         command = host_link_command(request, inputs);
-    if (request->shared)
+    /* Build systems pass -shared to a device link too, which gives an object all the same. */
+    if (request->shared && (request->goal != GOAL_DEVICE_LINK || host_backend(request) == BACKEND_CUDA))
         add(&command, "-shared");
     add(&command, "-o", output);
     return command;
