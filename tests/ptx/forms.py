@@ -13,7 +13,8 @@ abs.s32 r, r; abs.f32 r, r; activemask.b32 r; add.s32 r, r, r; add.f32 r, r, r; 
 alloca.u64 d, d; and.b32 r, r, r; and.pred p, p, p; atom.add.u32 r, [d], r; atom.cas.b32 r, [d], r, r; bar.sync r;
 bar.red.popc.u32 r, r, p; barrier.sync r, r; barrier.cluster.wait; bfe.u32 r, r, r, r; bfi.b64 d, d, d, r, r;
 bfind.u64 r, d; bmsk.wrap.b32 r, r, r; brev.b32 r, r; brkpt; clz.b64 r, d; cnot.b32 r, r; copysign.f32 r, r, r;
-cos.approx.f32 r, r; cvt.u32.u16 r, h; cvt.rn.f16x2.f32 r, r, r; cvt.rni.s32.f32 r, r; cvt.pack.sat.u8.s32.b32 r, r, r, r;
+cos.approx.f32 r, r; cvt.u32.u16 r, h; cvt.rn.f16x2.f32 r, r, r; cvt.rni.s32.f32 r, r;
+cvt.pack.sat.u8.s32.b32 r, r, r, r;
 cvta.global.u64 d, d; div.s32 r, r, r; div.rn.f32 r, r, r; dp2a.lo.s32.s32 r, r, r, r; dp4a.s32.s32 r, r, r, r;
 elect.sync r|p, r; ex2.approx.f32 r, r; exit; fma.rn.f32 r, r, r, r; fma.rn.f16x2 r, r, r, r; fns.b32 r, r, r, r;
 getctarank.u64 r, d; griddepcontrol.wait; isspacep.global p, d; ld.u32 r, [d]; ld.global.f32 r, [d];
@@ -22,8 +23,8 @@ mad.wide.s32 d, r, r, d; mad.rn.f32 r, r, r, r; mad24.lo.s32 r, r, r, r; madc.lo
 match.any.sync.b64 r, d, r; max.s32 r, r, r; max.f32 r, r, r; min.s32 r, r, r; min.f16 h, h, h; mov.u32 r, r;
 mov.b64 d, d; mov.f32 r, r; mov.b16 h, h; mov.pred p, p; mul.lo.s32 r, r, r; mul.wide.u16 r, h, h; mul.f64 d, d, d;
 mul24.lo.s32 r, r, r; nanosleep.u32 r; neg.s32 r, r; neg.bf16x2 r, r; not.b32 r, r; or.b32 r, r, r; pmevent 1;
-popc.b32 r, r; prmt.b32 r, r, r, r; rcp.rn.f32 r, r; red.add.u32 [d], r; redux.sync.add.s32 r, r, r; rem.s32 r, r, r; ret;
-rsqrt.approx.f32 r, r; sad.s32 r, r, r, r; selp.u32 r, r, r, p; selp.f32 r, r, r, p; set.eq.u32.s32 r, r, r;
+popc.b32 r, r; prmt.b32 r, r, r, r; rcp.rn.f32 r, r; red.add.u32 [d], r; redux.sync.add.s32 r, r, r; rem.s32 r, r, r;
+ret; rsqrt.approx.f32 r, r; sad.s32 r, r, r, r; selp.u32 r, r, r, p; selp.f32 r, r, r, p; set.eq.u32.s32 r, r, r;
 setp.eq.s32 p, r, r; setp.lt.and.f32 p|p, r, r, p; shf.l.wrap.b32 r, r, r, r; shfl.sync.up.b32 r, r, r, r, r;
 shl.b64 d, d, r; shr.u32 r, r, r; sin.approx.f32 r, r; slct.u32.s32 r, r, r, r; sqrt.rn.f32 r, r; st.u32 [d], r;
 st.global.v2.f32 [d], {r,r}; stacksave.u64 d; stackrestore.u64 d; sub.s32 r, r, r; sub.f32 r, r, r; subc.u32 r, r, r;
@@ -47,7 +48,8 @@ int main() {
 }
 """
 # ptxas overlooks these after any instruction.
-OVERLOOKED = {"finite", "infinite", "number", "notanumber", "normal", "subnormal", "pred", "texref", "samplerref", "surfref"}
+OVERLOOKED = {"finite", "infinite", "number", "notanumber", "normal", "subnormal"}
+OVERLOOKED |= {"pred", "texref", "samplerref", "surfref"}
 # Every word with every instruction takes half a minute.
 WORD_STRIDE = int(os.environ.get("WORD_STRIDE", "16"))
 
