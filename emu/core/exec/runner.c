@@ -1,9 +1,7 @@
-/* runner.c: makes runners, and lets device code give up. */
+/* runner.c: how device code gives up. */
 #include "emu/core/exec/runner.h"
 
 #include "emu/core/exec/crew.h"
-#include "emu/core/exec/fibers.h"
-#include "emu/core/exec/readers.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,40 +10,6 @@
 enum { TEXT_BYTES = 512 };
 
 __thread struct cushim_thread *cushim_current_thread;
-
-struct cushim_runner *cushim_runner_create(struct cushim_crew *crew, size_t stack_bytes, void (*entry)(void *))
-{
-    struct cushim_runner *runner = aligned_alloc(_Alignof(struct cushim_runner), sizeof *runner);
-    if (!runner)
-        return NULL;
-    *runner = (struct cushim_runner){
-        .thread.block = &runner->block, .crew = crew, .context = &runner->main, .is_shielded = true};
-    if (cushim_window_map(&runner->window) && cushim_context_create(&runner->main, stack_bytes, entry, runner))
-        return runner;
-    cushim_runner_destroy(runner);
-    return NULL;
-}
-
-void cushim_runner_destroy(struct cushim_runner *runner)
-{
-    CUSHIM_TELL_READERS(forget, runner->reader_states[reader]);
-    cushim_fibers_destroy(runner->fibers);
-    if (runner->main.bottom)
-        cushim_context_destroy(&runner->main);
-    cushim_window_unmap(&runner->window);
-    free(runner->last_errors);
-    free(runner);
-}
-
-void cushim_runner_restart(struct cushim_runner *runner, struct cushim_crew *crew)
-{
-    if (runner->crew == crew)
-        return;
-    runner->crew = crew;
-    cushim_context_restart(&runner->main);
-    if (runner->fibers)
-        cushim_fibers_restart(runner->fibers);
-}
 
 void cushim_runner_explain(const struct cushim_runner *runner, const struct cushim_thread *thread,
                            const struct cushim_place *place, const char *what)

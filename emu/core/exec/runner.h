@@ -48,13 +48,6 @@ struct cushim_runner {
     sigjmp_buf next_call;          /* where a plain call that exits goes on */
 };
 
-/* Returns null if the host is out of memory. The first switch to it calls entry(runner). */
-struct cushim_runner *cushim_runner_create(struct cushim_crew *crew, size_t stack_bytes, void (*entry)(void *));
-void cushim_runner_destroy(struct cushim_runner *runner);
-/* Hands an idle one to a crew. What was suspended on its stacks may hold another pthread's addresses, and is dropped.
- */
-void cushim_runner_restart(struct cushim_runner *runner, struct cushim_crew *crew);
-
 STAILQ_HEAD(cushim_runners, cushim_runner);
 
 static inline struct cushim_runner *cushim_runners_take_first(struct cushim_runners *queue)

@@ -5,6 +5,13 @@
 
 #include "emu/core/exec/runner.h"
 
+/* Returns null if the host is out of memory. The first switch to it calls entry(runner). */
+struct cushim_runner *cushim_runner_create(struct cushim_crew *crew, size_t stack_bytes, void (*entry)(void *));
+void cushim_runner_destroy(struct cushim_runner *runner);
+/* Hands an idle one to a crew, and drops what was suspended on its stacks: that may hold another pthread's addresses.
+ */
+void cushim_runner_restart(struct cushim_runner *runner, struct cushim_crew *crew);
+
 /* Takes all from the queue. */
 void cushim_spares_give(struct cushim_runners *runners);
 /* Moves up to `count` to the queue. */
