@@ -101,8 +101,8 @@ cushim_block_entry *cushim_blocks_find_simd(const struct cushim_grid *grid)
 /* More than a GPU allows, and an odd number of cache lines, so that the threads' frames spread over the cache. */
 size_t cushim_blocks_thread_stack_bytes(int device)
 {
-    enum { LINE_BYTES = 64 };
-    return round_up(CUSHIM_MAX_LOCAL_BYTES + 2 * cushim_gpu_limit(device, CUSHIM_LIMIT_STACK_BYTES), KIB) + LINE_BYTES;
+    return round_up(CUSHIM_MAX_LOCAL_BYTES + 2 * cushim_gpu_limit(device, CUSHIM_LIMIT_STACK_BYTES), KIB) +
+           CUSHIM_CACHE_LINE_BYTES;
 }
 
 static size_t runner_stack_bytes(const struct cushim_crew *crew)

@@ -60,6 +60,11 @@ LLVMValueRef callee_of(LLVMValueRef value)
     return is_call ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
+void set_callee(LLVMValueRef call, LLVMValueRef callee)
+{
+    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, callee);
+}
+
 bool is_callee(LLVMUseRef use)
 {
     LLVMValueRef user = LLVMGetUser(use);
@@ -206,6 +211,11 @@ LLVMValueRef first_after_phis(LLVMBasicBlockRef block)
     return instruction;
 }
 
+LLVMValueRef point_of_use(LLVMValueRef user, unsigned index)
+{
+    return opcode_of(user) == LLVMPHI ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
+}
+
 value_list users_of(LLVMValueRef value)
 {
     value_list users = {0};
@@ -261,6 +271,16 @@ void position_before(const struct ir *ir, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(ir->builder, instruction);
     take_line_of(ir, instruction);
+}
+
+void position_after(const struct ir *ir, LLVMValueRef value)
+{
+    if (LLVMIsAArgument(value))
+        position_at_entry(ir, LLVMGetParamParent(value));
+    else if (opcode_of(value) == LLVMPHI)
+        position_before(ir, first_after_phis(LLVMGetInstructionParent(value)));
+    else
+        position_before(ir, LLVMGetNextInstruction(value));
 }
 
 void position_at_end(const struct ir *ir, LLVMBasicBlockRef block)

@@ -40,8 +40,11 @@ LLVMValueRef function_of(LLVMValueRef instruction);
 /* Null unless it is an instruction with exactly one use. */
 LLVMValueRef only_user(LLVMValueRef value);
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+/* The instruction before which a user needs its operand. */
+LLVMValueRef point_of_use(LLVMValueRef user, unsigned index);
 /* The function that a call or invoke names; null for an indirect call and for anything but a call. */
 LLVMValueRef callee_of(LLVMValueRef value);
+void set_callee(LLVMValueRef call, LLVMValueRef callee);
 /* Whether a use is as what a call calls. */
 bool is_callee(LLVMUseRef use);
 bool is_call_to(LLVMValueRef value, const char *name_prefix);
@@ -99,6 +102,8 @@ LLVMValueRef constant_string(const struct ir *ir, const char *text);
 /* What is built next gets this instruction's place in the source. */
 void take_line_of(const struct ir *ir, LLVMValueRef instruction);
 void position_before(const struct ir *ir, LLVMValueRef instruction);
+/* At the first place where an argument or an instruction may be used. */
+void position_after(const struct ir *ir, LLVMValueRef value);
 void position_at_end(const struct ir *ir, LLVMBasicBlockRef block);
 /* Before the function's first instruction. */
 void position_at_entry(const struct ir *ir, LLVMValueRef function);

@@ -14,11 +14,6 @@
 
 #define ADDRESS_ATTRIBUTE "cushim-address"
 
-void set_callee(LLVMValueRef call, LLVMValueRef callee)
-{
-    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, callee);
-}
-
 value_list calls_of(LLVMValueRef function)
 {
     value_list calls = {0};

@@ -5,7 +5,6 @@
 #include "emu/lower/ir/ir.h"
 
 value_list calls_of(LLVMValueRef function);
-void set_callee(LLVMValueRef call, LLVMValueRef callee);
 
 /* Makes a declared variable stand for the function's address, wherever it is not simply called. */
 void set_address(LLVMValueRef function, LLVMValueRef address);

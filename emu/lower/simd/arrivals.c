@@ -13,22 +13,11 @@ static LLVMValueRef wait_address(const struct widener *w)
     return build_scaled(w->ir, waits, w->warp, sizeof(struct cushim_warp_wait));
 }
 
-/* On fibers the lane that comes last speaks for its warp. */
-static LLVMValueRef in_last_lane(const struct widener *w, LLVMValueRef value)
-{
-    const struct ir *ir = w->ir;
-    if (is_uniform(shape_of(w->region, value)))
-        return base_of(w, value, 0);
-    LLVMValueRef above = build_intrinsic(ir, "llvm.ctlz", VALUES(w->mask, constant(ir->i1, true)));
-    return LLVMBuildExtractElement(ir->builder, vector_of(w, value), build_with_constant(ir, LLVMXor, above, LANES - 1),
-                                   "");
-}
-
 /* Ends the launch unless all lanes name one barrier, which exists. */
 static LLVMValueRef checked_id(struct widener *w, LLVMValueRef call)
 {
     const struct ir *ir = w->ir;
-    LLVMValueRef ids = operand(call, BARRIER_ID), id = in_last_lane(w, ids);
+    LLVMValueRef ids = operand(call, BARRIER_ID), id = in_last_lane(w, ids, w->mask);
     LLVMValueRef is_wrong = build_compare(ir, LLVMIntUGE, id, constant(ir->i32, CUSHIM_BARRIER_COUNT));
     if (!is_uniform(shape_of(w->region, ids))) {
         LLVMValueRef differ = build_compare(ir, LLVMIntNE, vector_of(w, ids), build_splat(ir, id, LANES));
@@ -104,10 +93,11 @@ static LLVMValueRef arrive_in_core(struct widener *w, LLVMValueRef call, LLVMVal
     return build_load(ir, ir->i32, WAIT_MEMBER(w, votes));
 }
 
+/* On fibers the lane that comes last speaks for its warp. */
 struct wide widen_named_barrier(struct widener *w, LLVMValueRef call)
 {
     const struct version *version = w->version;
-    LLVMValueRef id = checked_id(w, call), threads = in_last_lane(w, operand(call, BARRIER_THREADS));
+    LLVMValueRef id = checked_id(w, call), threads = in_last_lane(w, operand(call, BARRIER_THREADS), w->mask);
     check_missing_lanes_of_warp(w);
     if (version->counts_votes || version->options->check || version->options->twin || version->geometry.is_compact)
         return uniform_wide(arrive_in_core(w, call, id, threads));

@@ -1,5 +1,6 @@
 /* barriers.c: widen what stands in a region for its barriers and spins: slots, suspending and yielding. */
 #include "emu/lower/ir/thread_state.h"
+#include "emu/lower/simd/access.h"
 #include "emu/lower/simd/block.h"
 
 bool barriers_diverge(const struct widener *w)
@@ -69,7 +70,6 @@ static void yield_lanes(struct widener *w, LLVMValueRef call)
 /* Other blocks have taken the caches meanwhile. Asked for at once, the misses overlap. */
 static void prefetch_live_slots(const struct widener *w)
 {
-    enum { LINE_BYTES = 64 };
     uint64_t bytes_left = is_fixed(&w->version->geometry) ? MOST_PREFETCHED_SLOT_BYTES : 0;
     FOR_EACH_IN_TREE (load, w->region->tree) {
         if (primitive_of(load) != PRIMITIVE_SLOT_LOAD ||
@@ -77,7 +77,7 @@ static void prefetch_live_slots(const struct widener *w)
             continue;
         LLVMValueRef array = w->state->slots.items[constant_argument(load, 0)];
         uint64_t bytes = size_of(w->ir, LLVMGetAllocatedType(array));
-        for (uint64_t at = 0; at < bytes && bytes_left; at += LINE_BYTES, bytes_left -= LINE_BYTES)
+        for (uint64_t at = 0; at < bytes && bytes_left; at += CACHE_LINE_BYTES, bytes_left -= CACHE_LINE_BYTES)
             build_prefetch(w->ir, build_offset(w->ir, array, (int64_t)at), TO_WRITE_SOON);
     }
 }

@@ -63,11 +63,6 @@ static struct loop_over_warps connect(const struct ir *ir, LLVMValueRef function
     return loop;
 }
 
-static LLVMValueRef point_of_use(LLVMValueRef user, unsigned index)
-{
-    return opcode_of(user) == LLVMPHI ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
-}
-
 struct saver {
     const struct ir *ir;
     const struct cfg *cfg;
@@ -78,8 +73,7 @@ struct saver {
 static LLVMValueRef build_store_for(const struct saver *saver, LLVMValueRef value)
 {
     const struct ir *ir = saver->ir;
-    position_before(ir, opcode_of(value) == LLVMPHI ? first_after_phis(LLVMGetInstructionParent(value))
-                                                    : LLVMGetNextInstruction(value));
+    position_after(ir, value);
     LLVMValueRef array = build_variable(ir, LLVMArrayType2(LLVMTypeOf(value), saver->warps));
     build_store(ir, value, build_element(ir, LLVMTypeOf(value), array, saver->warp));
     return array;

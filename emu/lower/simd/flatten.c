@@ -195,11 +195,6 @@ static void walk_back(const struct flattener *flattener, LLVMBasicBlockRef block
         walk_back(flattener, LLVMGetInstructionParent(LLVMGetUser(use)), value, seen, crossed);
 }
 
-static LLVMValueRef point_of_use(LLVMValueRef user, unsigned index)
-{
-    return opcode_of(user) == LLVMPHI ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
-}
-
 static site_list sites_crossed(const struct flattener *flattener, LLVMValueRef value)
 {
     site_list crossed = {0};
@@ -226,8 +221,7 @@ static LLVMValueRef move_to_variable(const struct ir *ir, LLVMValueRef value)
                 map_put(&loads, point, build_load(ir, LLVMTypeOf(value), variable));
             LLVMSetOperand(user, i, map_get(&loads, point));
         }
-    position_before(ir, opcode_of(value) == LLVMPHI ? first_after_phis(LLVMGetInstructionParent(value))
-                                                    : LLVMGetNextInstruction(value));
+    position_after(ir, value);
     build_store(ir, value, variable);
     return variable;
 }

@@ -71,7 +71,7 @@ static LLVMValueRef trusting_copy(const struct ir *ir, LLVMValueRef function, co
 static LLVMValueRef call_copy_in_lane(struct lane_loop *loop, LLVMValueRef call)
 {
     LLVMValueRef built = repeat_in_lane(loop, call);
-    LLVMSetOperand(built, LLVMGetNumArgOperands(built), (LLVMValueRef)loop->data);
+    set_callee(built, (LLVMValueRef)loop->data);
     return built;
 }
 

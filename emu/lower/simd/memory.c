@@ -109,16 +109,8 @@ struct wide widen_load(struct widener *w, LLVMValueRef load)
 /* Of the lanes that store to one place, the last wins, as on fibers. */
 static void store_once(struct widener *w, LLVMValueRef store, unsigned row, LLVMValueRef lanes)
 {
-    const struct ir *ir = w->ir;
-    LLVMValueRef value = operand(store, 0);
-    if (is_uniform(shape_of(w->region, value))) {
-        value = base_of(w, value, 0);
-    } else {
-        LLVMValueRef zeros = build_intrinsic(ir, "llvm.ctlz", VALUES(lanes, constant(ir->i1, true)));
-        value = LLVMBuildExtractElement(ir->builder, vector_of(w, value),
-                                        build_with_constant(ir, LLVMXor, zeros, LANES - 1), "");
-    }
-    build_like(ir, store, (LLVMValueRef[]){value, base_of(w, address_of(store), row)}, NULL);
+    LLVMValueRef value = in_last_lane(w, operand(store, 0), lanes);
+    build_like(w->ir, store, (LLVMValueRef[]){value, base_of(w, address_of(store), row)}, NULL);
 }
 
 /* As a tile's halo is written: if (threadIdx.x == 0) tile[threadIdx.y][0] = ... */

@@ -73,14 +73,14 @@ static void walk_back(const struct cutter *cutter, const struct node *node, cons
         walk_back(cutter, predecessor, definition, seen, crossed);
 }
 
-/* The instruction before which a user needs its operand. A thread reads all that it keeps before it fills any slot. */
-static LLVMValueRef point_of_use(LLVMValueRef user, unsigned index)
+/* As point_of_use, but a thread reads all that it keeps before it fills any slot. */
+static LLVMValueRef point_of_read(LLVMValueRef user, unsigned index)
 {
     if (primitive_of(user) == PRIMITIVE_SLOT_STORE)
         FOR_EACH_INSTRUCTION (first, LLVMGetInstructionParent(user))
             if (primitive_of(first) == PRIMITIVE_SLOT_STORE)
                 return first;
-    return opcode_of(user) == LLVMPHI ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
+    return point_of_use(user, index);
 }
 
 static barrier_list barriers_crossed(const struct cutter *cutter, LLVMValueRef value)
@@ -91,7 +91,7 @@ static barrier_list barriers_crossed(const struct cutter *cutter, LLVMValueRef v
         LLVMValueRef user = LLVMGetUser(use);
         for (int i = 0; i < LLVMGetNumOperands(user); i++)
             if (operand(user, i) == value)
-                walk_back(cutter, node_of(&cutter->cfg, point_of_use(user, i)), node_of(&cutter->cfg, value), &seen,
+                walk_back(cutter, node_of(&cutter->cfg, point_of_read(user, i)), node_of(&cutter->cfg, value), &seen,
                           &crossed);
     }
     return crossed;
@@ -106,7 +106,7 @@ static void replace_each_use(const struct ir *ir, LLVMValueRef value, LLVMValueR
         for (int i = 0; i < LLVMGetNumOperands(user); i++) {
             if (operand(user, i) != value)
                 continue;
-            LLVMValueRef point = point_of_use(user, i);
+            LLVMValueRef point = point_of_read(user, i);
             if (!map_get(&at_point, point)) {
                 position_before(ir, point);
                 map_put(&at_point, point,
@@ -148,8 +148,7 @@ static void give_slot(struct cutter *cutter, LLVMValueRef value, const barrier_l
     LLVMValueRef variable = build_variable(ir, LLVMTypeOf(value));
     replace_each_use(ir, value, variable);
 
-    position_before(ir, opcode_of(value) == LLVMPHI ? first_after_phis(LLVMGetInstructionParent(value))
-                                                    : LLVMGetNextInstruction(value));
+    position_after(ir, value);
     build_store(ir, value, variable);
 
     FOR_EACH (barrier, *crossed)

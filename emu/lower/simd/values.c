@@ -197,6 +197,16 @@ LLVMValueRef row_bits(const struct ir *ir, unsigned row, unsigned count)
     return constant(ir->i32, truncated(UINT64_MAX, LANES / count) << row * (LANES / count));
 }
 
+LLVMValueRef in_last_lane(const struct widener *w, LLVMValueRef value, LLVMValueRef lanes)
+{
+    const struct ir *ir = w->ir;
+    if (is_uniform(shape_of(w->region, value)))
+        return base_of(w, value, 0);
+    LLVMValueRef above = build_intrinsic(ir, "llvm.ctlz", VALUES(lanes, constant(ir->i1, true)));
+    return LLVMBuildExtractElement(ir->builder, vector_of(w, value), build_with_constant(ir, LLVMXor, above, LANES - 1),
+                                   "");
+}
+
 LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition)
 {
     const struct ir *ir = w->ir;

@@ -62,6 +62,8 @@ LLVMValueRef base_of(const struct widener *w, LLVMValueRef value, unsigned row);
 /* What the first lane of a row holds. */
 LLVMValueRef leading_value(const struct widener *w, LLVMValueRef value, unsigned row);
 LLVMValueRef vector_of(const struct widener *w, LLVMValueRef value);
+/* What the highest of some lanes holds. There must be one. */
+LLVMValueRef in_last_lane(const struct widener *w, LLVMValueRef value, LLVMValueRef lanes);
 LLVMValueRef build_vector(const struct widener *w, const LLVMValueRef *bases, struct shape shape);
 /* The lanes, active or not, in which an i1 is true. */
 LLVMValueRef bits_of(const struct widener *w, LLVMValueRef condition);

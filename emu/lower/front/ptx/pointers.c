@@ -26,16 +26,6 @@ struct recovery {
     LIST(struct replacement) replacements; /* put off, since the tree names the old values */
 };
 
-static void position_after(const struct ir *ir, LLVMValueRef value)
-{
-    if (LLVMIsAArgument(value))
-        position_at_entry(ir, LLVMGetParamParent(value));
-    else if (opcode_of(value) == LLVMPHI)
-        position_before(ir, first_after_phis(LLVMGetInstructionParent(value)));
-    else
-        position_before(ir, LLVMGetNextInstruction(value));
-}
-
 /* Where all that an instruction is computed from is at hand, ahead of its users. */
 static void position_beside(const struct ir *ir, LLVMValueRef instruction)
 {

@@ -71,7 +71,7 @@ static void make_opaque(const struct unit *unit, LLVMValueRef call)
     LLVMValueRef opaque = LLVMGetNamedFunction(module, name);
     opaque = opaque ? opaque : LLVMAddFunction(module, name, LLVMGetCalledFunctionType(call));
     describe_as_pure(opaque);
-    LLVMSetOperand(call, LLVMGetNumArgOperands(call), opaque);
+    set_callee(call, opaque);
 }
 
 void make_approximations_opaque(struct unit *unit)
